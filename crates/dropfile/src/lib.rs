@@ -1,0 +1,1 @@
+//! The six BBS drop file formats, read and written.

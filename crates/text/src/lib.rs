@@ -1,0 +1,9 @@
+//! Text as people save and type it: files in any common encoding, the IBM PC's
+//! character set, and names that are safe to show to someone else.
+
+pub mod cp437;
+mod file;
+mod name;
+
+pub use file::decode;
+pub use name::{ascii, clean, fit, fold, is_narrow};

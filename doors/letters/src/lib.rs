@@ -1,0 +1,1 @@
+//! The Letter Invaders door.

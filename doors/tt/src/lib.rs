@@ -1,0 +1,1 @@
+//! The tt door: Tetris for terminals.
