@@ -1,0 +1,102 @@
+//! The sizes of a version 6 story's pictures. Their pixels are never read.
+
+use std::collections::BTreeMap;
+
+use crate::PictureError;
+use crate::blorb::Blorb;
+
+const PC_HEADER: usize = 16;
+const NARROW_CANVAS: Size = Size {
+    width: 320,
+    height: 200,
+};
+const WIDE_CANVAS: Size = Size {
+    width: 640,
+    height: 200,
+};
+
+/// A width and a height.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Size {
+    /// Across.
+    pub width: u16,
+    /// Down.
+    pub height: u16,
+}
+
+/// The directory of a picture file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pictures {
+    pixels: BTreeMap<u16, Size>,
+    /// The size in pixels of the screen for which they were drawn.
+    canvas: Size,
+    release: u16,
+}
+
+impl Pictures {
+    /// Reads a Blorb, `.mg1`, `.eg1` or `.cg1` file. The last three may end after the directory.
+    pub fn parse(file: &[u8]) -> Result<Self, PictureError> {
+        if !Blorb::is_blorb(file) {
+            return Self::parse_pc(file);
+        }
+        let pictures = Blorb::parse(file).and_then(|blorb| blorb.pictures());
+        pictures.map_err(|_| PictureError("it is cut short"))
+    }
+
+    pub(crate) fn new(sizes: Vec<(u16, Size)>, canvas: Option<Size>, release: u16) -> Self {
+        let canvas = canvas.filter(|size| size.width > 0 && size.height > 0);
+        Self {
+            pixels: sizes.into_iter().collect(),
+            canvas: canvas.unwrap_or(NARROW_CANVAS),
+            release,
+        }
+    }
+
+    fn parse_pc(file: &[u8]) -> Result<Self, PictureError> {
+        let word = |bytes: &[u8], at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
+        let (header, rest) = file
+            .split_at_checked(PC_HEADER)
+            .ok_or(PictureError("it is too short"))?;
+        let entry_size = usize::from(header[8]);
+        if !(8..=16).contains(&entry_size) {
+            return Err(PictureError("its header is of another kind of file"));
+        }
+        let directory = rest.get(..usize::from(word(header, 4)) * entry_size);
+        let entries = directory
+            .ok_or(PictureError("its directory is cut short"))?
+            .chunks(entry_size);
+        let sizes = entries.map(|entry| {
+            (
+                word(entry, 0),
+                Size {
+                    width: word(entry, 2),
+                    height: word(entry, 4),
+                },
+            )
+        });
+        let canvas = (header[1] & 0x08 != 0).then_some(WIDE_CANVAS);
+        Ok(Self::new(sizes.collect(), canvas, word(header, 14)))
+    }
+
+    /// How many pictures there are.
+    pub fn count(&self) -> usize {
+        self.pixels.len()
+    }
+
+    /// The file's release number.
+    pub fn release(&self) -> u16 {
+        self.release
+    }
+
+    /// The size in cells of a picture, on a screen of this many cells.
+    pub fn size(&self, number: u16, screen: Size) -> Option<Size> {
+        let scale = |pixels: u16, cells: u16, canvas: u16| {
+            let (scaled, canvas) = (u32::from(pixels) * u32::from(cells), u32::from(canvas));
+            u16::try_from((scaled + canvas / 2) / canvas).unwrap_or(u16::MAX)
+        };
+        self.pixels.get(&number).map(|pixels| Size {
+            width: scale(pixels.width, screen.width, self.canvas.width),
+            height: scale(pixels.height, screen.height, self.canvas.height),
+        })
+    }
+}
