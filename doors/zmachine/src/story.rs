@@ -111,9 +111,10 @@ impl Story {
 
     /// Whether [`Machine::score`](crate::Machine::score) has anything to tell.
     pub fn scoring(&self) -> Scoring {
+        let shows_time = self.version() >= 3 && self.bytes[header::FLAGS_1] & 0x02 != 0;
         match self.version() {
-            3.. if self.bytes[header::FLAGS_1] & 0x02 != 0 => Scoring::Unknown,
-            ..=3 => Scoring::Standard,
+            _ if shows_time => Scoring::Unknown,
+            1..=3 => Scoring::Standard,
             _ if self.bytes[header::COMPILER..].starts_with(b"6.") => Scoring::InformLibrary,
             _ => Scoring::Unknown,
         }
