@@ -1,0 +1,88 @@
+//! Large lettering. Each line of `font.txt` is a character and its seven rows of pixels.
+
+use super::Canvas;
+use crate::{Color, Screen, Style};
+
+const FONT: &str = include_str!("font.txt");
+const PIXEL_ROWS: usize = 7;
+const SPACE: usize = 3;
+
+/// The rows that [`logo`] takes.
+pub const LOGO_HEIGHT: usize = 4;
+
+fn glyph(ch: char) -> Option<Vec<&'static str>> {
+    let upper = char::from(text::ascii(ch)).to_ascii_uppercase();
+    let line = FONT.lines().find(|line| line.starts_with(upper))?;
+    Some(line.split(' ').skip(1).collect())
+}
+
+/// The pixels of `text` as columns and rows, seven high, and the width that they take.
+pub fn lettering(text: &str) -> (Vec<(usize, usize)>, usize) {
+    let mut pixels = Vec::new();
+    let mut left = 0;
+    for ch in text.chars() {
+        let rows = glyph(ch).unwrap_or_default();
+        for (y, row) in rows.iter().enumerate() {
+            pixels.extend(row.match_indices('#').map(|(x, _)| (left + x, y)));
+        }
+        left += rows.first().map_or(SPACE, |row| row.len() + 1);
+    }
+    (pixels, left)
+}
+
+/// The columns that [`logo`] takes: about seven for each letter.
+pub fn logo_width(text: &str) -> usize {
+    lettering(text).1
+}
+
+/// Draws `text` in letters that fade from white through `color`, over a `shadow`.
+pub fn logo(screen: &mut Screen, left: usize, top: usize, text: &str, color: Color, shadow: Color) {
+    let (pixels, width) = lettering(text);
+    let look = screen.look();
+    if !look.has_blocks() {
+        return ascii_logo(screen, left, top, &pixels, color.bright().ink());
+    }
+    let (bright, dim) = (color.bright(), color.dim());
+    let fade = [Color::White, Color::White, bright, bright, bright, dim, dim];
+    let mut canvas = Canvas::new(width, PIXEL_ROWS + 1);
+    if look.has_color() {
+        pixels
+            .iter()
+            .for_each(|&(x, y)| canvas.set(x + 1, y + 1, shadow));
+    }
+    for &(x, y) in &pixels {
+        canvas.set(
+            x,
+            y,
+            if look.has_color() {
+                fade[y]
+            } else {
+                Color::Gray
+            },
+        );
+    }
+    canvas.draw(screen, left, top);
+    // Where a stroke fills a cell, a shade character blends one colour into the next.
+    for &(x, y) in &pixels {
+        if look.has_color() && y == 4 && pixels.contains(&(x, y + 1)) {
+            screen.put(left + x, top + y / 2, '▒', bright.on(dim));
+        }
+    }
+}
+
+fn ascii_logo(
+    screen: &mut Screen,
+    left: usize,
+    top: usize,
+    pixels: &[(usize, usize)],
+    style: Style,
+) {
+    for &(x, y) in pixels {
+        let ch = match (pixels.contains(&(x, y ^ 1)), y % 2) {
+            (true, _) => '8',
+            (false, 0) => '"',
+            (false, _) => 'o',
+        };
+        screen.put(left + x, top + y / 2, ch, style);
+    }
+}

@@ -1,0 +1,237 @@
+//! From the bytes that a terminal sends to keys. There is no clock here: the owner asks how
+//! long to wait for the rest of a sequence, and says when that time has passed.
+
+mod sequences;
+
+use std::time::Duration;
+
+use crate::Charset;
+
+/// A key that the caller pressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// A printable character, or a space.
+    Char(char),
+    /// Ctrl with this lower-case letter.
+    Ctrl(char),
+    Enter,
+    Backspace,
+    Tab,
+    BackTab,
+    Esc,
+    Up,
+    Down,
+    Left,
+    Right,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+    Insert,
+    Delete,
+    /// A function key, from 1.
+    F(u8),
+}
+
+impl Key {
+    /// The same key with a letter in upper case, for matching hot keys.
+    #[must_use]
+    pub fn upper(self) -> Self {
+        match self {
+            Self::Char(ch) => Self::Char(ch.to_ascii_uppercase()),
+            other => other,
+        }
+    }
+}
+
+/// One thing that a terminal said.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token {
+    Key(Key),
+    /// The answer to a cursor position request, counted from 1.
+    Cursor {
+        row: usize,
+        column: usize,
+    },
+}
+
+const ESC: u8 = 0x1b;
+/// The longest real sequence is a terminal's list of features.
+const MAX_SEQUENCE: usize = 80;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Ground,
+    AfterReturn,
+    Escape,
+    Csi,
+    /// After `ESC O`.
+    Shift,
+    /// After IcyTerm's `CSI O`.
+    IcyFunction,
+    /// After the Linux console's `CSI [`.
+    LinuxFunction,
+    Utf8,
+}
+
+/// Decodes one caller's input, with the same result however it is split.
+#[derive(Debug, Default)]
+pub struct KeyDecoder {
+    state: State,
+    held: Vec<u8>,
+}
+
+impl KeyDecoder {
+    /// Takes one byte, and passes on whatever it completes.
+    pub fn push(&mut self, byte: u8, charset: Charset, emit: &mut impl FnMut(Token)) {
+        let used = match std::mem::take(&mut self.state) {
+            State::Ground => false,
+            State::AfterReturn => matches!(byte, b'\n' | 0),
+            State::Escape => self.after_escape(byte, emit),
+            State::Csi => self.in_csi(byte, emit),
+            State::Shift => {
+                let key = sequences::shifted(byte);
+                emit_keys(key.as_ref().map_or(&ESC_O, std::slice::from_ref), emit);
+                key.is_some()
+            }
+            State::IcyFunction => function_key(byte, b'P', emit),
+            State::LinuxFunction => function_key(byte, b'A', emit),
+            State::Utf8 => self.in_utf8(byte, emit),
+        };
+        if !used {
+            self.begin(byte, charset, emit);
+        }
+    }
+
+    /// Whether `byte` is input of its own, and not the second half of an Enter.
+    /// For input that is passed on undecoded.
+    pub(crate) fn passes(&mut self, byte: u8) -> bool {
+        let second_half = self.state == State::AfterReturn && matches!(byte, b'\n' | 0);
+        self.state = if byte == b'\r' {
+            State::AfterReturn
+        } else {
+            State::Ground
+        };
+        !second_half
+    }
+
+    /// How long to wait for more before calling [`KeyDecoder::expire`].
+    pub fn patience(&self) -> Option<Duration> {
+        let milliseconds = match self.state {
+            State::Ground | State::AfterReturn => return None,
+            State::Escape => 100,
+            // No key leaves this much unfinished: it is a report that the network has split.
+            State::Csi if !self.held.iter().all(u8::is_ascii_digit) => 1000,
+            _ => 300,
+        };
+        Some(Duration::from_millis(milliseconds))
+    }
+
+    /// Gives up on an unfinished sequence, and passes on the keys that were typed in it.
+    pub fn expire(&mut self, emit: &mut impl FnMut(Token)) {
+        match self.state {
+            State::Ground | State::AfterReturn => return,
+            State::Escape => emit(Token::Key(Key::Esc)),
+            State::Shift => emit_keys(&ESC_O, emit),
+            State::Csi => self.abandon_csi(emit),
+            State::IcyFunction | State::LinuxFunction | State::Utf8 => {}
+        }
+        self.state = State::Ground;
+    }
+
+    fn begin(&mut self, byte: u8, charset: Charset, emit: &mut impl FnMut(Token)) {
+        self.held.clear();
+        let key = match byte {
+            ESC => return self.state = State::Escape,
+            b'\r' => {
+                self.state = State::AfterReturn;
+                Key::Enter
+            }
+            b'\n' => Key::Enter,
+            b'\t' => Key::Tab,
+            0x08 | 0x7f => Key::Backspace,
+            1..=26 => Key::Ctrl(char::from(b'a' + byte - 1)),
+            b' '..=b'~' => Key::Char(char::from(byte)),
+            0x80.. if charset == Charset::Cp437 => Key::Char(text::cp437::to_char(byte)),
+            0xc2..=0xf4 => {
+                self.held.push(byte);
+                return self.state = State::Utf8;
+            }
+            _ => return,
+        };
+        emit(Token::Key(key));
+    }
+
+    fn after_escape(&mut self, byte: u8, emit: &mut impl FnMut(Token)) -> bool {
+        match byte {
+            b'[' => self.state = State::Csi,
+            b'O' => self.state = State::Shift,
+            b'@' => emit(Token::Key(Key::Insert)),
+            _ => {
+                emit(Token::Key(Key::Esc));
+                return false;
+            }
+        }
+        true
+    }
+
+    fn in_csi(&mut self, byte: u8, emit: &mut impl FnMut(Token)) -> bool {
+        match (byte, self.held.as_slice()) {
+            (b'O', []) => self.state = State::IcyFunction,
+            (b'[', []) => self.state = State::LinuxFunction,
+            (b'0'..=b'9' | b';', held) | (b'<'..=b'?', held @ []) if held.len() < MAX_SEQUENCE => {
+                self.held.push(byte);
+                self.state = State::Csi;
+            }
+            (_, held) => match sequences::csi(held, byte) {
+                sequences::Meaning::Token(token) => emit(token),
+                sequences::Meaning::Ignored => {}
+                sequences::Meaning::NotASequence => {
+                    self.abandon_csi(emit);
+                    return false;
+                }
+            },
+        }
+        true
+    }
+
+    /// Old SyncTERMs send `CSI 1` and no more for F1 to F5, so digits after that were typed.
+    fn abandon_csi(&self, emit: &mut impl FnMut(Token)) {
+        if let [b'1', typed @ ..] = self.held.as_slice()
+            && typed.iter().all(u8::is_ascii_digit)
+        {
+            for &digit in typed {
+                emit(Token::Key(Key::Char(char::from(digit))));
+            }
+        }
+    }
+
+    fn in_utf8(&mut self, byte: u8, emit: &mut impl FnMut(Token)) -> bool {
+        self.held.push(byte);
+        match str::from_utf8(&self.held) {
+            Ok(typed) => {
+                let printable = typed.chars().filter(|ch| !ch.is_control());
+                printable.for_each(|ch| emit(Token::Key(Key::Char(ch))));
+            }
+            Err(error) if error.error_len().is_none() => self.state = State::Utf8,
+            Err(_) => return false,
+        }
+        true
+    }
+}
+
+const ESC_O: [Key; 2] = [Key::Esc, Key::Char('O')];
+
+fn emit_keys(keys: &[Key], emit: &mut impl FnMut(Token)) {
+    keys.iter().for_each(|&key| emit(Token::Key(key)));
+}
+
+/// F1 to F5, sent as five letters in a row from `first`.
+fn function_key(byte: u8, first: u8, emit: &mut impl FnMut(Token)) -> bool {
+    let known = (first..first + 5).contains(&byte);
+    if known {
+        emit(Token::Key(Key::F(byte - first + 1)));
+    }
+    known
+}

@@ -1,0 +1,205 @@
+//! From what a terminal shows and the newest screen to the bytes between them.
+//!
+//! Only codes that every BBS terminal and every xterm agree on are used.
+
+mod motion;
+mod pen;
+
+pub(crate) use pen::{Pen, mono};
+
+use crate::{Cell, Look, Screen, Size};
+use pen::visible;
+
+/// Below this many changed cells, clearing or scrolling first cannot pay.
+const BIG_CHANGE: usize = 120;
+/// About what a cursor move costs, in bytes.
+const MOVE_COST: usize = 4;
+
+/// Remembers what one terminal shows.
+#[derive(Debug)]
+pub struct Renderer {
+    look: Look,
+    terminal: Size,
+    /// The part of the screen that fits on the terminal.
+    size: Size,
+    /// Empty when the terminal's content is unknown.
+    shown: Vec<Cell>,
+    pen: Pen,
+    at: Option<(usize, usize)>,
+    cursor_visible: Option<bool>,
+}
+
+impl Renderer {
+    /// The first frame clears the terminal.
+    pub fn new(look: Look, terminal: Size) -> Self {
+        Self {
+            look,
+            terminal,
+            size: terminal,
+            shown: Vec::new(),
+            pen: Pen::default(),
+            at: None,
+            cursor_visible: None,
+        }
+    }
+
+    /// Appends the bytes that make the terminal show `screen`.
+    pub fn render(&mut self, screen: &Screen, out: &mut Vec<u8>) {
+        self.render_rows(screen, u128::MAX, out);
+    }
+
+    /// As [`Renderer::render`], when only the rows whose bits are set can have changed.
+    pub(crate) fn render_rows(&mut self, screen: &Screen, mut rows: u128, out: &mut Vec<u8>) {
+        let size = screen.size().within(self.terminal);
+        if self.shown.is_empty() || size != self.size {
+            self.size = size;
+            self.clear(out);
+            rows = u128::MAX;
+        } else if self.start_afresh(screen, rows, out) {
+            rows = u128::MAX;
+        }
+        for y in (0..size.height).filter(|y| rows & 1 << y != 0) {
+            self.render_row(y, self.wanted(screen, y), out);
+        }
+        let cursor = screen.cursor();
+        let cursor = cursor.filter(|&(x, y)| x < size.width && y < size.height);
+        if let Some(at) = cursor {
+            self.go(at, out);
+        }
+        self.show_cursor(cursor.is_some(), out);
+    }
+
+    /// Leaves the terminal fit for ordinary text, on the line after the last that is in use.
+    pub fn leave(&mut self, out: &mut Vec<u8>) {
+        if !self.shown.is_empty() {
+            let last = (0..self.size.height).rfind(|&y| ink(self.shown_row(y)) > 0);
+            self.go((0, last.unwrap_or(0)), out);
+            self.pen.reset(out);
+            self.show_cursor(true, out);
+            if last.is_some() {
+                out.extend_from_slice(b"\r\n");
+            }
+        }
+        *self = Self::new(self.look, self.terminal);
+    }
+
+    /// The cells of a row that can be shown. Writing the bottom-right cell would scroll.
+    fn wanted<'a>(&self, screen: &'a Screen, y: usize) -> &'a [Cell] {
+        let corner = usize::from(y + 1 == self.size.height);
+        &screen.row(y)[..self.size.width - corner]
+    }
+
+    fn shown_row(&self, y: usize) -> &[Cell] {
+        &self.shown[y * self.size.width..][..self.size.width]
+    }
+
+    fn clear(&mut self, out: &mut Vec<u8>) {
+        self.pen.prepare(Cell::BLANK, self.look, out);
+        out.extend_from_slice(b"\x1b[2J\x1b[H");
+        self.at = Some((0, 0));
+        self.shown.clear();
+        self.shown
+            .resize(self.size.width * self.size.height, Cell::BLANK);
+    }
+
+    /// Clears or scrolls the terminal if that leaves less to send.
+    fn start_afresh(&mut self, screen: &Screen, rows: u128, out: &mut Vec<u8>) -> bool {
+        let height = self.size.height;
+        let touched = (0..height).filter(|y| rows & 1 << y != 0);
+        let in_place: usize = touched
+            .map(|y| differences(self.wanted(screen, y), self.shown_row(y)))
+            .sum();
+        if in_place < BIG_CHANGE {
+            return false;
+        }
+        let inks: Vec<usize> = (0..height).map(|y| ink(self.wanted(screen, y))).collect();
+        let cleared: usize = inks.iter().sum();
+        let scrolled = |by: usize| {
+            let kept = (0..height - by)
+                .filter(|&y| self.shown_row(y + by).starts_with(self.wanted(screen, y)));
+            (cleared - kept.map(|y| inks[y]).sum::<usize>() + 2 * by, by)
+        };
+        match (1..height).map(scrolled).min() {
+            Some((cost, by)) if cost < in_place.min(cleared) => self.scroll(by, out),
+            // Clearing flickers, so it has to save a good deal.
+            _ if cleared + cleared / 4 < in_place => self.clear(out),
+            _ => return false,
+        }
+        true
+    }
+
+    fn scroll(&mut self, by: usize, out: &mut Vec<u8>) {
+        self.pen.prepare(Cell::BLANK, self.look, out);
+        // The terminal may have more rows than it says, so go down as far as it lets us.
+        out.extend_from_slice(b"\x1b[255B");
+        out.extend(b"\r\n".repeat(by));
+        self.at = None;
+        let gone = by * self.size.width;
+        self.shown[..gone].fill(Cell::BLANK);
+        self.shown.rotate_left(gone);
+    }
+
+    fn render_row(&mut self, y: usize, wanted: &[Cell], out: &mut Vec<u8>) {
+        let start = y * self.size.width;
+        let blank_from = wanted.iter().rposition(|&cell| cell != Cell::BLANK);
+        let blank_from = blank_from.map_or(0, |last| last + 1);
+        for (x, &cell) in wanted.iter().enumerate() {
+            if cell == self.shown[start + x] {
+                continue;
+            }
+            self.approach(x, y, out);
+            if x >= blank_from && ink(&self.shown_row(y)[x..]) >= MOVE_COST {
+                self.pen.prepare(Cell::BLANK, self.look, out);
+                out.extend_from_slice(b"\x1b[K");
+                self.shown[start + x..start + self.size.width].fill(Cell::BLANK);
+                return;
+            }
+            self.pen.print(visible(cell, self.look), self.look, out);
+            self.shown[start + x] = cell;
+            // Terminals disagree on where the cursor is after the last column.
+            self.at = (x + 1 < self.size.width).then_some((x + 1, y));
+        }
+    }
+
+    /// Moves to a cell, by printing a short gap again if that is cheaper than a code.
+    fn approach(&mut self, x: usize, y: usize, out: &mut Vec<u8>) {
+        if let Some((from, row)) = self.at
+            && row == y
+            && (from..from + MOVE_COST).contains(&x)
+        {
+            let gap = self.shown_row(y)[from..x].iter();
+            let gap = gap.map(|&cell| visible(cell, self.look));
+            if gap.clone().all(|cell| self.pen.fits(cell)) {
+                gap.for_each(|cell| self.look.charset.encode(cell.ch(), out));
+                self.at = Some((x, y));
+            }
+        }
+        self.go((x, y), out);
+    }
+
+    fn go(&mut self, to: (usize, usize), out: &mut Vec<u8>) {
+        motion::travel(self.at, to, out);
+        self.at = Some(to);
+    }
+
+    fn show_cursor(&mut self, visible: bool, out: &mut Vec<u8>) {
+        if self.cursor_visible.replace(visible) != Some(visible) {
+            out.extend_from_slice(if visible { b"\x1b[?25h" } else { b"\x1b[?25l" });
+        }
+    }
+}
+
+fn ink(cells: &[Cell]) -> usize {
+    cells.iter().filter(|&&cell| cell != Cell::BLANK).count()
+}
+
+fn differences(a: &[Cell], b: &[Cell]) -> usize {
+    a.iter().zip(b).filter(|(a, b)| a != b).count()
+}
+
+fn push_number(out: &mut Vec<u8>, number: usize) {
+    if number >= 10 {
+        push_number(out, number / 10);
+    }
+    out.push(b'0' + (number % 10) as u8);
+}

@@ -1,0 +1,116 @@
+//! Scores, and the tables that are made of them.
+
+use crate::{Moment, Week};
+
+/// How a player's scores on one board make one standing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tally {
+    Sum,
+    Best,
+}
+
+/// Who wins a week.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crown {
+    /// One winner over all boards.
+    Overall,
+    /// One winner for each board.
+    EachBoard,
+}
+
+/// How a door's scores are ranked and shown.
+#[derive(Clone, Copy, Debug)]
+pub struct Scoring {
+    pub tally: Tally,
+    pub crown: Crown,
+    /// What the door calls a board, such as `Level`; `None` if it has just one.
+    pub board: Option<&'static str>,
+    /// Put before the points, such as `$`.
+    pub prefix: &'static str,
+    /// Headings for [`Score::details`]. They are stored by position, so only ever add to them.
+    pub details: &'static [&'static str],
+}
+
+impl Scoring {
+    /// Points as callers read them: `$12,500`.
+    pub fn show(&self, points: i64) -> String {
+        format!("{}{}", self.prefix, thousands(points))
+    }
+}
+
+/// A number with a comma before every third digit.
+pub fn thousands(number: i64) -> String {
+    let mut text = number.to_string();
+    let first_digit = usize::from(number < 0);
+    for at in (first_digit..text.len()).rev().skip(2).step_by(3) {
+        if at > first_digit {
+            text.insert(at, ',');
+        }
+    }
+    text
+}
+
+/// The result of one game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Score {
+    /// When the game began, which decides its week.
+    pub began: Moment,
+    /// Empty for a door with one board.
+    pub board: String,
+    pub points: i64,
+    /// Figures shown beside a best game, in the order of [`Scoring::details`].
+    pub details: Vec<i64>,
+    /// A name that the player chose to show for this game. It changes nobody's identity.
+    pub label: Option<String>,
+}
+
+/// Which scores a table counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Period {
+    Week(Week),
+    AllTime,
+}
+
+/// A request for the top of a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Query {
+    pub period: Period,
+    /// One board, or all in one list.
+    pub board: Option<String>,
+    pub top: usize,
+}
+
+/// One line of a table: one player on one board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standing {
+    /// From 1. Of two equal scores the earlier ranks higher.
+    pub rank: usize,
+    pub name: String,
+    /// Where the player calls from, if the name alone could be mistaken for another's.
+    pub tag: Option<String>,
+    pub board: String,
+    pub points: i64,
+    pub details: Vec<i64>,
+    /// Whether this is the player who asked.
+    pub own: bool,
+}
+
+impl Standing {
+    /// The name and its tag in at most `width` characters. The tag is never what gets cut.
+    pub fn who(&self, width: usize) -> String {
+        let tag = self
+            .tag
+            .as_ref()
+            .map_or(String::new(), |tag| format!(" [{tag}]"));
+        let room = width.saturating_sub(tag.chars().count());
+        format!("{}{tag}", text::fit(&self.name, room))
+    }
+}
+
+/// The top of a table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Standings {
+    pub top: Vec<Standing>,
+    /// The best line of the player who asked, however far down it is.
+    pub own: Option<Standing>,
+}

@@ -1,0 +1,243 @@
+//! The grid of cells that a door draws on.
+
+use crate::{Color, Line, Look, Size, Style};
+
+/// One character and its style.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell(u32);
+
+impl Cell {
+    pub const BLANK: Self = Self::pack(' ', Style::NORMAL);
+
+    /// A character that is not exactly one cell wide becomes its nearest ASCII.
+    #[inline]
+    pub fn new(ch: char, style: Style) -> Self {
+        match ch {
+            // All blanks on one background are equal, so that they are not sent again.
+            ' ' => Self::pack(' ', Color::Gray.on(style.background())),
+            '!'..='~' | '\u{2500}'..='\u{259f}' => Self::pack(ch, style),
+            _ if text::is_narrow(ch) => Self::pack(ch, style),
+            _ => Self::new(char::from(text::ascii(ch)), style),
+        }
+    }
+
+    const fn pack(ch: char, style: Style) -> Self {
+        Self((ch as u32) << 8 | style.0 as u32)
+    }
+
+    #[inline]
+    pub fn ch(self) -> char {
+        char::from_u32(self.0 >> 8).unwrap_or('?')
+    }
+
+    #[inline]
+    pub fn style(self) -> Style {
+        Style(self.0 as u8)
+    }
+}
+
+/// A rectangle of cells. Columns and rows count from 0, top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Rect {
+    pub const fn new(x: usize, y: usize, width: usize, height: usize) -> Self {
+        Self {
+            x,
+            y,
+            width,
+            height,
+        }
+    }
+
+    /// What is left inside a margin of `x` columns and `y` rows.
+    #[must_use]
+    pub const fn inset(self, x: usize, y: usize) -> Self {
+        let width = self.width.saturating_sub(2 * x);
+        Self::new(
+            self.x + x,
+            self.y + y,
+            width,
+            self.height.saturating_sub(2 * y),
+        )
+    }
+
+    /// The column at which something `width` wide is centred.
+    pub const fn center(self, width: usize) -> usize {
+        self.x + self.width.saturating_sub(width) / 2
+    }
+}
+
+/// What the caller should see. Drawing outside it does nothing.
+///
+/// The screen keeps its content between frames, so a door may redraw all of it or only what
+/// moved. Either way only the difference is sent. The bottom-right cell is never shown.
+#[derive(Clone, Debug)]
+pub struct Screen {
+    size: Size,
+    look: Look,
+    cells: Vec<Cell>,
+    cursor: Option<(usize, usize)>,
+    status: Option<(Rect, Style)>,
+    /// One bit for each row that has changed since it was last taken.
+    touched: u128,
+}
+
+impl Screen {
+    pub fn new(size: Size, look: Look) -> Self {
+        let size = size.within(Size::MAX);
+        Self {
+            size,
+            look,
+            cells: vec![Cell::BLANK; size.width * size.height],
+            cursor: None,
+            status: None,
+            touched: u128::MAX,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The whole screen.
+    pub fn area(&self) -> Rect {
+        Rect::new(0, 0, self.size.width, self.size.height)
+    }
+
+    /// The terminal that this is drawn for, for views that differ in mono or ASCII.
+    pub fn look(&self) -> Look {
+        self.look
+    }
+
+    /// Blanks every cell, hides the cursor and removes the status area.
+    pub fn clear(&mut self) {
+        self.cells.fill(Cell::BLANK);
+        self.cursor = None;
+        self.status = None;
+        self.touched = u128::MAX;
+    }
+
+    /// The cells of row `y`; none if it is off the screen.
+    pub fn row(&self, y: usize) -> &[Cell] {
+        let start = y.saturating_mul(self.size.width);
+        let rest = self.cells.get(start..).unwrap_or_default();
+        rest.get(..self.size.width).unwrap_or_default()
+    }
+
+    /// The characters of row `y`, without trailing blanks.
+    pub fn row_text(&self, y: usize) -> String {
+        let text: String = self.row(y).iter().map(|cell| cell.ch()).collect();
+        text.trim_end().to_owned()
+    }
+
+    pub fn get(&self, x: usize, y: usize) -> Cell {
+        self.row(y).get(x).copied().unwrap_or(Cell::BLANK)
+    }
+
+    #[inline]
+    pub fn set(&mut self, x: usize, y: usize, cell: Cell) {
+        if x < self.size.width && y < self.size.height {
+            let slot = &mut self.cells[y * self.size.width + x];
+            if *slot != cell {
+                *slot = cell;
+                self.touched |= 1 << y;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn put(&mut self, x: usize, y: usize, ch: char, style: Style) {
+        self.set(x, y, Cell::new(ch, style));
+    }
+
+    /// Writes `text` on one row, and returns the column after it.
+    pub fn text(&mut self, x: usize, y: usize, text: &str, style: Style) -> usize {
+        text.chars().fold(x, |x, ch| {
+            self.put(x, y, ch, style);
+            x + 1
+        })
+    }
+
+    /// Writes `line` on one row, and returns the column after it.
+    pub fn line(&mut self, x: usize, y: usize, line: &Line) -> usize {
+        let spans = line.0.iter();
+        spans.fold(x, |x, (style, text)| self.text(x, y, text, *style))
+    }
+
+    /// Writes `text` in the middle of row `y`.
+    pub fn centered(&mut self, y: usize, text: &str, style: Style) {
+        self.text(self.area().center(text.chars().count()), y, text, style);
+    }
+
+    /// Writes `line` in the middle of row `y`.
+    pub fn centered_line(&mut self, y: usize, line: &Line) {
+        self.line(self.area().center(line.width()), y, line);
+    }
+
+    pub fn fill(&mut self, area: Rect, ch: char, style: Style) {
+        let cell = Cell::new(ch, style);
+        for y in area.y..(area.y + area.height).min(self.size.height) {
+            for x in area.x..(area.x + area.width).min(self.size.width) {
+                self.set(x, y, cell);
+            }
+        }
+    }
+
+    /// Copies `other` to the top left corner.
+    pub fn paste(&mut self, other: &Self) {
+        for y in 0..other.size.height {
+            for (x, &cell) in other.row(y).iter().enumerate() {
+                self.set(x, y, cell);
+            }
+        }
+    }
+
+    /// Moves every row up by one, and blanks the last.
+    pub fn scroll(&mut self) {
+        let width = self.size.width;
+        self.cells[..width].fill(Cell::BLANK);
+        self.cells.rotate_left(width);
+        self.touched = u128::MAX;
+    }
+
+    pub fn cursor(&self) -> Option<(usize, usize)> {
+        self.cursor
+    }
+
+    /// Shows the cursor at a column and row, or hides it.
+    pub fn set_cursor(&mut self, at: Option<(usize, usize)>) {
+        self.cursor = at;
+    }
+
+    /// The width that [`Screen::reserve_status`] takes.
+    pub const STATUS_WIDTH: usize = 34;
+
+    /// Gives the terminal a place where it keeps the time left and the number of watchers,
+    /// aligned to the right.
+    pub fn reserve_status(&mut self, x: usize, y: usize, style: Style) {
+        self.status = Some((Rect::new(x, y, Self::STATUS_WIDTH, 1), style));
+        self.touched |= 1 << y.min(Size::MAX.height - 1);
+    }
+
+    pub(crate) fn status(&self) -> Option<(Rect, Style)> {
+        self.status
+    }
+
+    pub(crate) fn set_look(&mut self, look: Look) {
+        self.look = look;
+    }
+
+    pub(crate) fn is_touched(&self, y: usize) -> bool {
+        y < self.size.height && self.touched & 1 << y != 0
+    }
+
+    pub(crate) fn take_touched(&mut self) -> u128 {
+        std::mem::take(&mut self.touched)
+    }
+}

@@ -1,0 +1,115 @@
+//! The far end of a simulated call.
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, timeout_at};
+
+use super::Emulator;
+use crate::link::StreamLink;
+use crate::{Door, Ended, Host, Look, Signal, Size, Terminal};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Types keys and reads the screen. Dropping it hangs up.
+pub struct TestCaller {
+    line: DuplexStream,
+    emulator: Emulator,
+    signals: mpsc::Sender<Signal>,
+}
+
+impl TestCaller {
+    /// A caller with an 80x24 terminal, and the door's end of the call.
+    pub fn connect(look: Look) -> (Self, Terminal) {
+        let (line, far_end) = tokio::io::duplex(1 << 16);
+        let (signals, receiver) = mpsc::channel(16);
+        let mut term = Terminal::new(Box::new(StreamLink::new(far_end)));
+        term.set_look(look);
+        term.set_signals(receiver);
+        let emulator = Emulator::new(look.charset, Size::STANDARD);
+        (
+            Self {
+                line,
+                emulator,
+                signals,
+            },
+            term,
+        )
+    }
+
+    /// A caller in `door`, and the task that runs it.
+    pub fn enter(
+        door: Arc<dyn Door>,
+        host: Arc<dyn Host>,
+        look: Look,
+    ) -> (Self, JoinHandle<Result<(), Ended>>) {
+        let (caller, mut term) = Self::connect(look);
+        let visit = tokio::spawn(async move {
+            let outcome = door.play(&mut term, &*host).await;
+            term.close().await;
+            outcome
+        });
+        (caller, visit)
+    }
+
+    /// Sends keys, and lets the door react for a millisecond.
+    pub async fn send(&mut self, keys: impl AsRef<[u8]>) {
+        self.line
+            .write_all(keys.as_ref())
+            .await
+            .expect("the call is open");
+        self.wait(Duration::from_millis(1)).await;
+    }
+
+    /// Sends what the host would, such as the end of the caller's time.
+    pub async fn signal(&mut self, signal: Signal) {
+        self.signals.send(signal).await.expect("the call is open");
+        self.wait(Duration::from_millis(1)).await;
+    }
+
+    /// Watches the screen for `time`, or until the call ends.
+    pub async fn wait(&mut self, time: Duration) {
+        let deadline = Instant::now() + time;
+        while self.read(deadline, usize::MAX).await {}
+    }
+
+    /// The same over a link that carries only so many bytes a second.
+    pub async fn wait_slowly(&mut self, time: Duration, bytes_per_second: usize) {
+        for _ in 0..time.as_millis() / 100 {
+            let tenth = Instant::now() + Duration::from_millis(100);
+            self.read(tenth, bytes_per_second / 10).await;
+            tokio::time::sleep_until(tenth).await;
+        }
+    }
+
+    /// Watches until `text` is on the screen. Panics, with the screen, if it never is.
+    pub async fn expect(&mut self, text: &str) {
+        let deadline = Instant::now() + PATIENCE;
+        while !self.text().contains(text) {
+            let more = self.read(deadline, usize::MAX).await;
+            assert!(more, "never saw {text:?} on:\n{}", self.text());
+        }
+    }
+
+    async fn read(&mut self, deadline: Instant, most: usize) -> bool {
+        let mut bytes = vec![0; most.min(1 << 14)];
+        let Ok(Ok(count @ 1..)) = timeout_at(deadline, self.line.read(&mut bytes)).await else {
+            return false;
+        };
+        let answers = self.emulator.feed(&bytes[..count]);
+        self.line.write_all(&answers).await.ok();
+        true
+    }
+}
+
+impl Deref for TestCaller {
+    type Target = Emulator;
+
+    fn deref(&self) -> &Emulator {
+        &self.emulator
+    }
+}

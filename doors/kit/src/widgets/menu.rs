@@ -1,0 +1,166 @@
+//! A list of choices, each with a hot key.
+
+use super::plain_heading;
+use crate::{Ended, Key, Rect, Screen, Style, Terminal, Theme};
+
+struct Item<T> {
+    key: char,
+    label: String,
+    detail: String,
+    value: T,
+}
+
+/// A hot key picks at once; the arrows move a bar and Enter picks that. Esc means `Q`.
+pub struct Menu<T> {
+    theme: Theme,
+    title: String,
+    intro: String,
+    items: Vec<Item<T>>,
+    chosen: usize,
+}
+
+impl<T: Clone> Menu<T> {
+    /// `title` is for plain terminals; on others the backdrop says where the caller is.
+    pub fn new(theme: Theme, title: impl Into<String>) -> Self {
+        Self {
+            theme,
+            title: title.into(),
+            intro: String::new(),
+            items: Vec::new(),
+            chosen: 0,
+        }
+    }
+
+    /// Text that a plain terminal gets in place of the backdrop.
+    #[must_use]
+    pub fn intro(mut self, intro: impl Into<String>) -> Self {
+        self.intro = intro.into();
+        self
+    }
+
+    /// Adds a choice. `key` is in upper case; a space means that it has none.
+    #[must_use]
+    pub fn item(mut self, key: char, label: impl Into<String>, value: T) -> Self {
+        self.items.push(Item {
+            key,
+            label: label.into(),
+            detail: String::new(),
+            value,
+        });
+        self
+    }
+
+    /// Gives the last choice a remark, shown in a second column.
+    #[must_use]
+    pub fn detail(mut self, detail: impl Into<String>) -> Self {
+        if let Some(item) = self.items.last_mut() {
+            item.detail = detail.into();
+        }
+        self
+    }
+
+    /// Makes the choice at `index` the default, in place of the first.
+    #[must_use]
+    pub fn default_item(mut self, index: usize) -> Self {
+        self.chosen = index.min(self.items.len().saturating_sub(1));
+        self
+    }
+
+    /// Draws `backdrop` on a cleared screen and the choices in `area`, and waits for one.
+    /// A list that is longer than the area scrolls.
+    pub async fn run(
+        &mut self,
+        term: &mut Terminal,
+        area: Rect,
+        backdrop: impl FnOnce(&mut Screen),
+    ) -> Result<T, Ended> {
+        let plain = term.look().is_plain();
+        if plain {
+            self.print(term);
+        } else {
+            term.screen().clear();
+            backdrop(term.screen());
+        }
+        loop {
+            if !plain {
+                self.draw(term.screen(), area);
+            }
+            let key = term.key().await?;
+            if let Some(item) = self.press(key, plain) {
+                if plain {
+                    term.println(&item.label);
+                }
+                return Ok(item.value.clone());
+            }
+        }
+    }
+
+    fn press(&mut self, key: Key, plain: bool) -> Option<&Item<T>> {
+        let count = self.items.len().max(1);
+        let hot_key = match key.upper() {
+            Key::Enter => return self.items.get(self.chosen),
+            Key::Esc => 'Q',
+            Key::Char(ch) if ch != ' ' => ch,
+            _ if plain => return None,
+            other => {
+                self.chosen = match other {
+                    Key::Up | Key::BackTab => (self.chosen + count - 1) % count,
+                    Key::Down | Key::Tab => (self.chosen + 1) % count,
+                    Key::Home | Key::PageUp => 0,
+                    Key::End | Key::PageDown => count - 1,
+                    _ => self.chosen,
+                };
+                return None;
+            }
+        };
+        self.chosen = self.items.iter().position(|item| item.key == hot_key)?;
+        self.items.get(self.chosen)
+    }
+
+    /// The width of the labels that have a remark after them.
+    fn label_width(&self) -> usize {
+        let with_detail = self.items.iter().filter(|item| !item.detail.is_empty());
+        with_detail
+            .map(|item| item.label.chars().count())
+            .max()
+            .unwrap_or(0)
+    }
+
+    fn print(&self, term: &mut Terminal) {
+        plain_heading(term, &self.title);
+        if !self.intro.is_empty() {
+            term.println(&format!("{}\n", self.intro.trim_end()));
+        }
+        let width = self.label_width();
+        for item in &self.items {
+            let line = format!("  ({}) {:width$}  {}", item.key, item.label, item.detail);
+            term.println(line.trim_end());
+        }
+        let default = self.items.get(self.chosen).map_or(' ', |item| item.key);
+        term.print(&format!("\nYour choice [{default}]: "));
+    }
+
+    fn draw(&self, screen: &mut Screen, area: Rect) {
+        let first = (self.chosen + 1).saturating_sub(area.height);
+        let width = self.label_width();
+        let shown = self.items.iter().enumerate().skip(first).take(area.height);
+        for (y, (index, item)) in (area.y..).zip(shown) {
+            let [key, label, detail] = if index == self.chosen {
+                [
+                    self.theme.accent.on(self.theme.base),
+                    self.theme.bar(),
+                    self.theme.bar(),
+                ]
+            } else {
+                [self.theme.key(), Style::NORMAL, self.theme.heading()]
+            };
+            let room = |x: usize| (area.x + area.width).saturating_sub(x);
+            screen.fill(Rect::new(area.x, y, area.width, 1), ' ', label);
+            screen.put(area.x + 1, y, item.key, key);
+            let x = area.x + 4;
+            screen.text(x, y, text::fit(&item.label, room(x)), label);
+            let x = x + width + 2;
+            screen.text(x, y, text::fit(&item.detail, room(x)), detail);
+        }
+    }
+}
