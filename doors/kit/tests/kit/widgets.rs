@@ -1,0 +1,62 @@
+use kit::testing::TestCaller;
+use kit::widgets::{self, Choice, Entry, Field, Input, Menu};
+use kit::{Color, Look, Rect, Theme};
+
+pub const THEME: Theme = Theme {
+    base: Color::Blue,
+    accent: Color::Yellow,
+};
+
+async fn choose(look: Look, keys: &str) -> u8 {
+    let (mut caller, mut term) = TestCaller::connect(look);
+    caller.send(keys).await;
+    let mut menu = Menu::new(THEME, "Menu")
+        .item('P', "Play", 1)
+        .item('H', "Help", 2)
+        .item('Q', "Quit", 3);
+    menu.run(&mut term, Rect::new(0, 0, 30, 2), |_| {})
+        .await
+        .unwrap()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_menu_takes_its_default_a_hot_key_the_arrows_or_escape() {
+    for look in [Look::ANSI, Look::PLAIN] {
+        assert_eq!(choose(look, "\r").await, 1);
+        assert_eq!(choose(look, "xh").await, 2);
+        assert_eq!(choose(look, "\x1b").await, 3);
+    }
+    assert_eq!(choose(Look::ANSI, "\x1b[A\x1b[A\r").await, 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn options_take_only_numbers_in_their_range() {
+    for look in [Look::ANSI, Look::PLAIN] {
+        let (mut caller, mut term) = TestCaller::connect(look);
+        let (mut level, mut ghost) = (0, false);
+        caller.send("1-6\r199\r2\r").await;
+        let fields = &mut [
+            Field::number("Level", &mut level, -10..=20),
+            Field::toggle("Ghost", &mut ghost),
+        ];
+        let choice = widgets::options(&mut term, THEME, "Options", "Play", fields).await;
+        assert_eq!((choice, level, ghost), (Ok(Choice::Accept), -6, true));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_secret_is_echoed_as_stars_and_can_be_corrected() {
+    let (mut caller, mut term) = TestCaller::connect(Look::PLAIN);
+    caller.send("abx\x7fcdefg\r").await;
+    let mut input = Input::new(Entry::Secret, 4);
+    assert_eq!(input.ask(&mut term, "Password: ").await, Ok(true));
+    term.close().await;
+    caller.expect("Password: ****\n").await;
+    assert_eq!(input.text, "abcd");
+}
+
+#[test]
+fn large_numbers_get_commas() {
+    let shown = [0, 999, 1000, -123_456, 1_234_567].map(kit::thousands);
+    assert_eq!(shown, ["0", "999", "1,000", "-123,456", "1,234,567"]);
+}
