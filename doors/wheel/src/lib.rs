@@ -1,1 +1,143 @@
 //! The Wheel of Fortune door.
+//!
+//! `rules` is the game, `game` deals rounds and stores each move, and `play` is the loop that
+//! joins them to a caller: through `stage` and `view` on a full screen, or through `plain`.
+
+mod game;
+mod ledger;
+mod list;
+mod plain;
+mod play;
+mod puzzle;
+mod rules;
+mod stage;
+mod title;
+mod view;
+mod wedge;
+mod words;
+
+use std::sync::Arc;
+
+use kit::{
+    Color, Crown, Deck, Door, DoorInfo, Ended, Host, Launch, LocalGame, Scoring, Setting, Setup,
+    Tally, Terminal, Theme, async_trait,
+};
+
+use puzzle::Puzzle;
+
+const DAYS_IN_WEEK: usize = 7;
+
+const CHANCES: Setting = Setting {
+    key: "chances",
+    range: 1..=10,
+    default: 6,
+    help: "CHANCES at the start of each puzzle",
+};
+const ROUNDS_PER_DAY: Setting = Setting {
+    key: "rounds_per_day",
+    range: 1..=5,
+    default: 2,
+    help: "Puzzles that a player may play each day",
+};
+const TIME_MINUTES: Setting = Setting {
+    key: "time_minutes",
+    range: 0..=60,
+    default: 2,
+    help: "Minutes won by earning TIME and solving the puzzle",
+};
+
+const USAGE: &str = "\
+Usage: doorsrv play wheel
+
+Plays practice puzzles in this terminal. They are not ranked.
+S spins, B buys a vowel, P solves the puzzle and Q leaves.
+";
+
+/// What the host knows of this door.
+pub static DOOR: DoorInfo = DoorInfo {
+    name: "wheel",
+    title: "Wheel of Fortune",
+    blurb: "Spin, call letters and solve it",
+    key: 'W',
+    theme: Theme {
+        base: Color::Blue,
+        accent: Color::Yellow,
+    },
+    scoring: Scoring {
+        tally: Tally::Sum,
+        crown: Crown::Overall,
+        board: None,
+        prefix: "$",
+        details: &[],
+    },
+    watchable: false,
+    top_scores: 5,
+    settings: &[CHANCES, ROUNDS_PER_DAY, TIME_MINUTES],
+    content: &[(list::FILE_NAME, list::BUILT_IN.as_bytes())],
+    load,
+};
+
+/// The sysop's settings and puzzles.
+struct Wheel {
+    chances: u8,
+    rounds_per_day: u8,
+    time_minutes: u8,
+    cards: Arc<[String]>,
+    /// Empty while the built-in list is in use.
+    sysop_puzzles: Vec<Puzzle>,
+}
+
+fn load(setup: &mut Setup) -> Arc<dyn Door> {
+    let [chances, rounds_per_day, time_minutes] = [CHANCES, ROUNDS_PER_DAY, TIME_MINUTES]
+        .map(|setting| u8::try_from(setup.value(&setting)).unwrap_or(u8::MAX));
+    let sysop_puzzles = list::from_folder(setup, per_week(rounds_per_day));
+    let cards = if sysop_puzzles.is_empty() {
+        list::BUILT_IN.lines().map(String::from).collect()
+    } else {
+        sysop_puzzles.iter().map(Puzzle::card).collect()
+    };
+    Arc::new(Wheel {
+        chances,
+        rounds_per_day,
+        time_minutes,
+        cards,
+        sysop_puzzles,
+    })
+}
+
+fn per_week(rounds_per_day: u8) -> usize {
+    DAYS_IN_WEEK * usize::from(rounds_per_day)
+}
+
+#[async_trait]
+impl Door for Wheel {
+    async fn play(&self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+        title::visit(self, term, host).await
+    }
+
+    fn launch(self: Arc<Self>, args: &[String], _piped: bool) -> Result<Launch, String> {
+        match args.first().map(String::as_str) {
+            None => Ok(Launch::Play(Box::new(Local(self)))),
+            Some("--help" | "-h") => Ok(Launch::Print(USAGE.to_owned())),
+            Some(other) => Err(format!(
+                "wheel takes no options, but was given {other:?}; try --help"
+            )),
+        }
+    }
+
+    fn deck(&self) -> Option<Deck> {
+        Some(Deck {
+            cards: self.cards.clone(),
+            per_week: per_week(self.rounds_per_day),
+        })
+    }
+}
+
+struct Local(Arc<Wheel>);
+
+#[async_trait]
+impl LocalGame for Local {
+    async fn play(self: Box<Self>, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+        self.0.play(term, host).await
+    }
+}

@@ -1,0 +1,227 @@
+//! One round from start to end: keys to moves, and moves to the show.
+
+use kit::widgets::{self, Entry, Input};
+use kit::{Ended, Host, Key, Line, Terminal, Visibility, async_trait};
+
+use crate::DOOR;
+use crate::game::{Game, NoMove};
+use crate::plain::Plain;
+use crate::puzzle::{MAX_PHRASE, letter_of};
+use crate::rules::{Move, Outcome, Phase, Refusal, Round};
+use crate::stage::Stage;
+use crate::words::{self, Prompt};
+
+/// Leaves room for stray spaces and for signs that are spelled out.
+const MAX_ANSWER: usize = 2 * MAX_PHRASE;
+
+/// How a round is put before the player.
+#[async_trait]
+pub trait Presenter: Send {
+    /// Shows the round, the news and the question.
+    fn ask(&mut self, term: &mut Terminal, game: &Game, news: &Line, prompt: Prompt);
+
+    /// Acknowledges the key that answered the question.
+    fn echo(&mut self, _term: &mut Terminal, _key: char) {}
+
+    /// Reads a line in answer to the question. Says whether Enter ended it.
+    async fn read(&mut self, term: &mut Terminal, input: &mut Input) -> Result<bool, Ended>;
+
+    /// Shows how a move turned `before` into the game's round. Returns a key that cut it short.
+    async fn show(
+        &mut self,
+        term: &mut Terminal,
+        before: &Round,
+        game: &Game,
+        outcome: Outcome,
+    ) -> Result<Option<Key>, Ended>;
+
+    /// Shows the end of the round, and returns the key that the player pressed next.
+    async fn finish(&mut self, term: &mut Terminal, game: &Game) -> Result<Key, Ended>;
+}
+
+/// Plays until the round is over or the player leaves it.
+pub async fn round(term: &mut Terminal, host: &dyn Host, game: Game) -> Result<(), Ended> {
+    if game.ranking.is_some() {
+        term.set_visibility(Visibility::Private);
+    }
+    let plain = term.look().is_plain();
+    let sitting = Sitting {
+        presenter: if plain {
+            Box::new(Plain::default())
+        } else {
+            Box::new(Stage::default())
+        },
+        news: words::opening(&game),
+        typed_ahead: None,
+        term,
+        game,
+    };
+    sitting.run(host).await?;
+    if !plain {
+        term.screen().clear();
+    }
+    term.set_visibility(Visibility::Sysop);
+    Ok(())
+}
+
+struct Sitting<'a> {
+    term: &'a mut Terminal,
+    presenter: Box<dyn Presenter>,
+    game: Game,
+    news: Line,
+    /// The key that cut an animation short, which still counts.
+    typed_ahead: Option<Key>,
+}
+
+/// What came of a question.
+enum Reply {
+    Move(Move),
+    AskAgain,
+    Leave,
+}
+
+impl Sitting<'_> {
+    async fn run(mut self, host: &dyn Host) -> Result<(), Ended> {
+        while !self.game.round.is_over() {
+            let action = match self.ask().await? {
+                Reply::Move(action) => action,
+                Reply::AskAgain => continue,
+                Reply::Leave => return Ok(()),
+            };
+            let before = self.game.round.clone();
+            match self.game.play(host, &action).await {
+                Ok(outcome) => self.show(&before, outcome).await?,
+                Err(NoMove::Refused(refusal)) => self.news = words::refusal(refusal),
+                // Leaving makes the next start read what the store really holds.
+                Err(NoMove::NotSaved(error)) => {
+                    let apology = format!(
+                        "That move could not be saved ({error}), so it was not played. \
+                         You can take up your round again today."
+                    );
+                    return widgets::message(self.term, DOOR.theme, &apology).await;
+                }
+            }
+        }
+        let mut key = self.presenter.finish(self.term, &self.game).await?;
+        while !matches!(key.upper(), Key::Enter | Key::Esc | Key::Char(' ' | 'Q')) {
+            key = self.term.key().await?;
+        }
+        self.presenter.echo(self.term, ' ');
+        Ok(())
+    }
+
+    async fn show(&mut self, before: &Round, outcome: Outcome) -> Result<(), Ended> {
+        let showing = self.presenter.show(self.term, before, &self.game, outcome);
+        self.typed_ahead = showing.await?.filter(|&key| match outcome {
+            // The consonant meant for this spin must not be taken for a command.
+            Outcome::BadSpin(_) => false,
+            _ => letter(key).is_some(),
+        });
+        self.news = words::news(&self.game, outcome);
+        Ok(())
+    }
+
+    async fn ask(&mut self) -> Result<Reply, Ended> {
+        match self.game.round.phase {
+            Phase::Calling => {
+                let letter = self.letter(Prompt::Consonant).await?;
+                Ok(letter.map_or(Reply::Leave, |letter| Reply::Move(Move::Call(letter))))
+            }
+            Phase::LastTry => self.last_try().await,
+            _ => self.choose().await,
+        }
+    }
+
+    async fn choose(&mut self) -> Result<Reply, Ended> {
+        match self.letter(Prompt::Move).await? {
+            Some('S') => Ok(Reply::Move(Move::Spin)),
+            Some('B') => self.buy().await,
+            Some('P') => {
+                let answer = self.answer(Prompt::Answer).await?;
+                let answer = answer.filter(|answer| !answer.is_empty());
+                Ok(answer.map_or(Reply::AskAgain, |answer| Reply::Move(Move::Solve(answer))))
+            }
+            Some('Q') | None => Ok(Reply::Leave),
+            Some(_) => Ok(self.refuse(Refusal::OutOfTurn)),
+        }
+    }
+
+    async fn buy(&mut self) -> Result<Reply, Ended> {
+        if let Err(refusal) = self.game.round.may_buy() {
+            return Ok(self.refuse(refusal));
+        }
+        self.news = Line::default();
+        while let Some(letter) = self.letter(Prompt::Vowel).await? {
+            match self.game.round.may_buy_letter(letter) {
+                Ok(()) => return Ok(Reply::Move(Move::Buy(letter))),
+                Err(refusal) => self.news = words::refusal(refusal),
+            }
+        }
+        self.news = Line::default();
+        Ok(Reply::AskAgain)
+    }
+
+    async fn last_try(&mut self) -> Result<Reply, Ended> {
+        let Some(answer) = self.answer(Prompt::LastTry).await? else {
+            return Ok(Reply::Leave);
+        };
+        let question = "Give up and see the answer?";
+        if answer.is_empty() && !widgets::confirm(self.term, DOOR.theme, question, true).await? {
+            return Ok(Reply::AskAgain);
+        }
+        Ok(Reply::Move(Move::Solve(answer)))
+    }
+
+    fn refuse(&mut self, refusal: Refusal) -> Reply {
+        self.news = words::refusal(refusal);
+        Reply::AskAgain
+    }
+
+    /// Waits for a letter; `None` for Esc. Enter does nothing, since many press it from habit.
+    async fn letter(&mut self, prompt: Prompt) -> Result<Option<char>, Ended> {
+        self.presenter
+            .ask(self.term, &self.game, &self.news, prompt);
+        loop {
+            let key = match self.typed_ahead.take() {
+                Some(key) => key,
+                None => self.term.key().await?,
+            };
+            if key == Key::Ctrl('z') {
+                self.term.suspend().await?;
+            }
+            let letter = letter(key);
+            let backs_out = prompt == Prompt::Vowel && key == Key::Backspace;
+            if letter.is_some() || backs_out || matches!(key, Key::Esc | Key::Ctrl('c')) {
+                self.presenter.echo(self.term, letter.unwrap_or(' '));
+                return Ok(letter);
+            }
+        }
+    }
+
+    /// Reads a solution; `None` for Esc. One empty line is passed over, as the Enter after a key.
+    async fn answer(&mut self, prompt: Prompt) -> Result<Option<String>, Ended> {
+        let mut input = Input::new(Entry::UpperCase, MAX_ANSWER);
+        input.text.extend(self.typed_ahead.take().and_then(letter));
+        if prompt == Prompt::Answer {
+            self.news = words::solving();
+        }
+        let mut entered = true;
+        for _ in 0..2 {
+            self.presenter
+                .ask(self.term, &self.game, &self.news, prompt);
+            entered = self.presenter.read(self.term, &mut input).await?;
+            if !entered || !input.text.trim().is_empty() {
+                break;
+            }
+        }
+        self.news = Line::default();
+        Ok(entered.then(|| input.text.trim().to_owned()))
+    }
+}
+
+fn letter(key: Key) -> Option<char> {
+    match key {
+        Key::Char(ch) => letter_of(ch),
+        _ => None,
+    }
+}

@@ -1,0 +1,118 @@
+//! One visit: the title page and all that it leads to.
+
+use std::collections::HashSet;
+
+use kit::widgets::{self, Menu, scores};
+use kit::{Ended, Host, Period, PlayerKind, Query, Terminal, Week};
+
+use crate::game::Game;
+use crate::ledger::Ledger;
+use crate::words::{self, counted};
+use crate::{DOOR, Wheel, play, view};
+
+const INSTRUCTIONS: &str = include_str!("../content/instructions.txt");
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Play,
+    Instructions,
+    TopScores,
+    Quit,
+}
+
+/// What the title page says of the player.
+struct Greeting {
+    play: &'static str,
+    status: String,
+}
+
+pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+    let mut practised = HashSet::new();
+    loop {
+        match choose(wheel, term, host).await? {
+            Choice::Play => {
+                let game = match host.player().kind {
+                    PlayerKind::Caller => Game::ranked(wheel, host).await,
+                    _ => Game::practice(wheel, host, &mut practised).await,
+                };
+                match game {
+                    Ok(game) => play::round(term, host, game).await?,
+                    Err(why) => widgets::message(term, DOOR.theme, &words::no_round(&why)).await?,
+                }
+            }
+            Choice::Instructions => {
+                let lines = widgets::article(&instructions(wheel), DOOR.theme);
+                widgets::pages(term, DOOR.theme, "How to play Wheel of Fortune", &lines).await?;
+            }
+            Choice::TopScores => scores::show_weekly(term, host, &DOOR, None).await?,
+            Choice::Quit => return Ok(()),
+        }
+    }
+}
+
+async fn choose(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended> {
+    let Greeting { play, status } = greeting(wheel, host).await;
+    let board = host.board();
+    let credit = format!("{} - Sysop: {}", board.name, board.sysop);
+    Menu::new(DOOR.theme, DOOR.title)
+        .intro(format!("{credit}\n{status}"))
+        .item('P', play, Choice::Play)
+        .item('I', "Instructions", Choice::Instructions)
+        .item('T', "Top Scores", Choice::TopScores)
+        .item('Q', "Quit", Choice::Quit)
+        .run(term, view::title::MENU, |screen| {
+            view::title::draw(screen, &credit, &status);
+        })
+        .await
+}
+
+async fn greeting(wheel: &Wheel, host: &dyn Host) -> Greeting {
+    if host.player().kind != PlayerKind::Caller {
+        return Greeting {
+            play: "Play for practice",
+            status: "Practice rounds are not ranked. Play as many as you like.".into(),
+        };
+    }
+    let (play, rounds) = match Ledger::load(host, host.now().date_naive()).await {
+        Ok(ledger) if ledger.open.is_some() => ("Resume your round", "A round is waiting.".into()),
+        Ok(ledger) => ("Play a round", rounds_left(wheel, &ledger)),
+        Err(_) => ("Play a round", "Your rounds cannot be read.".into()),
+    };
+    let query = Query {
+        period: Period::Week(Week::at(host.now())),
+        board: None,
+        top: 1,
+    };
+    let standings = host.standings(query).await.unwrap_or_default();
+    let week = standings.own.map_or(String::new(), |own| {
+        format!(
+            " This week: {} (#{})",
+            DOOR.scoring.show(own.points),
+            own.rank
+        )
+    });
+    Greeting {
+        play,
+        status: rounds + &week,
+    }
+}
+
+fn rounds_left(wheel: &Wheel, ledger: &Ledger) -> String {
+    let left = match wheel.rounds_per_day.saturating_sub(ledger.begun) {
+        0 => "No rounds".into(),
+        left => counted(left, "round"),
+    };
+    let lapsed = if ledger.forfeited {
+        "Your old round was forfeited. "
+    } else {
+        ""
+    };
+    format!("{lapsed}{left} left today.")
+}
+
+fn instructions(wheel: &Wheel) -> String {
+    INSTRUCTIONS
+        .replace("<chances>", &wheel.chances.to_string())
+        .replace("<rounds>", &counted(wheel.rounds_per_day, "round"))
+        .replace("<minutes>", &counted(wheel.time_minutes, "minute"))
+}

@@ -1,0 +1,52 @@
+//! The celebration of a solved puzzle: the prize in large letters, under falling confetti.
+
+use kit::{Color, Rect, Screen, Style, art};
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+
+use crate::wedge::Money;
+use crate::words;
+
+const AREA: Rect = Rect::new(0, 11, 80, 11);
+const PIECES: usize = 44;
+const COLORS: [Color; 5] = [
+    Color::LightRed,
+    Color::Yellow,
+    Color::LightGreen,
+    Color::LightCyan,
+    Color::LightMagenta,
+];
+
+pub fn draw(screen: &mut Screen, prize: Money, frame: usize) {
+    screen.fill(AREA, ' ', Style::NORMAL);
+    confetti(screen, AREA, frame);
+    for (y, words, color) in [
+        (AREA.y + 1, "WINNER!".to_owned(), Color::Cyan),
+        (AREA.y + 6, words::dollars(prize), Color::Brown),
+    ] {
+        let width = art::logo_width(&words);
+        let place = Rect::new(AREA.center(width), y, width, art::LOGO_HEIGHT);
+        screen.fill(place, ' ', Style::NORMAL);
+        art::logo(screen, place.x, y, &words, color, Color::Blue);
+    }
+}
+
+/// Scatters the same pieces each time. Half of them fall a row with each `frame`.
+pub fn confetti(screen: &mut Screen, area: Rect, frame: usize) {
+    let shapes = if screen.look().has_blocks() {
+        ['■', '*', '·']
+    } else {
+        ['+', '*', '.']
+    };
+    let mut rng = StdRng::seed_from_u64(0);
+    for piece in 0..PIECES {
+        let x = area.x + piece * area.width / PIECES;
+        let y = area.y + (rng.random_range(0..area.height) + (frame + piece % 2) / 2) % area.height;
+        screen.put(
+            x,
+            y,
+            shapes[piece % shapes.len()],
+            COLORS[piece % COLORS.len()].ink(),
+        );
+    }
+}

@@ -1,0 +1,185 @@
+//! What the game says, in the same words on every terminal.
+
+use kit::{Color, Line, Style};
+
+use crate::DOOR;
+use crate::game::{Game, NoRound};
+use crate::rules::{Outcome, Penalty, Phase, Refusal, Round, VOWEL_PRICE};
+use crate::wedge::{Money, Wedge};
+
+const GOOD: Style = Color::LightGreen.ink();
+
+/// The question before the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prompt {
+    Move,
+    Consonant,
+    Vowel,
+    Answer,
+    LastTry,
+}
+
+impl Prompt {
+    /// With its keys in braces.
+    pub fn text(self, round: &Round) -> String {
+        match self {
+            Self::Move => {
+                let spin = round.may_spin().map_or("", |()| "[{S}] Spin  ");
+                let buy = round.may_buy().map_or("", |()| "[{B}] Buy a vowel  ");
+                format!("{spin}{buy}[{{P}}] Solve the puzzle  [{{Q}}] Leave  Your move: ")
+            }
+            Self::Consonant => "Call a {consonant}: ".into(),
+            Self::Vowel => format!("Which {{vowel}}, for {}? ", dollars(VOWEL_PRICE)),
+            Self::Answer => "Your {answer}: ".into(),
+            Self::LastTry => "{Last try!} Your answer: ".into(),
+        }
+    }
+}
+
+pub fn dollars(money: Money) -> String {
+    DOOR.scoring.show(money.into())
+}
+
+/// A number and its noun: `1 round`, `2 rounds`.
+pub fn counted(count: u8, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn wedge_name(wedge: Wedge) -> String {
+    match wedge {
+        Wedge::Cash(money) => dollars(money),
+        Wedge::Bankrupt => "BANKRUPT".into(),
+        Wedge::LoseATurn => "LOSE A TURN".into(),
+        Wedge::FreeSpin => "FREE SPIN".into(),
+        Wedge::Time => "TIME".into(),
+    }
+}
+
+pub fn heading(game: &Game) -> String {
+    match &game.ranking {
+        Some(ranking) => format!("Round {} of {}", ranking.number, ranking.rounds_per_day),
+        None => "Practice round".into(),
+    }
+}
+
+/// The first words of a round.
+pub fn opening(game: &Game) -> Line {
+    let resumed = game.ranking.as_ref().is_some_and(|ranking| ranking.resumed);
+    match game.round.phase {
+        Phase::Calling => landed(game),
+        _ if resumed => Line::new(Style::BOLD, "Welcome back. Your round is as you left it."),
+        _ => Line::new(Style::BOLD, "Here is your puzzle. Give the wheel a spin!"),
+    }
+}
+
+pub fn solving() -> Line {
+    Line::new(
+        Style::NORMAL,
+        "Type the whole phrase and press Enter. Esc goes back.",
+    )
+}
+
+/// What has just happened.
+pub fn news(game: &Game, outcome: Outcome) -> Line {
+    let round = &game.round;
+    let setback = |what: String, penalty| {
+        let cost = match penalty {
+            Penalty::FreeSpin => " Your FREE SPIN saves the CHANCE.",
+            Penalty::Chance if round.chances == 0 => " That was your last CHANCE.",
+            Penalty::Chance => " That costs a CHANCE.",
+        };
+        Line::new(Style::ERROR, what).then(Style::BOLD, cost)
+    };
+    match outcome {
+        Outcome::Landed => landed(game),
+        Outcome::BadSpin(penalty) => setback(format!("{}!", wedge_name(round.wedge())), penalty),
+        Outcome::Missed(letter, penalty) => setback(format!("Sorry, no {letter}."), penalty),
+        Outcome::WrongAnswer(penalty) => setback("Sorry, that is not it.".into(), penalty),
+        Outcome::Found {
+            letter,
+            count,
+            earned,
+        } => found(game, letter, count, earned),
+        Outcome::Over => verdict(round),
+    }
+}
+
+fn landed(game: &Game) -> Line {
+    let wedge = game.round.wedge();
+    let each = dollars(wedge.pays().unwrap_or(0));
+    let offer = match wedge {
+        Wedge::Time if game.round.has_time => format!(" You hold it already; {each} a letter."),
+        Wedge::Time | Wedge::FreeSpin => format!(" A right letter earns it, and {each} each."),
+        _ => String::new(),
+    };
+    Line::new(Style::BOLD, "The wheel stops on ")
+        .then(DOOR.theme.key(), wedge_name(wedge))
+        .then(Style::BOLD, format!(".{offer}"))
+}
+
+fn found(game: &Game, letter: char, count: usize, earned: Money) -> Line {
+    let mut news = match count {
+        1 => format!("There is one {letter}"),
+        _ => format!("There are {count} {letter}'s"),
+    };
+    if earned > 0 {
+        news += &format!(", for {}", dollars(earned));
+        match game.round.wedge() {
+            Wedge::FreeSpin => news += " and a FREE SPIN",
+            Wedge::Time => news += " and TIME",
+            _ => {}
+        }
+    }
+    let note = match (game.round.may_spin(), game.round.may_buy()) {
+        (Err(Refusal::NoConsonantsLeft), _) => " Only vowels are left.",
+        (_, Err(Refusal::NoVowelsLeft)) => " No vowels are left.",
+        _ => "",
+    };
+    Line::new(GOOD, news + "!").then(Style::BOLD, note)
+}
+
+/// How the round ended, and its answer.
+pub fn verdict(round: &Round) -> Line {
+    let line = match round.phase {
+        Phase::Won => Line::new(GOOD, "You solved it! "),
+        _ => Line::new(Style::ERROR, "Bad luck. The answer was "),
+    };
+    line.then(Style::BOLD, &round.puzzle.phrase)
+}
+
+/// What a finished round paid.
+pub fn winnings(game: &Game) -> String {
+    let prize = dollars(game.round.prize());
+    match (game.round.phase, &game.ranking, game.minutes()) {
+        (Phase::Won, None, _) => format!("You win {prize} in practice money."),
+        (Phase::Won, _, 0) => format!("You win {prize}."),
+        (Phase::Won, _, minutes) => {
+            format!("You win {prize} and {}.", counted(minutes, "extra minute"))
+        }
+        _ => "This round pays nothing.".into(),
+    }
+}
+
+pub fn refusal(refusal: Refusal) -> Line {
+    let price = dollars(VOWEL_PRICE);
+    let reason = match refusal {
+        Refusal::OutOfTurn => "Choose a move first: letters come after a spin.".into(),
+        Refusal::NoConsonantsLeft => "Only vowels are left, so the wheel stays still.".into(),
+        Refusal::NoVowelsLeft => "No vowels are left in this puzzle.".into(),
+        Refusal::TooPoor => format!("A vowel costs {price}, which you do not have."),
+        Refusal::NotAConsonant(letter) => format!("{letter} is a vowel, and vowels are bought."),
+        Refusal::NotAVowel(letter) => format!("{letter} is not a vowel. Esc goes back."),
+        Refusal::AlreadyCalled(letter) => format!("{letter} has been called already. Try another."),
+    };
+    Line::new(Color::LightCyan.ink(), reason)
+}
+
+pub fn no_round(why: &NoRound) -> String {
+    match why {
+        NoRound::OnAnotherNode => {
+            "You are playing a round on another node. Finish it or leave it there first.".into()
+        }
+        NoRound::NoneLeftToday => "You have no rounds left today. Come back tomorrow!".into(),
+        NoRound::Failed(error) => format!("The round could not be started: {error}."),
+    }
+}
