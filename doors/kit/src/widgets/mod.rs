@@ -1,6 +1,7 @@
 //! Pages and prompts that work on every terminal: full-screen where it can be, line by line
 //! where it is plain. Enter alone always takes the default.
 
+pub mod arcade;
 mod dialog;
 mod input;
 mod menu;

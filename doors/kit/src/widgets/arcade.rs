@@ -1,0 +1,186 @@
+//! What the real-time doors share: the title menu, recording a score and "play again".
+
+use async_trait::async_trait;
+
+use super::{Choice, Menu, article, hints, pages, scores, title_bar, with_cursor_addressing};
+use crate::{
+    Change, DoorInfo, Ended, Host, Key, Line, Period, PlayerKind, Query, Rect, Score, Screen,
+    Standings, Style, Terminal, Week,
+};
+
+/// How far down a table a game's rank is looked for.
+const RANKS: usize = 100;
+
+/// One caller's seat at an arcade game.
+#[async_trait]
+pub trait Cabinet: Send {
+    /// As [`article`] reads it.
+    const INSTRUCTIONS: &str;
+    /// Where the six lines of the menu go on the title page.
+    const MENU: Rect;
+
+    /// Draws the title page between its first and last rows.
+    fn draw_title(screen: &mut Screen);
+
+    /// Runs the options page.
+    async fn options(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended>;
+
+    /// Plays one game, and leaves its result on the screen, under a title bar.
+    async fn game(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended>;
+}
+
+#[derive(Clone, Copy)]
+enum Page {
+    Title,
+    Game,
+    Options,
+    Instructions,
+    Weekly,
+    AllTime,
+    Exit,
+}
+
+/// Runs a visit, from the title page until the caller leaves.
+pub async fn visit<C: Cabinet>(
+    mut cabinet: C,
+    door: &DoorInfo,
+    term: &mut Terminal,
+    host: &dyn Host,
+) -> Result<(), Ended> {
+    // The pages are boxed so that a caller in a game does not carry room for them.
+    if !Box::pin(with_cursor_addressing(term, door.theme, door.title)).await? {
+        return Ok(());
+    }
+    let mut page = Page::Title;
+    loop {
+        page = match page {
+            Page::Exit => return Ok(()),
+            Page::Game => {
+                cabinet.game(term, host).await?;
+                Box::pin(ask_again(door, term, host)).await?
+            }
+            Page::Options => match cabinet.options(term, host).await? {
+                Choice::Accept => Page::Game,
+                Choice::Back => Page::Title,
+            },
+            other => Box::pin(browse::<C>(other, door, term, host)).await?,
+        };
+    }
+}
+
+/// Shows `page` if it is one to read, and then the title menu.
+async fn browse<C: Cabinet>(
+    page: Page,
+    door: &DoorInfo,
+    term: &mut Terminal,
+    host: &dyn Host,
+) -> Result<Page, Ended> {
+    let theme = door.theme;
+    match page {
+        Page::Instructions => {
+            pages(term, theme, door.title, &article(C::INSTRUCTIONS, theme)).await?;
+        }
+        Page::Weekly => scores::show_weekly(term, host, door, None).await?,
+        Page::AllTime => scores::show_all_time(term, host, door, None).await?,
+        _ => {}
+    }
+    let backdrop = |screen: &mut Screen| {
+        C::draw_title(screen);
+        title_bar(screen, theme, door.title);
+        hints(screen, theme, "{Arrows} Choose   {Enter} Go   {Q} Leave");
+    };
+    Menu::new(theme, door.title)
+        .item('P', "Play", Page::Game)
+        .item('O', "Options", Page::Options)
+        .item('I', "Instructions", Page::Instructions)
+        .item('S', "This week's scores", Page::Weekly)
+        .item('A', "All-time scores", Page::AllTime)
+        .item('Q', "Quit", Page::Exit)
+        .run(term, C::MENU, backdrop)
+        .await
+}
+
+async fn ask_again(door: &DoorInfo, term: &mut Terminal, host: &dyn Host) -> Result<Page, Ended> {
+    let keys = "{Enter} Play again   {S} Scores   {O} Options   {M} Menu   {N} Leave";
+    hints(term.screen(), door.theme, keys);
+    loop {
+        match term.key().await?.upper() {
+            Key::Char('N' | 'Q') | Key::Esc | Key::Ctrl('c') => return Ok(Page::Exit),
+            Key::Char('M') => return Ok(Page::Title),
+            Key::Char('O') => return Ok(Page::Options),
+            Key::Char('S') => {
+                let result = term.screen().clone();
+                scores::show_weekly(term, host, door, None).await?;
+                term.screen().paste(&result);
+            }
+            Key::Ctrl('z') => term.suspend().await?,
+            _ => return Ok(Page::Game),
+        }
+    }
+}
+
+/// What became of a game's score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Receipt {
+    Saved(Score),
+    /// Why it is on no table, in a sentence.
+    Unranked(&'static str),
+    /// Why it is not on disk yet.
+    Failed(String),
+}
+
+/// Commits a score. Call this however the game ended, before anything that awaits the caller.
+pub async fn record(host: &dyn Host, score: Score) -> Receipt {
+    if host.player().kind == PlayerKind::Guest {
+        return Receipt::Unranked("Guests are not ranked.");
+    }
+    if score.points == 0 {
+        return Receipt::Unranked("No points, so nothing to record.");
+    }
+    match host.commit(Change::default().score(score.clone())).await {
+        Ok(()) => Receipt::Saved(score),
+        Err(error) => Receipt::Failed(error.0),
+    }
+}
+
+impl Receipt {
+    /// Tells the player, with the ranks earned, in lines of at most 60 columns.
+    pub async fn lines(&self, door: &DoorInfo, host: &dyn Host) -> Vec<Line> {
+        let score = match self {
+            Self::Saved(score) => score,
+            Self::Unranked(why) => return vec![Line::new(Style::NORMAL, *why)],
+            Self::Failed(why) => {
+                return vec![
+                    Line::new(Style::ERROR, "Your score is not saved yet:"),
+                    Line::new(Style::ERROR, text::fit(why, 60)),
+                    Line::new(Style::NORMAL, "The server will keep trying."),
+                ];
+            }
+        };
+        let mut lines = vec![Line::new(door.theme.heading(), "Score saved.")];
+        let week = Period::Week(Week::at(score.began));
+        for (period, name) in [(week, "this week"), (Period::AllTime, "of all time")] {
+            let query = Query {
+                period,
+                board: None,
+                top: RANKS,
+            };
+            let standings = host.standings(query).await.unwrap_or_default();
+            lines.extend(rank(door, score, &standings, name));
+        }
+        lines
+    }
+}
+
+/// Where the player now stands on the score's board, whether by this game or a better one.
+fn rank(door: &DoorInfo, score: &Score, standings: &Standings, period: &str) -> Option<Line> {
+    let mut lines = standings.top.iter().chain(&standings.own);
+    let best = lines.find(|line| line.own && line.board == score.board)?;
+    let text = if best.points > score.points {
+        let points = door.scoring.show(best.points);
+        format!("Your best {period} is {points}, at rank {{{}}}.", best.rank)
+    } else {
+        format!("You earned rank {{{}}} {period}!", best.rank)
+    };
+    Some(Line::marked(&text, Style::NORMAL, door.theme.key()))
+}
