@@ -24,6 +24,11 @@ impl<'a> Reader<'a> {
         self.array().map(u16::from_be_bytes)
     }
 
+    pub fn u24(&mut self) -> Result<u32, CutShort> {
+        self.array()
+            .map(|[high, middle, low]| u32::from_be_bytes([0, high, middle, low]))
+    }
+
     pub fn u32(&mut self) -> Result<u32, CutShort> {
         self.array().map(u32::from_be_bytes)
     }
@@ -74,4 +79,54 @@ impl<'a> Form<'a> {
             .find(|chunk| chunk.0 == *name)
             .map(|chunk| chunk.1)
     }
+}
+
+/// Appends big-endian values, as [`Reader`] takes them.
+#[derive(Default)]
+pub struct Writer(pub Vec<u8>);
+
+impl Writer {
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    pub fn u8(&mut self, value: u8) {
+        self.0.push(value);
+    }
+
+    pub fn u16(&mut self, value: u16) {
+        self.bytes(&value.to_be_bytes());
+    }
+
+    pub fn u24(&mut self, value: u32) {
+        self.bytes(&value.to_be_bytes()[1..]);
+    }
+
+    pub fn u32(&mut self, value: u32) {
+        self.bytes(&value.to_be_bytes());
+    }
+
+    pub fn block(&mut self, bytes: &[u8]) {
+        self.u32(bytes.len() as u32);
+        self.bytes(bytes);
+    }
+
+    pub fn chunk(&mut self, name: &[u8; 4], contents: &[u8]) {
+        self.bytes(name);
+        self.block(contents);
+        if contents.len() % 2 == 1 {
+            self.u8(0);
+        }
+    }
+}
+
+/// An IFF form of this kind.
+pub fn form(kind: &[u8; 4], chunks: &[Chunk]) -> Vec<u8> {
+    let mut body = Writer(kind.to_vec());
+    for (name, contents) in chunks {
+        body.chunk(name, contents);
+    }
+    let mut file = Writer::default();
+    file.chunk(b"FORM", &body.0);
+    file.0
 }

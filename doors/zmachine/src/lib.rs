@@ -23,20 +23,28 @@
 //! }
 //! ```
 
-#![allow(dead_code)]
-
 #[cfg(feature = "assembler")]
 pub mod assembler;
 mod blorb;
+mod code;
+mod dictionary;
+mod difference;
 mod error;
 mod header;
 mod iff;
 mod machine;
+mod memory;
+mod objects;
+mod opcode;
 mod options;
 mod pictures;
+mod quetzal;
+mod random;
 mod request;
 mod screen;
+mod stack;
 mod story;
+mod text;
 mod zscii;
 
 pub use error::{Cause, Fault, PictureError, SaveError, StoryError};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::Pictures;
+use crate::opcode::Opcode;
 
 /// The settings of one machine.
 #[derive(Clone, Debug)]
@@ -72,6 +73,19 @@ pub struct Traces {
     pub object_moves: bool,
     /// `jin`, `get_parent`, `get_child` and `get_sibling`.
     pub object_lookups: bool,
+}
+
+impl Traces {
+    pub(crate) fn cover(self, opcode: Opcode) -> bool {
+        use Opcode::*;
+        match opcode {
+            SetAttr | ClearAttr => self.attribute_writes,
+            TestAttr => self.attribute_tests,
+            InsertObj | RemoveObj => self.object_moves,
+            Jin | GetParent | GetChild | GetSibling => self.object_lookups,
+            _ => false,
+        }
+    }
 }
 
 /// What the story is told of the screen. Sound, the mouse and menus are never offered.

@@ -4,14 +4,18 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::blorb::Blorb;
-use crate::{Charset, Pictures, SaveError, StoryError, header};
+use crate::code::Cache;
+use crate::text::Alphabets;
+use crate::{Charset, Pictures, SaveError, StoryError, header, quetzal};
 
 /// No packed address reaches further, even with the offsets of versions 6 and 7.
 const MAX_SIZE: usize = 768 * 1024;
 
 /// A story: its memory as it starts, and what is known of it.
 pub struct Story {
-    pub(crate) bytes: Box<[u8]>,
+    pub(crate) bytes: Arc<[u8]>,
+    pub(crate) code: Cache,
+    pub(crate) alphabets: Alphabets,
     charset: Charset,
     title: Option<String>,
     pictures: Option<Arc<Pictures>>,
@@ -65,6 +69,8 @@ impl Story {
         bytes.truncate(MAX_SIZE);
         Ok(Self {
             charset: read_charset(&bytes),
+            alphabets: Alphabets::of(&bytes),
+            code: Cache::default(),
             bytes: bytes.into(),
             title: None,
             pictures: None,
@@ -135,8 +141,13 @@ impl Story {
     }
 
     /// Checks that a Quetzal file is whole and was saved from this story.
-    pub fn check_save(&self, _file: &[u8]) -> Result<(), SaveError> {
-        Err(SaveError::NotASave)
+    pub fn check_save(&self, file: &[u8]) -> Result<(), SaveError> {
+        quetzal::read(self, file).map(drop)
+    }
+
+    /// Dynamic memory, as it is in the file.
+    pub(crate) fn dynamic(&self) -> &[u8] {
+        &self.bytes[..self.header(header::STATIC_BASE).into()]
     }
 
     /// A word of the header, as it is in the file.

@@ -1,89 +1,308 @@
-//! One player's machine. This is its interface; the interpreter behind it follows.
-#![allow(unused_variables)]
+//! One player's machine, and the loop that decides what it does next.
+//!
+//! Common instructions run as translated steps (`steps`). The rest are performed one at a time
+//! (`rare` and its neighbours). One of those that has to wait, for the screen or the player, is
+//! kept as a [`Task`] and performed again later, so nothing is ever waiting on the host's stack.
+
+mod calls;
+mod files;
+mod input;
+mod output;
+mod rare;
+mod snapshot;
+mod start;
+mod steps;
+mod tables;
+mod undo;
+mod windows;
 
 use std::sync::Arc;
 
-use crate::{Capabilities, Key, Options, Request, SaveError, Screen, Story, Traces, Undone};
+use self::output::Output;
+use self::undo::History;
+use crate::code::decode::MAX_OPERANDS;
+use crate::code::{Routine, Routines};
+use crate::memory::{FIRST_GLOBAL, Memory};
+use crate::opcode::{Opcode, Spec};
+use crate::random::Random;
+use crate::stack::{Stack, Thread};
+use crate::{Cause, Fault, Flow, Options, Request, Scoring, Screen, Story, Stream, Traces};
+
+/// The budget that it takes to make one step, and to translate an instruction on its own.
+const TRANSLATION_COST: usize = 40;
 
 /// One game in progress. It is `Send`. An answer to a request that was not made is ignored.
 pub struct Machine {
+    memory: Memory,
+    stack: Stack,
+    /// The next instruction; or, during a rare one, the byte after its operands.
+    pc: u32,
+    /// What is left of the slice's budget.
+    fuel: i64,
+    /// The budget spent since the last input.
+    idle: u64,
+    task: Option<Task>,
+    /// What each running timer or newline routine has interrupted, outermost first.
+    interrupted: Vec<Interrupted>,
+    end: Option<End>,
+    output: Output,
+    random: Random,
+    history: History,
     story: Arc<Story>,
     options: Options,
+}
+
+/// A rare instruction with its operands' values.
+#[derive(Clone, Debug)]
+struct Task {
+    spec: &'static Spec,
+    /// Those that the story left out are 0.
+    operands: [u16; MAX_OPERANDS],
+    count: u8,
+    stage: Stage,
+    /// For a read, the line as it was at the last time-out.
+    line: Option<String>,
+}
+
+impl Task {
+    /// An operand that the story may have left out.
+    fn optional(&self, index: usize) -> Option<u16> {
+        (index < self.count.into()).then_some(self.operands[index])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    Fresh,
+    /// The host has been asked.
+    Asked,
+    /// A read's timer routine is due, or is running.
+    TimedOut,
+}
+
+/// What was left undone when a timer or newline routine was called.
+struct Interrupted {
+    text: String,
+    task: Option<Task>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum End {
+    Quit,
+    Fault(Fault),
+}
+
+/// Why an instruction, or the printing after it, did not finish.
+#[derive(Clone, Copy, Debug)]
+enum Stop {
+    Fault(Cause),
+    Pause,
+    /// This routine has to run first.
+    Interrupt(u16),
+    /// The task needs an answer from the host.
+    Ask,
+    Stream(Stream, bool),
+}
+
+impl From<Cause> for Stop {
+    fn from(cause: Cause) -> Self {
+        Self::Fault(cause)
+    }
+}
+
+impl Flow {
+    fn proceed(self) -> Result<(), Stop> {
+        match self {
+            Self::Continue => Ok(()),
+            Self::Pause => Err(Stop::Pause),
+            Self::Interrupt(routine) => Err(Stop::Interrupt(routine)),
+        }
+    }
 }
 
 impl Machine {
     /// A machine at the start of `story`. Its first `run` applies `Op::Reset`.
     pub fn new(story: Arc<Story>, options: Options) -> Self {
-        Self { story, options }
+        let mut machine = Self {
+            memory: Memory::new(&story, options.ignore_errors),
+            stack: Stack::new(),
+            pc: 0,
+            fuel: 0,
+            idle: 0,
+            task: None,
+            interrupted: Vec::new(),
+            end: None,
+            output: Output::default(),
+            random: Random::new(options.seed),
+            history: History::default(),
+            story,
+            options,
+        };
+        machine.restart();
+        machine
     }
 
     /// Runs until the story needs something or `budget` is spent. A unit is about one
     /// instruction, or one character printed; 100,000 take well under a millisecond.
     pub fn run(&mut self, budget: u32, screen: &mut dyn Screen) -> Request {
-        Request::Quit
+        self.fuel = budget.into();
+        let request = self.run_slice(screen);
+        self.idle = self.idle.saturating_add(self.fuel.abs_diff(budget.into()));
+        let lost_patience = self.options.patience.is_some_and(|limit| self.idle > limit);
+        if request == Request::SliceUsed && lost_patience {
+            self.fail(Cause::EndlessLoop);
+        }
+        request
     }
 
-    /// Answers `Request::Line` with the whole line, ended by Enter or one of its terminators.
-    /// The host echoes the line, and the new line after Enter.
-    pub fn enter_line(&mut self, line: &str, terminator: Key) {}
-
-    /// Answers `Request::Key`. A key that the story cannot read arrives as `?`.
-    pub fn press_key(&mut self, key: Key) {}
-
-    /// Tells a timed read that one interval has passed, with the line so far. The next `run`
-    /// calls the timer routine, and then either ends the read or asks again, `resumed`.
-    pub fn time_out(&mut self, line: &str) {}
-
-    /// Answers `Request::Save` or `Request::SaveData`: the file is stored.
-    pub fn saved(&mut self) {}
-
-    /// Answers any request for a file: it failed, or the player thought better of it.
-    pub fn cancel(&mut self) {}
-
-    /// Goes on from a Quetzal file, in answer to `Request::Restore` or at any other time.
-    /// After an error nothing has changed.
-    pub fn restore(&mut self, file: &[u8]) -> Result<(), SaveError> {
-        Err(SaveError::NotASave)
+    fn run_slice(&mut self, screen: &mut dyn Screen) -> Request {
+        let story = Arc::clone(&self.story);
+        let tracing = self.options.traces != Traces::default();
+        let routines = if tracing {
+            &[]
+        } else {
+            story.code.routines(&story.bytes)
+        };
+        loop {
+            let outcome = match self.advance(routines, screen) {
+                Ok(request) => Ok(request),
+                Err(Stop::Pause) => Ok(Some(Request::Paused)),
+                Err(Stop::Stream(stream, on)) => Ok(Some(Request::Stream(stream, on))),
+                Err(Stop::Ask) => self.question(),
+                Err(Stop::Interrupt(routine)) => self.interrupt(routine).map(|()| None),
+                Err(Stop::Fault(cause)) => Err(cause),
+            };
+            match outcome {
+                Ok(Some(request)) => return request,
+                Ok(None) => {}
+                Err(cause) => self.fail(cause),
+            }
+            if self.fuel <= 0 {
+                return Request::SliceUsed;
+            }
+        }
     }
 
-    /// Answers `Request::RestoreData` with the file's contents.
-    pub fn restore_data(&mut self, data: &[u8]) {}
-
-    /// Takes back one turn, on the player's demand.
-    pub fn undo(&mut self) -> Undone {
-        Undone::Nothing
+    /// Does the next thing that there is to do.
+    fn advance(
+        &mut self,
+        routines: &Routines,
+        screen: &mut dyn Screen,
+    ) -> Result<Option<Request>, Stop> {
+        self.spend(1);
+        self.catch_up(screen)?;
+        if let Some(end) = self.end {
+            // A story that is over has no more routines run, not even on a new line.
+            if let Err(stop @ (Stop::Pause | Stop::Stream(..))) = self.flush(screen) {
+                return Err(stop);
+            }
+            return Ok(Some(match end {
+                End::Quit => Request::Quit,
+                End::Fault(fault) => Request::Fault(fault),
+            }));
+        }
+        match self.task.take() {
+            Some(task) => self.perform(task, screen)?,
+            None => self.run_code(routines, screen)?,
+        }
+        Ok(None)
     }
 
-    /// Starts the story again.
-    pub fn restart(&mut self) {}
+    /// Runs from `pc`: in the routine's own steps if they can be entered there, and otherwise
+    /// for one instruction.
+    fn run_code(&mut self, routines: &Routines, screen: &mut dyn Screen) -> Result<(), Stop> {
+        let packed = self.stack.routine;
+        let made = self.story.code.add(routines, &self.memory, packed);
+        self.spend(made * TRANSLATION_COST);
+        if let Some(routine) = routines
+            .get(usize::from(packed))
+            .and_then(|slot| slot.get())
+            && let Some(start) = routine.entry(self.pc)
+        {
+            return self.run_steps(routines, routine, start, screen);
+        }
+        self.spend(TRANSLATION_COST);
+        let single = Routine::single(&self.memory, self.pc, self.options.traces)?;
+        self.run_steps(routines, &single, 0, screen)
+    }
+
+    /// The request of the task that is waiting.
+    fn question(&self) -> Result<Option<Request>, Cause> {
+        let ask = |task: &Task| match task.spec.opcode {
+            Opcode::Read => self.line_request(task).map(Request::Line),
+            Opcode::ReadChar => Ok(Request::Key(self.key_request(task))),
+            _ => self.file_request(task),
+        };
+        self.task.as_ref().map(ask).transpose()
+    }
+
+    /// Takes the waiting task, if it has asked the host and is one of `opcodes`.
+    fn answered(&mut self, opcodes: &[Opcode]) -> Option<Task> {
+        self.task
+            .take_if(|task| task.stage == Stage::Asked && opcodes.contains(&task.spec.opcode))
+    }
+
+    fn spend(&mut self, units: usize) {
+        self.fuel -= units as i64;
+    }
+
+    /// Ends the game, if something that the host set off has gone wrong.
+    fn check(&mut self, result: Result<(), Cause>) {
+        if let Err(cause) = result {
+            self.fail(cause);
+        }
+    }
+
+    fn fail(&mut self, cause: Cause) {
+        self.end = Some(End::Fault(Fault {
+            cause,
+            address: self.pc,
+        }));
+        self.task = None;
+    }
+
+    fn version(&self) -> u8 {
+        self.memory.version
+    }
+
+    fn thread(&self) -> Thread {
+        Thread {
+            pc: self.pc,
+            stack: self.stack.clone(),
+            locals: self.memory.locals(),
+        }
+    }
 
     /// Seeds the random numbers as a story would: 1 to 999 count round and round, more is a
     /// seed, and 0 goes back to `Options::seed`.
-    pub fn reseed(&mut self, seed: u16) {}
+    pub fn reseed(&mut self, seed: u16) {
+        self.random.seed(seed);
+    }
 
     /// Whether the random numbers now follow from a chosen seed, be it the host's or one that
     /// the story set (some have a command for it).
     pub fn is_seeded(&self) -> bool {
-        false
+        self.random.is_seeded()
     }
 
-    /// Turns the transcript on or off, with no `Request::Stream`.
-    pub fn set_transcript(&mut self, on: bool) {}
-
-    /// Tells the story of a changed screen, such as a new size.
-    pub fn set_capabilities(&mut self, capabilities: Capabilities) {}
-
     /// Changes the debugging reports.
-    pub fn set_traces(&mut self, traces: Traces) {}
+    pub fn set_traces(&mut self, traces: Traces) {
+        self.options.traces = traces;
+    }
 
     /// The points so far, as far as `Story::scoring` says that they can be known.
     pub fn score(&self) -> Option<i16> {
-        None
+        (self.story.scoring() != Scoring::Unknown).then(|| self.global(1) as i16)
     }
 
     /// Global variable 0 to 239.
     pub fn global(&self, number: u8) -> u16 {
-        0
+        let address = number
+            .checked_add(FIRST_GLOBAL)
+            .map(|variable| self.memory.global_address(variable));
+        address
+            .and_then(|address| self.memory.word(address.into()).ok())
+            .unwrap_or(0)
     }
 
     /// The story that is being played.
@@ -94,17 +313,5 @@ impl Machine {
     /// The settings in force.
     pub fn options(&self) -> &Options {
         &self.options
-    }
-
-    /// The whole state between any two runs, undo included, in a versioned format of our own.
-    /// The screen is not in it.
-    pub fn snapshot(&self) -> Vec<u8> {
-        Vec::new()
-    }
-
-    /// The machine of a snapshot. Its first `run` repeats the request that was open, and does
-    /// not reset the screen. The transcript is off.
-    pub fn resume(story: Arc<Story>, options: Options, snapshot: &[u8]) -> Result<Self, SaveError> {
-        Err(SaveError::NotASave)
     }
 }

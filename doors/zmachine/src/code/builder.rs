@@ -1,0 +1,228 @@
+//! Lays out a routine's steps: variables, the stack and jumps.
+//!
+//! Most values that a story pushes are popped again an instruction or two later. So a push is
+//! put off, and its value kept in a register, until a jump, a call or a rare instruction needs
+//! the real stack. Running can start or stop only where no push is put off.
+
+use std::collections::BTreeMap;
+
+use super::Routine;
+use super::decode::{Operand, Target};
+use super::step::{Compute, Step, Value};
+use crate::Traces;
+use crate::memory::{FIRST_GLOBAL, Memory, TEMPORARIES, has_register};
+
+/// With eight operands and a result, this many still leave a temporary free.
+const MAX_DEFERRED: usize = 5;
+
+pub struct Builder<'a> {
+    memory: &'a Memory,
+    /// Whether the routine is kept, so that calls can return straight into it.
+    pub kept: bool,
+    pub traces: Traces,
+    pub routine: Routine,
+    /// The instruction being translated.
+    address: u32,
+    /// The pushes that are put off, oldest first: constants, locals and temporaries.
+    deferred: Vec<Value>,
+    /// The registers that the instruction being translated has read or claimed.
+    in_use: Vec<u8>,
+    /// The steps whose targets are yet to be filled in.
+    jumps: Vec<(usize, Target)>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(memory: &'a Memory, kept: bool, traces: Traces) -> Self {
+        Self {
+            memory,
+            kept,
+            traces,
+            routine: Routine::default(),
+            address: 0,
+            deferred: Vec::new(),
+            in_use: Vec::new(),
+            jumps: Vec::new(),
+        }
+    }
+
+    /// Notes where the instruction at `address` starts.
+    pub fn begin(&mut self, address: u32, is_target: bool) {
+        if is_target {
+            self.flush();
+        }
+        if self.deferred.is_empty() {
+            self.routine.entries.push((address, self.next_index()));
+        }
+    }
+
+    /// Charges the steps that follow to the instruction at `address`.
+    pub fn start_instruction(&mut self, address: u32) {
+        self.address = address;
+        self.in_use.clear();
+    }
+
+    pub fn next_index(&self) -> u16 {
+        self.routine.steps.len() as u16
+    }
+
+    pub fn emit(&mut self, step: Step) {
+        self.routine.steps.push(step);
+        self.routine.addresses.push(self.address);
+    }
+
+    /// Makes the pushes that were put off.
+    pub fn flush(&mut self) {
+        for value in std::mem::take(&mut self.deferred) {
+            self.emit(Step::Push(value));
+        }
+    }
+
+    /// Drops the pushes that were put off, since the routine is returning.
+    pub fn forget_stack(&mut self) {
+        self.deferred.clear();
+    }
+
+    pub fn temporary(&mut self) -> u8 {
+        let free = |register: &u8| {
+            !self.in_use.contains(register)
+                && self
+                    .deferred
+                    .iter()
+                    .all(|value| value.register != *register)
+        };
+        let register = TEMPORARIES
+            .clone()
+            .find(free)
+            .expect("there are more temporaries than can be in use");
+        self.in_use.push(register);
+        register
+    }
+
+    /// A copy of `value` that later writes to variables leave alone.
+    pub fn copy(&mut self, value: Value) -> Value {
+        let to = self.temporary();
+        self.emit(Step::Move(value, to));
+        Value::register(to)
+    }
+
+    pub fn operand(&mut self, operand: Operand) -> Value {
+        match operand {
+            Operand::Constant(constant) => Value::constant(constant),
+            Operand::Variable(variable) => self.read(variable),
+        }
+    }
+
+    /// Reads a variable; variable 0 pops.
+    pub fn read(&mut self, variable: u8) -> Value {
+        if has_register(variable) {
+            return Value::register(variable);
+        }
+        if let Some(value) = self.deferred.pop_if(|_| variable == 0) {
+            self.in_use.push(value.register);
+            return value;
+        }
+        let to = self.temporary();
+        self.emit(match variable {
+            0 => Step::Pop(to),
+            _ => Step::LoadWord(Compute {
+                a: Value::constant(self.memory.global_address(variable)),
+                b: Value::default(),
+                to,
+            }),
+        });
+        Value::register(to)
+    }
+
+    /// Writes a variable; variable 0 pushes.
+    pub fn write(&mut self, variable: u8, value: Value) {
+        match variable {
+            0 => self.defer(value),
+            1..FIRST_GLOBAL if value == Value::register(variable) => {}
+            1..FIRST_GLOBAL => {
+                let to = self.destination(variable);
+                self.emit(Step::Move(value, to));
+            }
+            _ => {
+                let address = self.memory.global_address(variable);
+                self.emit(match TEMPORARIES.contains(&variable) {
+                    true => Step::StoreWord(Value::constant(address), Value::default(), value),
+                    false => Step::SetGlobal(value, variable, address),
+                });
+            }
+        }
+    }
+
+    fn defer(&mut self, value: Value) {
+        // Any write to memory might change a global.
+        let is_global = value.register >= FIRST_GLOBAL && has_register(value.register);
+        let value = if is_global { self.copy(value) } else { value };
+        if self.deferred.len() == MAX_DEFERRED {
+            self.flush();
+        }
+        self.deferred.push(value);
+    }
+
+    /// The register for a result that is then [written](Self::write) to `variable`.
+    pub fn destination(&mut self, variable: u8) -> u8 {
+        if !(1..FIRST_GLOBAL).contains(&variable) {
+            return self.temporary();
+        }
+        if self.deferred.iter().any(|value| value.register == variable) {
+            self.flush();
+        }
+        variable
+    }
+
+    /// Emits a step that jumps to `target`.
+    pub fn jump(&mut self, step: Step, target: Target) {
+        self.flush();
+        self.jumps.push((self.routine.steps.len(), target));
+        self.emit(step);
+    }
+
+    /// Jumps to `target`. A loop that starts with a test gets a copy of it here at its end,
+    /// which saves a step each time round.
+    pub fn jump_always(&mut self, target: Target) {
+        self.flush();
+        if let Target::Address(address) = target
+            && let Some(top) = self.routine.entry(address)
+            && let Ok(found) = self.jumps.binary_search_by_key(&top, |jump| jump.0)
+            && let Some(mut test) = self.routine.steps[top].inverted()
+            && let Some(body) = test.target_mut()
+        {
+            *body = top as u16 + 1;
+            self.emit(test);
+            self.jump(Step::Jump(0), self.jumps[found].1);
+        } else {
+            self.jump(Step::Jump(0), target);
+        }
+    }
+
+    /// Goes on at `address`, which has no steps next to these.
+    pub fn leave(&mut self, address: u32) {
+        self.flush();
+        self.address = address;
+        self.emit(Step::Leave(address));
+    }
+
+    /// Fills in the jumps. Returns and unknown addresses get a step each at the end.
+    pub fn finish(mut self) -> Routine {
+        let mut exits = BTreeMap::new();
+        for (index, target) in std::mem::take(&mut self.jumps) {
+            let (entry, exit) = match target {
+                Target::Address(address) => (self.routine.entry(address), Step::Leave(address)),
+                Target::Return(value) => (None, Step::Return(Value::constant(value.into()))),
+            };
+            let entry = entry.map(|entry| entry as u16).unwrap_or_else(|| {
+                *exits.entry(target).or_insert_with(|| {
+                    self.emit(exit);
+                    self.next_index() - 1
+                })
+            });
+            if let Some(target) = self.routine.steps[index].target_mut() {
+                *target = entry;
+            }
+        }
+        self.routine
+    }
+}

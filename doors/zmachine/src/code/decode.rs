@@ -1,0 +1,194 @@
+//! Reads one instruction, or the start of a routine, from memory.
+
+use crate::Cause;
+use crate::memory::Memory;
+use crate::opcode::{EXTENDED, FIRST_0OP, FIRST_1OP, FIRST_EXT, FIRST_VAR, Opcode, Spec, Trailer};
+use crate::stack::{Locals, MAX_LOCALS};
+use crate::text::MAX_WORDS;
+
+pub const MAX_OPERANDS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Constant(u16),
+    Variable(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target {
+    Return(bool),
+    Address(u32),
+}
+
+impl Target {
+    /// The place `offset` away, as the story counts from the end of an instruction.
+    pub fn relative(end: u32, offset: i16) -> Self {
+        Self::Address(end.wrapping_add_signed(i32::from(offset) - 2))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Branch {
+    /// The outcome of the test on which it is taken.
+    pub when: bool,
+    pub target: Target,
+}
+
+#[derive(Debug)]
+pub struct Instruction {
+    pub address: u32,
+    pub spec: &'static Spec,
+    pub operands: Vec<Operand>,
+    /// The address just after the operands.
+    pub trailer: u32,
+    pub store: Option<u8>,
+    pub branch: Option<Branch>,
+    pub next: u32,
+}
+
+impl Instruction {
+    /// Where a branch or a jump goes, if that is known before it runs.
+    pub fn target(&self) -> Option<Target> {
+        match (self.spec.opcode, self.operands.first()) {
+            (Opcode::Jump, Some(&Operand::Constant(offset))) => {
+                Some(Target::relative(self.next, offset as i16))
+            }
+            _ => self.branch.map(|branch| branch.target),
+        }
+    }
+
+    /// Whether the bytes that follow can be taken for code.
+    pub fn falls_through(&self) -> bool {
+        use Opcode::*;
+        !matches!(
+            self.spec.opcode,
+            Ret | Rtrue | Rfalse | RetPopped | PrintRet | Jump | Throw | Quit | Restart | Illegal
+        )
+    }
+}
+
+/// A place in the story's code.
+pub struct Cursor<'a> {
+    pub memory: &'a Memory,
+    pub address: u32,
+}
+
+impl Cursor<'_> {
+    pub fn byte(&mut self) -> Result<u8, Cause> {
+        let byte = self
+            .memory
+            .peek(self.address as usize)
+            .ok_or(Cause::BadJump)?;
+        self.address += 1;
+        Ok(byte)
+    }
+
+    fn word(&mut self) -> Result<u16, Cause> {
+        Ok(u16::from_be_bytes([self.byte()?, self.byte()?]))
+    }
+
+    /// Reads the start of a routine: how many locals it has, and their first values.
+    pub fn routine_header(&mut self) -> Result<(u8, Locals), Cause> {
+        let count = self
+            .byte()
+            .ok()
+            .filter(|&count| count <= MAX_LOCALS)
+            .ok_or(Cause::BadCall)?;
+        let mut locals = Locals::default();
+        if self.memory.version <= 4 {
+            for local in &mut locals[1..=count.into()] {
+                *local = self.word()?;
+            }
+        }
+        Ok((count, locals))
+    }
+
+    pub fn instruction(&mut self) -> Result<Instruction, Cause> {
+        let address = self.address;
+        let (spec, types) = self.opcode()?;
+        let mut operands = Vec::new();
+        for shift in (0..16).step_by(2).rev() {
+            operands.push(match (types >> shift) & 3 {
+                0 => Operand::Constant(self.word()?),
+                1 => Operand::Constant(self.byte()?.into()),
+                2 => Operand::Variable(self.byte()?),
+                _ => break,
+            });
+        }
+        let trailer = self.address;
+        let store = spec.stores().then(|| self.byte()).transpose()?;
+        let branch = spec.branches().then(|| self.branch()).transpose()?;
+        if spec.trailer == Trailer::Text {
+            self.skip_text()?;
+        }
+        Ok(Instruction {
+            address,
+            spec,
+            operands,
+            trailer,
+            store,
+            branch,
+            next: self.address,
+        })
+    }
+
+    /// The opcode, and its operands' types at two bits each, from the top.
+    fn opcode(&mut self) -> Result<(&'static Spec, u16), Cause> {
+        let version = self.memory.version;
+        let find = |number| Spec::find(number, version);
+        let first = u16::from(self.byte()?);
+        let spec = match first {
+            0x00..=0x7f => {
+                let kind = |bit: u16| if first & bit == 0 { 1 } else { 2 };
+                return Ok((
+                    find(first & 0x1f),
+                    kind(0x40) << 14 | kind(0x20) << 12 | 0x0fff,
+                ));
+            }
+            0x80..=0xaf => {
+                return Ok((
+                    find(FIRST_1OP + (first & 15)),
+                    (first & 0x30) << 10 | 0x3fff,
+                ));
+            }
+            _ if first == EXTENDED.into() && version >= 5 => {
+                find(FIRST_EXT + u16::from(self.byte()?))
+            }
+            0xb0..=0xbf => return Ok((find(FIRST_0OP + (first & 15)), 0xffff)),
+            0xc0..=0xdf => find(first & 0x1f),
+            _ => find(FIRST_VAR + (first & 0x1f)),
+        };
+        let types = if spec.is_wide() {
+            self.word()?
+        } else {
+            u16::from_be_bytes([self.byte()?, 0xff])
+        };
+        Ok((spec, types))
+    }
+
+    pub fn branch(&mut self) -> Result<Branch, Cause> {
+        let first = self.byte()?;
+        let offset = match first & 0x40 {
+            // Fourteen bits, signed.
+            0 => i16::from_be_bytes([first, self.byte()?]) << 2 >> 2,
+            _ => i16::from(first & 0x3f),
+        };
+        let target = match offset {
+            0 | 1 => Target::Return(offset == 1),
+            _ => Target::relative(self.address, offset),
+        };
+        Ok(Branch {
+            when: first & 0x80 != 0,
+            target,
+        })
+    }
+
+    fn skip_text(&mut self) -> Result<(), Cause> {
+        for _ in 0..MAX_WORDS {
+            if self.word()? & 0x8000 != 0 {
+                return Ok(());
+            }
+        }
+        Err(Cause::EndlessText)
+    }
+}

@@ -1,0 +1,351 @@
+//! The inner loop, which runs translated steps.
+//!
+//! It keeps its place as an index and not in `pc`. The budget is counted at every step, but
+//! looked at only where the place is an instruction's start: on backward jumps, calls, returns
+//! and after rare instructions.
+
+use super::{Machine, Stage, Stop, Task};
+use crate::code::step::{CallSite, Compare, Compute, Rare, Step, Value};
+use crate::code::{Routine, Routines};
+use crate::objects::Relative;
+use crate::{Cause, Screen};
+
+/// Where the loop is.
+struct Place<'a> {
+    routine: &'a Routine,
+    steps: &'a [Step],
+    /// The index of the next step.
+    next: usize,
+    fuel: i64,
+}
+
+impl<'a> Place<'a> {
+    #[inline(always)]
+    fn go(&mut self, routine: &'a Routine, next: usize) {
+        (self.routine, self.steps, self.next) = (routine, &routine.steps, next);
+    }
+}
+
+/// Why the loop has ended.
+enum Exit<'a> {
+    /// The budget is spent, and the next step starts an instruction.
+    Spent,
+    /// `pc` says where to go on.
+    Moved,
+    /// A call or a return that has no short cut.
+    Call(u16, &'a CallSite),
+    Return(u16),
+}
+
+impl Machine {
+    /// Runs `routine` from the step `start`, and leaves `pc` at the place to go on from.
+    pub(super) fn run_steps(
+        &mut self,
+        routines: &Routines,
+        routine: &Routine,
+        start: usize,
+        screen: &mut dyn Screen,
+    ) -> Result<(), Stop> {
+        let mut place = Place {
+            routine,
+            steps: &routine.steps,
+            next: start,
+            fuel: self.fuel,
+        };
+        let exit = self.step_loop(routines, &mut place, screen);
+        self.fuel = place.fuel;
+        let result = match exit {
+            Ok(Exit::Moved) => Ok(()),
+            Ok(Exit::Spent) => {
+                self.pc = place.routine.entry_address(place.next);
+                Ok(())
+            }
+            Ok(Exit::Call(packed, site)) => self
+                .call(
+                    packed,
+                    site.link,
+                    &site.arguments.map(|argument| self.value(argument)),
+                )
+                .map_err(Stop::from),
+            Ok(Exit::Return(value)) => self.give_back(value).map_err(Stop::from),
+            Err(stop) => Err(stop),
+        };
+        if let Err(Stop::Fault(_)) = result {
+            self.pc = place.routine.addresses[place.next - 1];
+        }
+        result
+    }
+
+    /// One flat `match`, so that a step costs one jump.
+    #[inline(always)]
+    fn step_loop<'a>(
+        &mut self,
+        routines: &'a Routines,
+        place: &mut Place<'a>,
+        screen: &mut dyn Screen,
+    ) -> Result<Exit<'a>, Stop> {
+        macro_rules! compute {
+            ($step:ident, |$a:ident, $b:ident| $result:expr) => {{
+                let Compute { a, b, to } = *$step;
+                let ($a, $b) = (self.value(a), self.value(b));
+                let result = $result;
+                self.set(to, result);
+            }};
+        }
+        macro_rules! jump {
+            ($target:expr) => {{
+                let from = std::mem::replace(&mut place.next, usize::from($target));
+                if place.fuel <= 0 && place.next < from {
+                    return Ok(Exit::Spent);
+                }
+            }};
+        }
+        macro_rules! jump_if {
+            ($step:ident, |$a:ident, $b:pat_param| $test:expr) => {{
+                let Compare { a, b, target } = *$step;
+                let ($a, $b) = (self.value(a), self.value(b));
+                if $test {
+                    jump!(target)
+                }
+            }};
+        }
+        loop {
+            let step = &place.steps[place.next];
+            place.next += 1;
+            place.fuel -= 1;
+            match step {
+                &Step::Move(value, to) => self.set(to, self.value(value)),
+                &Step::SetGlobal(value, variable, address) => {
+                    self.memory
+                        .set_global(variable, address, self.value(value))?
+                }
+                &Step::Push(value) => self.stack.push(self.value(value))?,
+                &Step::Pop(to) => {
+                    let value = self.pop()?;
+                    self.set(to, value);
+                }
+
+                Step::Add(step) => compute!(step, |a, b| a.wrapping_add(b)),
+                Step::Sub(step) => compute!(step, |a, b| a.wrapping_sub(b)),
+                Step::Mul(step) => compute!(step, |a, b| a.wrapping_mul(b)),
+                Step::Div(step) => compute!(step, |a, b| self.divide(a, b, i32::wrapping_div)?),
+                Step::Mod(step) => compute!(step, |a, b| self.divide(a, b, i32::wrapping_rem)?),
+                Step::And(step) => compute!(step, |a, b| a & b),
+                Step::Or(step) => compute!(step, |a, b| a | b),
+                Step::LogShift(step) => compute!(step, |a, b| shift(a.into(), b)),
+                Step::ArtShift(step) => compute!(step, |a, b| shift((a as i16).into(), b)),
+
+                Step::LoadWord(step) => {
+                    compute!(step, |a, b| self.memory.word(element(a, b, 2))?)
+                }
+                Step::LoadByte(step) => {
+                    compute!(step, |a, b| self.memory.byte(element(a, b, 1))?.into())
+                }
+                &Step::StoreWord(array, index, value) => {
+                    let address = element(self.value(array), self.value(index), 2);
+                    self.memory.set_word(address, self.value(value))?;
+                }
+                &Step::StoreByte(array, index, value) => {
+                    let address = element(self.value(array), self.value(index), 1);
+                    self.memory.set_byte(address, self.value(value) as u8)?;
+                }
+
+                &Step::Relative(relative, object, to) => {
+                    self.set(to, self.memory.relative(self.value(object), relative)?)
+                }
+                &Step::SetAttribute(on, object, attribute) => {
+                    self.memory
+                        .set_attribute(self.value(object), self.value(attribute), on)?
+                }
+                &Step::Insert(object, parent) => {
+                    place.fuel -= i64::from(
+                        self.memory
+                            .insert_object(self.value(object), self.value(parent))?,
+                    )
+                }
+                &Step::Remove(object) => {
+                    place.fuel -= i64::from(self.memory.remove_object(self.value(object))?)
+                }
+                Step::Property(step) => compute!(step, |a, b| self.memory.property(a, b)?),
+                Step::PropertyAddress(step) => {
+                    compute!(step, |a, b| self.memory.property_address(a, b)?)
+                }
+                Step::NextProperty(step) => {
+                    compute!(step, |a, b| self.memory.next_property(a, b)?)
+                }
+                &Step::PropertyLength(data, to) => {
+                    self.set(to, self.memory.property_length(self.value(data))?)
+                }
+                &Step::PutProperty(object, number, value) => self.memory.put_property(
+                    self.value(object),
+                    self.value(number),
+                    self.value(value),
+                )?,
+
+                &Step::Jump(target) => jump!(target),
+                Step::IfEqual(step) => jump_if!(step, |a, b| a == b),
+                Step::IfUnequal(step) => jump_if!(step, |a, b| a != b),
+                Step::IfLess(step) => jump_if!(step, |a, b| (a as i16) < b as i16),
+                Step::IfNotLess(step) => jump_if!(step, |a, b| a as i16 >= b as i16),
+                Step::IfBits(when, step) => jump_if!(step, |a, b| (a & b == b) == *when),
+                Step::IfAttribute(when, step) => {
+                    jump_if!(step, |a, b| self.memory.attribute(a, b)? == *when)
+                }
+                Step::IfInside(when, step) => {
+                    jump_if!(step, |a, b| (self.memory.relative(a, Relative::Parent)?
+                        == b)
+                        == *when)
+                }
+                Step::IfArgument(when, step) => {
+                    jump_if!(step, |a, _| (a <= self.stack.argument_count()) == *when)
+                }
+
+                &Step::Call(routine, site) => {
+                    if let Some(exit) = self.call_step(routines, place, routine, site)? {
+                        return Ok(exit);
+                    }
+                }
+                &Step::Return(value) => {
+                    if let Some(exit) = self.return_step(routines, place, value) {
+                        return Ok(exit);
+                    }
+                }
+                &Step::Rare(index) => {
+                    let rare = &place.routine.rares[usize::from(index)];
+                    self.fuel = place.fuel;
+                    let performed = self.rare_step(rare, screen);
+                    place.fuel = self.fuel;
+                    performed?;
+                    if rare.next != Some(self.pc) || place.fuel <= 0 {
+                        return Ok(Exit::Moved);
+                    }
+                }
+                &Step::Trace(index) => {
+                    self.trace(&self.task_for(&place.routine.rares[usize::from(index)]))
+                }
+                &Step::Leave(address) => {
+                    self.pc = address;
+                    return Ok(Exit::Moved);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn call_step<'a>(
+        &mut self,
+        routines: &'a Routines,
+        place: &mut Place<'a>,
+        routine: Value,
+        site: u16,
+    ) -> Result<Option<Exit<'a>>, Cause> {
+        let (packed, site) = (self.value(routine), &place.routine.calls[usize::from(site)]);
+        let Some(callee) = routines
+            .get(usize::from(packed))
+            .and_then(|slot| slot.get())
+        else {
+            if packed != 0 {
+                return Ok(Some(Exit::Call(packed, site)));
+            }
+            self.set(site.link.landing, 0);
+            return Ok(None);
+        };
+        let mut locals = callee.locals;
+        for (local, &argument) in locals[1..]
+            .iter_mut()
+            .zip(&site.arguments)
+            .take(site.link.argument_count.into())
+        {
+            *local = self.value(argument);
+        }
+        self.stack
+            .enter(packed, callee.local_count, site.link, self.memory.locals())?;
+        self.memory.set_locals(&locals);
+        place.go(callee, 0);
+        Ok((place.fuel <= 0).then_some(Exit::Spent))
+    }
+
+    #[inline(always)]
+    fn return_step<'a>(
+        &mut self,
+        routines: &'a Routines,
+        place: &mut Place<'a>,
+        value: Value,
+    ) -> Option<Exit<'a>> {
+        let value = self.value(value);
+        if let Some(frame) = self.stack.frames.last()
+            && frame.link.resume != 0
+            && place.fuel > 0
+            && let Some(caller) = routines
+                .get(usize::from(frame.caller))
+                .and_then(|slot| slot.get())
+        {
+            self.memory.set_locals(&frame.caller_locals);
+            place.go(caller, frame.link.resume.into());
+            self.set(frame.link.landing, value);
+            self.stack.leave();
+            return None;
+        }
+        Some(Exit::Return(value))
+    }
+
+    #[inline(never)]
+    fn rare_step(&mut self, rare: &Rare, screen: &mut dyn Screen) -> Result<(), Stop> {
+        self.pc = rare.trailer;
+        self.perform(self.task_for(rare), screen)
+    }
+
+    fn task_for(&self, rare: &Rare) -> Task {
+        let mut operands = [0; _];
+        for (operand, &value) in operands
+            .iter_mut()
+            .zip(&rare.operands)
+            .take(rare.count.into())
+        {
+            *operand = self.value(value);
+        }
+        Task {
+            spec: rare.spec,
+            operands,
+            count: rare.count,
+            stage: Stage::Fresh,
+            line: None,
+        }
+    }
+
+    #[inline(always)]
+    fn value(&self, value: Value) -> u16 {
+        self.memory.registers[usize::from(value.register)].wrapping_add(value.plus)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, register: u8, value: u16) {
+        self.memory.registers[usize::from(register)] = value;
+    }
+
+    /// Signed, and rounding toward zero.
+    #[inline(always)]
+    fn divide(&self, a: u16, b: u16, operation: fn(i32, i32) -> i32) -> Result<u16, Cause> {
+        match b {
+            0 => self.memory.fault(Cause::DivisionByZero),
+            _ => Ok(operation((a as i16).into(), (b as i16).into()) as u16),
+        }
+    }
+}
+
+/// The address of an array's element. A negative index reaches back.
+#[inline(always)]
+fn element(array: u16, index: u16, size: u16) -> usize {
+    array.wrapping_add(index.wrapping_mul(size)).into()
+}
+
+/// Shifts left, or right if `places` is negative.
+#[inline(always)]
+fn shift(value: i32, places: u16) -> u16 {
+    let places = (places as i16).clamp(-16, 16);
+    (if places < 0 {
+        value >> -places
+    } else {
+        value << places
+    }) as u16
+}

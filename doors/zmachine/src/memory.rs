@@ -1,0 +1,197 @@
+//! One player's memory: a copy of the story's dynamic part, over the shared rest, and the
+//! registers.
+//!
+//! A variable's number is its register's. Register 0 holds 0, 1 to 15 are the current locals,
+//! and the others mirror the globals, whose true home stays in memory. Sixteen little-used
+//! globals go without, to leave registers for intermediate values.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::objects::Layout;
+use crate::stack::Locals;
+use crate::{Cause, Story, header};
+
+pub const FIRST_GLOBAL: u8 = 16;
+pub const TEMPORARIES: Range<u8> = 224..240;
+const GLOBALS_SIZE: usize = 480;
+
+/// Whether the register of this number holds the variable.
+pub fn has_register(variable: u8) -> bool {
+    variable != 0 && !TEMPORARIES.contains(&variable)
+}
+
+pub struct Memory {
+    pub registers: [u16; 256],
+    dynamic: Box<[u8]>,
+    story: Arc<[u8]>,
+    globals: usize,
+    pub objects: Layout,
+    pub version: u8,
+    /// Whether faults are ignored where that is possible.
+    lenient: bool,
+}
+
+impl Memory {
+    pub fn new(story: &Story, lenient: bool) -> Self {
+        let mut memory = Self {
+            registers: [0; 256],
+            dynamic: story.dynamic().into(),
+            story: Arc::clone(&story.bytes),
+            globals: story.header(header::GLOBALS).into(),
+            objects: Layout::of(story),
+            version: story.version(),
+            lenient,
+        };
+        memory.mirror_globals(0..memory.globals + GLOBALS_SIZE);
+        memory
+    }
+
+    /// The fault, unless faults are being ignored: then 0 or its like.
+    #[cold]
+    pub fn fault<T: Default>(&self, cause: Cause) -> Result<T, Cause> {
+        if self.lenient {
+            Ok(T::default())
+        } else {
+            Err(cause)
+        }
+    }
+
+    pub fn dynamic(&self) -> &[u8] {
+        &self.dynamic
+    }
+
+    #[inline]
+    pub fn locals(&self) -> Locals {
+        std::array::from_fn(|local| self.registers[local])
+    }
+
+    #[inline]
+    pub fn set_locals(&mut self, locals: &Locals) {
+        self.registers[..locals.len()].copy_from_slice(locals);
+    }
+
+    #[inline]
+    pub fn peek(&self, address: usize) -> Option<u8> {
+        self.dynamic
+            .get(address)
+            .or_else(|| self.story.get(address))
+            .copied()
+    }
+
+    #[inline]
+    pub fn byte(&self, address: usize) -> Result<u8, Cause> {
+        self.peek(address)
+            .map_or_else(|| self.fault(Cause::BadRead), Ok)
+    }
+
+    #[inline]
+    pub fn word(&self, address: usize) -> Result<u16, Cause> {
+        let part = if address < self.dynamic.len() {
+            &*self.dynamic
+        } else {
+            &*self.story
+        };
+        match part.get(address..address + 2) {
+            Some(&[high, low]) => Ok(u16::from_be_bytes([high, low])),
+            _ => self.word_at_edge(address),
+        }
+    }
+
+    #[cold]
+    fn word_at_edge(&self, address: usize) -> Result<u16, Cause> {
+        Ok(u16::from_be_bytes([
+            self.byte(address)?,
+            self.byte(address + 1)?,
+        ]))
+    }
+
+    pub fn bytes(&self, address: usize, count: usize) -> Result<Vec<u8>, Cause> {
+        match self.dynamic.get(address..address + count) {
+            Some(bytes) => Ok(bytes.to_vec()),
+            None => (address..address + count).map(|at| self.byte(at)).collect(),
+        }
+    }
+
+    #[inline]
+    pub fn set_byte(&mut self, address: usize, value: u8) -> Result<(), Cause> {
+        self.set_bytes(address, &[value])
+    }
+
+    #[inline]
+    pub fn set_word(&mut self, address: usize, value: u16) -> Result<(), Cause> {
+        self.set_bytes(address, &value.to_be_bytes())
+    }
+
+    #[inline]
+    pub fn set_bytes(&mut self, address: usize, bytes: &[u8]) -> Result<(), Cause> {
+        let end = address + bytes.len();
+        match self.dynamic.get_mut(address..end) {
+            Some(place) => place.copy_from_slice(bytes),
+            None if bytes.is_empty() => {}
+            None => return self.fault(Cause::BadWrite),
+        }
+        if address < self.globals + GLOBALS_SIZE && end > self.globals {
+            self.mirror_globals(address..end);
+        }
+        Ok(())
+    }
+
+    /// Writes where the machine knows that it may: the header, or all of dynamic memory.
+    pub fn overwrite(&mut self, address: usize, bytes: &[u8]) {
+        let written = self.set_bytes(address, bytes);
+        debug_assert!(written.is_ok());
+    }
+
+    /// A word of the header, as it is now.
+    #[inline]
+    pub fn header(&self, field: usize) -> u16 {
+        header::word(&self.dynamic, field)
+    }
+
+    pub fn global_address(&self, variable: u8) -> u16 {
+        (self.globals + 2 * usize::from(variable - FIRST_GLOBAL)) as u16
+    }
+
+    /// Writes a global that has a register, given its [address](Self::global_address).
+    #[inline]
+    pub fn set_global(&mut self, variable: u8, address: u16, value: u16) -> Result<(), Cause> {
+        let address = usize::from(address);
+        let Some(place) = self.dynamic.get_mut(address..address + 2) else {
+            return self.fault(Cause::BadWrite);
+        };
+        place.copy_from_slice(&value.to_be_bytes());
+        self.registers[usize::from(variable)] = value;
+        Ok(())
+    }
+
+    /// Brings the registers up to date with the globals among these addresses.
+    #[inline(never)]
+    fn mirror_globals(&mut self, written: Range<usize>) {
+        let first = written.start.saturating_sub(self.globals) / 2;
+        let end = (written.end - self.globals).min(GLOBALS_SIZE).div_ceil(2);
+        for variable in (first..end).map(|number| number as u8 + FIRST_GLOBAL) {
+            if has_register(variable) {
+                let address = self.global_address(variable).into();
+                self.registers[usize::from(variable)] = self.word(address).unwrap_or(0);
+            }
+        }
+    }
+
+    pub fn routine_address(&self, packed: u16) -> u32 {
+        self.unpack(packed, header::ROUTINE_OFFSET) as u32
+    }
+
+    pub fn string_address(&self, packed: u16) -> usize {
+        self.unpack(packed, header::STRING_OFFSET)
+    }
+
+    fn unpack(&self, packed: u16, offset_field: usize) -> usize {
+        let offset = if matches!(self.version, 6 | 7) {
+            header::word(&self.story, offset_field)
+        } else {
+            0
+        };
+        usize::from(packed) * header::packing(self.version) + 8 * usize::from(offset)
+    }
+}

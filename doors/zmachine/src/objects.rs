@@ -1,0 +1,278 @@
+//! The object tree, attributes and properties.
+//!
+//! Real stories touch object 0, so it has nothing and ignores every change.
+
+use crate::memory::Memory;
+use crate::{Cause, Story, header};
+
+/// Property numbers have six bits, so no sound list is longer.
+const MAX_PROPERTIES: usize = 64;
+/// Sherlock sets and clears this attribute, which is one too many.
+const STRAY_ATTRIBUTE: u16 = 48;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Relative {
+    Parent,
+    Sibling,
+    Child,
+}
+
+/// Where the objects are. Versions 1 to 3 have the `small` kind, whose links are bytes.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    small: bool,
+    defaults: usize,
+    /// Where object 0 would be.
+    origin: usize,
+    entry_size: usize,
+    attributes: u16,
+}
+
+impl Layout {
+    pub fn of(story: &Story) -> Self {
+        let small = story.version() <= 3;
+        let (default_count, entry_size, attributes) =
+            if small { (31, 9, 32) } else { (63, 14, 48) };
+        let defaults = usize::from(story.header(header::OBJECTS));
+        Self {
+            small,
+            defaults,
+            origin: defaults + 2 * default_count - entry_size,
+            entry_size,
+            attributes,
+        }
+    }
+
+    #[inline]
+    fn entry(&self, object: u16) -> usize {
+        self.origin + usize::from(object) * self.entry_size
+    }
+}
+
+/// One entry in an object's list of properties. Number 0 ends the list.
+#[derive(Clone, Copy, Default)]
+struct Property {
+    number: u16,
+    data: usize,
+    length: usize,
+}
+
+impl Memory {
+    #[inline]
+    fn has_object(&self, object: u16) -> bool {
+        object != 0 && self.objects.entry(object) + self.objects.entry_size <= self.dynamic().len()
+    }
+
+    #[inline]
+    fn entry(&self, object: u16) -> Result<Option<usize>, Cause> {
+        match object {
+            _ if self.has_object(object) => Ok(Some(self.objects.entry(object))),
+            0 => Ok(None),
+            _ => self.fault(Cause::BadObject),
+        }
+    }
+
+    #[inline]
+    pub fn relative(&self, object: u16, relative: Relative) -> Result<u16, Cause> {
+        match self.entry(object)? {
+            None => Ok(0),
+            Some(entry) if self.objects.small => {
+                self.byte(entry + 4 + relative as usize).map(u16::from)
+            }
+            Some(entry) => self.word(entry + 6 + 2 * relative as usize),
+        }
+    }
+
+    fn set_relative(&mut self, object: u16, relative: Relative, to: u16) -> Result<(), Cause> {
+        match self.entry(object)? {
+            None => Ok(()),
+            Some(entry) if self.objects.small => {
+                self.set_byte(entry + 4 + relative as usize, to as u8)
+            }
+            Some(entry) => self.set_word(entry + 6 + 2 * relative as usize, to),
+        }
+    }
+
+    /// Takes an object out of its parent. Returns how many siblings were passed on the way.
+    pub fn remove_object(&mut self, object: u16) -> Result<u16, Cause> {
+        let next = self.relative(object, Relative::Sibling)?;
+        let mut link = (self.relative(object, Relative::Parent)?, Relative::Child);
+        if link.0 == 0 {
+            return Ok(0);
+        }
+        self.set_relative(object, Relative::Parent, 0)?;
+        self.set_relative(object, Relative::Sibling, 0)?;
+        for passed in 0..u16::MAX {
+            match self.relative(link.0, link.1)? {
+                0 => return Ok(passed),
+                found if found == object => {
+                    return self.set_relative(link.0, link.1, next).map(|()| passed);
+                }
+                elder => link = (elder, Relative::Sibling),
+            }
+        }
+        // The siblings form a ring.
+        self.fault(Cause::BadObject).map(|()| u16::MAX)
+    }
+
+    /// Makes an object the first child of another. Returns as [`Self::remove_object`] does.
+    pub fn insert_object(&mut self, object: u16, parent: u16) -> Result<u16, Cause> {
+        if object == 0 || parent == 0 {
+            return Ok(0);
+        }
+        let passed = self.remove_object(object)?;
+        self.set_relative(
+            object,
+            Relative::Sibling,
+            self.relative(parent, Relative::Child)?,
+        )?;
+        self.set_relative(object, Relative::Parent, parent)?;
+        self.set_relative(parent, Relative::Child, object)?;
+        Ok(passed)
+    }
+
+    /// The address and the bit of an attribute.
+    #[inline]
+    fn attribute_place(&self, object: u16, attribute: u16) -> Result<Option<(usize, u8)>, Cause> {
+        if attribute >= self.objects.attributes {
+            return if attribute == STRAY_ATTRIBUTE {
+                Ok(None)
+            } else {
+                self.fault(Cause::BadAttribute)
+            };
+        }
+        let place = |entry| (entry + usize::from(attribute / 8), 0x80 >> (attribute % 8));
+        Ok(self.entry(object)?.map(place))
+    }
+
+    #[inline]
+    pub fn attribute(&self, object: u16, attribute: u16) -> Result<bool, Cause> {
+        match self.attribute_place(object, attribute)? {
+            Some((address, bit)) => Ok(self.byte(address)? & bit != 0),
+            None => Ok(false),
+        }
+    }
+
+    pub fn set_attribute(&mut self, object: u16, attribute: u16, on: bool) -> Result<(), Cause> {
+        let Some((address, bit)) = self.attribute_place(object, attribute)? else {
+            return Ok(());
+        };
+        let byte = self.byte(address)?;
+        self.set_byte(address, if on { byte | bit } else { byte & !bit })
+    }
+
+    /// The address of the table that holds an object's name and properties.
+    #[inline]
+    fn property_table(&self, object: u16) -> Result<Option<usize>, Cause> {
+        let Some(entry) = self.entry(object)? else {
+            return Ok(None);
+        };
+        Ok(Some(self.word(entry + self.objects.entry_size - 2)?.into()))
+    }
+
+    /// The address of an object's name, if it has one.
+    pub fn object_name(&self, object: u16) -> Result<Option<usize>, Cause> {
+        let Some(table) = self.property_table(object)? else {
+            return Ok(None);
+        };
+        Ok((self.byte(table)? > 0).then_some(table + 1))
+    }
+
+    /// The length of a property, from the last byte before its data.
+    #[inline]
+    fn length_from(&self, size: u8) -> usize {
+        usize::from(match size {
+            _ if self.objects.small => (size >> 5) + 1,
+            0x80.. => (size.wrapping_sub(1) & 0x3f) + 1,
+            _ => (size >> 6) + 1,
+        })
+    }
+
+    #[inline]
+    fn property_at(&self, address: usize) -> Result<Property, Cause> {
+        let first = self.byte(address)?;
+        let (number, size, data) = match first {
+            _ if self.objects.small => (first & 0x1f, first, address + 1),
+            0x80.. => (first & 0x3f, self.byte(address + 1)? | 0x80, address + 2),
+            _ => (first & 0x3f, first, address + 1),
+        };
+        Ok(Property {
+            number: number.into(),
+            data,
+            length: self.length_from(size),
+        })
+    }
+
+    /// An object's first property whose number is no higher than `number`.
+    #[inline]
+    fn property_from(&self, object: u16, number: u16) -> Result<Property, Cause> {
+        let Some(table) = self.property_table(object)? else {
+            return Ok(Property::default());
+        };
+        let mut address = table + 1 + 2 * usize::from(self.byte(table)?);
+        for _ in 0..MAX_PROPERTIES {
+            let property = self.property_at(address)?;
+            if property.number <= number {
+                return Ok(property);
+            }
+            address = property.data + property.length;
+        }
+        Ok(Property::default())
+    }
+
+    #[inline]
+    fn find_property(&self, object: u16, number: u16) -> Result<Option<Property>, Cause> {
+        let property = self.property_from(object, number)?;
+        Ok((property.number == number && number != 0).then_some(property))
+    }
+
+    pub fn property(&self, object: u16, number: u16) -> Result<u16, Cause> {
+        match self.find_property(object, number)? {
+            Some(Property {
+                data, length: 1, ..
+            }) => self.byte(data).map(u16::from),
+            Some(Property { data, .. }) => self.word(data),
+            // Stationfall asks for properties that cannot exist.
+            None if object == 0 || !(1..64).contains(&number) => Ok(0),
+            None => self.word(self.objects.defaults + 2 * usize::from(number - 1)),
+        }
+    }
+
+    pub fn put_property(&mut self, object: u16, number: u16, value: u16) -> Result<(), Cause> {
+        match self.find_property(object, number)? {
+            Some(Property {
+                data, length: 1, ..
+            }) => self.set_byte(data, value as u8),
+            Some(Property { data, .. }) => self.set_word(data, value),
+            None if object == 0 => Ok(()),
+            None => self.fault(Cause::BadProperty),
+        }
+    }
+
+    pub fn property_address(&self, object: u16, number: u16) -> Result<u16, Cause> {
+        // Beyond Zork passes dictionary words for objects.
+        if !self.has_object(object) {
+            return Ok(0);
+        }
+        Ok(self
+            .find_property(object, number)?
+            .map_or(0, |property| property.data as u16))
+    }
+
+    pub fn property_length(&self, data: u16) -> Result<u16, Cause> {
+        match data {
+            0 => Ok(0),
+            _ => Ok(self.length_from(self.byte(usize::from(data) - 1)?) as u16),
+        }
+    }
+
+    pub fn next_property(&self, object: u16, number: u16) -> Result<u16, Cause> {
+        if number == 0 || object == 0 {
+            return Ok(self.property_from(object, u16::MAX)?.number);
+        }
+        match self.find_property(object, number)? {
+            Some(property) => Ok(self.property_at(property.data + property.length)?.number),
+            None => self.fault(Cause::BadProperty),
+        }
+    }
+}
