@@ -151,8 +151,8 @@ async fn begin(
         return Err(NoRound::NoneLeftToday);
     }
     let card = host.card(Week::at(now), ledger.next_slot()).await?;
-    let puzzle = card.parse();
-    let puzzle = puzzle.map_err(|_| HostError("today's puzzle is damaged".into()))?;
+    let puzzle =
+        Puzzle::from_card(&card).ok_or_else(|| HostError("today's puzzle is damaged".into()))?;
     let open = OpenRound {
         began: now,
         round: Round::new(puzzle, wheel.chances),
@@ -166,8 +166,8 @@ async fn begin(
 /// The sysop's puzzles, or else the built-in practice ones, less any that are ranked this week.
 async fn practice_puzzles(wheel: &Wheel, host: &dyn Host) -> Result<Vec<Puzzle>, HostError> {
     let cards = host.cards(Week::at(host.now())).await?;
-    let ranked = list::parse(&cards.join("\n")).puzzles;
-    let ranked: HashSet<String> = ranked.iter().map(Puzzle::identity).collect();
+    let ranked = cards.iter().filter_map(|card| Puzzle::from_card(card));
+    let ranked: HashSet<String> = ranked.map(|puzzle| puzzle.identity()).collect();
     let unranked = |puzzles: &[Puzzle]| -> Vec<Puzzle> {
         let is_free = |puzzle: &&Puzzle| !ranked.contains(&puzzle.identity());
         puzzles.iter().filter(is_free).cloned().collect()

@@ -9,11 +9,9 @@ use crate::game::Game;
 use crate::play::Presenter;
 use crate::rules::{Outcome, Round};
 use crate::view::BLANK;
-use crate::wedge::Wedge;
 use crate::words::{self, Prompt};
 
-/// How many wedges are named before the wheel stops.
-const PASSING: usize = 4;
+const CLICKS: u32 = 6;
 const LAST_CLICK: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
@@ -56,7 +54,7 @@ impl Presenter for Plain {
     ) -> Result<Option<Key>, Ended> {
         term.print("\n");
         match outcome {
-            Outcome::Landed | Outcome::BadSpin(_) => return spin(term, &game.round).await,
+            Outcome::Landed | Outcome::BadSpin(_) => return spin(term).await,
             Outcome::Found { .. } if game.round.is_over() => {
                 term.println(&words::news(game, outcome).text());
             }
@@ -72,21 +70,17 @@ impl Presenter for Plain {
     }
 }
 
-/// Names the last wedges to pass the pointer, ever more slowly. A key skips the wait.
-async fn spin(term: &mut Terminal, round: &Round) -> Result<Option<Key>, Ended> {
+/// Clicks ever more slowly. A key skips the wait.
+async fn spin(term: &mut Terminal) -> Result<Option<Key>, Ended> {
     let mut key = None;
     term.print("Spinning");
-    for to_go in (1..=PASSING).rev() {
-        let passing = Wedge::at(round.pointer + to_go);
-        term.print(&format!(
-            " .. {}",
-            words::wedge_name(passing).to_lowercase()
-        ));
+    for to_go in (1..=CLICKS).rev() {
+        term.print(" .");
         if key.is_none() {
-            key = term.key_within(LAST_CLICK / to_go as u32).await?;
+            key = term.key_within(LAST_CLICK / to_go).await?;
         }
     }
-    term.println(" ..");
+    term.print("\n");
     Ok(key)
 }
 

@@ -1,7 +1,7 @@
 //! One round from start to end: keys to moves, and moves to the show.
 
 use kit::widgets::{self, Entry, Input};
-use kit::{Ended, Host, Key, Line, Terminal, Visibility, async_trait};
+use kit::{Ended, Host, Key, Line, Size, Terminal, Visibility, async_trait};
 
 use crate::DOOR;
 use crate::game::{Game, NoMove};
@@ -44,7 +44,9 @@ pub async fn round(term: &mut Terminal, host: &dyn Host, game: Game) -> Result<(
     if game.ranking.is_some() {
         term.set_visibility(Visibility::Private);
     }
-    let plain = term.look().is_plain();
+    // A small window would cut off the question, which is on the last row.
+    let fits = Size::STANDARD.within(term.size()) == Size::STANDARD;
+    let plain = term.look().is_plain() || !fits;
     let sitting = Sitting {
         presenter: if plain {
             Box::new(Plain::default())
@@ -57,7 +59,8 @@ pub async fn round(term: &mut Terminal, host: &dyn Host, game: Game) -> Result<(
         game,
     };
     sitting.run(host).await?;
-    if !plain {
+    // The answer must be off the screen before the sysop may look.
+    if !term.look().is_plain() {
         term.screen().clear();
     }
     term.set_visibility(Visibility::Sysop);

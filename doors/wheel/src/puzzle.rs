@@ -25,6 +25,16 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// Reads what [`Puzzle::card`] wrote. It is not checked again, since a card may have been
+    /// drawn by another release.
+    pub fn from_card(card: &str) -> Option<Self> {
+        let (phrase, category) = card.rsplit_once(';')?;
+        Some(Self {
+            phrase: phrase.to_owned(),
+            category: category.to_owned(),
+        })
+    }
+
     /// As a line of a puzzle list.
     pub fn card(&self) -> String {
         format!("{};{}", self.phrase, self.category)

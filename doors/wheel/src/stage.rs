@@ -10,19 +10,22 @@ use crate::game::Game;
 use crate::play::Presenter;
 use crate::rules::{Outcome, Phase, Round};
 use crate::view::board::{self, Face};
-use crate::view::{self, party, wheel};
+use crate::view::wheel::{self, Detail};
+use crate::view::{self, party};
 use crate::wedge::WEDGES;
 use crate::words::{self, Prompt};
 
-const SPIN_FRAMES: usize = 24;
-const SPIN_FRAME: Duration = Duration::from_millis(90);
+const SPIN_FRAMES: usize = 20;
+const SPIN_FRAME: Duration = Duration::from_millis(110);
+/// The share of its first speed below which the wheel shows its labels.
+const READABLE_SPEED: f32 = 0.5;
 /// The fewest wedges that pass the pointer in a spin.
 const LEAST_TRAVEL: usize = 8;
 /// How long it takes to light and turn the tiles of a move, however many they are.
 const REVEAL: Duration = Duration::from_millis(900);
 const LONGEST_TILE_STEP: Duration = Duration::from_millis(200);
-const PARTY_FRAMES: usize = 30;
-const PARTY_FRAME: Duration = Duration::from_millis(130);
+const PARTY_FRAMES: usize = 24;
+const PARTY_FRAME: Duration = Duration::from_millis(150);
 
 #[derive(Default)]
 pub struct Stage {
@@ -98,7 +101,12 @@ async fn spin(term: &mut Terminal, from: usize, to: usize) -> Result<Option<Key>
     for frames_left in (1..SPIN_FRAMES).rev() {
         let speed = frames_left as f32 / SPIN_FRAMES as f32;
         let position = to as f32 + travel as f32 * speed * speed;
-        wheel::draw(term.screen(), view::WHEEL_LEFT, position);
+        let detail = if speed > READABLE_SPEED {
+            Detail::Blurred
+        } else {
+            Detail::Sharp
+        };
+        wheel::draw(term.screen(), view::WHEEL_LEFT, position, detail);
         if let Some(key) = term.key_within(SPIN_FRAME).await? {
             return Ok(Some(key));
         }

@@ -28,7 +28,12 @@ pub fn round(screen: &mut Screen, heading: &str, round: &Round) {
     screen.clear();
     widgets::title_bar(screen, DOOR.theme, &format!("{} · {heading}", DOOR.title));
     board::draw(screen, round);
-    wheel::draw(screen, WHEEL_LEFT, (round.pointer % WEDGES.len()) as f32);
+    wheel::draw(
+        screen,
+        WHEEL_LEFT,
+        (round.pointer % WEDGES.len()) as f32,
+        wheel::Detail::Sharp,
+    );
     panels::draw(screen, round);
 }
 

@@ -38,7 +38,7 @@ pub fn confetti(screen: &mut Screen, area: Rect, frame: usize) {
     } else {
         ['+', '*', '.']
     };
-    let mut rng = StdRng::seed_from_u64(0);
+    let mut rng = StdRng::seed_from_u64(7);
     for piece in 0..PIECES {
         let x = area.x + piece * area.width / PIECES;
         let y = area.y + (rng.random_range(0..area.height) + (frame + piece % 2) / 2) % area.height;

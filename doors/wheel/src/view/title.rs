@@ -22,7 +22,7 @@ pub fn draw(screen: &mut Screen, credit: &str, status: &str) {
     );
     for (y, words, color, shadow) in [
         (2, "WHEEL OF", Color::Cyan, Color::Blue),
-        (6, "FORTUNE", Color::Brown, Color::Red),
+        (6, "FORTUNE", Color::Brown, Color::Blue),
     ] {
         art::logo(
             screen,
@@ -34,7 +34,7 @@ pub fn draw(screen: &mut Screen, credit: &str, status: &str) {
         );
     }
     screen.centered(10, text::fit(credit, TEXT_WIDTH), Style::BOLD);
-    wheel::draw(screen, 1, 0.0);
+    wheel::draw(screen, 1, 0.0, wheel::Detail::Sharp);
     let frame = Rect::new(MENU.x - 2, MENU.y - 2, MENU.width + 4, MENU.height + 4);
     art::panel(screen, frame, "", DOOR.theme);
     screen.centered(22, text::fit(status, TEXT_WIDTH), Color::LightCyan.ink());

@@ -28,15 +28,24 @@ enum Part {
     Hub,
 }
 
+/// How finely the wheel is drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Sharp,
+    /// No labels, and wedges of whole cells: about half the bytes, for a wheel too fast to read.
+    Blurred,
+}
+
 /// Draws the wheel with `position` under the pointer: a wedge's index, or a point between two.
-pub fn draw(screen: &mut Screen, left: usize, position: f32) {
-    let look = screen.look();
-    if look.has_blocks() {
-        draw_pixels(screen, left, position);
+pub fn draw(screen: &mut Screen, left: usize, position: f32, detail: Detail) {
+    if screen.look().has_blocks() {
+        draw_pixels(screen, left, position, detail);
     } else {
         draw_characters(screen, left, position);
     }
-    labels(screen, left, position);
+    if detail == Detail::Sharp {
+        labels(screen, left, position);
+    }
     pointer(screen, left + MIDDLE);
     let name = words::wedge_name(Wedge::at(position.round() as usize));
     let window = Rect::new(left + MIDDLE - 6, TOP + ROWS - 1, 13, 1);
@@ -47,6 +56,11 @@ pub fn draw(screen: &mut Screen, left: usize, position: f32) {
         &name,
         Color::Yellow.ink(),
     );
+}
+
+/// What lies in the upper and the lower half of a cell.
+fn halves(x: usize, row: usize, position: f32) -> [Option<Part>; 2] {
+    [0.5, 1.5].map(|half| part(x, (2 * row) as f32 + half, position))
 }
 
 /// `y` is in pixels from the top of the wheel.
@@ -68,6 +82,7 @@ fn part(x: usize, y: f32, position: f32) -> Option<Part> {
 fn color(index: usize, look: Look) -> Color {
     const CASH: [Color; 4] = [Color::Red, Color::Blue, Color::Magenta, Color::Cyan];
     match Wedge::at(index) {
+        _ if !look.has_color() && !look.has_blocks() => Color::Black,
         _ if !look.has_color() => [Color::Gray, Color::Black][index % 2],
         Wedge::Bankrupt => Color::Black,
         Wedge::LoseATurn => Color::Gray,
@@ -76,21 +91,40 @@ fn color(index: usize, look: Look) -> Color {
     }
 }
 
-fn draw_pixels(screen: &mut Screen, left: usize, position: f32) {
+fn draw_pixels(screen: &mut Screen, left: usize, position: f32, detail: Detail) {
     let look = screen.look();
     let rim = if look.has_color() {
         Color::Yellow
     } else {
         Color::Gray
     };
+    let paint = |part| match part {
+        Part::Rim => rim,
+        Part::Wedge(index) => color(index, look),
+        Part::Hub => Color::Black,
+    };
     let mut canvas = Canvas::new(WIDTH, 2 * ROWS);
-    for y in 0..2 * ROWS {
+    for row in 0..ROWS {
         for x in 0..WIDTH {
-            match part(x, y as f32 + 0.5, position) {
-                Some(Part::Rim) => canvas.set(x, y, rim),
-                Some(Part::Wedge(index)) => canvas.set(x, y, color(index, look)),
-                Some(Part::Hub) => canvas.set(x, y, Color::Black),
-                None => {}
+            match halves(x, row, position) {
+                [Some(Part::Wedge(upper)), Some(Part::Wedge(lower))]
+                    if upper == lower || detail == Detail::Blurred =>
+                {
+                    // A space is cheaper to send than a block.
+                    screen.put(
+                        left + x,
+                        TOP + row,
+                        ' ',
+                        Color::White.on(color(upper, look)),
+                    );
+                }
+                halves => {
+                    for (y, part) in (2 * row..).zip(halves) {
+                        if let Some(part) = part {
+                            canvas.set(x, y, paint(part));
+                        }
+                    }
+                }
             }
         }
     }
@@ -101,10 +135,12 @@ fn draw_characters(screen: &mut Screen, left: usize, position: f32) {
     let look = screen.look();
     for row in 0..ROWS {
         for x in 0..WIDTH {
-            let halves = [0.5, 1.5].map(|half| part(x, (2 * row) as f32 + half, position));
-            let (ch, style) = match halves {
+            let (ch, style) = match halves(x, row, position) {
                 [Some(Part::Rim), _] | [_, Some(Part::Rim)] => ('o', Color::Yellow.ink()),
-                [Some(Part::Wedge(index)), _] => (' ', Color::White.on(color(index, look))),
+                [Some(Part::Wedge(index)), _] if look.has_color() => {
+                    (' ', Color::White.on(color(index, look)))
+                }
+                [Some(Part::Wedge(index)), _] => ([':', ' '][index % 2], Style::NORMAL),
                 _ => continue,
             };
             screen.put(left + x, TOP + row, ch, style);
@@ -120,7 +156,7 @@ fn labels(screen: &mut Screen, left: usize, position: f32) {
             Wedge::Cash(money @ 1000..) => (money.to_string(), Color::Yellow),
             Wedge::Cash(money) => (money.to_string(), Color::White),
             Wedge::Bankrupt => ("BANK".into(), Color::LightRed),
-            Wedge::LoseATurn => ("LOSE".into(), Color::Black),
+            Wedge::LoseATurn => ("LOSE".into(), Color::Blue),
             Wedge::FreeSpin => ("FREE".into(), Color::White),
             Wedge::Time => ("TIME".into(), Color::Yellow),
         };

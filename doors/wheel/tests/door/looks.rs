@@ -1,0 +1,103 @@
+//! The game on each kind of terminal.
+
+use std::time::Duration;
+
+use kit::testing::TestCaller;
+use kit::{Charset, Display, Look, Size};
+
+use crate::{Bbs, CASH_700, board};
+
+#[tokio::test(start_paused = true)]
+async fn a_round_can_be_read_and_won_on_every_full_screen() {
+    for display in [Display::Color, Display::Mono] {
+        for charset in [Charset::Cp437, Charset::Utf8, Charset::Ascii] {
+            let bbs = Bbs::dealing("IT'S A STITCH IN TIME");
+            bbs.host.state().seed = CASH_700;
+            let mut caller = bbs.call(Look::new(display, charset)).await;
+            caller.expect("The Attic - Sysop: Sysop").await;
+            caller.send("\r").await;
+            caller.expect("Category: Saying").await;
+            assert_eq!(board(&caller), "__'_ _ ______ __ ____");
+            for (key, next) in [
+                ("s", "consonant"),
+                ("t", "Your move"),
+                ("b", "Which vowel"),
+                ("i", "Your move"),
+            ] {
+                caller.send(key).await;
+                caller.expect(next).await;
+            }
+            assert_eq!(board(&caller), "IT'_ _ _TIT__ I_ TI__");
+            caller.send("pits a stitch in time\r").await;
+            caller.expect("You win $2,550").await;
+            assert_eq!(board(&caller), "IT'S A STITCH IN TIME");
+            assert!(charset != Charset::Ascii || caller.received.is_ascii());
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_plain_terminal_plays_line_by_line_with_no_escape_byte() {
+    let bbs = Bbs::dealing("BIG TOP");
+    bbs.host.state().seed = CASH_700;
+    let mut caller = bbs.call(Look::PLAIN).await;
+    for (keys, answer) in [
+        ("i", "You start with 6"),
+        ("\r\r", "_ _ _   _ _ _"),
+        ("s", "Call a consonant:"),
+        ("g", "_ _ G   _ _ _"),
+        ("bu", "Money: $450   CHANCES: 5"),
+        ("pbig top\r", "You win $500"),
+        ("\r", "1 round left today. This week: $500 (#1)"),
+    ] {
+        caller.send(keys).await;
+        caller.expect(answer).await;
+    }
+    let transcript = String::from_utf8(caller.received.clone()).unwrap();
+    assert!(!transcript.contains('\x1b'));
+    assert!(transcript.lines().all(|line| line.len() < 80));
+}
+
+#[tokio::test(start_paused = true)]
+async fn awkward_phrases_show_whole_and_can_be_solved() {
+    for (phrase, answer) in [
+        (
+            "ABCDEFGHIJKLMNOPQRSTUVWXYZABCDE",
+            "abcdefghijklmnopqrstuvwxyzabcde",
+        ),
+        ("A B C D E F G H I J K L M N O P", "abcdefghijklmnop"),
+        (
+            "{CAFÉ} NO. 9, SEÑOR & \"ÜBER\"?!",
+            "cafe no 9 senor and uber",
+        ),
+    ] {
+        let mut caller = Bbs::dealing(phrase).start(CASH_700).await;
+        caller.send(format!("p{answer}\r")).await;
+        caller.expect(&format!("You solved it! {phrase}")).await;
+        assert_eq!(board(&caller).replace(' ', ""), phrase.replace(' ', ""));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_spin_stays_within_its_share_of_bytes() {
+    let mut caller = Bbs::dealing("BIG TOP").start(CASH_700).await;
+    let before = caller.received.len();
+    caller.send("s").await;
+    caller.wait(Duration::from_secs(5)).await;
+    let bytes = caller.received.len() - before;
+    assert!(bytes < 16_000, "{bytes}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_window_too_small_for_the_board_plays_line_by_line() {
+    let Bbs { door, host } = Bbs::dealing("BIG TOP");
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    term.set_size(Size {
+        width: 80,
+        height: 22,
+    });
+    tokio::spawn(async move { door.play(&mut term, &*host).await });
+    caller.send("\r").await;
+    caller.expect("_ _ _   _ _ _").await;
+    caller.expect("Your move:").await;
+}
