@@ -72,6 +72,9 @@ impl FromStr for Puzzle {
     type Err = String;
 
     fn from_str(line: &str) -> Result<Self, String> {
+        if line.contains('\x1b') {
+            return Err("the line has escape codes; remove them".into());
+        }
         let line = text::clean(line);
         // A spreadsheet pads each row with the semicolons of its empty columns.
         let Some((phrase, category)) = line.trim_end_matches([';', ' ']).rsplit_once(';') else {

@@ -31,6 +31,7 @@ fn a_bad_line_is_skipped_with_its_number_and_cause() {
         ("ABCDEFGHIJKLMNOPQRSTUVWXYZABCDEF;Thing", "32 characters"),
         ("TOP;Thirteen long", "category has 13"),
         ("TOP;Thing;Easy", "more than two fields"),
+        ("\x1b[32mTOP;Thing", "escape codes"),
         ("1984;Title", "no letter"),
         ("漢字;Thing", "wider"),
         ("big-top!;Again", "already on line 1"),

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use kit::art::Canvas;
-use kit::{Color, Look, Rect, Screen, Style};
+use kit::{Cell, Color, Look, Rect, Screen, Style};
 
 use crate::wedge::{WEDGES, Wedge};
 use crate::words;
@@ -32,7 +32,7 @@ enum Part {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     Sharp,
-    /// No labels, and wedges of whole cells: about half the bytes, for a wheel too fast to read.
+    /// No labels, and wedges of whole cells: far fewer bytes, for a wheel too fast to read.
     Blurred,
 }
 
@@ -110,13 +110,7 @@ fn draw_pixels(screen: &mut Screen, left: usize, position: f32, detail: Detail) 
                 [Some(Part::Wedge(upper)), Some(Part::Wedge(lower))]
                     if upper == lower || detail == Detail::Blurred =>
                 {
-                    // A space is cheaper to send than a block.
-                    screen.put(
-                        left + x,
-                        TOP + row,
-                        ' ',
-                        Color::White.on(color(upper, look)),
-                    );
+                    screen.set(left + x, TOP + row, solid(color(upper, look), look));
                 }
                 halves => {
                     for (y, part) in (2 * row..).zip(halves) {
@@ -129,6 +123,15 @@ fn draw_pixels(screen: &mut Screen, left: usize, position: f32, detail: Detail) 
         }
     }
     canvas.draw(screen, left, TOP);
+}
+
+/// The cheapest cell of one colour: a space, except where that would take reverse video.
+fn solid(color: Color, look: Look) -> Cell {
+    if look.has_color() || color == Color::Black {
+        Cell::new(' ', Color::White.on(color))
+    } else {
+        Cell::new('█', color.ink())
+    }
 }
 
 fn draw_characters(screen: &mut Screen, left: usize, position: f32) {
