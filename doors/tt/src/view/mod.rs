@@ -112,18 +112,16 @@ impl View {
     }
 }
 
-/// Two pillars that glow brighter towards the floor, with a warning light on top.
+/// Two pillars that grow solid towards the floor, with a warning light on top.
 fn walls(screen: &mut Screen) {
     let rich = tile::is_rich(screen.look());
     for depth in 0..WELL.height {
         let (left, right, style) = match depth {
             _ if !rich => (" |", "| ", THEME.heading()),
             0 => ("▄█", "█▄", Color::LightRed.ink()),
-            1..=4 => ("░▒", "▒░", Color::Blue.ink()),
-            5..=9 => ("▒▓", "▓▒", Color::Blue.ink()),
-            10..=14 => ("▓█", "█▓", Color::Blue.ink()),
-            15..=17 => ("░▒", "▒░", Color::LightBlue.on(Color::Blue)),
-            _ => ("▒▓", "▓▒", Color::LightBlue.on(Color::Blue)),
+            1..=5 => ("░▒", "▒░", THEME.border()),
+            6..=12 => ("▒▓", "▓▒", THEME.border()),
+            _ => ("▓█", "█▓", THEME.border()),
         };
         screen.text(WELL.x - 2, WELL.y + depth, left, style);
         screen.text(WELL.x + WELL.width, WELL.y + depth, right, style);
@@ -135,7 +133,7 @@ pub fn floor(screen: &mut Screen, message: &str) {
     let y = WELL.y + WELL.height;
     if tile::is_rich(screen.look()) {
         let area = Rect::new(WELL.x - 2, y, WELL.width + 4, 1);
-        screen.fill(area, '▓', Color::LightBlue.on(Color::Blue));
+        screen.fill(area, '█', THEME.border());
     } else {
         screen.text(WELL.x - 1, y, "+====================+", THEME.heading());
     }
@@ -152,19 +150,22 @@ pub fn paused(screen: &mut Screen) {
     floor(screen, "Any key resumes");
 }
 
-/// Lays the result over the last picture of the game.
+/// The page after a game.
 pub fn result(screen: &mut Screen, game: &Game, level: i64, verdict: &[Line]) {
-    let area = Rect::new(6, 5, 68, 14);
-    art::double_frame(screen, area, THEME.heading());
-    let title = "GAME OVER";
-    let x = area.center(art::logo_width(title));
-    art::logo(screen, x, area.y + 2, title, Color::Cyan, Color::Blue);
+    screen.clear();
+    widgets::title_bar(screen, THEME, DOOR.title);
+    let x = screen.area().center(art::logo_width("GAME OVER"));
+    art::logo(screen, x, 2, "GAME OVER", Color::Cyan, Color::Blue);
+    title::pile(screen);
+    let area = Rect::new(8, 8, 64, 9);
+    art::panel(screen, area, "Your game", THEME);
+    art::rule(screen, area.x + 4, area.y + 3, area.width - 8, THEME.base);
     let [score, pieces, rows] = [game.score, game.pieces(), game.rows].map(|n| thousands(n.into()));
     let figures =
         format!("Score {{{score}}}    Level {{{level}}}    Pieces {{{pieces}}}    Rows {{{rows}}}");
     let figures = Line::marked(&figures, Style::NORMAL, Color::Yellow.ink());
-    screen.centered_line(area.y + 7, &figures);
-    for (y, line) in (area.y + 9..).zip(verdict) {
+    screen.centered_line(area.y + 2, &figures);
+    for (y, line) in (area.y + 4..).zip(verdict) {
         screen.centered_line(y, line);
     }
 }

@@ -52,7 +52,7 @@ impl Tile {
             Self::Ghost => (if rich { "░░" } else { "::" }, Style::NORMAL),
             Self::Flash => (if rich { "▓▓" } else { "==" }, Color::White.on(Color::Gray)),
             Self::Falling(kind) if rich => ("█▓", color(kind).ink()),
-            Self::Settled(kind) if rich => ("▀▒", color(kind).on(color(kind))),
+            Self::Settled(kind) if rich => ("▓▀", color(kind).on(color(kind))),
             Self::Falling(kind) if look.has_color() => (pair(kind), color(kind).ink()),
             Self::Settled(kind) if look.has_color() => (pair(kind), Color::Black.on(color(kind))),
             Self::Falling(kind) => (pair(kind), Style::BOLD),

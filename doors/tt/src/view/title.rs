@@ -19,23 +19,27 @@ JJJLLL..JJJLLL
 ..ITTSS...ITTSS
 ...TSS.....TSS";
 
+const IN_THE_AIR: &str = "ZZ\n.ZZ";
+
 const PILE: &str = "\
-.................ZZ
-I.................ZZ
-I
-I.......................................
-IL....T................................I
-JL...TTT.OO..SS.......L..ZZ....T....OO.I
-JLLZZ.JJ.OO.SSJ.....LLL.T.ZZSS.TTJ..OOLI
-JJ..ZZJIIII.T.JJJ..OOIIIITTSS.LT.JJJLLLI";
+I......................................I
+IL.....OO.SS....................T...OO.I
+ILZZ..TOOSS.J.........LZZ....SSTTJ..OOLI
+ILLZZTTTIIIIJJJ.....LLL.ZZ..SS..TJJJLLLI";
 
 pub fn draw(screen: &mut Screen) {
     tile::mosaic(screen, 4, 3, NAME);
-    tile::mosaic(screen, 0, 15, PILE);
-    let x = MENU.center(art::logo_width("TETRIS"));
+    tile::mosaic(screen, 34, 15, IN_THE_AIR);
+    pile(screen);
+    let x = MENU.x + MENU.width / 2 - art::logo_width("TETRIS") / 2;
     art::logo(screen, x, 2, "TETRIS", Color::Cyan, Color::Blue);
     let subtitle = "F O R   T E R M I N A L S";
     screen.text(MENU.center(subtitle.len()), 7, subtitle, Style::BOLD);
     let frame = Rect::new(MENU.x - 2, MENU.y - 1, MENU.width + 4, MENU.height + 2);
     art::panel(screen, frame, "", THEME);
+}
+
+/// A heap of pieces along the foot of a page.
+pub fn pile(screen: &mut Screen) {
+    tile::mosaic(screen, 0, 19, PILE);
 }
