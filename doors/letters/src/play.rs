@@ -1,0 +1,199 @@
+//! One game against the clock, from its first word to its result.
+
+use std::time::Duration;
+
+use kit::widgets::arcade::{self, Cabinet, Receipt};
+use kit::widgets::{self, Choice};
+use kit::{
+    Ended, Event, Host, Key, Period, Query, Rect, Score, Screen, Terminal, Visibility, Week,
+    async_trait,
+};
+use tokio::time::Instant;
+
+use crate::library::Library;
+use crate::options::Options;
+use crate::rules::{Bonus, Game, wpm};
+use crate::view::{self, Debris, View};
+use crate::{DOOR, THEME};
+
+const DEBRIS_TIME: Duration = Duration::from_millis(250);
+/// A break is a quiet spell and then a banner.
+const QUIET_TIME: Duration = Duration::from_secs(3);
+const BANNER_TIME: Duration = Duration::from_secs(2);
+
+/// A player at the door.
+pub struct Seat<'a> {
+    pub options: Options,
+    pub library: &'a Library,
+}
+
+#[async_trait]
+impl Cabinet for Seat<'_> {
+    const INSTRUCTIONS: &'static str = include_str!("../content/instructions.txt");
+    const MENU: Rect = view::title::MENU;
+
+    fn draw_title(screen: &mut Screen) {
+        view::title::draw(screen);
+    }
+
+    async fn options(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended> {
+        self.options.edit(term, host, self.library).await
+    }
+
+    async fn game(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+        let began = host.now();
+        let mut play = Play::new(term, host.seed(), self);
+        term.set_visibility(Visibility::Public);
+        let outcome = play.run(term).await;
+        let (wpm, game) = (play.overall_wpm(), play.game);
+        let score = Score {
+            began,
+            board: String::new(),
+            points: game.score as i64,
+            details: [game.level, game.words, wpm].map(|n| n as i64).into(),
+            label: None,
+        };
+        let receipt = match self.options.unranked(self.library) {
+            Some(why) => Receipt::Unranked(why),
+            None => arcade::record(host, score).await,
+        };
+        outcome?;
+        if game.is_over() {
+            view::banner(term.screen(), "GAME OVER", "The words have landed.");
+            term.pause(BANNER_TIME).await?;
+            term.discard_keys();
+        }
+        let verdict = receipt.lines(&DOOR, host).await;
+        let query = Query {
+            period: Period::Week(Week::at(began)),
+            board: None,
+            top: view::result::TABLE_LINES,
+        };
+        let standings = host.standings(query).await.ok();
+        view::result::draw(term.screen(), &game, wpm, &verdict, standings.as_ref());
+        term.set_visibility(Visibility::Sysop);
+        Ok(())
+    }
+}
+
+struct Play<'a> {
+    game: Game<'a>,
+    view: View,
+    beeps: bool,
+    began: Instant,
+    /// The time spent in pauses and breaks.
+    stopped: Duration,
+    tick_due: Instant,
+    sweep_due: Option<Instant>,
+}
+
+impl<'a> Play<'a> {
+    fn new(term: &mut Terminal, seed: u64, seat: &Seat<'a>) -> Self {
+        let (options, now) = (&seat.options, Instant::now());
+        let (level, handicap) = (options.level as u64, options.handicap as u32);
+        Self {
+            game: Game::new(seed, options.source(seat.library), level, handicap),
+            view: View::new(term.screen()),
+            beeps: options.beeps,
+            began: now,
+            stopped: Duration::ZERO,
+            tick_due: now,
+            sweep_due: None,
+        }
+    }
+
+    /// Plays until the lives run out or the player quits.
+    async fn run(&mut self, term: &mut Terminal) -> Result<(), Ended> {
+        self.view.draw(term.screen(), &self.game);
+        term.flush().await?;
+        self.began = Instant::now();
+        self.tick_due = self.began + self.game.interval();
+        while !self.game.is_over() {
+            let due = self.sweep_due.unwrap_or(self.tick_due).min(self.tick_due);
+            match term.next(Some(due)).await? {
+                Event::Deadline if due == self.tick_due => self.tick(),
+                Event::Deadline => self.sweep(),
+                Event::Key(key @ (Key::Ctrl('c' | 'z') | Key::Esc)) => {
+                    if self.pause(term, key).await? {
+                        break;
+                    }
+                }
+                Event::Key(Key::Ctrl('n')) => self.game.skip_level(),
+                Event::Key(Key::Backspace | Key::Delete) => self.game.sky.reset(),
+                Event::Key(Key::Enter) => self.press(term, ' '),
+                Event::Key(Key::Char(ch)) => self.press(term, ch),
+                Event::Key(_) | Event::Resize => continue,
+            }
+            if let Some(pending) = self.game.pending {
+                self.take_break(term, pending).await?;
+            }
+            self.view.draw(term.screen(), &self.game);
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self) {
+        for word in self.game.tick(self.began.elapsed()) {
+            self.scatter(Debris::landed(&word));
+        }
+        self.tick_due += self.game.interval();
+    }
+
+    fn press(&mut self, term: &mut Terminal, ch: char) {
+        let stroke = self.game.press(ch, self.began.elapsed());
+        if self.beeps {
+            let beeps = stroke.destroyed.as_ref().map_or(stroke.wrong.into(), |_| 2);
+            (0..beeps).for_each(|_| term.beep());
+        }
+        if let Some(word) = stroke.destroyed {
+            self.scatter(Debris::destroyed(&word));
+        }
+    }
+
+    fn scatter(&mut self, debris: Debris) {
+        self.view.debris.push(debris);
+        self.sweep_due.get_or_insert(Instant::now() + DEBRIS_TIME);
+    }
+
+    fn sweep(&mut self) {
+        self.view.debris.clear();
+        self.sweep_due = None;
+    }
+
+    /// Stops the clock for a pause or for the question, and says whether to quit.
+    async fn pause(&mut self, term: &mut Terminal, key: Key) -> Result<bool, Ended> {
+        let since = Instant::now();
+        let answer = if key == Key::Ctrl('z') {
+            term.suspend().await?;
+            let paused = widgets::message(term, THEME, "Paused.").await;
+            paused.map(|()| false)
+        } else {
+            widgets::confirm(term, THEME, "Quit this game?", false).await
+        };
+        self.stopped += since.elapsed();
+        self.tick_due += since.elapsed();
+        answer
+    }
+
+    async fn take_break(&mut self, term: &mut Terminal, why: Bonus) -> Result<(), Ended> {
+        let since = Instant::now();
+        let (headline, news) = view::news(why);
+        self.sweep();
+        self.view.draw(term.screen(), &self.game);
+        view::caption(term.screen(), &news);
+        term.pause(QUIET_TIME).await?;
+        view::banner(term.screen(), headline, &news);
+        term.pause(BANNER_TIME).await?;
+        term.discard_keys();
+        self.view = View::new(term.screen());
+        self.game.resume();
+        self.stopped += since.elapsed();
+        self.tick_due = Instant::now() + self.game.interval();
+        Ok(())
+    }
+
+    fn overall_wpm(&self) -> u64 {
+        let played = self.began.elapsed().saturating_sub(self.stopped);
+        wpm(self.game.typing.letters, played)
+    }
+}

@@ -1,0 +1,202 @@
+//! The rules of Letter Invaders. There is no clock here: the owner calls [`Game::tick`] once
+//! every [`Game::interval`], and passes in the time since the game began.
+
+mod sky;
+#[cfg(test)]
+mod tests;
+mod typing;
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
+
+use crate::words::Source;
+pub use sky::{GROUND, Sky, Stroke, Word};
+pub use typing::{Typing, wpm};
+
+/// The levels at which a game may start.
+pub const LEVELS: RangeInclusive<i64> = 1..=22;
+pub const HANDICAPS: RangeInclusive<i64> = 1..=1000;
+const TOP_LEVEL: u64 = 99;
+const FIRST_LIVES: u64 = 2;
+const ROUND_WORDS: u64 = 15;
+const ROUNDS_PER_BONUS: u64 = 3;
+const BONUS_PER_LEVEL: u64 = 10;
+const QUICKEST_TICK: Duration = Duration::from_millis(10);
+/// How often to draw again for a word that cannot be mistaken for one that is showing.
+const REDRAWS: usize = 8;
+
+/// The start or end of a bonus round, for which play takes a break.
+/// Call [`Game::resume`] after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bonus {
+    Begins,
+    Won { prize: u64 },
+    Lost,
+}
+
+#[derive(Clone, Debug)]
+pub struct Game<'a> {
+    pub sky: Sky,
+    pub score: u64,
+    pub level: u64,
+    /// All that were typed.
+    pub words: u64,
+    pub lives: u64,
+    /// In the last round that ended.
+    pub wpm: u64,
+    pub typing: Typing,
+    pub in_bonus: bool,
+    /// Set when a round ends in a break.
+    pub pending: Option<Bonus>,
+    /// Normal rounds completed.
+    rounds: u64,
+    round: Round,
+    handicap: u32,
+    source: Source<'a>,
+    rng: SmallRng,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Round {
+    began: Duration,
+    words: u64,
+    letters: u64,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(seed: u64, source: Source<'a>, level: u64, handicap: u32) -> Self {
+        let mut game = Self {
+            sky: Sky::default(),
+            score: 0,
+            level,
+            words: 0,
+            lives: FIRST_LIVES,
+            wpm: 0,
+            typing: Typing::default(),
+            in_bonus: false,
+            pending: None,
+            rounds: 0,
+            round: Round::default(),
+            handicap,
+            source,
+            rng: SmallRng::seed_from_u64(seed),
+        };
+        game.refill();
+        game
+    }
+
+    /// The time between ticks: 750 - 60n + 1.2n² milliseconds at level n, times the handicap.
+    pub fn interval(&self) -> Duration {
+        let micros = match self.level {
+            n @ ..=25 => 750_000 + 1_200 * n * n - 60_000 * n,
+            _ => 10_000,
+        };
+        (Duration::from_micros(micros) * self.handicap).max(QUICKEST_TICK)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.lives == 0
+    }
+
+    /// Moves every word down, and returns those that landed.
+    pub fn tick(&mut self, now: Duration) -> Vec<Word> {
+        let landed = self.sky.fall();
+        if landed.is_empty() {
+            if self.rng.random_ratio(1, 6) {
+                self.spawn();
+            }
+        } else if self.in_bonus {
+            self.end_round(now, Some(Bonus::Lost));
+        } else {
+            self.lives = self.lives.saturating_sub(landed.len() as u64);
+        }
+        self.refill();
+        landed
+    }
+
+    /// Takes a typed character. A space between words is a habit, and no mistake.
+    pub fn press(&mut self, key: char, now: Duration) -> Stroke {
+        if key == ' ' && !self.sky.is_typing() {
+            return Stroke::default();
+        }
+        let stroke = self.sky.press(key);
+        self.typing.note(&stroke);
+        if let Some(word) = &stroke.destroyed {
+            self.credit(word.text.len() as u64, now);
+            self.refill();
+        }
+        stroke
+    }
+
+    /// Jumps to the next level, which does not count as completing a round.
+    pub fn skip_level(&mut self) {
+        self.level = (self.level + 1).min(TOP_LEVEL);
+    }
+
+    /// Goes on after a break.
+    pub fn resume(&mut self) {
+        self.pending = None;
+        self.refill();
+    }
+
+    fn credit(&mut self, length: u64, now: Duration) {
+        self.score += length + 2 * self.level;
+        self.words += 1;
+        self.round.words += 1;
+        self.round.letters += length;
+        if self.round.words < ROUND_WORDS {
+            return;
+        }
+        if self.in_bonus {
+            let prize = BONUS_PER_LEVEL * self.level;
+            self.score += prize;
+            return self.end_round(now, Some(Bonus::Won { prize }));
+        }
+        self.rounds += 1;
+        let earned = self.rounds.is_multiple_of(ROUNDS_PER_BONUS);
+        self.end_round(now, earned.then_some(Bonus::Begins));
+    }
+
+    fn end_round(&mut self, now: Duration, pending: Option<Bonus>) {
+        self.wpm = wpm(self.round.letters, now.saturating_sub(self.round.began));
+        self.round = Round {
+            began: now,
+            ..Round::default()
+        };
+        self.pending = pending;
+        if pending.is_some() {
+            self.sky = Sky::default();
+        }
+        // A bonus round is played at the level that earned it, so the rise waits for its end.
+        self.in_bonus = pending == Some(Bonus::Begins);
+        if self.in_bonus {
+            self.lives += 1;
+        } else if self.rounds >= self.level {
+            self.skip_level();
+        }
+    }
+
+    fn refill(&mut self) {
+        if self.sky.words.is_empty() && self.pending.is_none() && !self.is_over() {
+            self.spawn();
+        }
+    }
+
+    fn spawn(&mut self) {
+        let mut text = Vec::new();
+        for _ in 0..REDRAWS {
+            text = if self.in_bonus {
+                self.source.jumble(&mut self.rng)
+            } else {
+                self.source.word(&mut self.rng)
+            };
+            if !self.sky.clashes(&text) {
+                break;
+            }
+        }
+        self.sky.add(text, &mut self.rng);
+    }
+}

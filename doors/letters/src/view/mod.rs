@@ -1,0 +1,152 @@
+//! The game's screen: words over the scenery, and the status line under them.
+
+pub mod result;
+mod scenery;
+pub mod title;
+
+use kit::{Color, Line, Rect, Screen, Size, Style, art};
+
+use crate::THEME;
+use crate::rules::{Bonus, GROUND, Game, Word};
+
+/// The status line up to the terminal's own part of it, which stops short of the last cell.
+const FIELDS_WIDTH: usize = Size::STANDARD.width - 1 - Screen::STATUS_WIDTH;
+/// The fields of the status line.
+pub const LABELS: [&str; 5] = ["Score", "Level", "Words", "Lives", "WPM"];
+const SHORT_LABELS: [&str; 5] = ["Score", "Lv", "Wds", "Lives", "WPM"];
+const BANNER_TOP: usize = 7;
+/// Bright like the words, so that starting a word takes a short colour code.
+const TYPED: Style = Color::White.on(Color::Magenta);
+
+/// What is left of a word for a moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Debris {
+    area: Rect,
+    ch: char,
+    style: Style,
+}
+
+impl Debris {
+    pub fn destroyed(word: &Word) -> Self {
+        Self {
+            area: Rect::new(word.x, word.y, word.text.len(), 1),
+            ch: '-',
+            style: Style::BOLD,
+        }
+    }
+
+    pub fn landed(word: &Word) -> Self {
+        Self {
+            area: Rect::new(word.x, GROUND - 1, word.text.len(), 1),
+            ch: '*',
+            style: Color::Yellow.on(Color::Red),
+        }
+    }
+}
+
+/// Remembers what it has to rub out.
+pub struct View {
+    pub debris: Vec<Debris>,
+    drawn: Vec<Rect>,
+    figures: Option<[u64; 5]>,
+}
+
+impl View {
+    /// Draws an empty sky.
+    pub fn new(screen: &mut Screen) -> Self {
+        screen.clear();
+        scenery::draw(screen);
+        screen.reserve_status(FIELDS_WIDTH, GROUND, THEME.bar());
+        Self {
+            debris: Vec::new(),
+            drawn: Vec::new(),
+            figures: None,
+        }
+    }
+
+    pub fn draw(&mut self, screen: &mut Screen, game: &Game) {
+        for area in self.drawn.drain(..) {
+            scenery::restore(screen, area.x, area.y, area.width);
+        }
+        for debris in &self.debris {
+            screen.fill(debris.area, debris.ch, debris.style);
+            self.drawn.push(debris.area);
+        }
+        for word in &game.sky.words {
+            self.drawn.push(draw_word(screen, word, game.in_bonus));
+        }
+        let figures = [game.score, game.level, game.words, game.lives, game.wpm];
+        if self.figures.replace(figures) != Some(figures) {
+            status(screen, figures);
+        }
+    }
+}
+
+/// Draws a word with a blank on each side, so that no star or roof seems part of it.
+fn draw_word(screen: &mut Screen, word: &Word, in_bonus: bool) -> Rect {
+    let left = word.x.saturating_sub(1);
+    let area = Rect::new(left, word.y, word.x + word.text.len() + 1 - left, 1);
+    screen.fill(area, ' ', Style::NORMAL);
+    let color = match word.speed() {
+        _ if in_bonus => Color::LightCyan,
+        1 => Color::LightGreen,
+        2 => Color::Yellow,
+        _ => Color::LightRed,
+    };
+    for (index, &ch) in word.text.iter().enumerate() {
+        let style = if index < word.typed {
+            TYPED
+        } else {
+            color.ink()
+        };
+        screen.put(word.x + index, word.y, ch, style);
+    }
+    area
+}
+
+/// Shortens the labels once the figures need the room.
+fn status(screen: &mut Screen, figures: [u64; 5]) {
+    let line = |labels: [&str; 5]| {
+        let fields = labels.iter().zip(figures);
+        fields.fold(Line::default(), |line, (label, figure)| {
+            line.then(THEME.bar(), format!(" {label} "))
+                .then(THEME.accent.on(THEME.base), figure.to_string())
+        })
+    };
+    let mut fields = line(LABELS);
+    if fields.width() > FIELDS_WIDTH {
+        fields = line(SHORT_LABELS);
+    }
+    screen.fill(Rect::new(0, GROUND, FIELDS_WIDTH, 1), ' ', THEME.bar());
+    screen.line(0, GROUND, &fields);
+}
+
+/// The banner and the caption for a break.
+pub fn news(why: Bonus) -> (&'static str, String) {
+    match why {
+        Bonus::Begins => (
+            "BONUS!",
+            "An extra life! Now a bonus round, in which you cannot lose one.".into(),
+        ),
+        Bonus::Won { prize } => (
+            "GET READY",
+            format!("Bonus round complete: {prize} extra points!"),
+        ),
+        Bonus::Lost => ("GET READY", "The bonus round is over.".into()),
+    }
+}
+
+/// Writes one line in the middle of the sky.
+pub fn caption(screen: &mut Screen, text: &str) {
+    let y = BANNER_TOP + art::LOGO_HEIGHT + 1;
+    screen.centered(y, &format!(" {text} "), THEME.key());
+}
+
+/// Writes large letters across the sky, over a caption.
+pub fn banner(screen: &mut Screen, headline: &str, text: &str) {
+    let band = Rect::new(0, BANNER_TOP, Size::STANDARD.width, art::LOGO_HEIGHT + 2);
+    screen.fill(band, ' ', Style::NORMAL);
+    let x = band.center(art::logo_width(headline));
+    art::logo(screen, x, BANNER_TOP, headline, Color::Magenta, Color::Blue);
+    caption(screen, text);
+}
