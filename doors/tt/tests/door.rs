@@ -195,3 +195,28 @@ async fn a_plain_terminal_is_warned_and_may_try_anyway() {
     caller.send("y\rq").await;
     caller.expect("Guests are not ranked").await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_falling_piece_fits_a_2400_bps_line() {
+    let (mut caller, _) = playing(Look::ANSI).await;
+    let before = caller.received.len();
+    caller.wait(Duration::from_secs(10)).await;
+    let per_second = (caller.received.len() - before) / 10;
+    println!("bytes a second while pieces fall: {per_second}");
+    assert!((1..240).contains(&per_second));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_full_row_lights_up_before_it_vanishes() {
+    let (mut caller, _) = playing(MONO).await;
+    let mut bot = Bot::default();
+    while figure(&caller, "Rows") == Some(0) {
+        let keys = bot.keys(&caller);
+        caller.send(keys).await;
+        caller.wait(ROW / 2).await;
+    }
+    let lit = format!("|{}|", "==".repeat(10));
+    assert!(caller.text().contains(&lit));
+    caller.wait(ROW).await;
+    assert!(!caller.text().contains(&lit));
+}
