@@ -1,0 +1,25 @@
+//! Other people's doors: programs that doorsrv starts for a caller.
+//!
+//! A [`Program`] is what the sysop configured. [`run`] writes its drop file, starts it
+//! in a process group of its own and passes bytes between it and the caller until either
+//! is done. [`maintain`] runs its weekly housekeeping.
+
+mod convert;
+mod dosbox;
+mod failure;
+mod folder;
+mod launch;
+mod line;
+mod log;
+mod maintenance;
+mod placeholders;
+mod problems;
+mod process;
+mod program;
+mod relay;
+mod visit;
+
+pub use failure::Failure;
+pub use maintenance::maintain;
+pub use program::{Channel, Program};
+pub use visit::{Visit, run};

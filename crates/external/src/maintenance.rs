@@ -1,0 +1,68 @@
+//! A door's own weekly command.
+
+use std::io;
+use std::process::Stdio;
+
+use tempfile::TempDir;
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+
+use crate::process::Process;
+use crate::{Channel, Failure, Program, dosbox, placeholders};
+
+/// Runs the door's maintenance command, if it has one, for at most its time limit.
+/// What the command prints goes to the log.
+pub async fn maintain(program: &Program) -> Result<(), Failure> {
+    if program.maintenance.is_empty() {
+        return Ok(());
+    }
+    let door = program.name.as_str();
+    let owned = program.clone();
+    let started = async { spawn_blocking(move || start(&owned)).await? };
+    let not_started = |error| Failure::not_started(door, &error);
+    let (scratch, mut process) = started.await.map_err(not_started)?;
+
+    let exit = timeout(program.maintenance_limit, process.exited()).await;
+    process.end().await;
+    process.finish().await;
+    spawn_blocking(move || drop(scratch)).await.ok();
+
+    let Ok(exit) = exit else {
+        tracing::warn!(
+            door,
+            "maintenance was stopped after {:?}",
+            program.maintenance_limit
+        );
+        return Err(Failure::TimedOut);
+    };
+    let status = exit.map_err(not_started)?;
+    if !status.success() {
+        tracing::warn!(door, "maintenance failed with {status}");
+        return Err(Failure::Crashed);
+    }
+    Ok(())
+}
+
+fn start(program: &Program) -> io::Result<(TempDir, Process)> {
+    program.check_for_maintenance()?;
+    let scratch = tempfile::tempdir()?;
+    let words = &program.maintenance;
+    let (complaints, output) = io::pipe()?;
+    let (mut command, channel) = if program.channel == Channel::Dosbox {
+        let mut command = dosbox::command(program, words, scratch.path(), None)?;
+        command.stdout(Stdio::null());
+        (command, Channel::Dosbox)
+    } else {
+        let mut command = program.command_for(&words[0], scratch.path());
+        command.args(&words[1..]).stdout(output.try_clone()?);
+        (command, Channel::Pipes)
+    };
+    let needs_no_caller = |(_, value): &(_, &String)| placeholders::found_in(value).count() == 0;
+    command
+        .env("TERM", "dumb")
+        .envs(program.environment.iter().filter(needs_no_caller))
+        .stdin(Stdio::null())
+        .stderr(output);
+    let process = Process::start(&program.name, command, channel, complaints)?;
+    Ok((scratch, process))
+}

@@ -1,0 +1,146 @@
+//! Finding what is wrong with a door's settings before anything is run.
+
+use std::io;
+use std::path::Path;
+
+use crate::{Channel, Program, dosbox, placeholders};
+
+/// The setting at fault, and what to do about it.
+type Problem = (&'static str, String);
+
+const SHELLS: [&str; 7] = ["sh", "ash", "bash", "dash", "fish", "ksh", "zsh"];
+
+impl Program {
+    /// All that would keep this door or its maintenance from running, each with the key
+    /// that is at fault. This reads the disk.
+    pub fn problems(&self) -> Vec<(&'static str, String)> {
+        let mut problems = self.shared_problems();
+        problems.extend(self.command_problems());
+        problems.extend(self.maintenance_problems());
+        problems
+    }
+
+    pub(crate) fn check_for_call(&self) -> io::Result<()> {
+        refuse([self.shared_problems(), self.command_problems()].concat())
+    }
+
+    pub(crate) fn check_for_maintenance(&self) -> io::Result<()> {
+        refuse([self.shared_problems(), self.maintenance_problems()].concat())
+    }
+
+    fn shared_problems(&self) -> Vec<Problem> {
+        let mut problems = Vec::from_iter(self.folder_fault().map(|fault| ("folder", fault)));
+        if self.channel == Channel::Dosbox && self.locate(dosbox::EMULATOR).is_none() {
+            problems.push(("channel", "DOSBox was not found; install dosbox".into()));
+        }
+        for (name, value) in &self.environment {
+            if name.is_empty() || name.contains(['=', '\0']) {
+                problems.push(("environment", format!("{name:?} cannot name a variable")));
+            }
+            let faults = self.placeholder_faults(value);
+            problems.extend(faults.map(|fault| ("environment", fault)));
+        }
+        problems
+    }
+
+    fn folder_fault(&self) -> Option<String> {
+        let is_dos = self.channel == Channel::Dosbox;
+        match &self.folder {
+            None if is_dos => Some("a DOS door needs a folder, which becomes drive C".into()),
+            Some(folder) if !folder.is_dir() => {
+                Some(format!("{} is not a folder", folder.display()))
+            }
+            _ => None,
+        }
+    }
+
+    fn command_problems(&self) -> Vec<Problem> {
+        let mut faults = Vec::from_iter(self.program_fault(&self.command));
+        for word in self.command.iter().skip(1) {
+            faults.extend(self.placeholder_faults(word));
+        }
+        if script_of(&self.command).is_some_and(|script| uses(script, "{name}")) {
+            faults.push(
+                "a shell would run {name} as code; pass it as an argument after the script".into(),
+            );
+        }
+        faults.into_iter().map(|fault| ("command", fault)).collect()
+    }
+
+    fn maintenance_problems(&self) -> Vec<Problem> {
+        if self.maintenance.is_empty() {
+            return Vec::new();
+        }
+        let placeholders = self
+            .maintenance
+            .iter()
+            .flat_map(|word| placeholders::found_in(word));
+        placeholders
+            .map(|(_, word)| format!("{word} has no value when nobody is calling; remove it"))
+            .chain(self.program_fault(&self.maintenance))
+            .map(|fault| ("maintenance", fault))
+            .collect()
+    }
+
+    fn program_fault(&self, words: &[String]) -> Option<String> {
+        let Some(program) = words.first().filter(|word| !word.is_empty()) else {
+            return Some("name the program to run".into());
+        };
+        if self.channel == Channel::Dosbox {
+            return dosbox::command_fault(words, self.folder.as_deref()?);
+        }
+        if self.locate(program).is_some() {
+            return None;
+        }
+        let advice = if program.contains(' ') {
+            "give each argument as a string of its own"
+        } else if program.starts_with('/') {
+            "check the path and its permissions"
+        } else {
+            "give its full path, or begin with ./ for one in the door's folder"
+        };
+        Some(format!(
+            "{program:?} is not a program that can be run; {advice}"
+        ))
+    }
+
+    fn placeholder_faults(&self, template: &str) -> impl Iterator<Item = String> {
+        placeholders::found_in(template).filter_map(|(_, word)| match word {
+            "{drop}" if self.drop_file.is_none() => Some("{drop} needs a drop_file".into()),
+            "{socket}" if self.channel != Channel::Socket => {
+                Some("{socket} needs channel = \"socket\"".into())
+            }
+            "{name}" if self.channel == Channel::Dosbox => {
+                Some("DOS would run {name} as code; the name is in the drop file".into())
+            }
+            _ if placeholders::KNOWN.contains(&word) => None,
+            _ => Some(format!(
+                "{word} is not a placeholder; use {}",
+                placeholders::KNOWN.join(", ")
+            )),
+        })
+    }
+}
+
+fn refuse(problems: Vec<Problem>) -> io::Result<()> {
+    match problems.first() {
+        Some((key, fault)) => Err(io::Error::other(format!("{key}: {fault}"))),
+        None => Ok(()),
+    }
+}
+
+fn uses(template: &str, placeholder: &str) -> bool {
+    placeholders::found_in(template).any(|(_, word)| word == placeholder)
+}
+
+/// The script in a command such as `sh -c SCRIPT`.
+fn script_of(words: &[String]) -> Option<&String> {
+    let is_shell = |word: &String| SHELLS.iter().any(|shell| Path::new(word).ends_with(shell));
+    words
+        .iter()
+        .skip_while(|word| !is_shell(word))
+        .skip_while(|word| {
+            !(word.starts_with('-') && !word.starts_with("--") && word.contains('c'))
+        })
+        .find(|word| !word.starts_with('-'))
+}

@@ -1,0 +1,132 @@
+//! A door's processes, from their start to the end of the last one.
+
+use std::io::{self, PipeReader};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use nix::libc;
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+use tokio::net::unix::pipe;
+use tokio::process::Child;
+use tokio::task::JoinHandle;
+use tokio::time::{sleep, timeout};
+
+use crate::failure::about;
+use crate::{Channel, log, placeholders};
+
+/// How long a door has to save after its caller has gone.
+const SAVE_TIME: Duration = Duration::from_secs(3);
+/// How long each harder signal is given to work.
+const SIGNAL_TIME: Duration = Duration::from_secs(1);
+const CHECK_INTERVAL: Duration = Duration::from_millis(20);
+
+/// A program and all that it starts. Dropping it kills them.
+pub(crate) struct Process {
+    leader: Child,
+    /// `None` once the group is gone, when its number may be given to another.
+    group: Option<Pid>,
+    channel: Channel,
+    log: JoinHandle<()>,
+}
+
+impl Process {
+    /// Starts `command` in a session of its own, and logs what comes out of `complaints`.
+    /// This blocks until the program is loaded.
+    pub(crate) fn start(
+        door: &str,
+        mut command: Command,
+        channel: Channel,
+        complaints: PipeReader,
+    ) -> io::Result<Self> {
+        let complaints = pipe::Receiver::from_owned_fd(complaints.into())?;
+        isolate(&mut command, channel);
+        let program = command.get_program().to_owned();
+        let leader = tokio::process::Command::from(command)
+            .spawn()
+            .map_err(about(program.display()))?;
+        Ok(Self {
+            group: leader.id().map(|id| Pid::from_raw(id.cast_signed())),
+            leader,
+            channel,
+            log: tokio::spawn(log::copy(door.to_owned(), complaints)),
+        })
+    }
+
+    /// Waits for the program itself to exit. Cancel safe.
+    pub(crate) async fn exited(&mut self) -> io::Result<ExitStatus> {
+        self.leader.wait().await
+    }
+
+    /// Lets a door whose line has just closed notice that, save and exit. One that does not
+    /// expect a hang-up signal, as DOSBox does not, would die of it unsaved.
+    pub(crate) async fn await_carrier_loss(&mut self) {
+        if self.channel != Channel::Pty {
+            timeout(SAVE_TIME, self.exited()).await.ok();
+        }
+    }
+
+    /// Ends every process in the group, gently at first.
+    pub(crate) async fn end(&mut self) {
+        for (signal, patience) in [
+            (Signal::SIGHUP, SAVE_TIME),
+            (Signal::SIGTERM, SIGNAL_TIME),
+            (Signal::SIGKILL, SIGNAL_TIME),
+        ] {
+            self.signal(signal);
+            self.signal(Signal::SIGCONT);
+            if timeout(patience, self.gone()).await.is_ok() {
+                break;
+            }
+        }
+        self.group = None;
+    }
+
+    /// Gives the log a moment to take the door's last words.
+    pub(crate) async fn finish(mut self) {
+        timeout(SIGNAL_TIME, &mut self.log).await.ok();
+    }
+
+    async fn gone(&mut self) {
+        self.leader.wait().await.ok();
+        // The others are not our children, so there is nothing to wait on.
+        while self.group.is_some_and(|group| killpg(group, None).is_ok()) {
+            sleep(CHECK_INTERVAL).await;
+        }
+    }
+
+    fn signal(&self, signal: Signal) {
+        if let Some(group) = self.group {
+            killpg(group, signal).ok();
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.signal(Signal::SIGKILL);
+        self.log.abort();
+    }
+}
+
+/// Gives the child its own session and none of our descriptors. Those that we opened
+/// close by themselves, but not those that a BBS or a service manager handed to us.
+#[allow(unsafe_code)]
+fn isolate(command: &mut Command, channel: Channel) {
+    let first_unwanted = match channel {
+        Channel::Socket => placeholders::SOCKET + 1,
+        _ => libc::STDERR_FILENO + 1,
+    };
+    let in_child = move || {
+        rustix::process::setsid()?;
+        if channel == Channel::Pty {
+            rustix::process::ioctl_tiocsctty(rustix::stdio::stdin())?;
+        }
+        close_fds::set_fds_cloexec(first_unwanted, &[]);
+        Ok(())
+    };
+    // SAFETY: between fork and exec the closure makes only system calls. It neither
+    // allocates nor takes a lock, and close_fds documents the same of itself.
+    unsafe { command.pre_exec(in_child) };
+}

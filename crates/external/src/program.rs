@@ -1,0 +1,119 @@
+//! What the sysop says about an external door, and the surroundings that it runs in.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use dropfile::Format;
+use kit::Charset;
+use nix::unistd::{AccessFlags, access};
+
+/// Debian keeps games here, and a service's `PATH` leaves them out.
+const GAME_FOLDERS: &str = ":/usr/local/games:/usr/games";
+
+/// How a door reaches its caller.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    /// A pseudo-terminal on standard input and output.
+    Pty,
+    /// Pipes on standard input and output.
+    Pipes,
+    /// An inherited TCP socket, as DOOR32.SYS describes it.
+    Socket,
+    /// COM1 under DOSBox. The commands are DOS commands, and the folder is drive C.
+    Dosbox,
+}
+
+/// One external door.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// The word that picks this door.
+    pub name: String,
+    /// Its name in the lobby.
+    pub title: String,
+    /// One line about it.
+    pub blurb: String,
+    /// How many callers it takes at once. The host enforces this.
+    pub max_callers: Option<u32>,
+    /// The program, then its arguments, which may hold placeholders such as `{drop}`.
+    pub command: Vec<String>,
+    /// The working folder, as an absolute path. Without one, the node's own is used.
+    pub folder: Option<PathBuf>,
+    /// Variables beyond the few that every door gets. Values may hold placeholders.
+    pub environment: BTreeMap<String, String>,
+    /// The drop file to write.
+    pub drop_file: Option<Format>,
+    /// How it reaches the caller.
+    pub channel: Channel,
+    /// The character set that it reads and writes.
+    pub charset: Charset,
+    /// The weekly command; empty if there is none.
+    pub maintenance: Vec<String>,
+    /// How long that command may take.
+    pub maintenance_limit: Duration,
+}
+
+impl Program {
+    /// A CP437 door on a pty, with no drop file and no limit on callers.
+    pub fn new(name: &str, command: Vec<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: name.to_owned(),
+            blurb: String::new(),
+            max_callers: None,
+            command,
+            folder: None,
+            environment: BTreeMap::new(),
+            drop_file: None,
+            channel: Channel::Pty,
+            charset: Charset::Cp437,
+            maintenance: Vec::new(),
+            maintenance_limit: Duration::from_secs(600),
+        }
+    }
+
+    /// The executable file that `word` names: a path from the door's folder if it has a
+    /// slash, and otherwise a name on the search path.
+    pub(crate) fn locate(&self, word: &str) -> Option<PathBuf> {
+        let runs = |path: &PathBuf| {
+            path.is_absolute() && path.is_file() && access(path, AccessFlags::X_OK).is_ok()
+        };
+        if word.contains('/') {
+            let folder = self.folder.as_deref().unwrap_or(Path::new(""));
+            return Some(folder.join(word)).filter(runs);
+        }
+        std::env::split_paths(&self.search_path())
+            .map(|folder| folder.join(word))
+            .find(runs)
+    }
+
+    /// A command for `word` that inherits next to nothing of our own environment.
+    /// It works in `scratch` if the door has no folder.
+    pub(crate) fn command_for(&self, word: &str, scratch: &Path) -> Command {
+        let folder = self.folder.as_deref().unwrap_or(scratch);
+        let language = match self.charset {
+            Charset::Utf8 => "C.UTF-8",
+            Charset::Cp437 | Charset::Ascii => "C",
+        };
+        let mut command = Command::new(self.locate(word).unwrap_or_else(|| word.into()));
+        command
+            .current_dir(folder)
+            .env_clear()
+            .env("PATH", self.search_path())
+            .env("HOME", folder)
+            .env("LANG", language)
+            .envs(std::env::var_os("TZ").map(|zone| ("TZ", zone)));
+        command
+    }
+
+    fn search_path(&self) -> OsString {
+        if let Some(path) = self.environment.get("PATH") {
+            return path.into();
+        }
+        let mut path = std::env::var_os("PATH").unwrap_or("/usr/local/bin:/usr/bin:/bin".into());
+        path.push(GAME_FOLDERS);
+        path
+    }
+}

@@ -1,0 +1,184 @@
+//! Passing bytes between a caller and a door, no faster than either takes them.
+
+use std::io;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use kit::{Ended, Relay, Terminal};
+use tokio::io::AsyncReadExt;
+use tokio::time::{Instant, sleep_until};
+
+use crate::Program;
+use crate::convert::{ToCaller, ToDoor};
+use crate::line::Line;
+use crate::process::Process;
+
+/// How to leave a door that hangs, in the caller's words.
+pub(crate) const ESCAPE_HINT: &str = "Ctrl-X three times";
+const ESCAPE_KEY: u8 = 0x18;
+const ESCAPE_PRESSES: usize = 3;
+
+const READ_SIZE: usize = 4096;
+/// With this much typing unread by the door, the caller has to wait.
+const MAX_TYPED: usize = 4096;
+/// After a door has read nothing for this long, further typing is thrown away. It has to
+/// be read, because the escape keys and the hang-up come after it.
+const STALL_TIME: Duration = Duration::from_secs(2);
+/// How long a door may go on after closing its line, or its line after the door has exited.
+const LINGER_TIME: Duration = Duration::from_secs(2);
+/// More than a door can have left in its line when it exits.
+const MAX_LAST_BYTES: usize = 16 << 20;
+
+/// How a door's turn ended, while the call goes on.
+pub(crate) enum Outcome {
+    /// The door exited, with or without having shown anything.
+    Exited { status: ExitStatus, silent: bool },
+    /// The caller pressed the escape keys, or the door closed its line and stayed.
+    Abandoned,
+    /// We could not reach the door or tell how it was doing.
+    Lost(io::Error),
+}
+
+/// Counts presses of the escape key in a row.
+#[derive(Default)]
+struct Escape(usize);
+
+impl Escape {
+    fn is_completed_by(&mut self, keys: &[u8]) -> bool {
+        keys.iter().any(|&key| {
+            self.0 = if key == ESCAPE_KEY { self.0 + 1 } else { 0 };
+            self.0 >= ESCAPE_PRESSES
+        })
+    }
+}
+
+/// One caller joined to one door.
+pub(crate) struct Bridge<'a> {
+    term: &'a mut Terminal,
+    line: Line,
+    to_caller: ToCaller,
+    to_door: ToDoor,
+    escape: Escape,
+    typed: Vec<u8>,
+    /// When the door last took any typing, or had none waiting.
+    last_taken: Instant,
+    /// Whether the caller's link still holds some of the door's output.
+    sending: bool,
+    bytes_shown: usize,
+}
+
+/// What came of one wait.
+enum Step {
+    Continue,
+    Escaped,
+    LineClosed,
+}
+
+impl<'a> Bridge<'a> {
+    pub(crate) fn new(program: &Program, term: &'a mut Terminal, line: Line) -> Self {
+        let look = term.look();
+        line.writer.resize(term.size());
+        Self {
+            term,
+            line,
+            to_caller: ToCaller::new(program.charset, look),
+            to_door: ToDoor::new(look.charset, program.charset),
+            escape: Escape::default(),
+            typed: Vec::new(),
+            last_taken: Instant::now(),
+            sending: false,
+            bytes_shown: 0,
+        }
+    }
+
+    /// Relays until the door or the caller is done, and closes the line.
+    pub(crate) async fn run(mut self, process: &mut Process) -> Result<Outcome, Ended> {
+        let exit = loop {
+            tokio::select! {
+                exit = process.exited() => {
+                    // What it left running would hold the line open.
+                    let ((), shown) = tokio::join!(process.end(), self.show_the_rest());
+                    shown?;
+                    break exit;
+                }
+                step = self.step() => match step? {
+                    Step::Continue => {}
+                    Step::Escaped => return Ok(Outcome::Abandoned),
+                    Step::LineClosed => {
+                        match tokio::time::timeout(LINGER_TIME, process.exited()).await {
+                            Ok(exit) => break exit,
+                            Err(_) => return Ok(Outcome::Abandoned),
+                        }
+                    }
+                }
+            }
+        };
+        let silent = self.bytes_shown == 0;
+        Ok(exit.map_or_else(Outcome::Lost, |status| Outcome::Exited { status, silent }))
+    }
+
+    /// Delivers what an exited door wrote last, however slow the caller's link is.
+    async fn show_the_rest(&mut self) -> Result<(), Ended> {
+        let most = self.bytes_shown.saturating_add(MAX_LAST_BYTES);
+        let mut patience = LINGER_TIME;
+        while self.bytes_shown < most {
+            let (began, waits_for_door) = (Instant::now(), !self.sending);
+            let step = tokio::select! {
+                biased;
+                step = self.step() => step?,
+                () = sleep_until(began + patience), if waits_for_door => break,
+            };
+            if !matches!(step, Step::Continue) || patience.is_zero() {
+                break;
+            }
+            if waits_for_door {
+                patience = patience.saturating_sub(began.elapsed());
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits for one thing to happen on either side. Cancel safe.
+    async fn step(&mut self) -> Result<Step, Ended> {
+        let mut output = [0; READ_SIZE];
+        let stalled_at = self.last_taken + STALL_TIME;
+        let reading = self.typed.len() < MAX_TYPED || Instant::now() >= stalled_at;
+        tokio::select! {
+            event = self.term.relay(reading, self.sending) => match event? {
+                Relay::Input(keys) if self.escape.is_completed_by(&keys) => {
+                    return Ok(Step::Escaped);
+                }
+                Relay::Input(keys) => self.accept(&keys),
+                Relay::Resize => self.line.writer.resize(self.term.size()),
+                Relay::Drained => self.sending = false,
+            },
+            read = self.line.reader.read(&mut output), if !self.sending => match read {
+                Ok(count @ 1..) => self.show(&output[..count]),
+                // A pty reports its end as an error.
+                Ok(0) | Err(_) => return Ok(Step::LineClosed),
+            },
+            written = self.line.writer.write(&self.typed), if !self.typed.is_empty() => {
+                // A door that has closed its input may still have things to show.
+                self.typed.drain(..written.unwrap_or(self.typed.len()));
+                self.last_taken = Instant::now();
+            }
+            () = sleep_until(stalled_at), if !reading => {}
+        }
+        Ok(Step::Continue)
+    }
+
+    fn accept(&mut self, keys: &[u8]) {
+        if self.typed.is_empty() {
+            self.last_taken = Instant::now();
+        }
+        if self.typed.len() < MAX_TYPED {
+            self.typed.extend(self.to_door.convert(keys));
+        }
+    }
+
+    fn show(&mut self, output: &[u8]) {
+        self.bytes_shown = self.bytes_shown.saturating_add(output.len());
+        self.term.send_raw(&self.to_caller.convert(output));
+        self.sending = true;
+    }
+}

@@ -1,0 +1,183 @@
+//! One caller's visit to an external door, from the drop file to the cleaning up.
+
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use chrono::NaiveDateTime;
+use dropfile::Handoff;
+use kit::{Charset, Ended, Terminal};
+use nix::libc::SIGINT;
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+
+use crate::launch::{Connection, Launched, launch};
+use crate::line::Line;
+use crate::process::Process;
+use crate::relay::{Bridge, ESCAPE_HINT, Outcome};
+use crate::{Channel, Failure, Program, placeholders};
+
+/// What a door is told if the call has no limit: the most that fits 16 bits as seconds.
+const UNLIMITED_MINUTES: u32 = 546;
+/// How long an emulator may take to connect its COM port.
+const CONNECT_TIME: Duration = Duration::from_secs(30);
+
+/// Who is calling, and where.
+#[derive(Clone, Debug)]
+pub struct Visit {
+    /// The caller's node.
+    pub node: u32,
+    /// The node's own folder. It is emptied before the door runs and removed afterwards.
+    pub folder: PathBuf,
+    /// The caller's name.
+    pub name: String,
+    /// The number under which the door may keep this caller's record.
+    pub user_number: u32,
+    /// The board's name.
+    pub bbs: String,
+    /// The sysop's name.
+    pub sysop: String,
+    /// The board's local time.
+    pub now: NaiveDateTime,
+}
+
+/// Runs a door for the caller on `term`. The outer error ends the call; after the inner
+/// one the caller can go on. None of the door's process group outlives this future.
+pub async fn run(
+    program: &Program,
+    visit: &Visit,
+    term: &mut Terminal,
+) -> Result<Result<(), Failure>, Ended> {
+    announce(program, term);
+    term.begin_relay().await?;
+    let outcome = match start(program, visit, term).await {
+        Ok(launched) => attend(program, launched, term).await,
+        Err(error) => Ok(Outcome::Lost(error)),
+    };
+    restore(term);
+    Ok(judge(&program.name, outcome?))
+}
+
+fn announce(program: &Program, term: &mut Terminal) {
+    term.println("");
+    if !term.look().is_plain() {
+        term.send_raw(b"\x1b[2J\x1b[H");
+    }
+    term.println(&format!(
+        "Opening {}. If it hangs, press {ESCAPE_HINT}.",
+        program.title
+    ));
+}
+
+async fn start(program: &Program, visit: &Visit, term: &mut Terminal) -> io::Result<Launched> {
+    let call = handoff(program, visit, term);
+    let (program, folder, look) = (program.clone(), visit.folder.clone(), term.look());
+    spawn_blocking(move || launch(&program, &call, look, &folder)).await?
+}
+
+fn handoff(program: &Program, visit: &Visit, term: &Terminal) -> Handoff {
+    // Rounded down, so that the door says goodbye before the call is cut.
+    let minutes = |left: Duration| {
+        u32::try_from(left.as_secs() / 60)
+            .unwrap_or(u32::MAX)
+            .max(1)
+    };
+    Handoff {
+        name: visit.name.clone(),
+        node: visit.node,
+        user_number: visit.user_number,
+        minutes_left: term.time_left().map_or(UNLIMITED_MINUTES, minutes),
+        ansi: !term.look().is_plain(),
+        rows: term.size().height as u16,
+        columns: term.size().width as u16,
+        bbs: visit.bbs.clone(),
+        sysop: visit.sysop.clone(),
+        channel: match program.channel {
+            Channel::Pty | Channel::Pipes => dropfile::Channel::Stdio,
+            Channel::Socket => dropfile::Channel::Socket(placeholders::SOCKET),
+            Channel::Dosbox => dropfile::Channel::Com(1),
+        },
+        now: visit.now,
+    }
+}
+
+/// Sees a started door through to the end, and leaves nothing of it behind.
+async fn attend(program: &Program, door: Launched, term: &mut Terminal) -> Result<Outcome, Ended> {
+    // Bound in this order so that, if we are dropped, the door dies before its folder goes.
+    let folder = door.folder;
+    let mut process = door.process;
+    let outcome = match wait_for_line(door.connection, &mut process, term).await {
+        Ok(Ok(line)) => Bridge::new(program, term, line).run(&mut process).await,
+        Ok(Err(error)) => Ok(Outcome::Lost(error)),
+        Err(ended) => Err(ended),
+    };
+    process.await_carrier_loss().await;
+    process.end().await;
+    process.finish().await;
+    spawn_blocking(move || drop(folder)).await.ok();
+    outcome
+}
+
+async fn wait_for_line(
+    connection: Connection,
+    process: &mut Process,
+    term: &mut Terminal,
+) -> Result<io::Result<Line>, Ended> {
+    let mut line = std::pin::pin!(timeout(CONNECT_TIME, connection.line()));
+    loop {
+        tokio::select! {
+            biased;
+            line = &mut line => {
+                return Ok(line.unwrap_or_else(|_| Err(io::Error::other("it never connected"))));
+            }
+            _ = process.exited() => return Ok(Err(io::Error::other("it exited before connecting"))),
+            event = term.relay(false, false) => drop(event?),
+        }
+    }
+}
+
+/// Undoes what a full-screen program sets and, when it is cut short, never resets.
+fn restore(term: &mut Terminal) {
+    match term.look() {
+        look if look.is_plain() => {}
+        // The scrolling region and wrapping, without moving the cursor.
+        look if look.charset == Charset::Cp437 => term.send_raw(b"\x1b[s\x1b[r\x1b[?7h\x1b[u"),
+        // The same, and cursor keys, mouse reports and the line-drawing font.
+        _ => term.send_raw(b"\x1b7\x1b[r\x1b8\x1b[?7h\x1b[?1l\x1b[?1000l\x1b(B"),
+    }
+    term.end_relay();
+}
+
+fn judge(door: &str, outcome: Outcome) -> Result<(), Failure> {
+    match outcome {
+        Outcome::Lost(error) => Err(Failure::not_started(door, &error)),
+        Outcome::Exited { status, silent } if is_crash(status, silent) => {
+            tracing::warn!(door, "failed with {status}");
+            Err(Failure::Crashed)
+        }
+        Outcome::Exited { status, .. } => {
+            tracing::debug!(door, "ended with {status}");
+            Ok(())
+        }
+        Outcome::Abandoned => {
+            tracing::info!(door, "was left while still running");
+            Ok(())
+        }
+    }
+}
+
+/// Doors report ordinary endings with exit codes, so a code alone proves nothing.
+fn is_crash(status: ExitStatus, silent: bool) -> bool {
+    // A start-up script passes on its door's signal as 128 more than the number.
+    let signal = status.signal().or(match status.code() {
+        Some(code @ 129..160) => Some(code - 128),
+        _ => None,
+    });
+    match signal {
+        // Ctrl-C is a way to leave a terminal game.
+        Some(signal) => signal != SIGINT,
+        None => silent && !status.success(),
+    }
+}

@@ -1,0 +1,79 @@
+//! A DOS program under a real DOSBox.
+
+use dropfile::Format;
+use external::{Channel, maintain};
+use kit::{Charset, Display, Ended, Look};
+
+use crate::support::{Setup, outcome, words};
+
+/// Sends `░` to COM1, then echoes each byte as the next one, until `q` or the line drops.
+#[rustfmt::skip]
+const BOUNCE_COM: &[u8] = &[
+    0xb0, 0xaf,             //       mov al, '░' - 1
+    0xfe, 0xc0,             // send: inc al
+    0xba, 0xf8, 0x03,       //       mov dx, data port
+    0xee,                   //       out dx, al
+    0xba, 0xfe, 0x03,       // wait: mov dx, modem status
+    0xec,                   //       in al, dx
+    0xf6, 0xd0,             //       not al
+    0xa8, 0xa0,             //       test al, carrier or DSR
+    0x75, 0x0d,             //       jnz done
+    0x4a,                   //       dec dx (line status)
+    0xec,                   //       in al, dx
+    0xa8, 0x01,             //       test al, data ready
+    0x74, 0xf0,             //       jz wait
+    0xb2, 0xf8,             //       mov dl, data port
+    0xec,                   //       in al, dx
+    0x3c, b'q',             //       cmp al, 'q'
+    0x75, 0xe3,             //       jne send
+    0xc3,                   // done: ret
+];
+
+/// Runs the program, then keeps the drop file, as a door saves its game.
+fn door() -> Setup {
+    let mut door = Setup::new(Channel::Dosbox, &["START.BAT", "{drop}"]);
+    door.program.drop_file = Some(Format::DoorSys);
+    std::fs::write(door.file("BOUNCE.COM"), BOUNCE_COM).unwrap();
+    std::fs::write(door.file("START.BAT"), "BOUNCE\r\nCOPY %1 C:\\DOOR.SYS\r\n").unwrap();
+    door
+}
+
+#[tokio::test]
+#[ignore = "needs dosbox"]
+async fn a_dos_door_talks_on_com1_and_finds_its_drop_file() {
+    let door = door();
+    let (mut caller, visit) = door.call(Look::new(Display::Color, Charset::Utf8));
+    caller.expect("░").await;
+    caller.send("HAL").await;
+    caller.expect("░IBM").await;
+    caller.send("q").await;
+    assert_eq!(outcome(visit).await, Ok(Ok(())));
+    let saved = std::fs::read_to_string(door.file("DOOR.SYS")).unwrap();
+    assert!(saved.starts_with("COM1:\r\n") && saved.contains("Ann Lee"));
+    assert!(!door.visit.folder.exists());
+}
+
+#[tokio::test]
+#[ignore = "needs dosbox"]
+async fn a_dos_door_that_watches_the_line_saves_on_a_hang_up() {
+    let door = door();
+    let (mut caller, visit) = door.call(Look::ANSI);
+    caller.expect("░").await;
+    drop(caller);
+    assert_eq!(outcome(visit).await, Err(Ended::HungUp));
+    assert!(door.file("DOOR.SYS").exists());
+}
+
+#[tokio::test]
+#[ignore = "needs dosbox"]
+async fn a_dos_doors_maintenance_runs_under_dos() {
+    let mut door = door();
+    std::fs::write(door.file("WEEKLY.BAT"), "ECHO %1> DONE.TXT\r\n").unwrap();
+    door.program.maintenance = words(&["weekly", "/reset"]);
+    assert_eq!(maintain(&door.program).await, Ok(()));
+    assert!(
+        std::fs::read_to_string(door.file("DONE.TXT"))
+            .unwrap()
+            .contains("/reset")
+    );
+}
