@@ -1,0 +1,15 @@
+//! The SSH transport. [`Server::accept`] turns a connection into a [`kit::link::Link`].
+//!
+//! The only thing that a client can open is one session channel, and the only thing behind it
+//! is the link: nothing here starts a process, reads a caller's files or connects anywhere.
+
+mod accounts;
+mod handler;
+mod keys;
+mod link;
+mod server;
+
+pub use accounts::{Accounts, Login, Verdict};
+pub use keys::{Fingerprint, KeyError};
+pub use link::SshLink;
+pub use server::{Call, HandshakeError, Server};

@@ -1,0 +1,168 @@
+//! The algorithms on offer, and the handshake up to the start of a call.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use russh::keys::{Algorithm, EcdsaCurve, HashAlg, PrivateKey};
+use russh::server::{Config, start_stream};
+use russh::{Limits, Preferred, SshId, cipher, compression, kex, mac};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::timeout;
+
+use crate::handler::{self, Handler};
+use crate::keys::{self, Fingerprint, KeyError};
+use crate::{Accounts, Login, SshLink};
+
+/// A client sends its version at once.
+const GREETING_TIME: Duration = Duration::from_secs(10);
+/// A person has to accept the host key and type a password.
+const LOGIN_TIME: Duration = Duration::from_secs(120);
+/// SyncTERM's cryptlib cannot renew keys, so time alone does not ask for it during a call.
+const KEY_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+/// Reads that may wait for the link before the connection stops being read.
+const INPUT_QUEUE: usize = 32;
+
+/// No finite-field Diffie-Hellman: every client has something cheaper, and its large groups
+/// would let a stranger spend our processor.
+const KEY_EXCHANGES: &[kex::Name] = &[
+    kex::MLKEM768X25519_SHA256,
+    kex::CURVE25519,
+    kex::CURVE25519_PRE_RFC_8731,
+    kex::ECDH_SHA2_NISTP256,
+    kex::EXTENSION_SUPPORT_AS_SERVER,
+    kex::EXTENSION_OPENSSH_STRICT_KEX_AS_SERVER,
+];
+const HOST_KEYS: &[Algorithm] = &[
+    Algorithm::Ed25519,
+    Algorithm::Ecdsa {
+        curve: EcdsaCurve::NistP256,
+    },
+    Algorithm::Rsa {
+        hash: Some(HashAlg::Sha512),
+    },
+    Algorithm::Rsa {
+        hash: Some(HashAlg::Sha256),
+    },
+];
+const CIPHERS: &[cipher::Name] = &[
+    cipher::CHACHA20_POLY1305,
+    cipher::AES_256_GCM,
+    cipher::AES_128_GCM,
+    cipher::AES_256_CTR,
+    cipher::AES_128_CTR,
+];
+const MACS: &[mac::Name] = &[
+    mac::HMAC_SHA256_ETM,
+    mac::HMAC_SHA512_ETM,
+    mac::HMAC_SHA256,
+    mac::HMAC_SHA512,
+];
+
+/// A caller who is through the handshake.
+pub struct Call<P> {
+    pub link: SshLink,
+    pub login: Login<P>,
+    /// The words after the host's name, as in `ssh -t host tt`. They are the caller's own text.
+    pub command: Option<String>,
+    /// Whether the client asked for a terminal. Without one, it sends whole lines.
+    pub has_terminal: bool,
+}
+
+/// Why a connection never became a call.
+#[derive(Debug, thiserror::Error)]
+pub enum HandshakeError {
+    #[error("did not log in in time")]
+    TimedOut,
+    #[error("left without logging in")]
+    Left,
+    #[error("{0}")]
+    Protocol(#[from] russh::Error),
+}
+
+/// The host keys and settings that all connections share.
+#[derive(Debug)]
+pub struct Server {
+    config: Arc<Config>,
+    fingerprints: Vec<Fingerprint>,
+}
+
+impl Server {
+    /// Reads the host keys in `key_folder`, making them on the first start. This blocks.
+    pub fn open(key_folder: &Path) -> Result<Self, KeyError> {
+        let (keys, fingerprints) = keys::open(key_folder)?.into_iter().unzip();
+        let config = Arc::new(config(keys));
+        Ok(Self {
+            config,
+            fingerprints,
+        })
+    }
+
+    /// One for each host key, starting with the one that OpenSSH shows.
+    pub fn fingerprints(&self) -> &[Fingerprint] {
+        &self.fingerprints
+    }
+
+    /// Runs the handshake until the client asks for its session. Nothing is spawned: the
+    /// connection lives in this future and then in the link, and ends when that is dropped.
+    pub async fn accept<S, A>(
+        &self,
+        stream: S,
+        accounts: A,
+    ) -> Result<Call<A::Player>, HandshakeError>
+    where
+        S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
+        A: Accounts,
+    {
+        let (input_sender, input) = mpsc::channel(INPUT_QUEUE);
+        let (start_sender, start) = oneshot::channel();
+        let handler = Handler::new(accounts, input_sender, start_sender);
+        let greeting = start_stream(self.config.clone(), stream, handler);
+        let (handle, session) = timeout(GREETING_TIME, greeting)
+            .await
+            .map_err(|_| HandshakeError::TimedOut)??;
+
+        let mut session = Box::pin(session);
+        let start = tokio::select! {
+            Ok(start) = start => start,
+            ended = &mut session => return Err(ended.map_or_else(Into::into, |()| HandshakeError::Left)),
+            () = tokio::time::sleep(LOGIN_TIME) => return Err(HandshakeError::TimedOut),
+        };
+        Ok(Call {
+            link: SshLink::new(session, handle, start.channel, input),
+            login: start.login,
+            command: start.command,
+            has_terminal: start.has_terminal,
+        })
+    }
+}
+
+fn config(keys: Vec<PrivateKey>) -> Config {
+    Config {
+        server_id: SshId::Standard("SSH-2.0-doorsrv".into()),
+        keys,
+        methods: handler::methods(),
+        // OpenSSH asks with no password, then three times by each method.
+        max_auth_attempts: 7,
+        auth_rejection_time: Duration::ZERO,
+        // The call has its own idle limit.
+        inactivity_timeout: None,
+        limits: Limits {
+            rekey_time_limit: KEY_LIFE,
+            ..Limits::default()
+        },
+        window_size: 64 * 1024,
+        // A slow caller should get the newest screen, not a queue of old ones.
+        event_buffer_size: 1,
+        preferred: Preferred {
+            kex: KEY_EXCHANGES.into(),
+            key: HOST_KEYS.into(),
+            cipher: CIPHERS.into(),
+            mac: MACS.into(),
+            compression: [compression::NONE].as_slice().into(),
+            ..Preferred::DEFAULT
+        },
+        ..Config::default()
+    }
+}
