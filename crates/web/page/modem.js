@@ -1,0 +1,113 @@
+// The line to the board: dialling, the lights, and calling again when it drops.
+
+import { element } from "./dom.js";
+
+/** The close code of a call that the board ended on purpose. */
+const GOODBYE = 1000;
+/** The pauses before each redial. After the last, it is up to the caller. */
+const REDIAL_SECONDS = [1, 3, 8];
+/** A call that lasted this long earns its redials back. */
+const STEADY_MS = 30_000;
+const BLINK_MS = 80;
+/** The board takes no longer message, and nobody types one. */
+const MAX_BYTES = 4096;
+
+/**
+ * Shows a modem's result code under the terminal.
+ * @param {string} result
+ * @param {string} advice
+ */
+export function announce(result, advice) {
+  element("result").textContent = result;
+  element("advice").textContent = advice;
+  element("notice").hidden = false;
+}
+
+/** @param {string} id */
+function blink(id) {
+  const light = element(id).classList;
+  if (!light.contains("lit")) {
+    light.add("lit");
+    setTimeout(() => light.remove("lit"), BLINK_MS);
+  }
+}
+
+export class Modem {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #terminal;
+  #redials = 0;
+
+  /** @param {import("@xterm/xterm").Terminal} terminal */
+  constructor(terminal) {
+    this.#terminal = terminal;
+    terminal.onData((text) => this.send(text));
+    terminal.onResize(() => this.#sendSize());
+    element("redial").addEventListener("click", () => {
+      this.#redials = 0;
+      this.dial();
+    });
+  }
+
+  dial() {
+    element("redial").hidden = true;
+    announce("DIALING", location.host);
+    const address = new URL(`call${location.search}`, location.href);
+    address.protocol = address.protocol.replace("http", "ws");
+    const socket = new WebSocket(address, "doorsrv");
+    socket.binaryType = "arraybuffer";
+    const dialled = performance.now();
+    socket.addEventListener("open", () => this.#connected());
+    socket.addEventListener("message", ({ data }) => {
+      blink("received");
+      this.#terminal.write(new Uint8Array(data));
+    });
+    socket.addEventListener("close", ({ code }) => this.#lost(code, performance.now() - dialled));
+    this.#socket = socket;
+  }
+
+  /** @param {string} text */
+  send(text) {
+    this.#transmit(new TextEncoder().encode(text).subarray(0, MAX_BYTES));
+  }
+
+  #sendSize() {
+    this.#transmit(JSON.stringify({ columns: this.#terminal.cols, rows: this.#terminal.rows }));
+  }
+
+  /** @param {string | Uint8Array} message */
+  #transmit(message) {
+    if (this.#socket?.readyState === WebSocket.OPEN) {
+      blink("sent");
+      this.#socket.send(message);
+    }
+  }
+
+  #connected() {
+    element("notice").hidden = true;
+    element("carrier").classList.add("lit");
+    this.#terminal.reset();
+    this.#terminal.focus();
+    this.#sendSize();
+  }
+
+  /**
+   * @param {number} code
+   * @param {number} lasted
+   */
+  #lost(code, lasted) {
+    element("carrier").classList.remove("lit");
+    if (lasted > STEADY_MS) {
+      this.#redials = 0;
+    }
+    const pause = code === GOODBYE ? undefined : REDIAL_SECONDS[this.#redials++];
+    if (pause) {
+      announce("NO CARRIER", "Redialing...");
+      setTimeout(() => this.dial(), pause * 1000);
+      return;
+    }
+    announce(code === GOODBYE ? "NO CARRIER" : "NO ANSWER", "");
+    element("redial").hidden = false;
+    element("redial").focus();
+  }
+}

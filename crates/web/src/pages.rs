@@ -1,0 +1,64 @@
+//! The two pages. The templates escape every value, so a name is only ever text.
+
+use std::sync::Arc;
+
+use askama::Template;
+
+use crate::logo::Logo;
+use crate::xterm::Reference;
+use crate::{DoorScores, Entry, Scores};
+
+#[derive(Template)]
+#[template(path = "terminal.html")]
+pub(crate) struct TerminalPage {
+    pub name: String,
+    pub xterm: Vec<Reference>,
+    /// Lets in the style sheets that xterm.js writes.
+    pub nonce: String,
+}
+
+#[derive(Template)]
+#[template(path = "scores.html")]
+pub(crate) struct ScoresPage {
+    pub name: String,
+    pub scores: Arc<Scores>,
+}
+
+impl DoorScores {
+    /// The class that gives the door its colours.
+    fn hue(&self) -> String {
+        format!("{:?}", self.color.dim()).to_lowercase()
+    }
+
+    /// An entry's score, in hundredths of the leader's.
+    fn share(&self, entry: &Entry) -> i64 {
+        let best = self.top.iter().map(|entry| entry.score).max().unwrap_or(0);
+        (entry.score.saturating_mul(100) / best.max(1)).clamp(0, 100)
+    }
+}
+
+/// Each page's Content-Security-Policy: just what it uses.
+pub(crate) mod policy {
+    use super::TerminalPage;
+
+    /// This page has no script at all, and other sites may frame it.
+    pub const SCORES: &str =
+        "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'";
+
+    pub fn terminal(page: &TerminalPage) -> String {
+        let outside = |styles: bool| -> String {
+            let files = page
+                .xterm
+                .iter()
+                .filter(|file| file.integrity.is_some() && file.is_style == styles);
+            files.flat_map(|file| [" ", &file.url]).collect()
+        };
+        format!(
+            "default-src 'none'; script-src 'self'{}; style-src 'self' 'nonce-{}'{}; img-src 'self'; \
+             connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'",
+            outside(false),
+            page.nonce,
+            outside(true),
+        )
+    }
+}

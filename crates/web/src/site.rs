@@ -1,0 +1,72 @@
+//! What the pages need from the host. These types are also the JSON, so a field's name is
+//! for ever.
+
+use async_trait::async_trait;
+use kit::{Color, Week};
+use serde::Serialize;
+
+/// Why the scores could not be read. It goes to the log, never to a visitor.
+pub type Unavailable = Box<dyn std::error::Error + Send + Sync>;
+
+/// The board behind the pages.
+#[async_trait]
+pub trait Site: Send + Sync {
+    /// The board's name.
+    fn name(&self) -> String;
+
+    async fn scores(&self) -> Result<Scores, Unavailable>;
+}
+
+/// All that the score page shows.
+#[derive(Clone, Debug, Serialize)]
+pub struct Scores {
+    pub week: Week,
+    pub doors: Vec<DoorScores>,
+    pub online: Vec<Online>,
+}
+
+/// One door's table for this week, and its past winners.
+#[derive(Clone, Debug, Serialize)]
+pub struct DoorScores {
+    /// As in commands: `wheel`.
+    pub door: &'static str,
+    pub title: &'static str,
+    #[serde(skip)]
+    pub color: Color,
+    /// What the door calls a board, such as `Level`; `None` if it has just one.
+    #[serde(skip)]
+    pub board_heading: Option<&'static str>,
+    pub top: Vec<Entry>,
+    /// The latest first.
+    pub winners: Vec<Winner>,
+}
+
+/// One line of a table.
+#[derive(Clone, Debug, Serialize)]
+pub struct Entry {
+    pub rank: usize,
+    pub name: String,
+    /// The BBS that the player calls from, if the name alone could be mistaken for another's.
+    pub tag: Option<String>,
+    pub board: String,
+    pub score: i64,
+    /// The score as callers read it: `$12,500`.
+    pub shown: String,
+}
+
+/// The top line of a week that is over.
+#[derive(Clone, Debug, Serialize)]
+pub struct Winner {
+    pub week: Week,
+    #[serde(flatten)]
+    pub entry: Entry,
+}
+
+/// A caller who is on now. There is no room here for an address.
+#[derive(Clone, Debug, Serialize)]
+pub struct Online {
+    pub node: u32,
+    pub name: String,
+    /// A door's title, or the lobby.
+    pub doing: String,
+}

@@ -1,0 +1,112 @@
+//! Turning a request into a call. Any path will do, since fTelnet and VTX choose their own.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::{FromRequestParts, Query, Request, State, WebSocketUpgrade};
+use axum::http::{StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use tokio::sync::mpsc;
+
+use crate::{Trust, WebLink};
+
+/// The subprotocol of our own page.
+const PAGE: &str = "doorsrv";
+/// Ours, fTelnet's and VTX's, in the order of choice.
+const SUBPROTOCOLS: [&str; 3] = [PAGE, "binary", "telnet"];
+/// Room for a long paste.
+const MAX_MESSAGE: usize = 64 * 1024;
+/// Only answers to pings can pile up here: the link flushes each message of its own.
+const MAX_UNSENT: usize = 128 * 1024;
+const READ_BUFFER: usize = 1024;
+
+/// What is inside the socket's messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    /// From our page: binary messages are the caller's bytes, and text tells the window's size.
+    Page,
+    /// From any other client: telnet, which the host has to speak over the link.
+    Telnet,
+}
+
+/// A caller who has opened a WebSocket.
+pub struct Call {
+    pub link: WebLink,
+    pub framing: Framing,
+    /// The caller's own address, even behind one of the sysop's proxies.
+    pub address: IpAddr,
+    /// The door named by `?door=`. It is the caller's own text.
+    pub door: Option<String>,
+}
+
+/// The connection that a request came on.
+#[derive(Clone)]
+pub(crate) struct Visitor {
+    pub peer: IpAddr,
+    pub calls: mpsc::Sender<Call>,
+}
+
+#[derive(Deserialize)]
+struct Wish {
+    door: Option<String>,
+}
+
+/// Takes the requests that ask for a WebSocket, and passes the others on.
+pub(crate) async fn upgrade(
+    State(trust): State<Arc<Trust>>,
+    Extension(visitor): Extension<Visitor>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let (mut head, body) = request.into_parts();
+    let Ok(upgrade) = WebSocketUpgrade::from_request_parts(&mut head, &()).await else {
+        return next.run(Request::from_parts(head, body)).await;
+    };
+    if !trust.admits(visitor.peer, &head.headers) {
+        let origin = head
+            .headers
+            .get(header::ORIGIN)
+            .and_then(|origin| origin.to_str().ok());
+        let origin = text::fit(origin.unwrap_or_default(), 100);
+        tracing::info!(
+            "refused a call from a page at {origin:?}; if it is yours, add it to origins under [web]"
+        );
+        return (
+            StatusCode::FORBIDDEN,
+            "That site may not call this board.\n",
+        )
+            .into_response();
+    }
+
+    let address = trust.caller(visitor.peer, &head.headers);
+    let door = Query::<Wish>::try_from_uri(&head.uri)
+        .ok()
+        .and_then(|wish| wish.0.door);
+    let upgrade = upgrade
+        .protocols(SUBPROTOCOLS)
+        .read_buffer_size(READ_BUFFER)
+        .write_buffer_size(0)
+        .max_write_buffer_size(MAX_UNSENT)
+        .max_message_size(MAX_MESSAGE)
+        .max_frame_size(MAX_MESSAGE);
+    upgrade.on_upgrade(move |socket| async move {
+        let framing = match socket.protocol() {
+            Some(chosen) if chosen == PAGE => Framing::Page,
+            _ => Framing::Telnet,
+        };
+        let link = WebLink::new(socket, framing);
+        visitor
+            .calls
+            .send(Call {
+                link,
+                framing,
+                address,
+                door,
+            })
+            .await
+            .ok();
+    })
+}

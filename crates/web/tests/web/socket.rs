@@ -1,0 +1,257 @@
+//! The WebSocket: who may open it, and what it carries.
+
+use std::future::poll_fn;
+use std::time::Duration;
+
+use doorsrv_web::{Call, Framing, Origin, Trust, Xterm};
+use futures_util::{SinkExt, StreamExt};
+use kit::Size;
+use kit::link::{Incoming, Link};
+use tokio::io::DuplexStream;
+use tokio::time::timeout;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+
+use crate::support::{connect, server};
+
+const PROTOCOL: &str = "sec-websocket-protocol";
+const FORWARDED: &str = "x-forwarded-for";
+
+struct Line {
+    client: WebSocketStream<DuplexStream>,
+    chosen: Option<String>,
+    call: Call,
+}
+
+impl Line {
+    async fn open(trust: &Trust, path: &str, headers: &[(&'static str, &str)]) -> Option<Self> {
+        let mut request = format!("ws://bbs.test{path}")
+            .into_client_request()
+            .unwrap();
+        for &(name, value) in headers {
+            request.headers_mut().append(name, value.parse().unwrap());
+        }
+        let (stream, served) = connect(&server(trust.clone(), Xterm::CDN));
+        let (client, answer) = tokio_tungstenite::client_async(request, stream)
+            .await
+            .ok()?;
+        let chosen = answer
+            .headers()
+            .get(PROTOCOL)
+            .map(|name| name.to_str().unwrap().to_owned());
+        let call = served.await.unwrap().unwrap();
+        Some(Self {
+            client,
+            chosen,
+            call,
+        })
+    }
+
+    async fn offering(protocols: &str, path: &str) -> Self {
+        Self::open(&Trust::default(), path, &[(PROTOCOL, protocols)])
+            .await
+            .unwrap()
+    }
+
+    async fn receive(&mut self) -> (Incoming, Vec<u8>) {
+        let mut data = Vec::new();
+        (
+            poll_fn(|cx| self.call.link.poll_receive(cx, &mut data)).await,
+            data,
+        )
+    }
+
+    async fn pass(&mut self, message: Message) -> (Incoming, Vec<u8>) {
+        self.client.send(message).await.unwrap();
+        self.receive().await
+    }
+}
+
+fn behind(proxies: &[&str]) -> Trust {
+    let proxies = proxies.iter().map(|net| net.parse().unwrap()).collect();
+    Trust {
+        proxies,
+        ..Trust::default()
+    }
+}
+
+#[tokio::test]
+async fn our_page_sends_keys_as_bytes_and_its_size_as_text() {
+    let mut line = Line::offering("doorsrv", "/call?door=tt").await;
+    assert_eq!(
+        (line.call.framing, line.call.door.as_deref()),
+        (Framing::Page, Some("tt"))
+    );
+    assert_eq!(
+        line.receive().await.0,
+        Incoming::TerminalName("xterm".into())
+    );
+    let size = Message::text(r#"{"columns":80,"rows":24}"#);
+    assert_eq!(line.pass(size).await.0, Incoming::Resize(Size::STANDARD));
+    assert_eq!(
+        line.pass(Message::text("nonsense")).await,
+        (Incoming::Data, vec![])
+    );
+    assert_eq!(
+        line.pass(Message::binary(vec![b'x'; 600])).await.1.len(),
+        512
+    );
+    assert_eq!(line.receive().await.1.len(), 88);
+    assert_eq!(line.pass(Message::Close(None)).await.0, Incoming::Closed);
+    assert_eq!(line.receive().await.0, Incoming::Closed);
+}
+
+#[tokio::test]
+async fn ftelnet_and_vtx_get_telnet_at_any_path() {
+    for (offered, path, chosen) in [
+        ("binary, base64, plain", "/", "binary"),
+        ("binary, base64, plain", "/bbs.test/23", "binary"),
+        ("telnet", "/scores", "telnet"),
+    ] {
+        let mut line = Line::offering(offered, path).await;
+        assert_eq!(
+            (line.call.framing, line.chosen.as_deref()),
+            (Framing::Telnet, Some(chosen))
+        );
+        assert_eq!(
+            line.pass(Message::text("\u{ff}\u{fb}a")).await.1,
+            b"\xff\xfba"
+        );
+        assert_eq!(line.pass(Message::binary(vec![0xff])).await.1, [0xff]);
+    }
+}
+
+#[tokio::test]
+async fn all_output_arrives_and_then_a_normal_close() {
+    let Line {
+        client, mut call, ..
+    } = Line::offering("doorsrv", "/").await;
+    let sent: Vec<u8> = (0..=255).cycle().take(200_000).collect();
+    call.link.send(&sent);
+    let host = async move {
+        poll_fn(|cx| call.link.poll_flush(cx)).await.unwrap();
+        poll_fn(|cx| call.link.poll_close(cx)).await;
+    };
+    let ((), mut messages) = tokio::join!(host, client.map(Result::unwrap).collect::<Vec<_>>());
+    assert!(
+        matches!(messages.pop(), Some(Message::Close(Some(frame))) if frame.code == CloseCode::Normal)
+    );
+    assert_eq!(
+        messages
+            .into_iter()
+            .flat_map(Message::into_data)
+            .collect::<Vec<_>>(),
+        sent
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn flushing_waits_for_a_caller_who_is_not_reading() {
+    let mut line = Line::offering("doorsrv", "/").await;
+    line.call.link.send(&[b'x'; 10_000]);
+    let flush = poll_fn(|cx| line.call.link.poll_flush(cx));
+    assert!(timeout(Duration::from_secs(100), flush).await.is_err());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_quiet_line_is_pinged_before_a_proxy_would_drop_it() {
+    let mut line = Line::offering("doorsrv", "/").await;
+    tokio::time::sleep(Duration::from_secs(30)).await;
+    poll_fn(|cx| line.call.link.poll_flush(cx)).await.unwrap();
+    assert!(line.client.next().await.unwrap().unwrap().is_ping());
+}
+
+#[tokio::test]
+async fn an_oversized_message_ends_the_call() {
+    let Line {
+        mut client,
+        mut call,
+        ..
+    } = Line::offering("binary", "/").await;
+    tokio::spawn(async move { client.send(Message::binary(vec![0; 100_000])).await });
+    let incoming = poll_fn(|cx| call.link.poll_receive(cx, &mut Vec::new())).await;
+    assert_eq!(incoming, Incoming::Closed);
+}
+
+#[tokio::test]
+async fn only_our_own_page_and_the_named_sites_may_call() {
+    let origins = vec!["HTTPS://Friend.test:443/".parse().unwrap()];
+    let trust = Trust {
+        origins,
+        ..Trust::default()
+    };
+    for (origin, admitted) in [
+        ("http://bbs.test", true),
+        ("https://bbs.test", true),
+        ("https://friend.test", true),
+        ("http://friend.test", false),
+        ("http://bbs.test:8000", false),
+        ("https://bbs.test.other.test", false),
+        ("null", false),
+        ("*", false),
+    ] {
+        let line = Line::open(&trust, "/", &[("origin", origin)]).await;
+        assert_eq!(line.is_some(), admitted, "{origin}");
+    }
+    let open = Trust {
+        origins: vec![Origin::Any],
+        ..trust
+    };
+    assert!(
+        Line::open(&open, "/", &[("origin", "null")])
+            .await
+            .is_some()
+    );
+}
+
+#[test]
+fn an_origin_is_a_scheme_and_a_host_and_no_more() {
+    for text in [
+        "bbs.test",
+        "ws://bbs.test",
+        "https://bbs.test/play",
+        "https://*.bbs.test",
+        "",
+    ] {
+        assert!(text.parse::<Origin>().is_err(), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn a_forwarded_host_counts_only_from_a_proxy() {
+    let headers = [
+        ("origin", "https://outer.test"),
+        ("x-forwarded-host", "outer.test"),
+    ];
+    assert!(Line::open(&behind(&[]), "/", &headers).await.is_none());
+    assert!(
+        Line::open(&behind(&["127.0.0.1/32"]), "/", &headers)
+            .await
+            .is_some()
+    );
+}
+
+#[tokio::test]
+async fn a_forwarded_address_counts_only_as_far_as_our_proxies_wrote_it() {
+    let near = behind(&["127.0.0.1/32"]);
+    let chain = behind(&["127.0.0.1/32", "198.51.100.0/24"]);
+    for (trust, lines, caller) in [
+        (&behind(&[]), &["192.0.2.1"][..], "127.0.0.1"),
+        (&near, &[], "127.0.0.1"),
+        (&near, &["192.0.2.9, 192.0.2.1"], "192.0.2.1"),
+        (&near, &["192.0.2.9", "192.0.2.1:5000"], "192.0.2.1"),
+        (&near, &["192.0.2.9, unknown"], "127.0.0.1"),
+        (&near, &["[2001:db8::1]:5000"], "2001:db8::1"),
+        (
+            &chain,
+            &["192.0.2.9, ::ffff:192.0.2.1, 198.51.100.7"],
+            "192.0.2.1",
+        ),
+    ] {
+        let headers: Vec<_> = lines.iter().map(|&line| (FORWARDED, line)).collect();
+        let line = Line::open(trust, "/", &headers).await.unwrap();
+        assert_eq!(line.call.address.to_string(), caller, "{lines:?}");
+    }
+}
