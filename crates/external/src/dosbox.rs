@@ -52,14 +52,13 @@ pub(crate) fn command(
     let path = scratch.join("dosbox.conf");
     let write_files = || {
         // DOSBox's own commands have no way to quote every path, so drive C is a link.
-        let folder = program.folder.as_deref().unwrap_or(scratch);
-        std::os::unix::fs::symlink(folder, scratch.join("drive-c"))?;
+        std::os::unix::fs::symlink(&program.folder, scratch.join("drive-c"))?;
         std::fs::write(scratch.join("ANSWER.COM"), ANSWER_COM)?;
         std::fs::write(&path, settings(words, port))
     };
     write_files().map_err(about(scratch.display()))?;
 
-    let mut command = program.command_for(EMULATOR, scratch);
+    let mut command = program.command_for(EMULATOR);
     command
         .arg("-conf")
         .arg(path)
@@ -99,7 +98,8 @@ pub(crate) fn command_fault(words: &[String], folder: &Path) -> Option<String> {
     }
     let program = words.first()?;
     let spellings = ["", ".com", ".exe", ".bat"].map(|extension| format!("{program}{extension}"));
-    let is_there = std::fs::read_dir(folder).ok()?.flatten().any(|entry| {
+    let mut entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_there = entries.any(|entry| {
         let name = entry.file_name();
         spellings
             .iter()

@@ -44,6 +44,7 @@ pub(crate) fn launch(
     folder: &Path,
 ) -> io::Result<Launched> {
     program.check_for_call()?;
+    program.make_folder()?;
     let folder = NodeFolder::create(folder)?;
     let drop_name = write_drop_file(program, call, &folder)?;
     let values = Values::new(call, folder.path(), &drop_name);
@@ -91,7 +92,7 @@ fn connect(
     look: Look,
     folder: &Path,
 ) -> io::Result<(Command, Connection)> {
-    let mut command = program.command_for(&words[0], folder);
+    let mut command = program.command_for(&words[0]);
     command.args(&words[1..]);
     let line = match program.channel {
         Channel::Pty => {

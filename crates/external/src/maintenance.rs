@@ -45,6 +45,7 @@ pub async fn maintain(program: &Program) -> Result<(), Failure> {
 
 fn start(program: &Program) -> io::Result<(TempDir, Process)> {
     program.check_for_maintenance()?;
+    program.make_folder()?;
     let scratch = tempfile::tempdir()?;
     let words = &program.maintenance;
     let (complaints, output) = io::pipe()?;
@@ -53,7 +54,7 @@ fn start(program: &Program) -> io::Result<(TempDir, Process)> {
         command.stdout(Stdio::null());
         (command, Channel::Dosbox)
     } else {
-        let mut command = program.command_for(&words[0], scratch.path());
+        let mut command = program.command_for(&words[0]);
         command.args(&words[1..]).stdout(output.try_clone()?);
         (command, Channel::Pipes)
     };

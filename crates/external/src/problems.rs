@@ -29,7 +29,13 @@ impl Program {
     }
 
     fn shared_problems(&self) -> Vec<Problem> {
-        let mut problems = Vec::from_iter(self.folder_fault().map(|fault| ("folder", fault)));
+        let mut problems = Vec::new();
+        if !self.folder.is_dir() && (self.folder.exists() || !self.makes_folder) {
+            problems.push((
+                "folder",
+                format!("{} is not a folder", self.folder.display()),
+            ));
+        }
         if self.channel == Channel::Dosbox && self.locate(dosbox::EMULATOR).is_none() {
             problems.push(("channel", "DOSBox was not found; install dosbox".into()));
         }
@@ -41,17 +47,6 @@ impl Program {
             problems.extend(faults.map(|fault| ("environment", fault)));
         }
         problems
-    }
-
-    fn folder_fault(&self) -> Option<String> {
-        let is_dos = self.channel == Channel::Dosbox;
-        match &self.folder {
-            None if is_dos => Some("a DOS door needs a folder, which becomes drive C".into()),
-            Some(folder) if !folder.is_dir() => {
-                Some(format!("{} is not a folder", folder.display()))
-            }
-            _ => None,
-        }
     }
 
     fn command_problems(&self) -> Vec<Problem> {
@@ -87,7 +82,7 @@ impl Program {
             return Some("name the program to run".into());
         };
         if self.channel == Channel::Dosbox {
-            return dosbox::command_fault(words, self.folder.as_deref()?);
+            return dosbox::command_fault(words, &self.folder);
         }
         if self.locate(program).is_some() {
             return None;

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 use dropfile::Format;
 use kit::Charset;
 use nix::unistd::{AccessFlags, access};
+
+use crate::failure::about;
 
 /// Debian keeps games here, and a service's `PATH` leaves them out.
 const GAME_FOLDERS: &str = ":/usr/local/games:/usr/games";
@@ -39,8 +42,10 @@ pub struct Program {
     pub max_callers: Option<u32>,
     /// The program, then its arguments, which may hold placeholders such as `{drop}`.
     pub command: Vec<String>,
-    /// The working folder, as an absolute path. Without one, the node's own is used.
-    pub folder: Option<PathBuf>,
+    /// Where it runs and keeps its data, as an absolute path.
+    pub folder: PathBuf,
+    /// Whether a missing folder is made, rather than reported.
+    pub makes_folder: bool,
     /// Variables beyond the few that every door gets. Values may hold placeholders.
     pub environment: BTreeMap<String, String>,
     /// The drop file to write.
@@ -57,14 +62,15 @@ pub struct Program {
 
 impl Program {
     /// A CP437 door on a pty, with no drop file and no limit on callers.
-    pub fn new(name: &str, command: Vec<String>) -> Self {
+    pub fn new(name: &str, command: Vec<String>, folder: PathBuf) -> Self {
         Self {
             name: name.to_owned(),
             title: name.to_owned(),
             blurb: String::new(),
             max_callers: None,
             command,
-            folder: None,
+            folder,
+            makes_folder: false,
             environment: BTreeMap::new(),
             drop_file: None,
             channel: Channel::Pty,
@@ -74,6 +80,10 @@ impl Program {
         }
     }
 
+    pub(crate) fn make_folder(&self) -> io::Result<()> {
+        std::fs::create_dir_all(&self.folder).map_err(about(self.folder.display()))
+    }
+
     /// The executable file that `word` names: a path from the door's folder if it has a
     /// slash, and otherwise a name on the search path.
     pub(crate) fn locate(&self, word: &str) -> Option<PathBuf> {
@@ -81,8 +91,7 @@ impl Program {
             path.is_absolute() && path.is_file() && access(path, AccessFlags::X_OK).is_ok()
         };
         if word.contains('/') {
-            let folder = self.folder.as_deref().unwrap_or(Path::new(""));
-            return Some(folder.join(word)).filter(runs);
+            return Some(self.folder.join(word)).filter(runs);
         }
         std::env::split_paths(&self.search_path())
             .map(|folder| folder.join(word))
@@ -90,19 +99,17 @@ impl Program {
     }
 
     /// A command for `word` that inherits next to nothing of our own environment.
-    /// It works in `scratch` if the door has no folder.
-    pub(crate) fn command_for(&self, word: &str, scratch: &Path) -> Command {
-        let folder = self.folder.as_deref().unwrap_or(scratch);
+    pub(crate) fn command_for(&self, word: &str) -> Command {
         let language = match self.charset {
             Charset::Utf8 => "C.UTF-8",
             Charset::Cp437 | Charset::Ascii => "C",
         };
         let mut command = Command::new(self.locate(word).unwrap_or_else(|| word.into()));
         command
-            .current_dir(folder)
+            .current_dir(&self.folder)
             .env_clear()
             .env("PATH", self.search_path())
-            .env("HOME", folder)
+            .env("HOME", &self.folder)
             .env("LANG", language)
             .envs(std::env::var_os("TZ").map(|zone| ("TZ", zone)));
         command

@@ -75,3 +75,12 @@ async fn the_environment_is_small_and_takes_additions() {
     );
     assert!(!shown.contains("CARGO_"), "{shown}");
 }
+
+#[tokio::test]
+async fn a_folder_that_is_made_for_a_door_keeps_what_it_saves() {
+    let mut door = Setup::new(Channel::Pty, &["touch", "saved"]);
+    door.program.folder = door.file("doors/test");
+    door.program.makes_folder = true;
+    assert_eq!(door.watch().await.1, Ok(Ok(())));
+    assert!(door.file("doors/test/saved").exists());
+}

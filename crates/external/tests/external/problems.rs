@@ -40,8 +40,7 @@ fn a_wrong_command_is_explained() {
 
 #[test]
 fn other_settings_are_reported_under_their_keys() {
-    let mut program = Program::new("test", words(&["sh"]));
-    program.folder = Some("/no/such/folder".into());
+    let mut program = Program::new("test", words(&["sh"]), "/no/such/folder".into());
     program.maintenance = words(&["sh", "{node}"]);
     program.environment.insert("A=B".into(), String::new());
     assert_reports(&program, "folder", "/no/such/folder");
@@ -62,6 +61,4 @@ fn a_dos_command_must_be_in_its_folder_and_free_of_the_callers_name() {
             .iter()
             .all(|(key, _)| *key != "command")
     );
-    door.program.folder = None;
-    assert_reports(&door.program, "folder", "drive C");
 }

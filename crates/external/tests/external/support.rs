@@ -49,8 +49,7 @@ impl Setup {
             .unwrap();
         let program = Program {
             channel,
-            folder: Some(folder.path().to_owned()),
-            ..Program::new("test", words(command))
+            ..Program::new("test", words(command), folder.path().to_owned())
         };
         let visit = Visit {
             node: 7,
