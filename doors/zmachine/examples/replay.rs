@@ -1,9 +1,9 @@
-//! Plays a story with the commands on standard input, and prints its main window unwrapped.
+//! Plays a story with the commands on standard input, and prints all but its upper window.
 //!
 //!     cargo run --release -p doorsrv-zmachine --example replay -- STORY [SEED] < COMMANDS
 //!
-//! It is the machine with next to no screen, for checking against other interpreters and for
-//! timing. As in dfrotz, the line after `save` or `restore` names the file.
+//! It is the machine with next to no screen, for checking against other interpreters.
+//! As in dfrotz, the line after `save` or `restore` names the file.
 
 use std::error::Error;
 use std::io::{self, BufWriter, Write};
@@ -30,7 +30,7 @@ impl Screen for MainWindow {
 
     fn apply(&mut self, op: &Op) -> Flow {
         if let Op::Select(Window::Number(number)) = op {
-            self.elsewhere = *number != 0;
+            self.elsewhere = *number == 1;
         }
         Flow::Continue
     }

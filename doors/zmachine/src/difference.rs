@@ -6,34 +6,60 @@
 use crate::SaveError;
 
 const MAX_RUN: usize = 256;
+const BLOCK: usize = 32;
 
 /// The difference between two states of one size. It turns either into the other.
 pub fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let mut packed = Vec::new();
-    let mut done = 0;
+    let mut packer = Packer {
+        packed: Vec::with_capacity(old.len() / 4),
+        done: 0,
+    };
     // Little changes in a turn, so whole blocks are compared first.
-    let (old_blocks, new_blocks) = (old.as_chunks::<16>().0, new.as_chunks::<16>().0);
-    let changed = old_blocks
-        .iter()
-        .zip(new_blocks)
-        .enumerate()
-        .filter(|(_, (old, new))| old != new);
-    let starts = changed
-        .map(|(index, _)| 16 * index)
-        .chain([16 * old_blocks.len()]);
-    for start in starts {
-        let pairs = old[start..].iter().zip(&new[start..]).take(16);
-        for (offset, (old, new)) in pairs.enumerate().filter(|(_, (old, new))| old != new) {
-            while done < start + offset {
-                let run = (start + offset - done).min(MAX_RUN);
-                packed.extend([0, (run - 1) as u8]);
-                done += run;
-            }
-            packed.push(old ^ new);
-            done += 1;
+    let ((old_blocks, old_rest), (new_blocks, new_rest)) =
+        (old.as_chunks::<BLOCK>(), new.as_chunks::<BLOCK>());
+    for (index, (old, new)) in old_blocks.iter().zip(new_blocks).enumerate() {
+        if old != new {
+            packer.block(index * BLOCK, old, new);
         }
     }
-    packed
+    for (index, (old, new)) in old_rest
+        .iter()
+        .zip(new_rest)
+        .enumerate()
+        .filter(|(_, (old, new))| old != new)
+    {
+        packer.byte(old_blocks.len() * BLOCK + index, old ^ new);
+    }
+    packer.packed
+}
+
+struct Packer {
+    packed: Vec<u8>,
+    /// How many bytes of the states `packed` covers.
+    done: usize,
+}
+
+impl Packer {
+    fn block(&mut self, start: usize, old: &[u8; BLOCK], new: &[u8; BLOCK]) {
+        let mut changed =
+            (0..BLOCK).fold(0_u32, |bits, at| bits | u32::from(old[at] != new[at]) << at);
+        while changed != 0 {
+            let at = changed.trailing_zeros() as usize;
+            self.byte(start + at, old[at] ^ new[at]);
+            changed &= changed - 1;
+        }
+    }
+
+    #[inline]
+    fn byte(&mut self, at: usize, difference: u8) {
+        while self.done < at {
+            let run = (at - self.done).min(MAX_RUN);
+            self.packed.extend_from_slice(&[0, (run - 1) as u8]);
+            self.done += run;
+        }
+        self.packed.push(difference);
+        self.done += 1;
+    }
 }
 
 /// `state` with a difference applied.

@@ -204,7 +204,7 @@ impl Memory {
     }
 
     /// An object's first property whose number is no higher than `number`.
-    #[inline]
+    #[inline(always)]
     fn property_from(&self, object: u16, number: u16) -> Result<Property, Cause> {
         let Some(table) = self.property_table(object)? else {
             return Ok(Property::default());
@@ -220,7 +220,7 @@ impl Memory {
         Ok(Property::default())
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_property(&self, object: u16, number: u16) -> Result<Option<Property>, Cause> {
         let property = self.property_from(object, number)?;
         Ok((property.number == number && number != 0).then_some(property))

@@ -47,15 +47,22 @@ pub fn read(story: &Story, file: &[u8]) -> Result<(Vec<u8>, Thread), SaveError> 
         (_, Some(_)) => return Err(SaveError::Damaged("its memory is of the wrong size")),
         _ => return Err(missing()),
     };
-    let thread = read_stack(
-        story,
-        identity.u24()?,
-        form.find(b"Stks").ok_or_else(missing)?,
-    )?;
+    let thread = read_stack(identity.u24()?, form.find(b"Stks").ok_or_else(missing)?)?;
     if thread.stack.interrupts() > 0 {
         return Err(SaveError::Damaged(
             "its stack has a frame of an unknown kind",
         ));
+    }
+    let returns = thread
+        .stack
+        .frames
+        .iter()
+        .map(|frame| frame.link.return_address);
+    if returns
+        .chain([thread.pc])
+        .any(|address| address as usize > story.bytes.len())
+    {
+        return Err(SaveError::Damaged("it points beyond the end of the story"));
     }
     Ok((memory, thread))
 }
@@ -111,7 +118,7 @@ pub fn write_stack(thread: &Thread) -> Vec<u8> {
     out.0
 }
 
-pub fn read_stack(story: &Story, pc: u32, chunk: &[u8]) -> Result<Thread, SaveError> {
+pub fn read_stack(pc: u32, chunk: &[u8]) -> Result<Thread, SaveError> {
     let mut input = Reader(chunk);
     let mut stack = Stack {
         frames: Vec::new(),
@@ -151,14 +158,6 @@ pub fn read_stack(story: &Story, pc: u32, chunk: &[u8]) -> Result<Thread, SaveEr
         for _ in 0..count {
             stack.values.push(input.u16()?);
         }
-    }
-    let mut addresses = stack
-        .frames
-        .iter()
-        .map(|frame| frame.link.return_address)
-        .chain([pc]);
-    if addresses.any(|address| address as usize > story.bytes.len()) {
-        return Err(SaveError::Damaged("it points beyond the end of the story"));
     }
     Ok(Thread { pc, stack, locals })
 }

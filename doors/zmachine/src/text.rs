@@ -79,6 +79,11 @@ impl Alphabets {
 
     /// The alphabet and the Z-character of a ZSCII character, if it is in one.
     fn find(&self, zscii: u8) -> Option<(u8, u8)> {
+        // Nearly every letter of a command is where the standard alphabet has it.
+        let usual = zscii.wrapping_sub(b'a');
+        if self.rows[0].get(usize::from(usual)) == Some(&zscii) {
+            return Some((0, usual + FIRST_LETTER));
+        }
         let index = self
             .rows
             .as_flattened()

@@ -222,6 +222,12 @@ impl<'a> Builder<'a> {
             if let Some(target) = self.routine.steps[index].target_mut() {
                 *target = entry;
             }
+            let steps = &mut self.routine.steps;
+            if let (Step::Jump(_), exit @ Step::Return(_)) =
+                (steps[index], steps[usize::from(entry)])
+            {
+                steps[index] = exit;
+            }
         }
         self.routine
     }

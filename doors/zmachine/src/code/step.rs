@@ -145,6 +145,8 @@ impl Step {
 #[derive(Debug)]
 pub struct CallSite {
     pub arguments: [Value; MAX_OPERANDS - 1],
+    /// Where each goes: to a local, or to a temporary if the story gave no such argument.
+    pub registers: [u8; MAX_OPERANDS - 1],
     pub link: Link,
 }
 

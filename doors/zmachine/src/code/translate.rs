@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::decode::{Branch, Instruction, MAX_OPERANDS, Operand, Target};
 use super::step::{CallSite, Compare, Compute, Rare, Step, Value};
-use crate::memory::has_register;
+use crate::memory::{TEMPORARIES, has_register};
 use crate::objects::Relative;
 use crate::opcode::Opcode;
 use crate::stack::{Link, Outcome};
@@ -221,7 +221,15 @@ impl Builder<'_> {
             resume: if self.kept { self.next_index() + 1 } else { 0 },
         };
         self.emit(Step::Call(routine, self.routine.calls.len() as u16));
-        self.routine.calls.push(CallSite { arguments, link });
+        let registers = std::array::from_fn(|index| match index as u8 + 1 {
+            local if local <= link.argument_count => local,
+            _ => TEMPORARIES.start,
+        });
+        self.routine.calls.push(CallSite {
+            arguments,
+            registers,
+            link,
+        });
         if let Some(variable) = instruction.store {
             self.write(variable, Value::register(landing));
         }

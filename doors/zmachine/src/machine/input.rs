@@ -135,13 +135,12 @@ impl Machine {
 
     /// The input that the story has supplied. Some stories claim more than fits.
     fn preloaded(&self, buffer: u16) -> Result<Vec<u8>, Cause> {
-        let mut text = if self.version() >= 5 {
-            self.buffered_text(buffer)?
-        } else {
-            Vec::new()
-        };
-        text.truncate(self.capacity(buffer)?);
-        Ok(text)
+        if self.version() <= 4 {
+            return Ok(Vec::new());
+        }
+        let count = usize::from(self.memory.byte(usize::from(buffer) + 1)?);
+        self.memory
+            .bytes(usize::from(buffer) + 2, count.min(self.capacity(buffer)?))
     }
 
     /// How far into an input buffer its text starts.

@@ -5,9 +5,11 @@
 //! kept as a [`Task`] and performed again later, so nothing is ever waiting on the host's stack.
 
 mod calls;
+mod capture;
 mod files;
 mod input;
 mod output;
+mod print;
 mod rare;
 mod snapshot;
 mod start;

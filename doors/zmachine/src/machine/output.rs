@@ -1,19 +1,15 @@
-//! Printing, and the output streams.
+//! The output streams, and handing text to a screen that may not take it all at once.
 
+use super::capture::Table;
 use super::{Machine, Stage, Stop, Task};
-use crate::opcode::Opcode;
-use crate::zscii::NEWLINE;
-use crate::{Cause, Op, Printed, Screen, Stream, header};
+use crate::{Op, Printed, Screen, Stream, header};
 
-pub const MAX_TABLES: usize = 16;
-/// The most that `print_table` or `print_form` may print.
-const MAX_RECTANGLE: usize = 1 << 16;
 /// A buffer that has grown beyond this is given back.
-const KEPT_CAPACITY: usize = 1024;
+pub const KEPT_CAPACITY: usize = 1024;
 
 /// These stand in the pending text for `Op::TableStart` and `Op::TableRow`.
-const TABLE_START: char = '\u{1}';
-const TABLE_ROW: char = '\u{2}';
+pub const TABLE_START: char = '\u{1}';
+pub const TABLE_ROW: char = '\u{2}';
 
 pub const TRANSCRIPT_BIT: u16 = 1;
 pub const FIXED_PITCH_BIT: u16 = 2;
@@ -35,154 +31,15 @@ pub struct Output {
     /// The transcript and fixed-pitch bits of the header, as the host last heard of them.
     pub flags: u16,
     /// Room in which strings are decoded.
-    scratch: Vec<u8>,
-}
-
-/// A table that is being printed into.
-pub struct Table {
-    pub address: u16,
-    pub length: u16,
-    /// Version 6: the text is to be broken into lines this wide.
-    pub width: Option<u16>,
+    pub scratch: Vec<u8>,
 }
 
 impl Machine {
     /// Turns the transcript on or off, with no `Request::Stream`.
     pub fn set_transcript(&mut self, on: bool) {
-        self.set_transcript_bit(on);
         self.output.flags = self.output.flags & !TRANSCRIPT_BIT | u16::from(on);
-    }
-
-    fn set_transcript_bit(&mut self, on: bool) {
         let flags = self.memory.header(header::FLAGS_2) & !TRANSCRIPT_BIT | u16::from(on);
         self.memory.overwrite(header::FLAGS_2, &flags.to_be_bytes());
-    }
-
-    /// Prints the string at `address`, and returns the address after it.
-    pub(super) fn print_string(&mut self, address: usize) -> Result<usize, Cause> {
-        let mut zscii = std::mem::take(&mut self.output.scratch);
-        let (end, words) = self
-            .story
-            .alphabets
-            .decode(&self.memory, address, &mut zscii)?;
-        self.spend(words);
-        self.print_zscii(&zscii)?;
-        zscii.clear();
-        zscii.shrink_to(KEPT_CAPACITY);
-        self.output.scratch = zscii;
-        Ok(end)
-    }
-
-    pub(super) fn print_object(&mut self, object: u16) -> Result<(), Cause> {
-        self.memory
-            .object_name(object)?
-            .map_or(Ok(()), |name| self.print_string(name).map(drop))
-    }
-
-    /// An object's name, or nothing if it cannot be read.
-    pub(super) fn object_name(&mut self, object: u16) -> String {
-        let mut zscii = Vec::new();
-        if let Ok(Some(name)) = self.memory.object_name(object) {
-            // What came before a fault is still the best name that there is.
-            let words = self
-                .story
-                .alphabets
-                .decode(&self.memory, name, &mut zscii)
-                .map_or(crate::text::MAX_WORDS, |read| read.1);
-            self.spend(words);
-        }
-        self.plain_text(&zscii)
-    }
-
-    /// Some ZSCII as one line of text.
-    pub(super) fn plain_text(&self, zscii: &[u8]) -> String {
-        let plain = |&code| {
-            self.story
-                .charset()
-                .to_char(code)
-                .filter(|&c| c != '\n')
-                .unwrap_or(' ')
-        };
-        zscii.iter().map(plain).collect()
-    }
-
-    pub(super) fn print_zscii(&mut self, zscii: &[u8]) -> Result<(), Cause> {
-        self.spend(zscii.len());
-        let Some(table) = self.output.tables.last_mut() else {
-            let charset = self.story.charset();
-            let printing = zscii.iter().filter(|&&code| code != 0);
-            self.output
-                .text
-                .extend(printing.map(|&code| charset.to_char(code).unwrap_or('?')));
-            return Ok(());
-        };
-        for part in zscii.split(|&code| code == 0) {
-            self.memory.set_bytes(
-                usize::from(table.address) + 2 + usize::from(table.length),
-                part,
-            )?;
-            table.length = table.length.wrapping_add(part.len() as u16);
-        }
-        Ok(())
-    }
-
-    pub(super) fn print_unicode(&mut self, c: char) -> Result<(), Cause> {
-        if self.output.tables.is_empty() {
-            self.output.text.push(c);
-            return Ok(());
-        }
-        self.print_zscii(&[self.story.charset().to_zscii(c).unwrap_or(b'?')])
-    }
-
-    pub(super) fn print_table(
-        &mut self,
-        table: u16,
-        width: u16,
-        height: u16,
-        skip: u16,
-    ) -> Result<(), Cause> {
-        let (width, height) = (usize::from(width), usize::from(height));
-        if (width + 1) * height > MAX_RECTANGLE {
-            return Err(Cause::EndlessText);
-        }
-        (0..height).try_for_each(|row| {
-            self.print_row(
-                row,
-                usize::from(table) + row * (width + usize::from(skip)),
-                width,
-            )
-        })
-    }
-
-    /// Prints lines that each follow their length, up to a length of 0.
-    pub(super) fn print_form(&mut self, table: u16) -> Result<(), Cause> {
-        let mut address = usize::from(table);
-        for row in 0.. {
-            let width = usize::from(self.memory.word(address)?);
-            if width == 0 {
-                break;
-            }
-            if address - usize::from(table) > MAX_RECTANGLE {
-                return Err(Cause::EndlessText);
-            }
-            if row > 0 {
-                self.print_zscii(&[NEWLINE])?;
-            }
-            self.print_zscii(&self.memory.bytes(address + 2, width)?)?;
-            address += 2 + width;
-        }
-        Ok(())
-    }
-
-    fn print_row(&mut self, row: usize, address: usize, width: usize) -> Result<(), Cause> {
-        if self.output.tables.is_empty() {
-            self.output
-                .text
-                .push(if row == 0 { TABLE_START } else { TABLE_ROW });
-        } else if row > 0 {
-            self.print_zscii(&[NEWLINE])?;
-        }
-        self.print_zscii(&self.memory.bytes(address, width)?)
     }
 
     pub(super) fn select_output(
@@ -194,9 +51,12 @@ impl Machine {
         let on = stream > 0;
         match stream.unsigned_abs() {
             1 => self.output.muted = !on,
-            2 => {
-                self.set_transcript_bit(on);
-                self.report_flags(screen)?;
+            2 if task.stage == Stage::Fresh => {
+                let was_on = self.output.is_transcribing();
+                self.set_transcript(on);
+                if on != was_on {
+                    announce(task, Stream::Transcript, on)?;
+                }
             }
             3 if on => self.open_table(task, screen)?,
             3 => self.close_table()?,
@@ -208,61 +68,6 @@ impl Machine {
 
     pub(super) fn select_input(&self, task: &mut Task) -> Result<(), Stop> {
         announce(task, Stream::Playback, task.operands[0] == 1)
-    }
-
-    fn open_table(&mut self, task: &Task, screen: &dyn Screen) -> Result<(), Cause> {
-        if self.output.tables.len() >= MAX_TABLES {
-            return Err(Cause::StreamsTooDeep);
-        }
-        let width = match task.optional(2).filter(|_| self.version() == 6) {
-            None => None,
-            Some(cells @ 0x8000..) => Some(cells.wrapping_neg()),
-            Some(window) => Some(self.text_width(window, screen)?),
-        };
-        self.output.tables.push(Table {
-            address: task.operands[1],
-            length: 0,
-            width,
-        });
-        Ok(())
-    }
-
-    fn close_table(&mut self) -> Result<(), Cause> {
-        let Some(Table {
-            address,
-            length,
-            width,
-        }) = self.output.tables.pop()
-        else {
-            return Ok(());
-        };
-        let address = usize::from(address);
-        if self.version() != 6 {
-            return self.memory.set_word(address, length);
-        }
-        self.spend(length.into());
-        let text = self.memory.bytes(address + 2, length.into())?;
-        let printed = text.iter().filter(|&&code| code != NEWLINE).count();
-        self.memory
-            .set_word(header::PRINTED_WIDTH, printed as u16)?;
-        match width {
-            None => self.memory.set_word(address, length),
-            Some(width) => self
-                .memory
-                .set_bytes(address, &formatted(&text, usize::from(width).max(1))),
-        }
-    }
-
-    /// Notes a debugging report on an instruction that works on objects.
-    pub(super) fn trace(&mut self, task: &Task) {
-        let [object, other, ..] = task.operands;
-        let detail = match task.spec.opcode {
-            Opcode::Jin | Opcode::InsertObj => format!(" {}", self.object_name(other)),
-            Opcode::SetAttr | Opcode::ClearAttr | Opcode::TestAttr => format!(" {other}"),
-            _ => String::new(),
-        };
-        let line = format!("@{} {}{detail}", task.spec.name, self.object_name(object));
-        self.output.trace = Some(Op::Trace(line));
     }
 
     /// Hands the screen all that it has not had yet.
@@ -379,35 +184,4 @@ fn announce(task: &mut Task, stream: Stream, on: bool) -> Result<(), Stop> {
         Stage::Fresh => Err(Stop::Stream(stream, on)),
         _ => Ok(()),
     }
-}
-
-/// `text` wrapped at `width`, in the form that `print_form` reads.
-fn formatted(text: &[u8], width: usize) -> Vec<u8> {
-    let mut table = Vec::new();
-    let text = text.strip_suffix(&[NEWLINE]).unwrap_or(text);
-    for mut rest in text
-        .split(|&code| code == NEWLINE)
-        .filter(|_| !text.is_empty())
-    {
-        loop {
-            let space = rest
-                .get(..=width)
-                .map(|head| head.iter().rposition(|&code| code == b' '));
-            let (line, after) = match space {
-                None => (rest, &[][..]),
-                Some(None) => rest.split_at(width),
-                Some(Some(space)) => (&rest[..space], &rest[space + 1..]),
-            };
-            // A length of 0 would end the table.
-            let line = if line.is_empty() { b" " } else { line };
-            table.extend((line.len() as u16).to_be_bytes());
-            table.extend(line);
-            rest = after;
-            if rest.is_empty() {
-                break;
-            }
-        }
-    }
-    table.extend([0, 0]);
-    table
 }

@@ -6,7 +6,8 @@
 use std::sync::Arc;
 
 use super::calls::MAX_INTERRUPTS;
-use super::output::{FIXED_PITCH_BIT, MAX_TABLES, Table};
+use super::capture::{MAX_TABLES, Table};
+use super::output::FIXED_PITCH_BIT;
 use super::undo::Turn;
 use super::{End, Interrupted, Machine, Stage, Task};
 use crate::code::decode::MAX_OPERANDS;
@@ -54,7 +55,7 @@ impl Machine {
         let input = &mut open(snapshot)?;
         quetzal::check_identity(input, &story)?;
         let memory = difference::apply(story.dynamic(), input.block()?)?;
-        let thread = read_thread(input, &story)?;
+        let thread = read_thread(input)?;
         let mut machine = Self::new(story, options);
         // `load` keeps the Flags 2 that it finds.
         machine
@@ -124,7 +125,7 @@ impl Machine {
     fn read_history(&mut self, input: &mut Reader) -> Result<(), SaveError> {
         self.history.kept_by_story = input.u8()? != 0;
         for _ in 0..input.u32()? {
-            let (difference, thread) = (input.block()?.into(), read_thread(input, &self.story)?);
+            let (difference, thread) = (input.block()?.into(), read_thread(input)?);
             let prompt = read_task(input, self.version())?;
             self.history.turns.push_back(Turn {
                 difference,
@@ -183,8 +184,8 @@ fn write_thread(out: &mut Writer, thread: &Thread) {
     out.block(&quetzal::write_stack(thread));
 }
 
-fn read_thread(input: &mut Reader, story: &Story) -> Result<Thread, SaveError> {
-    quetzal::read_stack(story, input.u32()?, input.block()?)
+fn read_thread(input: &mut Reader) -> Result<Thread, SaveError> {
+    quetzal::read_stack(input.u32()?, input.block()?)
 }
 
 fn write_unfinished(out: &mut Writer, text: &str, task: Option<&Task>) {

@@ -1,6 +1,6 @@
 //! The inner loop, which runs translated steps.
 //!
-//! It keeps its place as an index and not in `pc`. The budget is counted at every step, but
+//! It keeps its place among the steps and not in `pc`. The budget is counted at every step, but
 //! looked at only where the place is an instruction's start: on backward jumps, calls, returns
 //! and after rare instructions.
 
@@ -13,16 +13,21 @@ use crate::{Cause, Screen};
 /// Where the loop is.
 struct Place<'a> {
     routine: &'a Routine,
-    steps: &'a [Step],
-    /// The index of the next step.
-    next: usize,
+    /// The routine's steps, from the next one on.
+    ahead: std::slice::Iter<'a, Step>,
     fuel: i64,
 }
 
 impl<'a> Place<'a> {
     #[inline(always)]
-    fn go(&mut self, routine: &'a Routine, next: usize) {
-        (self.routine, self.steps, self.next) = (routine, &routine.steps, next);
+    fn go(&mut self, routine: &'a Routine, index: u16) {
+        (self.routine, self.ahead) = (routine, routine.steps[index.into()..].iter());
+    }
+
+    /// The index of the next step.
+    #[inline(always)]
+    fn next(&self) -> usize {
+        self.routine.steps.len() - self.ahead.len()
     }
 }
 
@@ -48,8 +53,7 @@ impl Machine {
     ) -> Result<(), Stop> {
         let mut place = Place {
             routine,
-            steps: &routine.steps,
-            next: start,
+            ahead: routine.steps[start..].iter(),
             fuel: self.fuel,
         };
         let exit = self.step_loop(routines, &mut place, screen);
@@ -57,7 +61,7 @@ impl Machine {
         let result = match exit {
             Ok(Exit::Moved) => Ok(()),
             Ok(Exit::Spent) => {
-                self.pc = place.routine.entry_address(place.next);
+                self.pc = place.routine.entry_address(place.next());
                 Ok(())
             }
             Ok(Exit::Call(packed, site)) => self
@@ -71,7 +75,7 @@ impl Machine {
             Err(stop) => Err(stop),
         };
         if let Err(Stop::Fault(_)) = result {
-            self.pc = place.routine.addresses[place.next - 1];
+            self.pc = place.routine.addresses[place.next() - 1];
         }
         result
     }
@@ -94,8 +98,9 @@ impl Machine {
         }
         macro_rules! jump {
             ($target:expr) => {{
-                let from = std::mem::replace(&mut place.next, usize::from($target));
-                if place.fuel <= 0 && place.next < from {
+                let behind = place.ahead.len();
+                place.go(place.routine, $target);
+                if place.fuel <= 0 && place.ahead.len() > behind {
                     return Ok(Exit::Spent);
                 }
             }};
@@ -110,8 +115,10 @@ impl Machine {
             }};
         }
         loop {
-            let step = &place.steps[place.next];
-            place.next += 1;
+            let step = place
+                .ahead
+                .next()
+                .expect("a routine ends in a jump or a return");
             place.fuel -= 1;
             match step {
                 &Step::Move(value, to) => self.set(to, self.value(value)),
@@ -250,19 +257,25 @@ impl Machine {
             self.set(site.link.landing, 0);
             return Ok(None);
         };
-        let mut locals = callee.locals;
-        for (local, &argument) in locals[1..]
-            .iter_mut()
-            .zip(&site.arguments)
-            .take(site.link.argument_count.into())
-        {
-            *local = self.value(argument);
-        }
         self.stack
             .enter(packed, callee.local_count, site.link, self.memory.locals())?;
-        self.memory.set_locals(&locals);
+        match site.link.argument_count {
+            ..=3 => self.pass_arguments::<3>(site, callee),
+            _ => self.pass_arguments::<7>(site, callee),
+        }
         place.go(callee, 0);
         Ok((place.fuel <= 0).then_some(Exit::Spent))
+    }
+
+    /// Sets up the callee's locals. Working out `N` arguments however many there are, and
+    /// sending the spare ones to a temporary, is quicker than a loop.
+    #[inline(always)]
+    fn pass_arguments<const N: usize>(&mut self, site: &CallSite, callee: &Routine) {
+        let values: [u16; N] = std::array::from_fn(|index| self.value(site.arguments[index]));
+        self.memory.set_locals(&callee.locals);
+        for (value, register) in values.into_iter().zip(site.registers) {
+            self.set(register, value);
+        }
     }
 
     #[inline(always)]
@@ -281,7 +294,7 @@ impl Machine {
                 .and_then(|slot| slot.get())
         {
             self.memory.set_locals(&frame.caller_locals);
-            place.go(caller, frame.link.resume.into());
+            place.go(caller, frame.link.resume);
             self.set(frame.link.landing, value);
             self.stack.leave();
             return None;

@@ -45,10 +45,10 @@ impl History {
         if let Some(last) = self.turns.back_mut()
             && let Ok(before) = difference::apply(original, &last.difference)
         {
-            last.difference = difference::between(&before, memory).into();
+            last.difference = difference::between(&before, memory)[..].into();
         }
         self.turns.push_back(Turn {
-            difference: difference::between(original, memory).into(),
+            difference: difference::between(original, memory)[..].into(),
             thread,
             prompt,
         });
@@ -60,7 +60,7 @@ impl History {
         let memory = difference::apply(original, &turn.difference).ok()?;
         if let Some(last) = self.turns.back_mut() {
             let before = difference::apply(&memory, &last.difference).ok()?;
-            last.difference = difference::between(original, &before).into();
+            last.difference = difference::between(original, &before)[..].into();
         }
         Some((memory, turn))
     }

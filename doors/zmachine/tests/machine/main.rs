@@ -1,0 +1,13 @@
+//! The machine, driven through its public interface with stories assembled here.
+
+mod damage;
+mod faults;
+mod files;
+mod host;
+mod input;
+mod instructions;
+mod objects;
+mod saves;
+mod screen;
+mod text;
+mod undo;
