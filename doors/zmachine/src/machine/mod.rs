@@ -33,6 +33,9 @@ use crate::{Cause, Fault, Flow, Options, Request, Scoring, Screen, Story, Stream
 /// The budget that it takes to make one step, and to translate an instruction on its own.
 const TRANSLATION_COST: usize = 40;
 
+/// A run counts for this much against the patience, so that a loop of requests ends too.
+const LEAST_RUN: u64 = 1000;
+
 /// One game in progress. It is `Send`. An answer to a request that was not made is ignored.
 pub struct Machine {
     memory: Memory,
@@ -149,9 +152,16 @@ impl Machine {
     pub fn run(&mut self, budget: u32, screen: &mut dyn Screen) -> Request {
         self.fuel = budget.into();
         let request = self.run_slice(screen);
-        self.idle = self.idle.saturating_add(self.fuel.abs_diff(budget.into()));
-        let lost_patience = self.options.patience.is_some_and(|limit| self.idle > limit);
-        if request == Request::SliceUsed && lost_patience {
+        if matches!(
+            request,
+            Request::Line(_) | Request::Key(_) | Request::Quit | Request::Fault(_)
+        ) {
+            return request;
+        }
+        self.idle = self
+            .idle
+            .saturating_add(self.fuel.abs_diff(budget.into()).max(LEAST_RUN));
+        if self.options.patience.is_some_and(|limit| self.idle > limit) {
             self.fail(Cause::EndlessLoop);
         }
         request

@@ -100,6 +100,20 @@ fn an_endless_loop_gives_up_each_slice_and_is_ended_at_last() {
 }
 
 #[test]
+fn an_endless_loop_of_requests_is_ended_too() {
+    let options = Options {
+        patience: Some(100_000),
+        ..Options::default()
+    };
+    let mut game = Game::with(
+        5,
+        ".routine main\nagain:\ninput_stream 0\njump again",
+        options,
+    );
+    assert!((0..200).any(|_| matches!(game.run(), Request::Fault(_))));
+}
+
+#[test]
 fn input_renews_the_machines_patience() {
     let source = "
         .buffer text 9
