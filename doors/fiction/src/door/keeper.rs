@@ -1,0 +1,283 @@
+//! A caller's keeper: named slots, the automatic save and the score, all with the host.
+//! Nothing that a caller or a story says here ever names a file.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use kit::{Change, Ended, Host, HostError};
+use tokio::time::Instant;
+use zmachine::{Machine, Seed, Story, Stream};
+
+use super::ledger::Ledger;
+use super::place;
+use crate::face::Face;
+use crate::game::{File, Game, Keeper, Kept, shown_score};
+use crate::model::Model;
+use crate::slots::{Kind, Quota, Slot, SlotError, Slots, slot_name};
+
+/// The place is kept at the first prompt after this long or this many prompts, so a crash
+/// loses no more. Prompts that come faster than anyone types do not count.
+const SAVE_EVERY: Duration = Duration::from_secs(30);
+const SAVE_EVERY_PROMPTS: usize = 10;
+const SAVE_AT_MOST_EVERY: Duration = Duration::from_secs(3);
+const FIRST_NAME: &str = "save";
+
+/// How a caller's machines are made.
+pub struct Recipe {
+    pub story: Arc<Story>,
+    pub options: zmachine::Options,
+    pub chosen_seed: Option<Seed>,
+}
+
+impl Recipe {
+    /// The settings for a game that is already under way, which a chosen seed must not spoil.
+    pub fn options(&self, host: &dyn Host) -> zmachine::Options {
+        zmachine::Options {
+            seed: Seed::Entropy(host.seed()),
+            ..self.options.clone()
+        }
+    }
+
+    pub fn new_game(&self, host: &dyn Host) -> Game {
+        let mut options = self.options(host);
+        options.seed = self.chosen_seed.unwrap_or(options.seed);
+        Game::new(Machine::new(self.story.clone(), options))
+    }
+}
+
+pub struct BoardKeeper<'a> {
+    host: &'a dyn Host,
+    story_id: &'a str,
+    recipe: Recipe,
+    quota: Quota,
+    ledger: Ledger,
+    /// Where the story is known to keep its score, even on a screen too narrow to show it.
+    score_global: Option<u8>,
+    saved: Instant,
+    prompts_unsaved: usize,
+    /// Whether the story has come to a prompt during this visit.
+    pub prompted: bool,
+    /// Whether the player has been told that the database is failing.
+    warned: bool,
+}
+
+impl<'a> BoardKeeper<'a> {
+    pub fn new(
+        host: &'a dyn Host,
+        story_id: &'a str,
+        recipe: Recipe,
+        quota: Quota,
+        ledger: Ledger,
+        score_global: Option<u8>,
+    ) -> Self {
+        Self {
+            host,
+            story_id,
+            recipe,
+            quota,
+            ledger,
+            score_global,
+            saved: Instant::now(),
+            prompts_unsaved: 0,
+            prompted: false,
+            warned: false,
+        }
+    }
+
+    pub fn note_score(&mut self, game: &Game, model: &Model) {
+        let points = match self.score_global {
+            Some(number) => Some(game.machine.global(number).cast_signed()),
+            None => shown_score(&game.machine, model),
+        };
+        if let Some(points) = points.filter(|_| game.ranked && !game.machine.is_seeded()) {
+            self.ledger.reach(points);
+        }
+    }
+
+    /// Stores the place, and any points that are owed.
+    pub async fn keep_place(&mut self, game: &Game, model: &Model) -> Result<(), HostError> {
+        (self.saved, self.prompts_unsaved) = (Instant::now(), 0);
+        let change = Change::default().put(place::key(self.story_id), place::encode(game, model));
+        self.ledger.commit(self.host, change).await
+    }
+
+    /// Deletes the place, and stores any points that are owed.
+    pub async fn drop_place(&mut self) -> Result<(), HostError> {
+        let change = Change::default().delete(place::key(self.story_id));
+        self.ledger.commit(self.host, change).await
+    }
+
+    /// Stores any points that are owed, and leaves the place as it was.
+    pub async fn settle(&mut self) -> Result<(), HostError> {
+        self.ledger.commit(self.host, Change::default()).await
+    }
+
+    fn slots(&self, kind: Kind) -> Slots<'a> {
+        Slots {
+            host: self.host,
+            story_id: self.story_id,
+            kind,
+        }
+    }
+
+    fn save_is_due(&self) -> bool {
+        let since = self.saved.elapsed();
+        let busy = self.prompts_unsaved >= SAVE_EVERY_PROMPTS && since >= SAVE_AT_MOST_EVERY;
+        self.ledger.is_owed() || busy || since >= SAVE_EVERY
+    }
+
+    /// Lists the slots and asks for a name. Enter takes the newest.
+    async fn ask_name(
+        &self,
+        face: &mut impl Face,
+        slots: &[Slot],
+        verb: &str,
+    ) -> Result<Option<String>, Ended> {
+        let mut lines = vec![format!(
+            "Your saves of this story ({} of {}):",
+            slots.len(),
+            self.quota.slots
+        )];
+        lines.extend(
+            slots
+                .iter()
+                .map(|slot| format!("  {:26}{}", slot.name, slot.saved.format("%-d %b %H:%M"))),
+        );
+        let default = slots.first().map_or(FIRST_NAME, |slot| &slot.name);
+        let answer = face
+            .ask(&lines, &format!("Name to {verb} [{default}]:"))
+            .await?;
+        Ok(answer.map(|name| {
+            if name.trim().is_empty() {
+                default.to_owned()
+            } else {
+                name
+            }
+        }))
+    }
+
+    async fn save_game(&self, face: &mut impl Face, kept: &Kept) -> Result<bool, Trouble> {
+        let slots = self.slots(Kind::Save);
+        let used = slots.list().await.map_err(SlotError::from)?;
+        let Some(name) = self.ask_name(face, &used, "save as").await? else {
+            return Ok(false);
+        };
+        let name = slot_name(&name)?;
+        let exists = used.iter().any(|slot| slot.name == name);
+        if exists && !face.confirm(&format!("Replace \"{name}\"?")).await? {
+            return Ok(false);
+        }
+        slots.store(&name, kept, self.quota).await?;
+        Ok(true)
+    }
+
+    async fn restore_game(&self, face: &mut impl Face) -> Result<Option<Kept>, Trouble> {
+        let slots = self.slots(Kind::Save);
+        let used = slots.list().await.map_err(SlotError::from)?;
+        if used.is_empty() {
+            face.tell("You have no saves of this story.").await?;
+            return Ok(None);
+        }
+        let Some(name) = self.ask_name(face, &used, "restore").await? else {
+            return Ok(None);
+        };
+        let kept = slots.load(&slot_name(&name)?).await?;
+        if !kept.ranked {
+            face.tell("That save is unranked, so this game now earns no weekly points.")
+                .await?;
+        }
+        Ok(Some(kept))
+    }
+}
+
+/// What can interrupt a dialogue about slots.
+#[derive(Debug, thiserror::Error)]
+enum Trouble {
+    #[error(transparent)]
+    Ended(#[from] Ended),
+    #[error(transparent)]
+    Slot(#[from] SlotError),
+}
+
+/// Tells the player what went wrong, which then counts as if they had backed out.
+async fn explain<T: Default>(
+    face: &mut impl Face,
+    what: &str,
+    outcome: Result<T, Trouble>,
+) -> Result<T, Ended> {
+    match outcome {
+        Ok(value) => Ok(value),
+        Err(Trouble::Ended(ended)) => Err(ended),
+        Err(Trouble::Slot(error)) => face
+            .tell(&format!("{what}: {error}."))
+            .await
+            .map(|()| T::default()),
+    }
+}
+
+impl Keeper for BoardKeeper<'_> {
+    const ON_BOARD: bool = true;
+
+    async fn store(
+        &mut self,
+        face: &mut impl Face,
+        file: &File,
+        kept: Kept,
+    ) -> Result<bool, Ended> {
+        let outcome = match file {
+            File::Game => self.save_game(face, &kept).await,
+            File::Data(data) => {
+                let stored = self
+                    .slots(Kind::Data)
+                    .store(&data.name, &kept, self.quota)
+                    .await;
+                stored.map(|()| true).map_err(Trouble::from)
+            }
+        };
+        explain(face, "Not saved", outcome).await
+    }
+
+    async fn fetch(&mut self, face: &mut impl Face, file: &File) -> Result<Option<Kept>, Ended> {
+        match file {
+            File::Game => {
+                let outcome = self.restore_game(face).await;
+                explain(face, "Not restored", outcome).await
+            }
+            File::Data(data) => Ok(self.slots(Kind::Data).load(&data.name).await.ok()),
+        }
+    }
+
+    async fn open(&mut self, face: &mut impl Face, _stream: Stream) -> Result<bool, Ended> {
+        let refusal =
+            "The board keeps no transcripts or recordings. Your terminal's capture does that job.";
+        face.tell(refusal).await.map(|()| false)
+    }
+
+    fn new_game(&self) -> Option<Game> {
+        Some(self.recipe.new_game(self.host))
+    }
+
+    async fn at_prompt(&mut self, game: &Game, face: &mut impl Face) -> Result<(), Ended> {
+        self.prompted = true;
+        self.prompts_unsaved += 1;
+        self.note_score(game, face.model());
+        if !self.save_is_due() {
+            return Ok(());
+        }
+        // Points are shown only once they are safe; otherwise nobody should wait for the disk.
+        if !self.ledger.is_owed() {
+            face.present().await?;
+        }
+        let kept = self.keep_place(game, face.model()).await;
+        if let Err(error) = &kept
+            && !self.warned
+        {
+            let message = format!(
+                "Your place and points cannot be stored just now: {error}. The board will keep trying."
+            );
+            face.tell(&message).await?;
+        }
+        self.warned = kept.is_err();
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! From the screen image to a stream of lines.
+
+use super::settings::{Compression, Reverse, Settings};
+use crate::model::{Cell, Model};
+
+/// What follows the rows that are printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Then {
+    /// The cursor's row, as a prompt.
+    Prompt,
+    /// More of the same text, or nothing.
+    Text,
+}
+
+pub struct Lines<'a> {
+    pub model: &'a Model,
+    pub settings: &'a Settings,
+}
+
+impl Lines<'_> {
+    /// Every row from `first` on.
+    pub fn screen(&self, first: usize) -> String {
+        (first..self.model.size().height)
+            .map(|y| self.row(y))
+            .collect()
+    }
+
+    /// The rows that the compression asks for. `continuing` says that the last thing printed
+    /// was the text just above them.
+    pub fn news(&self, then: Then, continuing: bool) -> String {
+        let hidden = self.settings.hidden_rows;
+        if self.settings.compression == Compression::None {
+            return self.screen(hidden);
+        }
+        let (x, cursor) = self.model.caret();
+        let is_new = |&y: &usize| {
+            // The prompt shows what is before the cursor.
+            let from = if then == Then::Prompt && y == cursor {
+                x
+            } else {
+                0
+            };
+            let mut cells = self.model.row(y)[from..].iter();
+            cells.any(|&cell| cell.is_unshown() && self.glyph(cell) != ' ')
+        };
+        let mut out = String::new();
+        let mut previous = None;
+        for y in (hidden..self.model.size().height).filter(is_new) {
+            match previous {
+                Some(previous) => out += &self.gap(previous, y),
+                None if continuing => out += &self.paragraph_break(y),
+                None => {}
+            }
+            out += &self.row(y);
+            previous = Some(y);
+        }
+        match previous {
+            _ if then == Then::Text => {}
+            Some(previous) => out += &self.gap(previous, cursor),
+            None if continuing => out += &self.paragraph_break(cursor),
+            None => {}
+        }
+        out
+    }
+
+    /// The cursor's row as far as the cursor, with `kind` for its type.
+    pub fn prompt(&self, kind: char) -> String {
+        let (x, y) = self.model.caret();
+        self.gutter(Some(y), kind) + &self.text(&self.model.row(y)[..x])
+    }
+
+    /// What stands between two rows that are printed one after the other.
+    fn gap(&self, above: usize, below: usize) -> String {
+        if self.settings.compression != Compression::Spans || below == above + 1 {
+            String::new()
+        } else if below == above + 2 && self.visible(above + 1).is_empty() {
+            self.row(above + 1)
+        } else {
+            self.gutter(None, '.').trim_end().to_owned() + "\n"
+        }
+    }
+
+    fn paragraph_break(&self, y: usize) -> String {
+        let spans = self.settings.compression == Compression::Spans;
+        match y.checked_sub(1) {
+            Some(above) if spans && self.visible(above).is_empty() => self.row(above),
+            _ => String::new(),
+        }
+    }
+
+    fn row(&self, y: usize) -> String {
+        let kind = if y == self.model.caret().1 { ']' } else { ' ' };
+        let line = self.gutter(Some(y), kind) + &self.text(self.visible(y));
+        line.trim_end_matches(' ').to_owned() + "\n"
+    }
+
+    fn gutter(&self, y: Option<usize>, kind: char) -> String {
+        let mut gutter = match y {
+            _ if !self.settings.line_numbers => String::new(),
+            Some(y) => format!("{:02}", y + 1),
+            None => "..".to_owned(),
+        };
+        if self.settings.line_types {
+            gutter.push(kind);
+        }
+        if !gutter.is_empty() {
+            gutter.push(' ');
+        }
+        gutter
+    }
+
+    /// A row without its trailing blanks.
+    fn visible(&self, y: usize) -> &[Cell] {
+        let row = self.model.row(y);
+        let last = row.iter().rposition(|&cell| self.glyph(cell) != ' ');
+        &row[..last.map_or(0, |last| last + 1)]
+    }
+
+    fn text(&self, cells: &[Cell]) -> String {
+        let mut text = String::new();
+        for &cell in cells {
+            let ch = self.glyph(cell);
+            match self.settings.reverse {
+                _ if !cell.pen().is_reverse() || cell.is_space() => text.push(ch),
+                Reverse::None => text.push(ch),
+                Reverse::Capitals => text.extend(ch.to_uppercase().next()),
+                Reverse::DoubleStrike => text.extend([ch, '\x08', ch]),
+                Reverse::Underline => text.extend(['_', '\x08', ch]),
+            }
+        }
+        text
+    }
+
+    fn glyph(&self, cell: Cell) -> char {
+        let (ch, pen) = (cell.ch(), cell.pen());
+        match ch {
+            _ if pen.is_picture() && !self.settings.picture_boxes => ' ',
+            '░' if pen.is_picture() => ':',
+            ' ' if pen.is_reverse() => self.settings.reverse_blank,
+            _ if pen.is_picture() || self.settings.ascii => text::ascii(ch).into(),
+            _ => ch,
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What the hot keys do.
+
+use kit::Ended;
+use zmachine::{Stream, Traces, Undone};
+
+use super::{Keeper, Outcome, Session};
+use crate::face::{Face, HotKey};
+
+/// Where a hot key leaves the game.
+pub(super) enum After {
+    /// Waiting for the same input as before.
+    SameRead,
+    /// Somewhere else in the story.
+    Moved,
+    Left,
+}
+
+impl After {
+    pub(super) fn outcome(self) -> Option<Outcome> {
+        matches!(self, Self::Left).then_some(Outcome::Left)
+    }
+}
+
+impl<F: Face, K: Keeper> Session<'_, F, K> {
+    pub(super) async fn hot_key(&mut self, mut key: HotKey) -> Result<After, Ended> {
+        while key == HotKey::Help {
+            let mut offered = HotKey::ALL.to_vec();
+            offered
+                .retain(|key| !(K::ON_BOARD && matches!(key, HotKey::Record | HotKey::Playback)));
+            match self.face.list_hot_keys(&offered).await? {
+                Some(picked) => key = picked,
+                None => return Ok(After::SameRead),
+            }
+        }
+        match key {
+            HotKey::Undo => return self.undo().await,
+            HotKey::NewGame if self.face.confirm("Start the story again?").await? => {
+                self.start_again();
+                return Ok(After::Moved);
+            }
+            HotKey::Exit if K::ON_BOARD || self.face.confirm("Exit without saving?").await? => {
+                return Ok(After::Left);
+            }
+            HotKey::Seed => self.seed().await?,
+            HotKey::Debug => self.debug().await?,
+            HotKey::Record if self.recording => {
+                self.switch(Stream::Record, false).await?;
+                self.face.tell("Recording has stopped.").await?;
+            }
+            HotKey::Record => self.switch(Stream::Record, true).await?,
+            HotKey::Playback => self.switch(Stream::Playback, true).await?,
+            HotKey::NewGame | HotKey::Exit | HotKey::Help => {}
+        }
+        Ok(After::SameRead)
+    }
+
+    async fn undo(&mut self) -> Result<After, Ended> {
+        match self.game.machine.undo() {
+            Undone::Nothing => {
+                self.face.tell("There is nothing to undo.").await?;
+                return Ok(After::SameRead);
+            }
+            Undone::ToPrompt => self.face.model().aside("[The last turn is undone.]"),
+            Undone::ByStory => self.face.model().echo("\n"),
+        }
+        Ok(After::Moved)
+    }
+
+    /// On a board this takes a new machine, with no undo, so that the game can be ranked again.
+    fn start_again(&mut self) {
+        match self.keeper.new_game() {
+            Some(game) => *self.game = game,
+            None => self.game.machine.restart(),
+        }
+    }
+
+    async fn seed(&mut self) -> Result<(), Ended> {
+        let warning = K::ON_BOARD.then(|| "A game with a chosen seed is unranked.".to_owned());
+        let question = "Seed, from 1 to 32767 (Enter for none):";
+        let Some(answer) = self.face.ask(warning.as_slice(), question).await? else {
+            return Ok(());
+        };
+        match answer.trim().parse::<i16>() {
+            _ if answer.trim().is_empty() => self.game.machine.reseed(0),
+            Ok(0) => self.game.machine.reseed(0),
+            Ok(seed @ 1..) => {
+                self.game.machine.reseed(seed.cast_unsigned());
+                self.game.ranked = false;
+            }
+            _ => {
+                self.face
+                    .tell("A seed is a number from 1 to 32767.")
+                    .await?
+            }
+        }
+        Ok(())
+    }
+
+    async fn debug(&mut self) -> Result<(), Ended> {
+        let traces = Traces {
+            attribute_writes: self.face.confirm("Trace attribute writes?").await?,
+            attribute_tests: self.face.confirm("Trace attribute tests?").await?,
+            object_moves: self.face.confirm("Trace object moves?").await?,
+            object_lookups: self.face.confirm("Trace object lookups?").await?,
+        };
+        self.game.machine.set_traces(traces);
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! Where a game's saves and streams go: the board's database for a caller, files for `play`.
+
+use kit::Ended;
+use zmachine::{DataFile, Stream};
+
+use super::Game;
+use crate::face::{Answer, Face, Prompt};
+
+/// What a story wants stored or fetched.
+#[derive(Clone, Debug)]
+pub enum File {
+    Game,
+    Data(DataFile),
+}
+
+/// A stored file, and whether the game that made it was ranked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kept {
+    pub bytes: Vec<u8>,
+    pub ranked: bool,
+}
+
+/// A keeper asks the player whatever it needs to know, and tells them what went wrong.
+pub trait Keeper {
+    /// Whether this is a board: leaving keeps the place, points count, and there are no streams.
+    const ON_BOARD: bool;
+
+    /// Says whether the file was stored.
+    async fn store(&mut self, face: &mut impl Face, file: &File, kept: Kept)
+    -> Result<bool, Ended>;
+
+    async fn fetch(&mut self, face: &mut impl Face, file: &File) -> Result<Option<Kept>, Ended>;
+
+    /// Says whether the stream is open.
+    async fn open(&mut self, face: &mut impl Face, stream: Stream) -> Result<bool, Ended>;
+
+    fn close(&mut self, _stream: Stream) {}
+
+    /// A game to take the place of this one, if restarting the machine will not do.
+    fn new_game(&self) -> Option<Game> {
+        None
+    }
+
+    /// Called whenever the story is about to wait for input.
+    async fn at_prompt(&mut self, _game: &Game, _face: &mut impl Face) -> Result<(), Ended> {
+        Ok(())
+    }
+
+    /// Adds to the transcript. After an error, which is for the player, it is closed.
+    fn transcribe(&mut self, _text: &str) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Adds to the record of input, if one is open. Errors are as for the transcript.
+    fn record(&mut self, _prompt: &Prompt, _answer: Answer) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// The next answer of the record that is being played back.
+    fn replay(&mut self, _prompt: &mut Prompt) -> Option<Answer> {
+        None
+    }
+}

@@ -1,0 +1,234 @@
+//! One game: the loop that runs the machine in slices and answers its requests, with a
+//! [`Face`] for the player and a [`Keeper`] for whatever outlasts the game.
+
+mod hot_keys;
+mod keeper;
+mod score;
+
+use kit::Ended;
+use zmachine::{Machine, Request, Stream};
+
+pub use keeper::{File, Keeper, Kept};
+pub use score::shown_score;
+
+use crate::face::{Answer, Face, Prompt};
+
+/// Well under a millisecond of the machine's work.
+const SLICE: u32 = 100_000;
+/// A novel's worth of text without a prompt can only be a loop.
+const MOST_PRINTED: usize = 1_000_000;
+/// So can this many requests for files or streams, which cost the machine next to nothing.
+const MOST_FILES: usize = 200;
+
+/// A machine, and whether its points count.
+pub struct Game {
+    pub machine: Machine,
+    /// Once lost this stays lost, even through a restore: undo could bring the old game back.
+    pub ranked: bool,
+}
+
+impl Game {
+    pub fn new(machine: Machine) -> Self {
+        Self {
+            ranked: !machine.is_seeded(),
+            machine,
+        }
+    }
+}
+
+/// How a game came to stop, short of the call ending.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The story quit.
+    Finished,
+    /// The player left in the middle.
+    Left,
+    /// The story cannot go on, for this reason.
+    Broken(String),
+}
+
+/// Plays until the game stops or the call ends.
+pub async fn play<F: Face, K: Keeper>(
+    game: &mut Game,
+    face: &mut F,
+    keeper: &mut K,
+) -> Result<Outcome, Ended> {
+    let mut session = Session {
+        game,
+        face,
+        keeper,
+        recording: false,
+        files: 0,
+    };
+    loop {
+        if let Some(outcome) = session.step().await? {
+            return Ok(outcome);
+        }
+    }
+}
+
+struct Session<'a, F, K> {
+    game: &'a mut Game,
+    face: &'a mut F,
+    keeper: &'a mut K,
+    recording: bool,
+    /// Requests for files and streams since the last prompt.
+    files: usize,
+}
+
+impl<F: Face, K: Keeper> Session<'_, F, K> {
+    async fn step(&mut self) -> Result<Option<Outcome>, Ended> {
+        let request = self.run_slice();
+        self.copy_transcript().await?;
+        if let Some(habit) = self.runaway(&request) {
+            let reason = format!("the story seems to be {habit} for ever: it never asks for input");
+            return Ok(Some(Outcome::Broken(reason)));
+        }
+        match request {
+            Request::SliceUsed => self.face.breathe().await?,
+            Request::Paused => {
+                if let Some(key) = self.face.pause().await? {
+                    return Ok(self.hot_key(key).await?.outcome());
+                }
+            }
+            Request::Line(request) => return self.input(request.into()).await,
+            Request::Key(request) => return self.input(request.into()).await,
+            Request::Save(bytes) => self.store(File::Game, bytes).await?,
+            Request::SaveData(file, bytes) => self.store(File::Data(file), bytes).await?,
+            Request::Restore => self.fetch(File::Game).await?,
+            Request::RestoreData(file) => self.fetch(File::Data(file)).await?,
+            Request::Stream(stream, on) => self.switch(stream, on).await?,
+            Request::Quit => return Ok(Some(Outcome::Finished)),
+            Request::Fault(fault) => return Ok(Some(Outcome::Broken(fault.to_string()))),
+        }
+        Ok(None)
+    }
+
+    fn run_slice(&mut self) -> Request {
+        let (machine, capabilities) = (&mut self.game.machine, self.face.fit());
+        if machine.options().capabilities != capabilities {
+            machine.set_capabilities(capabilities);
+        }
+        let request = machine.run(SLICE, self.face.model());
+        // Some stories seed themselves for a moment, so only a seed that lasts counts as chosen.
+        if matches!(request, Request::Line(_) | Request::Key(_)) {
+            self.game.ranked &= !machine.is_seeded();
+        }
+        request
+    }
+
+    /// What the story is doing without end, if anything. The machine notices endless computing.
+    fn runaway(&mut self, request: &Request) -> Option<&'static str> {
+        match request {
+            Request::Line(_) | Request::Key(_) => self.files = 0,
+            Request::SliceUsed | Request::Paused => {}
+            _ => self.files += 1,
+        }
+        let printing = (self.face.model().printed() > MOST_PRINTED).then_some("printing");
+        printing.or((self.files > MOST_FILES).then_some("using files"))
+    }
+
+    async fn copy_transcript(&mut self) -> Result<(), Ended> {
+        let text = std::mem::take(&mut self.face.model().transcript);
+        if !text.is_empty()
+            && let Err(problem) = self.keeper.transcribe(&text)
+        {
+            self.game.machine.set_transcript(false);
+            self.face.tell(&problem).await?;
+        }
+        Ok(())
+    }
+
+    async fn input(&mut self, mut prompt: Prompt) -> Result<Option<Outcome>, Ended> {
+        self.face
+            .model()
+            .begin_input(if prompt.resumed { "" } else { prompt.text() });
+        self.keeper.at_prompt(self.game, self.face).await?;
+        let answer = loop {
+            if let Some(answer) = self.replay(&mut prompt).await? {
+                break answer;
+            }
+            match self.face.read(&mut prompt).await? {
+                Answer::Hot(key) => match self.hot_key(key).await? {
+                    hot_keys::After::SameRead => prompt.resumed = true,
+                    after => return Ok(after.outcome()),
+                },
+                answer => break answer,
+            }
+        };
+        if let Err(problem) = self.keeper.record(&prompt, answer) {
+            self.recording = false;
+            self.face.tell(&problem).await?;
+        }
+        let machine = &mut self.game.machine;
+        match (answer, &prompt.line) {
+            (Answer::Key(key), Some(draft)) => machine.enter_line(&draft.text, key),
+            (Answer::Key(key), None) => machine.press_key(key),
+            _ => {
+                machine.time_out(prompt.text());
+                self.face.breathe().await?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes the answer from a recording, if one is being played back.
+    async fn replay(&mut self, prompt: &mut Prompt) -> Result<Option<Answer>, Ended> {
+        let answer = self.keeper.replay(prompt);
+        if let (Some(Answer::Key(key)), Some(draft)) = (answer, &prompt.line) {
+            self.face.present().await?;
+            self.face.model().echo(&draft.echo(key));
+        }
+        Ok(answer)
+    }
+
+    async fn store(&mut self, file: File, bytes: Vec<u8>) -> Result<(), Ended> {
+        let kept = Kept {
+            bytes,
+            ranked: self.game.ranked && !self.game.machine.is_seeded(),
+        };
+        match self.keeper.store(self.face, &file, kept).await? {
+            true => self.game.machine.saved(),
+            false => self.game.machine.cancel(),
+        }
+        self.face.model().mark_read();
+        Ok(())
+    }
+
+    async fn fetch(&mut self, file: File) -> Result<(), Ended> {
+        let kept = self.keeper.fetch(self.face, &file).await?;
+        self.face.model().mark_read();
+        let machine = &mut self.game.machine;
+        match (kept, file) {
+            (None, _) => machine.cancel(),
+            (Some(kept), File::Data(_)) => {
+                machine.restore_data(&kept.bytes);
+                self.game.ranked &= kept.ranked;
+            }
+            (Some(kept), File::Game) => match machine.restore(&kept.bytes) {
+                Ok(()) => self.game.ranked &= kept.ranked,
+                Err(error) => {
+                    machine.cancel();
+                    self.face.tell(&format!("Not restored: {error}.")).await?;
+                }
+            },
+        }
+        Ok(())
+    }
+
+    async fn switch(&mut self, stream: Stream, on: bool) -> Result<(), Ended> {
+        let open = match on {
+            true => self.keeper.open(self.face, stream).await?,
+            false => {
+                self.keeper.close(stream);
+                false
+            }
+        };
+        match stream {
+            Stream::Transcript if on && !open => self.game.machine.set_transcript(false),
+            Stream::Record => self.recording = open,
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,216 @@
+//! The stories on offer: the built-in one, and whatever is in the door's folder right now.
+//!
+//! A file is checked when it is first seen and whenever it changes. It stays in memory only
+//! while someone plays it, and then all its players share one copy.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use kit::{FileInfo, Folder};
+use zmachine::{Pictures, Story};
+
+const BUILT_IN: &[u8] = include_bytes!("../story/adventure.z5");
+const BUILT_IN_TITLE: &str = "Postage Due";
+const BUILT_IN_SCORE: u8 = 2;
+const STORY_TYPES: [&str; 11] = [
+    "z1", "z2", "z3", "z4", "z5", "z6", "z7", "z8", "dat", "zblorb", "zlb",
+];
+const GRAPHICS_TYPES: [&str; 5] = ["blb", "blorb", "mg1", "eg1", "cg1"];
+/// A Blorb may hold pictures and sounds.
+pub const LARGEST_FILE: u64 = 64 << 20;
+const LONGEST_TITLE: usize = 40;
+
+/// A story that is ready to play.
+#[derive(Clone, Debug)]
+pub struct Opened {
+    pub story: Arc<Story>,
+    /// From a file beside it.
+    pub pictures: Option<Arc<Pictures>>,
+}
+
+/// One story on the menu.
+#[derive(Debug)]
+pub struct Entry {
+    /// Also the name of its score board.
+    pub title: String,
+    /// Its [`story_id`], or why it cannot be played.
+    pub id: Result<String, String>,
+    /// What is wrong with its files, by file name.
+    pub problems: Vec<(String, String)>,
+    /// `None` for the built-in story.
+    file: Option<FileInfo>,
+    graphics: Option<FileInfo>,
+    pictures: Option<Arc<Pictures>>,
+    shared: Mutex<Weak<Story>>,
+}
+
+impl Entry {
+    /// The global variable that holds the score, if that is known for certain.
+    pub fn score_global(&self) -> Option<u8> {
+        self.file.is_none().then_some(BUILT_IN_SCORE)
+    }
+
+    /// Whether `name` is its title, its file's name with or without the type, or its id.
+    pub fn is_called(&self, name: &str) -> bool {
+        let file = self.file.as_ref().map_or("", |file| &file.name);
+        let id = self.id.as_deref().unwrap_or_default();
+        let names = [&self.title, file, split(file).0, id];
+        !name.is_empty() && names.iter().any(|own| text::fold(own) == text::fold(name))
+    }
+}
+
+/// What names a story in stored keys, whatever its file is called. Saves fit only this build.
+pub fn story_id(story: &Story) -> String {
+    format!(
+        "{}.{}.{:04x}",
+        story.release(),
+        story.serial(),
+        story.checksum()
+    )
+}
+
+pub struct Library {
+    folder: Arc<dyn Folder>,
+    built_in: Arc<Entry>,
+    seen: Mutex<HashMap<String, Arc<Entry>>>,
+}
+
+impl Library {
+    pub fn new(folder: Arc<dyn Folder>) -> Arc<Self> {
+        let built_in = Arc::new(examine(&*folder, None, None));
+        Arc::new(Self {
+            folder,
+            built_in,
+            seen: Mutex::default(),
+        })
+    }
+
+    pub fn built_in(&self) -> Arc<Entry> {
+        self.built_in.clone()
+    }
+
+    /// The built-in story, then the others by title. This blocks.
+    pub fn scan(&self) -> Vec<Arc<Entry>> {
+        let mut seen = lock(&self.seen);
+        let files = self.folder.list();
+        let mut stories = Vec::new();
+        for file in files.iter().filter(|file| is_one_of(file, &STORY_TYPES)) {
+            let graphics = graphics_for(file, &files);
+            let unchanged = |entry: &&Arc<Entry>| {
+                (entry.file.as_ref(), entry.graphics.as_ref()) == (Some(file), graphics)
+            };
+            // A file that could not be used is tried again: new permissions change no date.
+            let known = seen
+                .get(&file.name)
+                .filter(unchanged)
+                .filter(|entry| entry.problems.is_empty());
+            let entry = known
+                .cloned()
+                .unwrap_or_else(|| Arc::new(examine(&*self.folder, Some(file), graphics)));
+            stories.push((file.name.clone(), entry));
+        }
+        *seen = stories.iter().cloned().collect();
+        let mut entries: Vec<_> = stories.into_iter().map(|(_, entry)| entry).collect();
+        entries.sort_by_cached_key(|entry| text::fold(&entry.title));
+        entries.insert(0, self.built_in());
+        entries
+    }
+
+    /// Loads a story, unless someone is playing it already. This blocks.
+    pub fn load(&self, entry: &Entry) -> Result<Opened, String> {
+        let id = entry.id.as_ref().map_err(String::clone)?;
+        let mut shared = lock(&entry.shared);
+        let story = match shared.upgrade() {
+            Some(story) => story,
+            None => Arc::new(read_story(&*self.folder, entry.file.as_ref())?),
+        };
+        if story_id(&story) != *id {
+            return Err("its file has just been replaced; choose it again".to_owned());
+        }
+        *shared = Arc::downgrade(&story);
+        Ok(Opened {
+            story,
+            pictures: entry.pictures.clone(),
+        })
+    }
+
+    /// [`Library::scan`], off the runtime's threads.
+    pub async fn entries(self: &Arc<Self>) -> Vec<Arc<Entry>> {
+        let library = self.clone();
+        let scanned = tokio::task::spawn_blocking(move || library.scan()).await;
+        scanned.unwrap_or_else(|_| vec![self.built_in()])
+    }
+
+    /// [`Library::load`], off the runtime's threads.
+    pub async fn open(self: &Arc<Self>, entry: &Arc<Entry>) -> Result<Opened, String> {
+        let (library, entry) = (self.clone(), entry.clone());
+        let loaded = tokio::task::spawn_blocking(move || library.load(&entry)).await;
+        loaded.map_err(|error| error.to_string())?
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A file's name without its type, and the type.
+fn split(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').unwrap_or((name, ""))
+}
+
+fn is_one_of(file: &FileInfo, types: &[&str]) -> bool {
+    let kind = split(&file.name).1;
+    !file.name.starts_with('.') && types.iter().any(|known| known.eq_ignore_ascii_case(kind))
+}
+
+fn graphics_for<'a>(story: &FileInfo, files: &'a [FileInfo]) -> Option<&'a FileInfo> {
+    let stem = split(&story.name).0;
+    GRAPHICS_TYPES.iter().find_map(|kind| {
+        let matches = |file: &&FileInfo| {
+            is_one_of(file, &[kind]) && split(&file.name).0.eq_ignore_ascii_case(stem)
+        };
+        files.iter().find(matches)
+    })
+}
+
+fn read(folder: &dyn Folder, file: &FileInfo) -> Result<Vec<u8>, String> {
+    folder
+        .read(&file.name, LARGEST_FILE)
+        .map_err(|error| format!("the file cannot be read: {error}"))
+}
+
+fn read_story(folder: &dyn Folder, file: Option<&FileInfo>) -> Result<Story, String> {
+    let bytes = file.map_or_else(|| Ok(BUILT_IN.to_vec()), |file| read(folder, file))?;
+    Story::parse(bytes).map_err(|error| error.to_string())
+}
+
+fn examine(folder: &dyn Folder, file: Option<&FileInfo>, graphics: Option<&FileInfo>) -> Entry {
+    let story = read_story(folder, file);
+    let mut problems = Vec::new();
+    if let (Some(file), Err(problem)) = (file, &story) {
+        problems.push((file.name.clone(), problem.clone()));
+    }
+    let pictures = graphics.and_then(|file| {
+        let parse = |bytes: Vec<u8>| Pictures::parse(&bytes).map_err(|error| error.to_string());
+        let parsed = read(folder, file).and_then(parse);
+        parsed
+            .map_err(|problem| problems.push((file.name.clone(), problem)))
+            .ok()
+    });
+    let named = file.map_or(BUILT_IN_TITLE.to_owned(), |file| {
+        split(&file.name).0.replace('_', " ")
+    });
+    let own = story.as_ref().ok().and_then(Story::title).map(text::clean);
+    let title = own
+        .filter(|title| !title.is_empty())
+        .unwrap_or_else(|| text::clean(&named));
+    Entry {
+        title: text::fit(&title, LONGEST_TITLE).trim_end().to_owned(),
+        id: story.map(|story| story_id(&story)),
+        problems,
+        file: file.cloned(),
+        graphics: graphics.cloned(),
+        pictures: pictures.map(Arc::new),
+        shared: Mutex::default(),
+    }
+}

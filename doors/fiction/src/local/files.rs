@@ -1,0 +1,273 @@
+//! The keeper for `play`, and the only module of this door that touches the file system.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use kit::Ended;
+use zmachine::Stream;
+
+use super::record;
+use crate::face::{Answer, Face, Prompt};
+use crate::game::{File, Keeper, Kept};
+use crate::library::LARGEST_FILE;
+
+/// An unfinished line of the transcript is written out once it is this long.
+const LONGEST_LINE: usize = 1 << 16;
+
+pub fn exists(path: &Path) -> bool {
+    path.is_file()
+}
+
+/// Reads a file and makes something of it. The error names the file.
+pub fn parse<T, E: Display>(
+    path: &Path,
+    parse: impl FnOnce(Vec<u8>) -> Result<T, E>,
+) -> Result<T, String> {
+    let bytes = read(path).map_err(|error| problem(path, error))?;
+    parse(bytes).map_err(|error| problem(path, error))
+}
+
+fn problem(path: impl AsRef<Path>, error: impl Display) -> String {
+    format!("{}: {error}", path.as_ref().display())
+}
+
+fn read(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?
+        .take(LARGEST_FILE + 1)
+        .read_to_end(&mut bytes)?;
+    match bytes.len() as u64 {
+        ..=LARGEST_FILE => Ok(bytes),
+        _ => Err(io::ErrorKind::FileTooLarge.into()),
+    }
+}
+
+/// Writes beside the file first, so that a full disk does not cost the earlier save.
+fn replace(path: &str, bytes: &[u8]) -> io::Result<()> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    if target.exists() && !target.is_file() {
+        return fs::write(target, bytes);
+    }
+    let folder = target
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    let mut fresh = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
+    fresh.write_all(bytes)?;
+    fresh.as_file().sync_all()?;
+    fresh
+        .persist(target)
+        .map(drop)
+        .map_err(|failed| failed.error)
+}
+
+/// A transcript, wrapped a line at a time.
+struct Transcript {
+    file: fs::File,
+    width: usize,
+    line: String,
+}
+
+impl Transcript {
+    fn add(&mut self, text: &str) -> io::Result<()> {
+        for ch in text.chars() {
+            if ch == '\n' || self.line.len() >= LONGEST_LINE {
+                self.end_line()?;
+            }
+            self.line.extend((ch != '\n').then_some(ch));
+        }
+        Ok(())
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        let line = std::mem::take(&mut self.line);
+        let wrapped = if self.width == 0 {
+            line
+        } else {
+            textwrap::fill(&line, self.width)
+        };
+        self.file.write_all((wrapped + "\n").as_bytes())
+    }
+}
+
+impl Drop for Transcript {
+    fn drop(&mut self) {
+        if !self.line.is_empty() {
+            self.end_line().ok();
+        }
+    }
+}
+
+/// The names are those that were last used, and are offered next time.
+pub struct FileKeeper {
+    save_name: String,
+    transcript_name: String,
+    record_name: String,
+    transcript_width: usize,
+    transcript: Option<Transcript>,
+    record: Option<fs::File>,
+    playback: VecDeque<String>,
+}
+
+impl FileKeeper {
+    pub fn new(story: &str, transcript_width: usize) -> Self {
+        let stem = story.replace(['/', '\\'], "-");
+        Self {
+            save_name: format!("{stem}.qzl"),
+            transcript_name: format!("{stem}.scr"),
+            record_name: format!("{stem}.rec"),
+            transcript_width,
+            transcript: None,
+            record: None,
+            playback: VecDeque::new(),
+        }
+    }
+
+    async fn name_for(
+        &mut self,
+        face: &mut impl Face,
+        file: &File,
+    ) -> Result<Option<String>, Ended> {
+        match file {
+            File::Game => ask_name(face, &mut self.save_name).await,
+            File::Data(data) if data.prompt => ask_name(face, &mut data.name.clone()).await,
+            File::Data(data) => Ok(Some(data.name.clone())),
+        }
+    }
+}
+
+async fn ask_name(face: &mut impl Face, last: &mut String) -> Result<Option<String>, Ended> {
+    let Some(answer) = face
+        .ask(&[], &format!("Please enter a filename [{last}]:"))
+        .await?
+    else {
+        return Ok(None);
+    };
+    if !answer.trim().is_empty() {
+        answer.trim().clone_into(last);
+    }
+    Ok(Some(last.clone()))
+}
+
+async fn may_write(face: &mut impl Face, name: &str) -> Result<bool, Ended> {
+    Ok(!exists(Path::new(name)) || face.confirm("Overwrite existing file?").await?)
+}
+
+/// Tells the player if something went wrong with the file `name`.
+async fn report<T>(
+    face: &mut impl Face,
+    name: &str,
+    outcome: io::Result<T>,
+) -> Result<Option<T>, Ended> {
+    match outcome {
+        Ok(value) => Ok(Some(value)),
+        Err(error) => face.tell(&problem(name, error)).await.map(|()| None),
+    }
+}
+
+impl Keeper for FileKeeper {
+    const ON_BOARD: bool = false;
+
+    async fn store(
+        &mut self,
+        face: &mut impl Face,
+        file: &File,
+        kept: Kept,
+    ) -> Result<bool, Ended> {
+        let Some(name) = self.name_for(face, file).await? else {
+            return Ok(false);
+        };
+        let unasked = matches!(file, File::Data(data) if !data.prompt);
+        if !unasked && !may_write(face, &name).await? {
+            return Ok(false);
+        }
+        Ok(report(face, &name, replace(&name, &kept.bytes))
+            .await?
+            .is_some())
+    }
+
+    async fn fetch(&mut self, face: &mut impl Face, file: &File) -> Result<Option<Kept>, Ended> {
+        let Some(name) = self.name_for(face, file).await? else {
+            return Ok(None);
+        };
+        let bytes = match file {
+            // A story may well look for a file that it has not written yet.
+            File::Data(data) if !data.prompt => read(&name).ok(),
+            // dfrotz adds the type to a name that lacks it.
+            _ => {
+                report(
+                    face,
+                    &name,
+                    read(&name).or_else(|error| read(format!("{name}.qzl")).or(Err(error))),
+                )
+                .await?
+            }
+        };
+        Ok(bytes.map(|bytes| Kept {
+            bytes,
+            ranked: false,
+        }))
+    }
+
+    async fn open(&mut self, face: &mut impl Face, stream: Stream) -> Result<bool, Ended> {
+        let last = match stream {
+            Stream::Transcript => &mut self.transcript_name,
+            Stream::Record | Stream::Playback => &mut self.record_name,
+        };
+        let Some(name) = ask_name(face, last).await? else {
+            return Ok(false);
+        };
+        let opened = match stream {
+            Stream::Transcript => fs::File::options()
+                .create(true)
+                .append(true)
+                .open(&name)
+                .map(|file| {
+                    self.transcript = Some(Transcript {
+                        file,
+                        width: self.transcript_width,
+                        line: String::new(),
+                    });
+                }),
+            Stream::Record if !may_write(face, &name).await? => return Ok(false),
+            Stream::Record => fs::File::create(&name).map(|file| self.record = Some(file)),
+            Stream::Playback => read(&name).map(|bytes| {
+                self.playback = text::decode(&bytes).lines().map(String::from).collect();
+            }),
+        };
+        Ok(report(face, &name, opened).await?.is_some())
+    }
+
+    fn close(&mut self, stream: Stream) {
+        match stream {
+            Stream::Transcript => self.transcript = None,
+            Stream::Record => self.record = None,
+            Stream::Playback => self.playback.clear(),
+        }
+    }
+
+    fn transcribe(&mut self, text: &str) -> Result<(), String> {
+        let written = self
+            .transcript
+            .as_mut()
+            .map_or(Ok(()), |transcript| transcript.add(text));
+        written.map_err(|error| {
+            self.transcript = None;
+            problem(&self.transcript_name, error)
+        })
+    }
+
+    fn record(&mut self, prompt: &Prompt, answer: Answer) -> Result<(), String> {
+        let write = |file: &mut fs::File| file.write_all(record::encode(prompt, answer).as_bytes());
+        self.record.as_mut().map_or(Ok(()), write).map_err(|error| {
+            self.record = None;
+            problem(&self.record_name, error)
+        })
+    }
+
+    fn replay(&mut self, prompt: &mut Prompt) -> Option<Answer> {
+        Some(record::decode(&self.playback.pop_front()?, prompt))
+    }
+}

@@ -1,0 +1,220 @@
+//! `doorsrv play fiction`: one story in this terminal or between two pipes, with ordinary files.
+
+mod args;
+mod files;
+mod record;
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, BufRead, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
+
+use clap::Parser;
+use kit::{Charset, Door, Ended, Host, Launch, LocalGame, Look, Size, Terminal, async_trait};
+use zmachine::{Machine, Pictures, Story};
+
+use crate::door::Fiction;
+use crate::face::dumb::{self, Console, Pipe};
+use crate::face::full::{self, Palette};
+use crate::face::{Dumb, Face, Full};
+use crate::game::{self, Game, Outcome};
+use crate::library::{Library, Opened};
+use crate::model::Model;
+use args::Args;
+use files::FileKeeper;
+
+pub fn launch(door: Arc<Fiction>, words: &[String], piped: bool) -> Result<Launch, String> {
+    if words.is_empty() && !piped {
+        return Ok(Launch::Play(Box::new(WholeDoor(door))));
+    }
+    let args = match Args::try_parse_from(words) {
+        Ok(args) => args,
+        Err(help) if !help.use_stderr() => return Ok(Launch::Print(help.to_string())),
+        Err(error) => {
+            return Err(error
+                .to_string()
+                .trim_start_matches("error: ")
+                .trim_end()
+                .to_owned());
+        }
+    };
+    let local = Local::new(&door.library, args)?;
+    Ok(match piped {
+        true => Launch::Filter(Box::new(|input, output| local.filter(input, output))),
+        false => Launch::Play(Box::new(local)),
+    })
+}
+
+/// The door as a caller has it, menu and all.
+struct WholeDoor(Arc<Fiction>);
+
+#[async_trait]
+impl LocalGame for WholeDoor {
+    async fn play(self: Box<Self>, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+        self.0.play(term, host).await
+    }
+}
+
+/// A story that is loaded, and all that the command line says about playing it.
+struct Local {
+    args: Args,
+    title: String,
+    game: Game,
+    keeper: FileKeeper,
+    settings: dumb::Settings,
+    /// What the dumb face prints first.
+    greeting: String,
+}
+
+impl Local {
+    fn new(library: &Library, args: Args) -> Result<Self, String> {
+        let (
+            title,
+            Opened {
+                story,
+                mut pictures,
+            },
+        ) = find_story(library, args.story.as_deref())?;
+        if let Some(path) = &args.graphics {
+            pictures = Some(Arc::new(files::parse(path, |bytes| {
+                Pictures::parse(&bytes)
+            })?));
+        }
+        let (settings, mut greeting) = args.dumb(story.version())?;
+        greeting.insert(
+            0,
+            format!("Loading {title}. Type \\help for the interpreter's commands."),
+        );
+        greeting.retain(|_| !args.quiet);
+        let options = args.machine(RandomState::new().hash_one(()));
+        let mut machine = Machine::new(
+            story,
+            zmachine::Options {
+                pictures,
+                ..options
+            },
+        );
+        if let Some(path) = &args.load {
+            files::parse(path, |bytes| machine.restore(&bytes))?;
+        }
+        Ok(Self {
+            game: Game::new(machine),
+            keeper: FileKeeper::new(&title, args.transcript_width),
+            greeting: greeting.into_iter().map(|line| line + "\n").collect(),
+            settings,
+            title,
+            args,
+        })
+    }
+
+    fn model(&self) -> Model {
+        Model::new(self.game.machine.story(), Size::STANDARD)
+    }
+
+    fn dumb<C: Console>(&self, mut console: C) -> Dumb<C> {
+        console.write(&self.greeting);
+        Dumb::new(
+            console,
+            self.model(),
+            self.settings.clone(),
+            self.args.bounds(),
+        )
+    }
+
+    /// Plays, and returns why the story broke if it did.
+    async fn run(&mut self, face: &mut impl Face) -> Result<Option<String>, Ended> {
+        let outcome = game::play(&mut self.game, face, &mut self.keeper).await?;
+        face.finish(false).await?;
+        Ok(match outcome {
+            Outcome::Broken(reason) => Some(format!("{} cannot go on: {reason}", self.title)),
+            Outcome::Finished | Outcome::Left => None,
+        })
+    }
+
+    fn filter(mut self, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), String> {
+        let mut pipe = Pipe::new(input, output);
+        let mut face = self.dumb(&mut pipe);
+        let outcome = block_on(self.run(&mut face));
+        if outcome.is_err() {
+            // The input ended at a prompt.
+            (&mut pipe).write("\n");
+        }
+        match (pipe.close(), outcome) {
+            (Err(error), _) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            (Err(error), _) => Err(format!("standard input or output failed: {error}")),
+            (Ok(()), Ok(broken)) => broken.map_or(Ok(()), Err),
+            (Ok(()), Err(_)) => {
+                eprintln!("EOT");
+                Ok(())
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl LocalGame for Local {
+    async fn play(mut self: Box<Self>, term: &mut Terminal, _host: &dyn Host) -> Result<(), Ended> {
+        if self.args.ascii {
+            term.set_look(Look {
+                charset: Charset::Ascii,
+                ..term.look()
+            });
+        }
+        let broken = if self.args.dumb || !self.args.commands.is_empty() || term.look().is_plain() {
+            let mut face = self.dumb(&mut *term);
+            self.run(&mut face).await?
+        } else {
+            let (title, more) = (self.title.clone(), !self.args.no_more);
+            let settings = full::Settings {
+                title,
+                palette: Palette::ALL[0],
+                more,
+            };
+            let mut face = Full::new(term, self.model(), settings, self.args.bounds());
+            self.run(&mut face).await?
+        };
+        if let Some(reason) = broken {
+            term.println(&format!("{reason}."));
+        }
+        term.flush().await
+    }
+}
+
+/// A story and its name. What is not a file may be one of the door's own stories.
+fn find_story(library: &Library, name: Option<&Path>) -> Result<(String, Opened), String> {
+    let in_folder = |path: &Path| {
+        let name = path.to_str().filter(|_| !files::exists(path))?;
+        library
+            .scan()
+            .into_iter()
+            .find(|entry| entry.is_called(name))
+    };
+    let entry = match name.map(|path| (path, in_folder(path))) {
+        None => library.built_in(),
+        Some((_, Some(entry))) => entry,
+        Some((path, None)) => {
+            let story = Arc::new(files::parse(path, Story::parse)?);
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            return Ok((
+                text::clean(&stem),
+                Opened {
+                    story,
+                    pictures: None,
+                },
+            ));
+        }
+    };
+    let opened = library
+        .load(&entry)
+        .map_err(|problem| format!("{}: {problem}", entry.title))?;
+    Ok((entry.title.clone(), opened))
+}
+
+/// Runs a future that does its waiting by blocking, as those of a [`Pipe`] do.
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    match std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(value) => value,
+        Poll::Pending => unreachable!("nothing between two pipes is asynchronous"),
+    }
+}

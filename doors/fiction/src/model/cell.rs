@@ -1,0 +1,143 @@
+//! One cell of the story's screen, in four bytes: every caller has a screen of them.
+
+use serde::{Deserialize, Serialize};
+use zmachine::{Colour, Style};
+
+const STYLES: u8 = 0x0f;
+const TRANSPARENT: u8 = 0x10;
+const PICTURE: u8 = 0x20;
+const UNSHOWN: u8 = 0x80;
+
+/// The true colours of the standard colours, from number 2 on.
+const TRUE_COLOURS: [u16; 11] = [
+    0x0000, 0x001d, 0x0340, 0x03bd, 0x59a0, 0x7c1f, 0x77a0, 0x7fff, 0x5ad6, 0x4631, 0x2d6b,
+];
+const FIRST_COLOUR: u8 = 2;
+
+/// Styles, and two colours by the story's numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pen {
+    flags: u8,
+    /// The background is in the high four bits. Zero is the screen's own colour.
+    colours: u8,
+}
+
+impl Pen {
+    pub fn style(self) -> Style {
+        Style(self.flags & STYLES)
+    }
+
+    pub fn is_reverse(self) -> bool {
+        self.style().contains(Style::REVERSE)
+    }
+
+    /// Whether blanks leave a picture showing.
+    pub fn is_transparent(self) -> bool {
+        self.flags & TRANSPARENT != 0
+    }
+
+    pub fn is_picture(self) -> bool {
+        self.flags & PICTURE != 0
+    }
+
+    pub fn foreground(self) -> Option<u8> {
+        Some(self.colours & 15).filter(|&number| number != 0)
+    }
+
+    pub fn background(self) -> Option<u8> {
+        Some(self.colours >> 4).filter(|&number| number != 0)
+    }
+
+    /// This pen with `style` in place of its styles.
+    pub fn styled(self, style: Style) -> Self {
+        let flags = self.flags & !STYLES | style.0 & STYLES;
+        Self { flags, ..self }
+    }
+
+    /// The colours alone, as erasing leaves them.
+    pub fn paper(self) -> Self {
+        Self { flags: 0, ..self }
+    }
+
+    pub fn for_picture(self) -> Self {
+        Self {
+            flags: PICTURE,
+            ..self
+        }
+    }
+
+    /// This pen in other colours. `under` is the pen of the cell under the cursor.
+    pub fn coloured(self, foreground: Colour, background: Colour, under: Self) -> Self {
+        let number = |colour, current: Option<u8>| match colour {
+            Colour::Current | Colour::Transparent => current.unwrap_or(0),
+            Colour::Default => 0,
+            Colour::Standard(number) => number & 15,
+            Colour::True(rgb) => nearest(rgb),
+            Colour::UnderCursor => under.background().unwrap_or(0),
+        };
+        let flags = match background {
+            Colour::Current => self.flags,
+            Colour::Transparent | Colour::UnderCursor => self.flags | TRANSPARENT,
+            _ => self.flags & !TRANSPARENT,
+        };
+        let colours =
+            number(background, self.background()) << 4 | number(foreground, self.foreground());
+        Self { flags, colours }
+    }
+}
+
+/// The true colour that a standard colour stands for.
+pub fn true_colour(number: u8) -> u16 {
+    let index = usize::from(number.saturating_sub(FIRST_COLOUR));
+    TRUE_COLOURS.get(index).copied().unwrap_or(0)
+}
+
+fn nearest(rgb: u16) -> u8 {
+    let distance = |other: u16| -> u16 {
+        let apart = |shift: u16| (rgb >> shift & 31).abs_diff(other >> shift & 31).pow(2);
+        apart(0) + apart(5) + apart(10)
+    };
+    let numbered = (FIRST_COLOUR..).zip(TRUE_COLOURS);
+    let best = numbered.min_by_key(|&(_, other)| distance(other));
+    best.map_or(0, |(number, _)| number)
+}
+
+/// A character and its pen. Stories print nothing beyond the Basic Multilingual Plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cell(u16, Pen);
+
+impl Cell {
+    pub fn new(ch: char, pen: Pen) -> Self {
+        let code = u16::try_from(u32::from(ch))
+            .ok()
+            .filter(|_| !ch.is_control());
+        Self(code.unwrap_or(b'?'.into()), pen)
+    }
+
+    /// An erased cell.
+    pub fn blank(pen: Pen) -> Self {
+        Self::new(' ', pen.paper())
+    }
+
+    pub fn ch(self) -> char {
+        char::from_u32(self.0.into()).unwrap_or('?')
+    }
+
+    pub fn pen(self) -> Pen {
+        self.marked(false).1
+    }
+
+    pub fn is_space(self) -> bool {
+        self.0 == u16::from(b' ')
+    }
+
+    /// Whether it has changed since the dumb face last printed its row.
+    pub fn is_unshown(self) -> bool {
+        self.1.flags & UNSHOWN != 0
+    }
+
+    pub fn marked(mut self, unshown: bool) -> Self {
+        self.1.flags = self.1.flags & !UNSHOWN | if unshown { UNSHOWN } else { 0 };
+        self
+    }
+}

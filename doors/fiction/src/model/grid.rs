@@ -1,0 +1,173 @@
+//! The rectangle of cells under all windows. Whatever falls outside it is dropped.
+
+use kit::{Rect, Size};
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, LARGEST, Pen, SMALLEST};
+
+/// How a row leads into the next, so that text can be wrapped again at another width.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Joint {
+    /// The story ended the line.
+    #[default]
+    Break,
+    /// It was wrapped at a space.
+    Space,
+    /// It was wrapped inside a word.
+    Glued,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "StoredGrid", try_from = "StoredGrid")]
+pub struct Grid {
+    width: usize,
+    cells: Vec<Cell>,
+    joints: Vec<Joint>,
+}
+
+impl Grid {
+    pub fn new(size: Size, paper: Pen) -> Self {
+        Self {
+            width: size.width,
+            cells: vec![Cell::blank(paper); size.width * size.height],
+            joints: vec![Joint::Break; size.height],
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        Size {
+            width: self.width,
+            height: self.joints.len(),
+        }
+    }
+
+    pub fn area(&self) -> Rect {
+        Rect::new(0, 0, self.width, self.joints.len())
+    }
+
+    pub fn row(&self, y: usize) -> &[Cell] {
+        let cells = self.cells.get(y * self.width..(y + 1) * self.width);
+        cells.unwrap_or_default()
+    }
+
+    pub fn row_mut(&mut self, y: usize) -> &mut [Cell] {
+        let cells = self.cells.get_mut(y * self.width..(y + 1) * self.width);
+        cells.unwrap_or_default()
+    }
+
+    pub fn get(&self, x: usize, y: usize) -> Option<Cell> {
+        self.row(y).get(x).copied()
+    }
+
+    /// Writes a cell, which counts as unshown if that changes it.
+    pub fn set(&mut self, x: usize, y: usize, cell: Cell) {
+        if let Some(slot) = self.row_mut(y).get_mut(x)
+            && slot.marked(false) != cell.marked(false)
+        {
+            *slot = cell.marked(true);
+        }
+    }
+
+    pub fn joint(&self, y: usize) -> Joint {
+        self.joints.get(y).copied().unwrap_or_default()
+    }
+
+    pub fn set_joint(&mut self, y: usize, joint: Joint) {
+        if let Some(slot) = self.joints.get_mut(y) {
+            *slot = joint;
+        }
+    }
+
+    /// The part of `area` that is on the grid.
+    pub fn clip(&self, area: Rect) -> Rect {
+        let Size { width, height } = self.size();
+        let (x, y) = (area.x.min(width), area.y.min(height));
+        Rect::new(x, y, area.width.min(width - x), area.height.min(height - y))
+    }
+
+    pub fn fill(&mut self, area: Rect, cell: Cell) {
+        let area = self.clip(area);
+        for y in area.y..area.y + area.height {
+            (area.x..area.x + area.width).for_each(|x| self.set(x, y, cell));
+            self.joints[y] = Joint::Break;
+        }
+    }
+
+    /// Moves what is in `area` up by `rows`, or down if that is negative.
+    pub fn scroll(&mut self, area: Rect, rows: isize, paper: Pen) {
+        let area = self.clip(area);
+        let by = rows.unsigned_abs().min(area.height);
+        let kept = area.height - by;
+        for step in 0..kept {
+            let (from, to) = match rows {
+                0.. => (area.y + step + by, area.y + step),
+                _ => (area.y + kept - 1 - step, area.y + area.height - 1 - step),
+            };
+            let start = from * self.width + area.x;
+            self.cells
+                .copy_within(start..start + area.width, to * self.width + area.x);
+            self.joints[to] = self.joints[from];
+        }
+        let bared = if rows > 0 { area.y + kept } else { area.y };
+        self.fill(Rect::new(area.x, bared, area.width, by), Cell::blank(paper));
+    }
+
+    /// Whether `area` holds text that the dumb face has yet to print.
+    pub fn has_unshown(&self, area: Rect) -> bool {
+        let area = self.clip(area);
+        let rows = area.y..area.y + area.height;
+        rows.flat_map(|y| &self.row(y)[area.x..][..area.width])
+            .any(|cell| cell.is_unshown() && !cell.is_space() && !cell.pen().is_picture())
+    }
+
+    pub fn mark_row(&mut self, y: usize, unshown: bool) {
+        for cell in self.row_mut(y) {
+            *cell = cell.marked(unshown);
+        }
+    }
+}
+
+/// A grid as it is stored: each row is runs of text in one pen. All of it comes back unshown.
+#[derive(Serialize, Deserialize)]
+struct StoredGrid {
+    width: usize,
+    rows: Vec<(Vec<(Pen, String)>, Joint)>,
+}
+
+impl From<Grid> for StoredGrid {
+    fn from(grid: Grid) -> Self {
+        let run = |cells: &[Cell]| (cells[0].pen(), cells.iter().map(|cell| cell.ch()).collect());
+        let row = |y| {
+            let runs = grid.row(y).chunk_by(|a, b| a.pen() == b.pen());
+            (runs.map(run).collect(), grid.joint(y))
+        };
+        Self {
+            width: grid.width,
+            rows: (0..grid.size().height).map(row).collect(),
+        }
+    }
+}
+
+impl TryFrom<StoredGrid> for Grid {
+    type Error = &'static str;
+
+    fn try_from(stored: StoredGrid) -> Result<Self, Self::Error> {
+        let size = Size {
+            width: stored.width,
+            height: stored.rows.len(),
+        };
+        if size.within(LARGEST) != size || size.within(SMALLEST) != SMALLEST {
+            return Err("the screen has an impossible size");
+        }
+        let mut grid = Self::new(size, Pen::default());
+        for (y, (runs, joint)) in stored.rows.into_iter().enumerate() {
+            let cells = runs
+                .iter()
+                .flat_map(|(pen, text)| text.chars().map(|ch| Cell::new(ch, *pen)));
+            cells.enumerate().for_each(|(x, cell)| grid.set(x, y, cell));
+            grid.set_joint(y, joint);
+        }
+        Ok(grid)
+    }
+}

@@ -1,0 +1,51 @@
+//! Pictures, drawn as numbered outlines.
+
+use kit::Rect;
+use zmachine::Picture;
+
+use super::window::from_one;
+use super::{Cell, Model};
+
+impl Model {
+    pub(super) fn draw_picture(&mut self, picture: Picture) {
+        let (area, pen) = (self.place_of(picture), self.pen().for_picture());
+        if area.width == 0 || area.height == 0 {
+            return;
+        }
+        let (right, bottom) = (area.x + area.width - 1, area.y + area.height - 1);
+        self.grid.fill(area, Cell::new('─', pen));
+        self.grid.fill(area.inset(0, 1), Cell::new('│', pen));
+        self.grid.fill(area.inset(1, 1), Cell::new('░', pen));
+        let corners = [
+            (area.x, bottom, '└'),
+            (right, bottom, '┘'),
+            (area.x, area.y, '┌'),
+            (right, area.y, '┐'),
+        ];
+        for (x, y, corner) in corners {
+            self.grid.set(x, y, Cell::new(corner, pen));
+        }
+        if area.height >= 3 {
+            let number = picture.number.to_string();
+            for (x, digit) in (area.x + 1..right).rev().zip(number.chars().rev()) {
+                self.grid.set(x, bottom - 1, Cell::new(digit, pen));
+            }
+        }
+    }
+
+    pub(super) fn erase_picture(&mut self, picture: Picture) {
+        self.grid
+            .fill(self.place_of(picture), Cell::blank(self.pen()));
+    }
+
+    /// It is not clipped to the window: sizes are rounded to cells, and a border would lose a side.
+    fn place_of(&self, picture: Picture) -> Rect {
+        let window = self.window().area();
+        Rect::new(
+            window.x + usize::from(from_one(picture.column)),
+            window.y + usize::from(from_one(picture.row)),
+            picture.size.width.into(),
+            picture.size.height.into(),
+        )
+    }
+}

@@ -1,0 +1,201 @@
+//! Printing: word wrap, scrolling, MORE and the newline routines of version 6.
+//!
+//! A word moves to the next line as soon as it outgrows its own. So the word that is held
+//! back always fits, and placing it never has to hold the machine up.
+
+use kit::Rect;
+use serde::{Deserialize, Serialize};
+use zmachine::{Flow, Printed};
+
+use super::grid::Joint;
+use super::window::{BUFFERED, SCROLLS, WRAPS};
+use super::{Cell, GRAPHICS_FONT, Hold, LOWER, Model};
+
+/// Font 3 from the space on, in what a BBS terminal has. Its runes stay letters.
+const GRAPHICS: &str = " <>/\\ ──││┴┬├┤└┌┐┘└┌┐┘█▀▄▌▐▄▀▌▐▀▄▄▀▀▄▄▀····──││ ░░░▌▌▓▓█││X┼^v|■?\
+                        abcdefghijklmnopqrstuvwxyz^v|?";
+
+/// Where a newline routine stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Interrupt {
+    #[default]
+    None,
+    /// Its line has ended, and it has to run before any more text.
+    Due(u16),
+    /// It is running. The word that is held back waits for the margins that it sets.
+    Running,
+}
+
+/// What came of offering a character.
+enum Step {
+    Taken,
+    /// Room was made for it.
+    Again,
+    Held(Flow),
+}
+
+impl Model {
+    pub(super) fn print_text(&mut self, text: &str) -> Printed {
+        if self.interrupt == Interrupt::Running {
+            self.interrupt = Interrupt::None;
+        }
+        for (at, ch) in text.char_indices() {
+            loop {
+                match self.offer(ch) {
+                    Step::Taken => break,
+                    Step::Again => {}
+                    Step::Held(flow) => return Printed::Until(at, flow),
+                }
+            }
+            self.printed += 1;
+        }
+        match self.interrupt {
+            // Nothing is held back after a line's end, so there is no need to mark it as running.
+            Interrupt::Due(routine) if self.word.is_empty() => {
+                self.interrupt = Interrupt::None;
+                Printed::Until(text.len(), Flow::Interrupt(routine))
+            }
+            _ => Printed::All,
+        }
+    }
+
+    fn offer(&mut self, ch: char) -> Step {
+        if let Interrupt::Due(routine) = self.interrupt {
+            return self.run_routine(routine);
+        }
+        if self.manner.pages && self.window().is_full() {
+            return Step::Held(self.pause(Hold::More));
+        }
+        if ch == '\n' {
+            self.place_word();
+            return self.end_line(Joint::Break).unwrap_or(Step::Taken);
+        }
+        if self.line_counted {
+            // The routine may have widened the margins, but the line that it ran for still ends.
+            return self.wrap();
+        }
+        let after_hyphen = self.word.last().is_some_and(|last| last.ch() == '-') && ch != '-';
+        if ch == ' ' || after_hyphen {
+            self.place_word();
+        }
+        let window = self.window();
+        let by_words = window.has(WRAPS) && window.has(BUFFERED);
+        let overflows = window.has(WRAPS) && self.word.len() >= window.room();
+        if overflows && !(by_words && ch == ' ') && !(window.at_margin() && self.word.is_empty()) {
+            return self.wrap();
+        }
+        self.word.push(self.cell(ch));
+        if ch == ' ' || !by_words {
+            self.place_word();
+            self.after_space = ch == ' ';
+        }
+        Step::Taken
+    }
+
+    fn wrap(&mut self) -> Step {
+        if self.window().at_margin() && !self.line_counted {
+            self.place_word();
+        }
+        let joint = if self.after_space {
+            Joint::Space
+        } else {
+            Joint::Glued
+        };
+        self.end_line(joint).unwrap_or(Step::Again)
+    }
+
+    /// Ends the line, unless something has to happen first.
+    fn end_line(&mut self, joint: Joint) -> Option<Step> {
+        // The row above the first unshown one shows whether a paragraph starts there.
+        if self.scrolls_at_line_end() && self.would_lose(self.top_rows(2)) {
+            return Some(Step::Held(self.pause(Hold::Unshown)));
+        }
+        if !self.interrupts_late
+            && !self.line_counted
+            && self.window().countdown == 1
+            && let Some(routine) = self.window_mut().count_down()
+        {
+            // The line is ended after the routine, and must not count towards a next one.
+            self.line_counted = true;
+            return Some(self.run_routine(routine));
+        }
+        self.new_line(joint);
+        None
+    }
+
+    fn run_routine(&mut self, routine: u16) -> Step {
+        self.interrupt = Interrupt::Running;
+        Step::Held(Flow::Interrupt(routine))
+    }
+
+    pub(super) fn new_line(&mut self, joint: Joint) {
+        let (scrolls, paper) = (self.scrolls_at_line_end(), self.pen());
+        self.grid.set_joint(self.window().cursor().1, joint);
+        if scrolls {
+            self.grid.scroll(self.window().area(), 1, paper);
+        }
+        let counted = std::mem::take(&mut self.line_counted);
+        let window = self.window_mut();
+        window.column = window.left_margin;
+        window.row = match scrolls {
+            true => window.height.saturating_sub(1),
+            false => window.row.saturating_add(1),
+        };
+        window.count_line();
+        if !counted && let Some(routine) = window.count_down() {
+            self.interrupt = Interrupt::Due(routine);
+        }
+    }
+
+    fn scrolls_at_line_end(&self) -> bool {
+        self.window().has(SCROLLS) && self.window().on_last_row()
+    }
+
+    pub(super) fn top_rows(&self, height: usize) -> Rect {
+        let area = self.window().area();
+        Rect {
+            height: height.min(area.height),
+            ..area
+        }
+    }
+
+    /// Whether the face has to print `area` before it is gone.
+    pub(super) fn would_lose(&self, area: Rect) -> bool {
+        self.manner.streams && self.grid.has_unshown(area)
+    }
+
+    fn cell(&self, ch: char) -> Cell {
+        let font = self.windows[self.pen_owner(self.current())].font;
+        let index = (ch as usize).wrapping_sub(' ' as usize);
+        let drawn = (font == GRAPHICS_FONT).then(|| GRAPHICS.chars().nth(index));
+        Cell::new(drawn.flatten().unwrap_or(ch), self.pen())
+    }
+
+    /// Puts the word that was held back on the grid.
+    pub(super) fn place_word(&mut self) {
+        if self.word.is_empty() || self.interrupt == Interrupt::Running {
+            return;
+        }
+        let mut word = std::mem::take(&mut self.word);
+        word.drain(..).for_each(|cell| self.place(cell));
+        (self.word, self.after_space) = (word, false);
+    }
+
+    /// Writes one cell at the cursor, if there is room for it.
+    pub(super) fn place(&mut self, cell: Cell) {
+        if self.window().room() == 0 {
+            return;
+        }
+        let (x, y) = self.window().cursor();
+        let over_picture = self
+            .grid
+            .get(x, y)
+            .is_some_and(|old| old.pen().is_picture());
+        if !(cell.is_space() && cell.pen().is_transparent() && over_picture) {
+            self.grid.set(x, y, cell);
+        }
+        self.unread |= self.current() == LOWER && !cell.is_space();
+        self.window_mut().column += 1;
+    }
+}

@@ -1,0 +1,16 @@
+//! The fiction door from outside: through pipes, and as a simulated caller.
+
+mod adventure;
+mod command_line;
+mod dumb_input;
+mod dumb_output;
+mod files;
+mod full_screen;
+mod menu;
+mod places;
+mod saves;
+mod scoring;
+mod stories;
+mod support;
+mod version_6;
+mod windows;
