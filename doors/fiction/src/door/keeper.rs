@@ -10,7 +10,7 @@ use zmachine::{Machine, Seed, Story, Stream};
 
 use super::ledger::Ledger;
 use super::place;
-use crate::face::Face;
+use crate::face::{Face, Prompt};
 use crate::game::{File, Game, Keeper, Kept, shown_score};
 use crate::model::Model;
 use crate::slots::{Kind, Quota, Slot, SlotError, Slots, slot_name};
@@ -59,6 +59,8 @@ pub struct BoardKeeper<'a> {
     pub prompted: bool,
     /// Whether the player has been told that the database is failing.
     warned: bool,
+    /// Whether the player has yet to be told otherwise.
+    seems_ranked: bool,
 }
 
 impl<'a> BoardKeeper<'a> {
@@ -81,6 +83,7 @@ impl<'a> BoardKeeper<'a> {
             prompts_unsaved: 0,
             prompted: false,
             warned: false,
+            seems_ranked: true,
         }
     }
 
@@ -181,12 +184,7 @@ impl<'a> BoardKeeper<'a> {
         let Some(name) = self.ask_name(face, &used, "restore").await? else {
             return Ok(None);
         };
-        let kept = slots.load(&slot_name(&name)?).await?;
-        if !kept.ranked {
-            face.tell("That save is unranked, so this game now earns no weekly points.")
-                .await?;
-        }
-        Ok(Some(kept))
+        Ok(Some(slots.load(&slot_name(&name)?).await?))
     }
 }
 
@@ -257,7 +255,20 @@ impl Keeper for BoardKeeper<'_> {
         Some(self.recipe.new_game(self.host))
     }
 
-    async fn at_prompt(&mut self, game: &Game, face: &mut impl Face) -> Result<(), Ended> {
+    async fn at_prompt(
+        &mut self,
+        game: &Game,
+        face: &mut impl Face,
+        prompt: &Prompt,
+    ) -> Result<(), Ended> {
+        // A screen that takes single keys may be a picture, which a remark would spoil.
+        if prompt.line.is_some()
+            && std::mem::replace(&mut self.seems_ranked, game.ranked)
+            && !game.ranked
+        {
+            face.model()
+                .aside("[This game is unranked, so it earns no weekly points.]");
+        }
         self.prompted = true;
         self.prompts_unsaved += 1;
         self.note_score(game, face.model());

@@ -42,7 +42,12 @@ pub trait Keeper {
     }
 
     /// Called whenever the story is about to wait for input.
-    async fn at_prompt(&mut self, _game: &Game, _face: &mut impl Face) -> Result<(), Ended> {
+    async fn at_prompt(
+        &mut self,
+        _game: &Game,
+        _face: &mut impl Face,
+        _prompt: &Prompt,
+    ) -> Result<(), Ended> {
         Ok(())
     }
 

@@ -143,7 +143,7 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
         self.face
             .model()
             .begin_input(if prompt.resumed { "" } else { prompt.text() });
-        self.keeper.at_prompt(self.game, self.face).await?;
+        self.keeper.at_prompt(self.game, self.face, &prompt).await?;
         let answer = loop {
             if let Some(answer) = self.replay(&mut prompt).await? {
                 break answer;

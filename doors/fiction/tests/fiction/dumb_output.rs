@@ -191,6 +191,11 @@ fn an_output_line_that_holds_the_cursor_is_marked() {
 }
 
 #[test]
+fn text_that_flows_past_is_never_marked_as_the_cursors_line() {
+    assert_lacks(&piped(5, &counting(100), "-h 5 -m", ""), "]");
+}
+
+#[test]
 fn every_version_plays() {
     for version in 1..=8 {
         let output = piped(

@@ -108,7 +108,7 @@ async fn an_imported_save_plays_unranked_and_so_do_its_own_saves() {
     let mut call = board.play().await;
     call.keys("restore\rgift\r").await;
     call.sees("unranked");
-    call.keys(&format!("\rwin\rsave\rown\r{EXIT}2win\r{EXIT}g3pywin\r"))
+    call.keys(&format!("win\rsave\rown\r{EXIT}2win\r{EXIT}g3pywin\r"))
         .await;
     call.sees("Score: 30");
     assert!(board.points().is_empty());

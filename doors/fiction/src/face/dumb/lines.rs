@@ -21,7 +21,7 @@ impl Lines<'_> {
     /// Every row from `first` on.
     pub fn screen(&self, first: usize) -> String {
         (first..self.model.size().height)
-            .map(|y| self.row(y))
+            .map(|y| self.row(y, true))
             .collect()
     }
 
@@ -51,7 +51,8 @@ impl Lines<'_> {
                 None if continuing => out += &self.paragraph_break(y),
                 None => {}
             }
-            out += &self.row(y);
+            // Where the cursor is matters only when the story waits.
+            out += &self.row(y, then == Then::Prompt);
             previous = Some(y);
         }
         match previous {
@@ -74,7 +75,7 @@ impl Lines<'_> {
         if self.settings.compression != Compression::Spans || below == above + 1 {
             String::new()
         } else if below == above + 2 && self.visible(above + 1).is_empty() {
-            self.row(above + 1)
+            self.row(above + 1, false)
         } else {
             self.gutter(None, '.').trim_end().to_owned() + "\n"
         }
@@ -83,13 +84,17 @@ impl Lines<'_> {
     fn paragraph_break(&self, y: usize) -> String {
         let spans = self.settings.compression == Compression::Spans;
         match y.checked_sub(1) {
-            Some(above) if spans && self.visible(above).is_empty() => self.row(above),
+            Some(above) if spans && self.visible(above).is_empty() => self.row(above, false),
             _ => String::new(),
         }
     }
 
-    fn row(&self, y: usize) -> String {
-        let kind = if y == self.model.caret().1 { ']' } else { ' ' };
+    fn row(&self, y: usize, marks_cursor: bool) -> String {
+        let kind = if marks_cursor && y == self.model.caret().1 {
+            ']'
+        } else {
+            ' '
+        };
         let line = self.gutter(Some(y), kind) + &self.text(self.visible(y));
         line.trim_end_matches(' ').to_owned() + "\n"
     }
