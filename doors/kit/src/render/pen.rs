@@ -31,7 +31,8 @@ impl Pen {
             Some(pen) if cell.ch() == ' ' && look.has_color() => {
                 pen.foreground().on(cell.style().background())
             }
-            _ => cell.style(),
+            _ if look.has_color() => cell.style(),
+            _ => mono(cell.style()),
         };
         self.set(style, look, out);
     }

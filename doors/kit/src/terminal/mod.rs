@@ -266,6 +266,11 @@ impl Terminal {
             .await
     }
 
+    /// The keys that have arrived and not been read.
+    pub fn typed_ahead(&self) -> impl Iterator<Item = Key> {
+        self.keys.iter().copied()
+    }
+
     /// Forgets keys that were typed ahead.
     pub fn discard_keys(&mut self) {
         self.keys.clear();
@@ -280,6 +285,18 @@ impl Terminal {
             (std::mem::replace(&mut pumped, true) && term.is_drained()).then_some(())
         })
         .await
+    }
+
+    /// Waits until the caller can see the newest screen, as far as that can be known.
+    /// A game's clock should start only after this.
+    pub async fn shown(&mut self) -> Result<(), Ended> {
+        let mut pumped = false;
+        self.wait(None, |term, _| {
+            let sent = term.is_drained() && !term.output.has_frame();
+            (std::mem::replace(&mut pumped, true) && sent).then_some(())
+        })
+        .await?;
+        self.settle().await
     }
 
     /// Suspends the process if this is its own terminal, and returns when it continues.

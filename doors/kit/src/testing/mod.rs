@@ -6,8 +6,10 @@ mod caller;
 mod emulator;
 mod folder;
 mod host;
+mod script;
 
 pub use caller::TestCaller;
 pub use emulator::Emulator;
 pub use folder::MemoryFolder;
 pub use host::{MemoryHost, MemoryState};
+pub use script::{Script, drain};

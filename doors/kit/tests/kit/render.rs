@@ -109,6 +109,14 @@ fn mono_uses_only_bold_and_reverse() {
 }
 
 #[test]
+fn a_bar_that_begins_with_a_blank_is_reversed_in_mono() {
+    let (mut renderer, mut screen) = started(Look::new(Display::Mono, Charset::Ascii));
+    screen.text(0, 0, " a", Color::White.on(Color::Blue));
+    let bytes = frame(&mut renderer, &screen);
+    assert_eq!(bytes, b"\x1b[0;7m a");
+}
+
+#[test]
 fn control_and_wide_characters_never_reach_the_terminal() {
     let (mut renderer, mut screen) = started(Look::new(Display::Color, Charset::Utf8));
     screen.text(0, 0, "\x1b\u{9b}\x18\r漢", Style::NORMAL);
