@@ -30,7 +30,9 @@ pub use host::{
 pub use keys::{Key, KeyDecoder, Token};
 pub use look::{Charset, Display, Look, Size};
 pub use render::Renderer;
-pub use score::{Crown, Period, Query, Score, Scoring, Standing, Standings, Tally, thousands};
+pub use score::{
+    Crown, Period, Query, Score, Scoring, Standing, Standings, Tally, tagged, thousands,
+};
 pub use screen::{Cell, Rect, Screen};
 pub use style::{Color, Line, Style, Theme};
 pub use terminal::{

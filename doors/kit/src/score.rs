@@ -96,15 +96,20 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// The name and its tag in at most `width` characters. The tag is never what gets cut.
+    /// The name and its tag in at most `width` characters.
     pub fn who(&self, width: usize) -> String {
-        let tag = self
-            .tag
-            .as_ref()
-            .map_or(String::new(), |tag| format!(" [{tag}]"));
-        let room = width.saturating_sub(tag.chars().count());
-        format!("{}{tag}", text::fit(&self.name, room))
+        tagged(&self.name, self.tag.as_deref(), width)
     }
+}
+
+/// `Name [TAG]` in at most `width` characters. The tag gets up to half, and never vanishes.
+pub fn tagged(name: &str, tag: Option<&str>, width: usize) -> String {
+    let Some(tag) = tag else {
+        return text::fit(name, width).to_owned();
+    };
+    let tag = text::fit(tag, (width / 2).saturating_sub(3).max(1));
+    let name = text::fit(name, width.saturating_sub(tag.chars().count() + 3));
+    text::fit(&format!("{name} [{tag}]"), width).to_owned()
 }
 
 /// The top of a table.

@@ -74,13 +74,24 @@ impl<T: Clone> Menu<T> {
         area: Rect,
         backdrop: impl FnOnce(&mut Screen),
     ) -> Result<T, Ended> {
-        let plain = term.look().is_plain();
-        if plain {
+        self.show(term, area, backdrop);
+        self.choose(term, area).await
+    }
+
+    /// The first half of [`Menu::run`].
+    pub fn show(&self, term: &mut Terminal, area: Rect, backdrop: impl FnOnce(&mut Screen)) {
+        if term.look().is_plain() {
             self.print(term);
         } else {
             term.screen().clear();
             backdrop(term.screen());
+            self.draw(term.screen(), area);
         }
+    }
+
+    /// The second half of [`Menu::run`].
+    pub async fn choose(&mut self, term: &mut Terminal, area: Rect) -> Result<T, Ended> {
+        let plain = term.look().is_plain();
         loop {
             if !plain {
                 self.draw(term.screen(), area);
