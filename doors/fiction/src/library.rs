@@ -41,6 +41,8 @@ pub struct Entry {
     file: Option<FileInfo>,
     graphics: Option<FileInfo>,
     pictures: Option<Arc<Pictures>>,
+    /// If not, its files are tried again at every scan: new permissions change no date.
+    was_read: bool,
     shared: Mutex<Weak<Story>>,
 }
 
@@ -99,11 +101,10 @@ impl Library {
             let unchanged = |entry: &&Arc<Entry>| {
                 (entry.file.as_ref(), entry.graphics.as_ref()) == (Some(file), graphics)
             };
-            // A file that could not be used is tried again: new permissions change no date.
             let known = seen
                 .get(&file.name)
                 .filter(unchanged)
-                .filter(|entry| entry.problems.is_empty());
+                .filter(|entry| entry.was_read);
             let entry = known
                 .cloned()
                 .unwrap_or_else(|| Arc::new(examine(&*self.folder, Some(file), graphics)));
@@ -122,7 +123,9 @@ impl Library {
         let mut shared = lock(&entry.shared);
         let story = match shared.upgrade() {
             Some(story) => story,
-            None => Arc::new(read_story(&*self.folder, entry.file.as_ref())?),
+            None => {
+                Arc::new(story_bytes(&*self.folder, entry.file.as_ref()).and_then(parse_story)?)
+            }
         };
         if story_id(&story) != *id {
             return Err("its file has just been replaced; choose it again".to_owned());
@@ -179,24 +182,28 @@ fn read(folder: &dyn Folder, file: &FileInfo) -> Result<Vec<u8>, String> {
         .map_err(|error| format!("the file cannot be read: {error}"))
 }
 
-fn read_story(folder: &dyn Folder, file: Option<&FileInfo>) -> Result<Story, String> {
-    let bytes = file.map_or_else(|| Ok(BUILT_IN.to_vec()), |file| read(folder, file))?;
+fn story_bytes(folder: &dyn Folder, file: Option<&FileInfo>) -> Result<Vec<u8>, String> {
+    file.map_or_else(|| Ok(BUILT_IN.to_vec()), |file| read(folder, file))
+}
+
+fn parse_story(bytes: Vec<u8>) -> Result<Story, String> {
     Story::parse(bytes).map_err(|error| error.to_string())
 }
 
 fn examine(folder: &dyn Folder, file: Option<&FileInfo>, graphics: Option<&FileInfo>) -> Entry {
-    let story = read_story(folder, file);
-    let mut problems = Vec::new();
-    if let (Some(file), Err(problem)) = (file, &story) {
-        problems.push((file.name.clone(), problem.clone()));
-    }
-    let pictures = graphics.and_then(|file| {
-        let parse = |bytes: Vec<u8>| Pictures::parse(&bytes).map_err(|error| error.to_string());
-        let parsed = read(folder, file).and_then(parse);
-        parsed
-            .map_err(|problem| problems.push((file.name.clone(), problem)))
-            .ok()
-    });
+    let story = story_bytes(folder, file);
+    let pictures = graphics.map(|file| read(folder, file)).transpose();
+    let was_read = story.is_ok() && pictures.is_ok();
+    let story = story.and_then(parse_story);
+    let parse = |bytes: Vec<u8>| Pictures::parse(&bytes).map_err(|error| error.to_string());
+    let pictures = pictures.and_then(|bytes| bytes.map(parse).transpose());
+    let problems = [
+        (file, story.as_ref().err()),
+        (graphics, pictures.as_ref().err()),
+    ]
+    .into_iter()
+    .filter_map(|(file, problem)| Some((file?.name.clone(), problem?.clone())))
+    .collect();
     let named = file.map_or(BUILT_IN_TITLE.to_owned(), |file| {
         split(&file.name).0.replace('_', " ")
     });
@@ -210,7 +217,28 @@ fn examine(folder: &dyn Folder, file: Option<&FileInfo>, graphics: Option<&FileI
         problems,
         file: file.cloned(),
         graphics: graphics.cloned(),
-        pictures: pictures.map(Arc::new),
+        pictures: pictures.ok().flatten().map(Arc::new),
+        was_read,
         shared: Mutex::default(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kit::testing::MemoryFolder;
+    use zmachine::assembler::assemble;
+
+    use super::*;
+
+    #[test]
+    fn players_share_one_copy_of_a_story_until_its_file_is_replaced() {
+        let story = |text| assemble(5, &format!(".routine main\nprint \"{text}\"\nrtrue"));
+        let folder = MemoryFolder::with(&[("a.z5", &story("old")), ("a.mg1", b"damaged")]);
+        let library = Library::new(folder.clone());
+        let open = || library.load(&library.scan()[1]).unwrap().story;
+        let first = open();
+        assert!(Arc::ptr_eq(&first, &open()));
+        folder.write("a.z5", &story("a much longer new one"));
+        assert_ne!(story_id(&first), story_id(&open()));
     }
 }

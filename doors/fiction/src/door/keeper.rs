@@ -215,6 +215,7 @@ async fn explain<T: Default>(
 
 impl Keeper for BoardKeeper<'_> {
     const ON_BOARD: bool = true;
+    const MOST_PRINTED: usize = 1_000_000;
 
     async fn store(
         &mut self,
@@ -270,14 +271,15 @@ impl Keeper for BoardKeeper<'_> {
                 .aside("[This game is unranked, so it earns no weekly points.]");
         }
         self.prompted = true;
-        self.prompts_unsaved += 1;
+        // A timer's prompts may come ten to the second.
+        self.prompts_unsaved += usize::from(prompt.timeout.is_none());
         self.note_score(game, face.model());
         if !self.save_is_due() {
             return Ok(());
         }
         // Points are shown only once they are safe; otherwise nobody should wait for the disk.
         if !self.ledger.is_owed() {
-            face.present().await?;
+            face.present(prompt).await?;
         }
         let kept = self.keep_place(game, face.model()).await;
         if let Err(error) = &kept

@@ -24,8 +24,8 @@ pub trait Face {
     /// Deals with the model's hold, unless the player presses a hot key instead.
     async fn pause(&mut self) -> Result<Option<HotKey>, Ended>;
 
-    /// Shows the screen early, because something slow comes before the next `read`.
-    async fn present(&mut self) -> Result<(), Ended>;
+    /// Shows `prompt` early, because something slow comes before it is read.
+    async fn present(&mut self, prompt: &Prompt) -> Result<(), Ended>;
 
     /// Waits for an answer, and echoes it.
     async fn read(&mut self, prompt: &mut Prompt) -> Result<Answer, Ended>;

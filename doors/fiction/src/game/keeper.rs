@@ -24,6 +24,8 @@ pub struct Kept {
 pub trait Keeper {
     /// Whether this is a board: leaving keeps the place, points count, and there are no streams.
     const ON_BOARD: bool;
+    /// A story that prints more characters than this without a prompt is taken to be in a loop.
+    const MOST_PRINTED: usize;
 
     /// Says whether the file was stored.
     async fn store(&mut self, face: &mut impl Face, file: &File, kept: Kept)

@@ -15,9 +15,7 @@ use crate::face::{Answer, Face, Prompt};
 
 /// Well under a millisecond of the machine's work.
 const SLICE: u32 = 100_000;
-/// A novel's worth of text without a prompt can only be a loop.
-const MOST_PRINTED: usize = 1_000_000;
-/// So can this many requests for files or streams, which cost the machine next to nothing.
+/// This many requests for files or streams without a prompt can only be a loop.
 const MOST_FILES: usize = 200;
 
 /// A machine, and whether its points count.
@@ -124,7 +122,7 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
             Request::SliceUsed | Request::Paused => {}
             _ => self.files += 1,
         }
-        let printing = (self.face.model().printed() > MOST_PRINTED).then_some("printing");
+        let printing = (self.face.model().printed() > K::MOST_PRINTED).then_some("printing");
         printing.or((self.files > MOST_FILES).then_some("using files"))
     }
 
@@ -176,8 +174,11 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
     async fn replay(&mut self, prompt: &mut Prompt) -> Result<Option<Answer>, Ended> {
         let answer = self.keeper.replay(prompt);
         if let (Some(Answer::Key(key)), Some(draft)) = (answer, &prompt.line) {
-            self.face.present().await?;
             self.face.model().echo(&draft.echo(key));
+        }
+        // A long recording must not keep the terminal waiting.
+        if answer.is_some() {
+            self.face.breathe().await?;
         }
         Ok(answer)
     }

@@ -169,6 +169,7 @@ async fn report<T>(
 
 impl Keeper for FileKeeper {
     const ON_BOARD: bool = false;
+    const MOST_PRINTED: usize = 50_000_000;
 
     async fn store(
         &mut self,

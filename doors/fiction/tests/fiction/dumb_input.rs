@@ -121,6 +121,17 @@ async fn real_time_counts_by_the_speed_factor() {
     call.lacks("tick");
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_plain_caller_can_rub_out_and_leave() {
+    let mut call = Board::with_tale(5, &echoing(""))
+        .call(Look::PLAIN, Size::STANDARD)
+        .await;
+    call.keys("2a long mistake\x15lookx\x08\r").await;
+    call.sees("> >look\n  Said <look>");
+    call.keys("\x03").await;
+    call.sees("resume");
+}
+
 #[test]
 fn the_help_key_lists_the_hot_keys() {
     let output = piped(3, QUEST, "", "\\H\n");

@@ -84,6 +84,16 @@ async fn more_holds_each_screenful() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn undo_is_a_way_out_of_text_that_never_ends() {
+    let story = echoing("call_1n input\nfor_ever:\nprint \"on^\"\njump for_ever");
+    let mut call = Board::with_tale(5, &story).play().await;
+    call.keys("go\r\x1b").await;
+    call.keys("u").await;
+    call.sees("undone");
+    call.lacks("[MORE]");
+}
+
+#[tokio::test(start_paused = true)]
 async fn more_comes_before_unread_text_is_erased() {
     let mut call = Board::with_tale(5, &echoing("print \"Brief.^\"\nerase_window -1"))
         .play()

@@ -110,14 +110,18 @@ async fn a_story_that_runs_away_is_ended_with_the_reason() {
     }
 }
 
-#[test]
-fn a_story_that_prints_for_ever_is_ended() {
+#[tokio::test(start_paused = true)]
+async fn a_story_that_prints_for_ever_is_ended() {
     let story = format!(
         ".routine main\nagain:\nprint \"{}\"\njump again",
         "on ".repeat(100)
     );
-    let error = Board::with_tale(5, &story)
-        .pipe("-m tale", b"")
-        .unwrap_err();
-    assert_has(&error, "printing for ever");
+    let board = Board::with_tale(5, &story);
+    board.set_options(r#"{"more": false}"#);
+    board
+        .play()
+        .await
+        .caller
+        .expect("seems to be printing")
+        .await;
 }

@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufWriter, Read, Write};
 
-use kit::widgets::{Entry, Input};
-use kit::{Charset, Ended, Size, Terminal};
+use kit::{Charset, Ended, Key, Size, Terminal};
 
 /// Line numbers and line types take four columns, and the last is left empty so that no
 /// terminal wraps by itself.
@@ -56,15 +55,30 @@ impl Console for &mut Terminal {
         Terminal::flush(self).await
     }
 
-    /// Ctrl-C and Esc stand for the hot key that exits.
+    /// Edits as a terminal driver would. Ctrl-C, Ctrl-D and Ctrl-X stand for the exit key.
     async fn read_line(&mut self) -> Result<String, Ended> {
-        let mut input = Input::new(Entry::Text, LONGEST_LINE);
-        let entered = input.ask(self, "").await?;
-        Ok(if entered {
-            input.text
-        } else {
-            "\\X".to_owned()
-        })
+        let mut line = String::new();
+        loop {
+            let erased = match self.key().await? {
+                Key::Enter => break,
+                Key::Ctrl('c' | 'd' | 'x') => {
+                    "\\X".clone_into(&mut line);
+                    break;
+                }
+                Key::Ctrl('z') => self.suspend().await.map(|()| 0)?,
+                Key::Ctrl('u') => line.drain(..).count(),
+                Key::Backspace | Key::Delete => line.pop().iter().count(),
+                Key::Char(ch) if line.len() < LONGEST_LINE && text::is_narrow(ch) => {
+                    line.push(ch);
+                    self.print(&ch.to_string());
+                    0
+                }
+                _ => 0,
+            };
+            self.write(&"\x08 \x08".repeat(erased));
+        }
+        self.print("\n");
+        Ok(line)
     }
 }
 

@@ -240,7 +240,7 @@ impl<C: Console> Face for Dumb<C> {
     }
 
     /// Printing now would show a prompt for input that may time out at once.
-    async fn present(&mut self) -> Result<(), Ended> {
+    async fn present(&mut self, _prompt: &Prompt) -> Result<(), Ended> {
         Ok(())
     }
 

@@ -77,6 +77,17 @@ impl<'a> Full<'a> {
         view::bar(screen, &self.settings.title, overlay);
     }
 
+    fn overlay<'p>(&self, prompt: &'p Prompt) -> Overlay<'p> {
+        let text = prompt.text();
+        match prompt.line {
+            Some(_) => Overlay::Line(Typing {
+                text,
+                cursor: self.editor.cursor(text),
+            }),
+            None => Overlay::Key,
+        }
+    }
+
     /// Shows `overlay` until a key comes, or `None` at the deadline.
     async fn wait(
         &mut self,
@@ -198,18 +209,18 @@ impl Face for Full<'_> {
     }
 
     async fn pause(&mut self) -> Result<Option<HotKey>, Ended> {
-        if is_exit(self.key(&Overlay::More).await?) {
-            return Ok(Some(HotKey::Exit));
-        }
-        self.model.mark_read();
-        Ok(None)
+        Ok(match self.key(&Overlay::More).await? {
+            Key::Esc => Some(HotKey::Help),
+            key if is_exit(key) => Some(HotKey::Exit),
+            _ => {
+                self.model.mark_read();
+                None
+            }
+        })
     }
 
-    async fn present(&mut self) -> Result<(), Ended> {
-        self.draw(&Overlay::Line(Typing {
-            text: "",
-            cursor: 0,
-        }));
+    async fn present(&mut self, prompt: &Prompt) -> Result<(), Ended> {
+        self.draw(&self.overlay(prompt));
         self.term.flush().await
     }
 
@@ -222,15 +233,7 @@ impl Face for Full<'_> {
         }
         let mut deadline = self.deadline(prompt);
         loop {
-            let text = prompt.text();
-            let overlay = match prompt.line {
-                Some(_) => Overlay::Line(Typing {
-                    text,
-                    cursor: self.editor.cursor(text),
-                }),
-                None => Overlay::Key,
-            };
-            match self.wait(&overlay, deadline).await? {
+            match self.wait(&self.overlay(prompt), deadline).await? {
                 None => {
                     self.tick = deadline.unwrap_or(self.tick);
                     return Ok(Answer::TimedOut);

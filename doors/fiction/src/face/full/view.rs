@@ -72,7 +72,7 @@ pub fn story(screen: &mut Screen, model: &Model, palette: &Palette, overlay: &Ov
 pub fn bar(screen: &mut Screen, title: &str, overlay: &Overlay) {
     let keys = match overlay {
         Overlay::None | Overlay::Line(_) => "{Esc} Menu  {^X} Exit",
-        Overlay::More => "{Space} More  {^X} Exit",
+        Overlay::More => "{Space} More  {Esc} Menu",
         Overlay::Key => "{^X} Exit",
         Overlay::Panel(..) => "{Esc} Back",
         Overlay::End => "{The story has ended.} Press a key.",
