@@ -105,7 +105,7 @@ impl<'a> Play<'a> {
     /// Plays until the lives run out or the player quits.
     async fn run(&mut self, term: &mut Terminal) -> Result<(), Ended> {
         self.view.draw(term.screen(), &self.game);
-        term.flush().await?;
+        term.shown().await?;
         self.began = Instant::now();
         self.tick_due = self.began + self.game.interval();
         while !self.game.is_over() {

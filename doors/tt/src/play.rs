@@ -130,12 +130,12 @@ impl Play<'_> {
         self.resume(term).await
     }
 
-    /// Shows everything, and waits for it to be sent before the clock runs.
+    /// Shows everything, and waits until the caller can see it before the clock runs.
     async fn resume(&mut self, term: &mut Terminal) -> Result<(), Ended> {
         view::floor(term.screen(), "");
         self.view.pile(term.screen(), &self.game);
         self.view.step(term.screen(), &self.game, Step::Moved);
-        term.flush().await
+        term.shown().await
     }
 
     async fn finish(
