@@ -159,7 +159,12 @@ impl Model {
     }
 
     fn split(&mut self, rows: u16) {
-        self.lay_out(rows);
+        // Some stories of version 6 count in pixels whatever they are told. Leave room for text.
+        let height = self.size().height as u16;
+        let in_pixels = self.version == 6 && rows > 2 * height;
+        let given = if in_pixels { height * 3 / 4 } else { rows };
+        self.lay_out(given);
+        self.windows[UPPER].folded = rows - given;
         if self.version == 3 {
             self.erase_window(UPPER);
         }
@@ -211,7 +216,7 @@ impl Model {
         self.grid.fill(self.grid.area(), Cell::blank(self.pen()));
         self.mark_read();
         if unsplit {
-            self.lay_out(0);
+            self.split(0);
             self.select(LOWER);
         }
         if unsplit || self.version != 6 {
@@ -240,7 +245,8 @@ impl Model {
             }
         }
         let window = &mut self.windows[index];
-        (window.column, window.row) = (column.max(window.left_margin), row);
+        window.column = column.max(window.left_margin);
+        window.row = window.unfold(row).min(window.height.saturating_sub(1));
     }
 
     fn add_style(&mut self, style: Style) {

@@ -38,14 +38,20 @@ impl Model {
             .fill(self.place_of(picture), Cell::blank(self.pen()));
     }
 
-    /// It is not clipped to the window: sizes are rounded to cells, and a border would lose a side.
+    /// Only a folded window clips it: sizes are rounded to cells, and a border would lose a side.
     fn place_of(&self, picture: Picture) -> Rect {
-        let window = self.window().area();
+        let window = self.window();
+        let row = window.unfold(from_one(picture.row));
+        let room = if window.folded > 0 {
+            window.height.saturating_sub(row)
+        } else {
+            u16::MAX
+        };
         Rect::new(
-            window.x + usize::from(from_one(picture.column)),
-            window.y + usize::from(from_one(picture.row)),
+            window.area().x + usize::from(from_one(picture.column)),
+            window.area().y + usize::from(row),
             picture.size.width.into(),
-            picture.size.height.into(),
+            picture.size.height.min(room).into(),
         )
     }
 }

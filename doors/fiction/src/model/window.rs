@@ -35,6 +35,8 @@ pub struct Window {
     pub attributes: u16,
     /// New lines since the player last had a chance to read.
     pub lines: i16,
+    /// How many rows short it is of a height that was meant in pixels.
+    pub folded: u16,
 }
 
 impl Window {
@@ -72,6 +74,15 @@ impl Window {
 
     pub fn on_last_row(&self) -> bool {
         self.row >= self.height.saturating_sub(1)
+    }
+
+    /// Where a row that the story names is. Those that were folded away count from the bottom.
+    pub fn unfold(&self, row: u16) -> u16 {
+        if row < self.height {
+            row
+        } else {
+            row.saturating_sub(self.folded)
+        }
     }
 
     pub fn home(&mut self) {

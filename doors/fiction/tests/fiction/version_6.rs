@@ -93,6 +93,29 @@ async fn a_window_has_its_own_place_attributes_and_scrolling() {
     );
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_story_that_counts_in_pixels_keeps_its_text_on_the_screen() {
+    let code =
+        "split_window 185\nset_window 1\ndraw_picture 5 1 1\nset_cursor 184 1\nprint \"Forest\"
+        set_window 0\nprint \"Well?\"\nset_cursor 385 1\nprint \"Last\"";
+    let rows = board(code).play_sized(32, 11).await.rows(0..10);
+    assert_eq!(
+        rows,
+        [
+            "┌───┐",
+            "└───┘",
+            "",
+            "",
+            "",
+            "Forest",
+            "",
+            "Well?",
+            "",
+            "Last"
+        ]
+    );
+}
+
 #[test]
 fn window_properties_report_what_was_set() {
     let properties = [0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 13, 14]
