@@ -9,8 +9,7 @@ const MIN_ROWS = 24;
 const MAX_ROWS = 50;
 /** The columns in view when zoomed: enough for the middle of a game. */
 const ZOOMED_COLUMNS = 46;
-/** The height of a cell over its width, as on a VGA card, and the most that it is stretched. */
-const CELL_SHAPE = 2;
+/** The most that a cell's height is stretched, over its width. */
 const TALLEST_CELL = 2.5;
 /** The least and the most pixels of font size. */
 const SMALLEST_FONT = 4;
@@ -38,6 +37,20 @@ function signStyleSheets() {
 }
 
 /**
+ * A browser that imitates a phone reports sizes in the real screen's pixels, and xterm.js would
+ * draw at the wrong scale. Without those reports it works the size out itself, as on Safari.
+ */
+function distrustImitatedPixels() {
+  const observer = new ResizeObserver(([entry]) => {
+    const reported = entry.devicePixelContentBoxSize?.[0].inlineSize;
+    if (Math.abs(reported - entry.contentRect.width * devicePixelRatio) > 2) {
+      Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+    }
+  });
+  observer.observe(document.body);
+}
+
+/**
  * The width and height of a cell, as it is drawn now.
  * @param {Xterm} terminal
  */
@@ -58,8 +71,9 @@ function fit(terminal) {
 
   // Cells are rounded to whole pixels, so start a little high and step down.
   terminal.options.lineHeight = 1;
-  let size = Math.min(widest * CELL_SHAPE, tallest, LARGEST_FONT);
-  let drawn;
+  let drawn = cell(terminal);
+  const growth = Math.min(widest / drawn.width, tallest / drawn.height) || 1;
+  let size = Math.min((terminal.options.fontSize ?? 1) * growth * 1.06, LARGEST_FONT);
   do {
     terminal.options.fontSize = Math.max(size, SMALLEST_FONT);
     drawn = cell(terminal);
@@ -79,6 +93,7 @@ function fit(terminal) {
  */
 export function openTerminal() {
   signStyleSheets();
+  distrustImitatedPixels();
   const terminal = new Terminal({
     cols: COLUMNS,
     rows: MIN_ROWS,
