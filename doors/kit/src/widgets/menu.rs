@@ -7,6 +7,8 @@ struct Item<T> {
     key: char,
     label: String,
     detail: String,
+    /// Whether a blank row follows.
+    gap: bool,
     value: T,
 }
 
@@ -45,6 +47,7 @@ impl<T: Clone> Menu<T> {
             key,
             label: label.into(),
             detail: String::new(),
+            gap: false,
             value,
         });
         self
@@ -55,6 +58,15 @@ impl<T: Clone> Menu<T> {
     pub fn detail(mut self, detail: impl Into<String>) -> Self {
         if let Some(item) = self.items.last_mut() {
             item.detail = detail.into();
+        }
+        self
+    }
+
+    /// Leaves a blank row after the last choice, if there is room.
+    #[must_use]
+    pub fn gap(mut self) -> Self {
+        if let Some(item) = self.items.last_mut() {
+            item.gap = true;
         }
         self
     }
@@ -155,7 +167,10 @@ impl<T: Clone> Menu<T> {
         let first = (self.chosen + 1).saturating_sub(area.height);
         let width = self.label_width();
         let shown = self.items.iter().enumerate().skip(first).take(area.height);
-        for (y, (index, item)) in (area.y..).zip(shown) {
+        let gaps = self.items.iter().filter(|item| item.gap).count();
+        let roomy = self.items.len() + gaps <= area.height;
+        let mut y = area.y;
+        for (index, item) in shown {
             let [key, label, detail] = if index == self.chosen {
                 [
                     self.theme.accent.on(self.theme.base),
@@ -172,6 +187,7 @@ impl<T: Clone> Menu<T> {
             screen.text(x, y, text::fit(&item.label, room(x)), label);
             let x = x + width + 2;
             screen.text(x, y, text::fit(&item.detail, room(x)), detail);
+            y += 1 + usize::from(roomy && item.gap);
         }
     }
 }

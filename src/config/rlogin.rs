@@ -1,0 +1,87 @@
+//! `[rlogin]`: the boards that may send their callers here.
+
+use super::{Listen, Networks, Section};
+
+const DEFAULT_PORT: u16 = 5513;
+const DEFAULT_TAG: &str = "BBS";
+const BOARD_KEYS: [&str; 4] = ["tag", "allow", "secret", "user_field"];
+
+#[derive(Clone, Debug)]
+pub struct Rlogin {
+    pub listen: Listen,
+    pub boards: Vec<RemoteBoard>,
+}
+
+/// Which of the handshake's first two fields holds the user. The other holds the secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UserField {
+    First,
+    Second,
+}
+
+#[derive(Clone)]
+pub struct RemoteBoard {
+    /// In upper case.
+    pub tag: String,
+    pub allow: Networks,
+    pub secret: Option<String>,
+    pub user_field: UserField,
+}
+
+impl std::fmt::Debug for RemoteBoard {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("RemoteBoard")
+            .field(&self.tag)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Rlogin {
+    pub(super) fn read(section: &mut Section) -> Option<Self> {
+        let listen = Listen::optional(section, DEFAULT_PORT);
+        let short_form = RemoteBoard::read(section);
+        let mut listed = section.tables("board");
+        let mut boards = Vec::new();
+        if listed.is_empty() || BOARD_KEYS.iter().any(|key| section.has(key)) {
+            boards.push(short_form);
+        }
+        for section in &mut listed {
+            let board = RemoteBoard::read(section);
+            if !section.has("tag") {
+                section.report(
+                    "tag",
+                    r#"is missing; give each board its own, such as "ATTIC""#,
+                );
+            } else if boards.iter().any(|other| other.tag == board.tag) {
+                section.report("tag", "is another board's too; give each its own");
+            }
+            boards.push(board);
+        }
+        Some(Self {
+            listen: listen?,
+            boards,
+        })
+    }
+}
+
+impl RemoteBoard {
+    fn read(section: &mut Section) -> Self {
+        let tag = section.parsed("tag", "1 to 10 letters, digits, - or _", |text| {
+            let tag = text.trim_matches(['[', ']']);
+            let valid = tag
+                .chars()
+                .all(|ch| ch.is_ascii_alphanumeric() || "-_".contains(ch));
+            (valid && (1..=10).contains(&tag.len())).then(|| tag.to_ascii_uppercase())
+        });
+        let secret = |text: &str| (1..=200).contains(&text.len()).then(|| text.to_owned());
+        Self {
+            tag: tag.unwrap_or_else(|| DEFAULT_TAG.to_owned()),
+            allow: Networks::read(section, "allow").unwrap_or_else(Networks::loopback),
+            secret: section.parsed("secret", "1 to 200 characters", secret),
+            user_field: match section.number("user_field", 1..=2) {
+                Some(1) => UserField::First,
+                _ => UserField::Second,
+            },
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The log of calls, and the time that each player has used today.
+
+use chrono::NaiveDate;
+use rusqlite::{Connection, params};
+
+use super::players::{Player, PlayerId};
+use super::{SqlResult, rows, run, value};
+
+/// How many calls the log keeps.
+const KEPT: i64 = 10_000;
+
+/// A call that has ended.
+#[derive(Clone, Debug)]
+pub struct CallRecord {
+    /// `None` for a guest.
+    pub player: Option<Player>,
+    pub node: u16,
+    pub via: String,
+    pub address: Option<String>,
+    pub began: i64,
+    pub seconds: i64,
+    pub ending: String,
+}
+
+pub fn add(db: &Connection, call: &CallRecord) -> SqlResult<()> {
+    let player = call.player.as_ref().map(|player| player.id);
+    run(
+        db,
+        "INSERT INTO calls (player, node, via, address, began, seconds, ending) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        params![
+            player,
+            call.node,
+            call.via,
+            call.address,
+            call.began,
+            call.seconds,
+            call.ending
+        ],
+    )?;
+    run(
+        db,
+        "DELETE FROM calls WHERE id <= ?",
+        [db.last_insert_rowid() - KEPT],
+    )
+    .map(drop)
+}
+
+/// Newest first.
+pub fn latest(db: &Connection, most: u32) -> SqlResult<Vec<CallRecord>> {
+    let sql = "SELECT player, name, origin, node, via, address, began, seconds, ending
+               FROM calls LEFT JOIN players ON players.id = player ORDER BY calls.id DESC LIMIT ?";
+    rows(db, sql, [most], |row| {
+        Ok(CallRecord {
+            player: row
+                .get::<_, Option<i64>>(0)?
+                .map(|_| Player::from_row(row))
+                .transpose()?,
+            node: row.get(3)?,
+            via: row.get(4)?,
+            address: row.get(5)?,
+            began: row.get(6)?,
+            seconds: row.get(7)?,
+            ending: row.get(8)?,
+        })
+    })
+}
+
+/// Below zero if the player has won more than was used.
+pub fn seconds_used(db: &Connection, player: PlayerId, day: NaiveDate) -> SqlResult<i64> {
+    let sql = "SELECT seconds FROM time_used WHERE player = ? AND day = ?";
+    Ok(value(db, sql, params![player, day])?.unwrap_or(0))
+}
+
+/// Adds to the seconds used on `day`. Time won is a negative charge.
+pub fn charge(db: &Connection, player: PlayerId, day: NaiveDate, seconds: i64) -> SqlResult<()> {
+    let total = seconds_used(db, player, day)? + seconds;
+    let sql = "INSERT OR REPLACE INTO time_used (player, day, seconds) VALUES (?, ?, ?)";
+    run(db, sql, params![player, day, total]).map(drop)
+}

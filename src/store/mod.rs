@@ -1,0 +1,153 @@
+//! The SQLite database. One thread writes, batching commits, and one reads.
+//!
+//! The other files here are plain functions over a connection, one subject each.
+
+pub mod backup;
+pub mod bans;
+pub mod calls;
+pub mod cards;
+pub mod drop_files;
+mod open;
+pub mod players;
+pub mod scores;
+pub mod shelves;
+pub mod standings;
+pub mod weeks;
+mod writer;
+
+use std::fs::File;
+
+use anyhow::bail;
+use kit::HostError;
+use rusqlite::{Connection, ErrorCode};
+
+pub use open::{check, connect_current, connect_read_only};
+pub use rusqlite::Result as SqlResult;
+
+use crate::home::Home;
+use crate::worker::Worker;
+use writer::Writer;
+
+const READ_QUEUE: usize = 1024;
+
+/// A failed read or write. Its text suits both the sysop and a caller.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StoreError {
+    #[error("the disk is full")]
+    Full,
+    #[error("another program is holding the database")]
+    Locked,
+    #[error("the sysop has removed or changed this player")]
+    Conflict,
+    #[error("the database failed ({0})")]
+    Other(String),
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::Full,
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
+            Some(ErrorCode::ConstraintViolation) => Self::Conflict,
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+impl From<StoreError> for HostError {
+    fn from(error: StoreError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl StoreError {
+    fn interrupted() -> Self {
+        Self::Other("the request was interrupted".into())
+    }
+}
+
+#[derive(Debug)]
+pub struct Store {
+    writer: Writer,
+    reader: Worker<Connection>,
+    /// A shared lock, which keeps a restore from replacing the file under us.
+    _in_use: File,
+}
+
+impl Store {
+    /// Opens the home's database, making or upgrading it as needed.
+    pub fn open(home: &Home) -> anyhow::Result<Self> {
+        let (writing, in_use) = open::open(home)?;
+        Ok(Self {
+            reader: Worker::start("reader", READ_QUEUE, connect_read_only(&home.database())?)?,
+            writer: Writer::start(writing)?,
+            _in_use: in_use,
+        })
+    }
+
+    /// Fails, making nothing, if the home has no database.
+    pub fn require(home: &Home) -> anyhow::Result<()> {
+        if !home.database().try_exists().unwrap_or(true) {
+            bail!(
+                "there is no database at {}. Run the daemon once to make it, or name its home with --home",
+                home.database().display()
+            );
+        }
+        Ok(())
+    }
+
+    /// Runs `work` as a transaction, and returns once that is safe on disk.
+    pub async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        self.writer.write(work).await
+    }
+
+    /// Waits for the writes that nobody else is waiting for.
+    pub async fn settle(&self) {
+        self.writer.settle().await;
+    }
+
+    /// Runs `work` on one consistent state of the database.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let outcome = self.reader.run(|db| work(&*db.transaction()?)).await;
+        let outcome = outcome.ok_or_else(StoreError::interrupted)?;
+        Ok(outcome.inspect_err(|error| tracing::error!("cannot read the database: {error}"))?)
+    }
+}
+
+/// All the rows of a query.
+fn rows<T>(
+    db: &Connection,
+    sql: &str,
+    parameters: impl rusqlite::Params,
+    read: impl FnMut(&rusqlite::Row) -> SqlResult<T>,
+) -> SqlResult<Vec<T>> {
+    db.prepare_cached(sql)?
+        .query_map(parameters, read)?
+        .collect()
+}
+
+/// The first column of a query's first row, if it has one.
+fn value<T: rusqlite::types::FromSql>(
+    db: &Connection,
+    sql: &str,
+    parameters: impl rusqlite::Params,
+) -> SqlResult<Option<T>> {
+    use rusqlite::OptionalExtension;
+    db.prepare_cached(sql)?
+        .query_row(parameters, |row| row.get(0))
+        .optional()
+}
+
+/// Runs a statement, and says whether it changed any row.
+fn run(db: &Connection, sql: &str, parameters: impl rusqlite::Params) -> SqlResult<bool> {
+    Ok(db.prepare_cached(sql)?.execute(parameters)? > 0)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,289 @@
+//! Players, and the logins that lead to them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
+use rusqlite::{Connection, Row, ToSql, params};
+use serde::{Deserialize, Serialize};
+
+use super::{SqlResult, rows, run, scores, value};
+use crate::clock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerId(pub i64);
+
+impl ToSql for PlayerId {
+    fn to_sql(&self) -> SqlResult<ToSqlOutput<'_>> {
+        self.0.to_sql()
+    }
+}
+
+/// Who vouches for a name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Origin {
+    /// A handle and password here.
+    Account,
+    /// The BBS whose drop files we read.
+    Bbs,
+    /// An RLogin board, by its tag.
+    Remote(String),
+    /// A user of this machine, in `doorsrv play`.
+    Play,
+}
+
+impl Origin {
+    /// What is shown after a name. The BBS's own callers have no tag, so where it has any,
+    /// accounts get one: no handle can then pass for theirs, however it is spelled.
+    pub fn tag(&self, board_has_bbs: bool) -> Option<String> {
+        match self {
+            Self::Account => board_has_bbs.then(|| "direct".to_owned()),
+            Self::Bbs => None,
+            Self::Remote(tag) => Some(tag.clone()),
+            Self::Play => Some("console".to_owned()),
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Account => f.write_str("account"),
+            Self::Bbs => f.write_str("bbs"),
+            Self::Remote(tag) => write!(f, "rlogin:{tag}"),
+            Self::Play => f.write_str("play"),
+        }
+    }
+}
+
+impl FromStr for Origin {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once(':') {
+            None if text == "account" => Ok(Self::Account),
+            None if text == "bbs" => Ok(Self::Bbs),
+            None if text == "play" => Ok(Self::Play),
+            Some(("rlogin", tag)) => Ok(Self::Remote(tag.to_ascii_uppercase())),
+            _ => Err("an origin is account, bbs, play or rlogin:TAG".into()),
+        }
+    }
+}
+
+impl From<Origin> for String {
+    fn from(origin: Origin) -> Self {
+        origin.to_string()
+    }
+}
+
+impl TryFrom<String> for Origin {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl ToSql for Origin {
+    fn to_sql(&self) -> SqlResult<ToSqlOutput<'_>> {
+        Ok(self.to_string().into())
+    }
+}
+
+impl FromSql for Origin {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        value
+            .as_str()?
+            .parse()
+            .map_err(|_| FromSqlError::InvalidType)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    pub id: PlayerId,
+    pub name: String,
+    pub origin: Origin,
+}
+
+impl Player {
+    /// From the first three columns: id, name and origin.
+    pub(super) fn from_row(row: &Row) -> SqlResult<Self> {
+        Ok(Self {
+            id: PlayerId(row.get(0)?),
+            name: row.get(1)?,
+            origin: row.get(2)?,
+        })
+    }
+}
+
+/// The player that a name from an origin leads to, and its password hash if it has one.
+pub fn login(
+    db: &Connection,
+    origin: &Origin,
+    name: &str,
+) -> SqlResult<Option<(Player, Option<String>)>> {
+    let sql = "SELECT id, name, players.origin, password FROM logins JOIN players ON id = player
+               WHERE folded = ? AND logins.origin = ?";
+    let read = |row: &Row| Ok((Player::from_row(row)?, row.get(3)?));
+    Ok(rows(db, sql, params![text::fold(name), origin], read)?.pop())
+}
+
+/// The players that a name leads to, from any origin.
+pub fn named(db: &Connection, name: &str) -> SqlResult<Vec<Player>> {
+    let sql = "SELECT DISTINCT id, name, players.origin FROM logins JOIN players ON id = player
+               WHERE folded = ? ORDER BY id";
+    rows(db, sql, [text::fold(name)], Player::from_row)
+}
+
+/// The name as it is for the first player to have it, and with the id in front for any later
+/// one. In front, because some drop files cut names short.
+pub fn unique_name(db: &Connection, player: &Player) -> SqlResult<String> {
+    let first = named(db, &player.name)?
+        .first()
+        .is_none_or(|first| first.id == player.id);
+    let looks_made_up = player.name.contains('#');
+    Ok(if first && !looks_made_up {
+        player.name.clone()
+    } else {
+        format!("#{} {}", player.id.0, player.name)
+    })
+}
+
+pub fn by_id(db: &Connection, id: PlayerId) -> SqlResult<Option<Player>> {
+    Ok(rows(
+        db,
+        "SELECT id, name, origin FROM players WHERE id = ?",
+        [id],
+        Player::from_row,
+    )?
+    .pop())
+}
+
+/// Whether any player came through a drop file.
+pub fn board_has_bbs(db: &Connection) -> SqlResult<bool> {
+    Ok(value::<i64>(
+        db,
+        "SELECT 1 FROM players WHERE origin = ? LIMIT 1",
+        [Origin::Bbs],
+    )?
+    .is_some())
+}
+
+/// The player whom `origin` vouches for, made on the first call.
+pub fn find_or_add(db: &Connection, origin: &Origin, name: &str) -> SqlResult<Player> {
+    login(db, origin, name)?.map_or_else(|| add(db, origin, name, None), |(player, _)| Ok(player))
+}
+
+/// Whether an account or one of the BBS's callers has this name.
+pub fn handle_is_taken(db: &Connection, handle: &str) -> SqlResult<bool> {
+    Ok(
+        login(db, &Origin::Account, handle)?.is_some()
+            || login(db, &Origin::Bbs, handle)?.is_some(),
+    )
+}
+
+/// `None` if the handle is taken.
+pub fn sign_up(db: &Connection, handle: &str, password_hash: &str) -> SqlResult<Option<Player>> {
+    let free = !handle_is_taken(db, handle)?;
+    free.then(|| add(db, &Origin::Account, handle, Some(password_hash)))
+        .transpose()
+}
+
+fn add(
+    db: &Connection,
+    origin: &Origin,
+    name: &str,
+    password_hash: Option<&str>,
+) -> SqlResult<Player> {
+    let sql = "INSERT INTO players (name, origin, created) VALUES (?, ?, ?)";
+    run(db, sql, params![name, origin, clock::now().timestamp()])?;
+    let id = PlayerId(db.last_insert_rowid());
+    let sql = "INSERT INTO logins (folded, origin, player, password) VALUES (?, ?, ?, ?)";
+    run(
+        db,
+        sql,
+        params![text::fold(name), origin, id, password_hash],
+    )?;
+    Ok(Player {
+        id,
+        name: name.to_owned(),
+        origin: origin.clone(),
+    })
+}
+
+/// Changes the password of every account that leads to the player. Says whether there is one.
+pub fn set_password(db: &Connection, id: PlayerId, password_hash: &str) -> SqlResult<bool> {
+    let sql = "UPDATE logins SET password = ? WHERE player = ? AND origin = ?";
+    run(db, sql, params![password_hash, id, Origin::Account])
+}
+
+/// Changes the name that is shown and the one that logs in. Says whether the new one was free.
+pub fn rename(db: &Connection, player: &Player, name: &str) -> SqlResult<bool> {
+    let rivals = [player.origin.clone()]
+        .into_iter()
+        .chain((player.origin == Origin::Account).then_some(Origin::Bbs));
+    for origin in rivals {
+        if login(db, &origin, name)?.is_some_and(|(other, _)| other.id != player.id) {
+            return Ok(false);
+        }
+    }
+    run(
+        db,
+        "UPDATE players SET name = ? WHERE id = ?",
+        params![name, player.id],
+    )?;
+    let sql = "UPDATE OR REPLACE logins SET folded = ? WHERE folded = ? AND origin = ?";
+    run(
+        db,
+        sql,
+        params![text::fold(name), text::fold(&player.name), player.origin],
+    )
+}
+
+/// Gives `into` all that `from` has, and removes `from`. Where both have stored something under
+/// one key, as a saved game of one name, the newer stays.
+pub fn merge(db: &Connection, from: PlayerId, into: PlayerId) -> SqlResult<()> {
+    let older = "DELETE FROM shelves AS own WHERE player = ?2 AND saved <
+                 (SELECT saved FROM shelves WHERE player = ?1 AND door = own.door AND key = own.key)";
+    run(db, older, [from, into])?;
+    for table in ["logins", "scores", "calls", "shelves", "time_used"] {
+        run(
+            db,
+            &format!("UPDATE OR IGNORE {table} SET player = ?2 WHERE player = ?1"),
+            [from, into],
+        )?;
+    }
+    remove(db, from)?;
+    scores::recount(db, into)
+}
+
+/// Removes a player with all scores, saved games and calls.
+pub fn remove(db: &Connection, id: PlayerId) -> SqlResult<()> {
+    run(db, "DELETE FROM players WHERE id = ?", [id]).map(drop)
+}
+
+/// A player, for the sysop's list.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub player: Player,
+    pub games: i64,
+    pub created: i64,
+    pub last_call: Option<i64>,
+}
+
+pub fn list(db: &Connection) -> SqlResult<Vec<Listed>> {
+    let sql = "SELECT id, name, origin, created,
+                      (SELECT count(*) FROM scores WHERE player = players.id),
+                      (SELECT max(began) FROM calls WHERE player = players.id)
+               FROM players ORDER BY name COLLATE NOCASE, id";
+    rows(db, sql, [], |row| {
+        Ok(Listed {
+            player: Player::from_row(row)?,
+            created: row.get(3)?,
+            games: row.get(4)?,
+            last_call: row.get(5)?,
+        })
+    })
+}

@@ -1,0 +1,126 @@
+//! Single games, and keeping the standings in step with them.
+
+use kit::{DoorInfo, Period, Score, Tally, Week};
+use rusqlite::{Connection, params};
+
+use super::players::{Player, PlayerId};
+use super::standings::period_key;
+use super::{SqlResult, rows, run, value};
+use crate::doors;
+
+/// A stored game.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub id: i64,
+    pub player: Player,
+    pub door: String,
+    pub board: String,
+    pub week: Week,
+    pub points: i64,
+    pub began: i64,
+}
+
+pub fn add(db: &Connection, door: &DoorInfo, player: PlayerId, score: &Score) -> SqlResult<()> {
+    let week = Week::at(score.began);
+    let board = text::clean(&score.board);
+    let label = score
+        .label
+        .as_deref()
+        .map(text::clean)
+        .filter(|label| !label.is_empty());
+    let details = serde_json::Value::from(score.details.clone()).to_string();
+    run(
+        db,
+        "INSERT INTO scores (door, board, week, player, points, details, label, began)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        params![
+            door.name,
+            board,
+            week.monday(),
+            player,
+            score.points,
+            details,
+            label,
+            score.began.timestamp()
+        ],
+    )?;
+    count(db, door, player, db.last_insert_rowid(), week)
+}
+
+/// Adds a game to its week's standings and to those of all time.
+fn count(
+    db: &Connection,
+    door: &DoorInfo,
+    player: PlayerId,
+    game: i64,
+    week: Week,
+) -> SqlResult<()> {
+    // A game that changes nothing must not move the player behind those who tie.
+    let update = match door.scoring.tally {
+        Tally::Sum => {
+            "points = points + excluded.points, score = excluded.score WHERE excluded.points != 0"
+        }
+        Tally::Best => {
+            "points = excluded.points, score = excluded.score WHERE excluded.points > points"
+        }
+    };
+    let sql = format!(
+        "INSERT INTO standings (player, door, period, board, points, score)
+         SELECT ?, door, ?, board, points, id FROM scores WHERE id = ?
+         ON CONFLICT DO UPDATE SET {update}"
+    );
+    for period in [Period::Week(week), Period::AllTime] {
+        run(db, &sql, params![player, period_key(period), game])?;
+    }
+    Ok(())
+}
+
+/// Works out a player's standings again from the games.
+pub(super) fn recount(db: &Connection, player: PlayerId) -> SqlResult<()> {
+    run(db, "DELETE FROM standings WHERE player = ?", [player])?;
+    for door in doors::ALL {
+        let sql = "SELECT id, week FROM scores WHERE player = ? AND door = ? ORDER BY id";
+        for (game, monday) in rows(db, sql, params![player, door.name], |row| {
+            Ok((row.get(0)?, row.get(1)?))
+        })? {
+            count(db, door, player, game, Week::of(monday))?;
+        }
+    }
+    Ok(())
+}
+
+/// Says whether there was such a game.
+pub fn remove(db: &Connection, game: i64) -> SqlResult<bool> {
+    let player = value(
+        db,
+        "DELETE FROM scores WHERE id = ? RETURNING player",
+        [game],
+    )?;
+    player.map_or(Ok(false), |player| {
+        recount(db, PlayerId(player)).map(|()| true)
+    })
+}
+
+/// The latest games, newest first.
+pub fn latest(
+    db: &Connection,
+    door: Option<&str>,
+    player: Option<PlayerId>,
+    most: u32,
+) -> SqlResult<Vec<Game>> {
+    let sql = "SELECT player, name, origin, scores.id, door, board, week, points, began
+               FROM scores JOIN players ON players.id = player
+               WHERE coalesce(door = ?, 1) AND coalesce(player = ?, 1)
+               ORDER BY scores.id DESC LIMIT ?";
+    rows(db, sql, params![door, player, most], |row| {
+        Ok(Game {
+            player: Player::from_row(row)?,
+            id: row.get(3)?,
+            door: row.get(4)?,
+            board: row.get(5)?,
+            week: Week::of(row.get(6)?),
+            points: row.get(7)?,
+            began: row.get(8)?,
+        })
+    })
+}

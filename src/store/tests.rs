@@ -1,0 +1,231 @@
+//! The store's rules, on a real database in memory.
+
+use std::collections::HashSet;
+
+use kit::{Deck, DoorInfo, Period, Query, Score, Week};
+use rusqlite::Connection;
+
+use super::players::{self, Origin, Player};
+use super::{cards, open, scores, standings};
+
+const SUNDAY: &str = "2027-01-10T23:59:59-05:00";
+const MONDAY: &str = "2027-01-11T00:00:00-05:00";
+
+fn database() -> Connection {
+    let mut db = Connection::open_in_memory().unwrap();
+    open::prepare(&mut db).unwrap();
+    db
+}
+
+fn week(time: &str) -> Week {
+    Week::at(time.parse().unwrap())
+}
+
+fn caller(db: &Connection, name: &str) -> Player {
+    players::find_or_add(db, &Origin::Bbs, name).unwrap()
+}
+
+fn play(db: &Connection, door: &DoorInfo, began: &str, games: &[(&str, &str, i64)]) {
+    for &(name, board, points) in games {
+        let score = Score {
+            began: began.parse().unwrap(),
+            board: board.into(),
+            points,
+            details: Vec::new(),
+            label: None,
+        };
+        scores::add(db, door, caller(db, name).id, &score).unwrap();
+    }
+}
+
+fn query(period: Period, top: usize) -> Query {
+    Query {
+        period,
+        board: None,
+        top,
+    }
+}
+
+fn table(db: &Connection, door: &DoorInfo, period: Period) -> Vec<String> {
+    let entries = standings::top(db, door, &query(period, 10)).unwrap();
+    let lines = entries.iter().map(|entry| &entry.standing);
+    lines
+        .map(|line| format!("{} {}", line.who(30), line.points))
+        .collect()
+}
+
+#[test]
+fn wheel_adds_up_a_week_and_a_tie_goes_to_whoever_got_there_first() {
+    let db = database();
+    play(
+        &db,
+        &wheel::DOOR,
+        SUNDAY,
+        &[
+            ("a", "", 500),
+            ("b", "", 1500),
+            ("A", "", 1000),
+            ("b", "", 0),
+        ],
+    );
+    play(&db, &wheel::DOOR, MONDAY, &[("a", "", 700)]);
+    assert_eq!(
+        table(&db, &wheel::DOOR, Period::Week(week(SUNDAY))),
+        ["b 1500", "a 1500"]
+    );
+    assert_eq!(
+        table(&db, &wheel::DOOR, Period::Week(week(MONDAY))),
+        ["a 700"]
+    );
+    assert_eq!(
+        table(&db, &wheel::DOOR, Period::AllTime),
+        ["a 2200", "b 1500"]
+    );
+}
+
+#[test]
+fn tt_keeps_a_best_for_each_level_and_crowns_one_winner() {
+    let db = database();
+    play(
+        &db,
+        &tt::DOOR,
+        SUNDAY,
+        &[
+            ("a", "0", 50),
+            ("a", "0", 40),
+            ("a", "-6", 30),
+            ("b", "10", 50),
+            ("a", "0", 50),
+        ],
+    );
+    assert_eq!(
+        table(&db, &tt::DOOR, Period::AllTime),
+        ["a 50", "b 50", "a 30"]
+    );
+    assert_eq!(
+        standings::winners(&db, &tt::DOOR, week(SUNDAY))
+            .unwrap()
+            .len(),
+        1
+    );
+}
+
+#[test]
+fn fiction_crowns_a_winner_for_each_story() {
+    let db = database();
+    play(
+        &db,
+        &fiction::DOOR,
+        SUNDAY,
+        &[("a", "x", 5), ("b", "x", 9), ("a", "y", 1)],
+    );
+    let winners = standings::past_winners(&db, &fiction::DOOR, week(MONDAY).next(), 9).unwrap();
+    let named: Vec<_> = winners
+        .iter()
+        .map(|(_, line)| (line.board.as_str(), line.name.as_str()))
+        .collect();
+    assert_eq!(named, [("x", "b"), ("y", "a")]);
+}
+
+#[test]
+fn a_player_below_the_top_learns_their_rank() {
+    let db = database();
+    play(
+        &db,
+        &tt::DOOR,
+        SUNDAY,
+        &[
+            ("a", "0", 9),
+            ("b", "0", 5),
+            ("c", "0", 5),
+            ("d", "0", 5),
+            ("c", "1", 2),
+        ],
+    );
+    let asker = Some(caller(&db, "c").id);
+    let seen = standings::standings(&db, &tt::DOOR, &query(Period::AllTime, 1), asker).unwrap();
+    assert_eq!(seen.own.map(|own| (own.rank, own.points)), Some((3, 5)));
+}
+
+#[test]
+fn merging_and_removing_put_the_tables_right() {
+    let db = database();
+    play(
+        &db,
+        &wheel::DOOR,
+        SUNDAY,
+        &[("old", "", 600), ("b", "", 1000), ("new", "", 700)],
+    );
+    players::merge(&db, caller(&db, "old").id, caller(&db, "new").id).unwrap();
+    assert_eq!(
+        table(&db, &wheel::DOOR, Period::AllTime),
+        ["new 1300", "b 1000"]
+    );
+    assert_eq!(caller(&db, "OLD").name, "new");
+    assert!(scores::remove(&db, 1).unwrap());
+    assert_eq!(
+        table(&db, &wheel::DOOR, Period::Week(week(SUNDAY))),
+        ["b 1000", "new 700"]
+    );
+}
+
+#[test]
+fn an_account_can_neither_take_nor_pass_for_a_bbs_callers_name() {
+    let db = database();
+    let account = players::sign_up(&db, "Owl", "hash").unwrap().unwrap();
+    let from_bbs = caller(&db, "OWL");
+    assert_ne!(account.id, from_bbs.id);
+    assert_eq!(
+        account
+            .origin
+            .tag(players::board_has_bbs(&db).unwrap())
+            .unwrap(),
+        "direct"
+    );
+    caller(&db, "Night Heron");
+    assert_eq!(players::sign_up(&db, "night  heron", "hash").unwrap(), None);
+    assert!(!players::rename(&db, &account, "Night Heron").unwrap());
+}
+
+fn deck(cards: std::ops::Range<u32>) -> Deck {
+    Deck {
+        cards: cards.map(|card| card.to_string()).collect(),
+        per_week: 14,
+    }
+}
+
+#[test]
+fn no_card_comes_again_until_all_have_been_used() {
+    let (db, mut week, mut seen) = (database(), week(SUNDAY), HashSet::new());
+    for _ in 0..5 {
+        cards::deal(&db, "wheel", week, &deck(0..70)).unwrap();
+        seen.extend(cards::all(&db, "wheel", week).unwrap());
+        week = week.next();
+    }
+    assert_eq!(seen.len(), 70);
+}
+
+#[test]
+fn a_short_deck_repeats_evenly() {
+    let db = database();
+    cards::deal(&db, "wheel", week(SUNDAY), &deck(0..2)).unwrap();
+    let dealt = cards::all(&db, "wheel", week(SUNDAY)).unwrap();
+    assert_eq!(dealt.iter().filter(|card| *card == "0").count(), 7);
+}
+
+#[test]
+fn a_new_deck_replaces_only_the_cards_that_nobody_has_seen() {
+    let (db, week) = (database(), week(SUNDAY));
+    let seen = cards::play(&db, "wheel", week, 0, &deck(0..50)).unwrap();
+    assert_eq!(
+        cards::play(&db, "wheel", week, 0, &deck(100..150)).unwrap(),
+        seen
+    );
+    let extra = cards::play(&db, "wheel", week, 20, &deck(100..150)).unwrap();
+    assert_eq!(extra.unwrap().len(), 3);
+    assert!(
+        cards::all(&db, "wheel", week).unwrap()[1..]
+            .iter()
+            .all(|card| card.len() == 3)
+    );
+}

@@ -1,0 +1,128 @@
+//! The thread that writes. Whatever is waiting shares one commit, and so one sync.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rusqlite::{Connection, TransactionBehavior};
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::task::task_tracker::{TaskTracker, TaskTrackerToken};
+
+use super::{SqlResult, StoreError};
+
+const QUEUE: usize = 4096;
+const BATCH: usize = 512;
+
+/// One write, and whoever waits for it.
+trait Job: Send {
+    fn run(&mut self, db: &Connection) -> SqlResult<()>;
+    fn finish(self: Box<Self>, outcome: Result<(), StoreError>);
+}
+
+struct Write<F, T> {
+    work: Option<F>,
+    value: Option<T>,
+    reply: oneshot::Sender<Result<T, StoreError>>,
+    _unfinished: TaskTrackerToken,
+}
+
+impl<F: FnOnce(&Connection) -> SqlResult<T> + Send, T: Send> Job for Write<F, T> {
+    fn run(&mut self, db: &Connection) -> SqlResult<()> {
+        let work = self.work.take();
+        let outcome = catch_unwind(AssertUnwindSafe(|| work.map(|work| work(db)).transpose()));
+        self.value = outcome.unwrap_or(Err(rusqlite::Error::UnwindingPanic))?;
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, outcome: Result<(), StoreError>) {
+        let value = outcome.and(self.value.ok_or_else(StoreError::interrupted));
+        self.reply.send(value).ok();
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Writer {
+    jobs: mpsc::Sender<Box<dyn Job>>,
+    unfinished: TaskTracker,
+}
+
+impl Writer {
+    pub(super) fn start(db: Connection) -> io::Result<Self> {
+        let (jobs, waiting) = mpsc::channel(QUEUE);
+        std::thread::Builder::new()
+            .name("writer".into())
+            .spawn(|| write_batches(db, waiting))?;
+        let unfinished = TaskTracker::new();
+        unfinished.close();
+        Ok(Self { jobs, unfinished })
+    }
+
+    /// Waits until no write is queued or under way.
+    pub(super) async fn settle(&self) {
+        self.unfinished.wait().await;
+    }
+
+    /// Once queued, the write happens even if nobody waits for it any more.
+    pub(super) async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let (reply, answer) = oneshot::channel();
+        let job = Write {
+            work: Some(work),
+            value: None,
+            reply,
+            _unfinished: self.unfinished.token(),
+        };
+        self.jobs.send(Box::new(job)).await.ok();
+        answer
+            .await
+            .unwrap_or_else(|_| Err(StoreError::interrupted()))
+    }
+}
+
+fn write_batches(mut db: Connection, mut waiting: mpsc::Receiver<Box<dyn Job>>) {
+    let mut batch = Vec::new();
+    let mut trouble = None;
+    while waiting.blocking_recv_many(&mut batch, BATCH) > 0 {
+        let changes = db.total_changes();
+        let outcomes =
+            commit(&mut db, &mut batch).unwrap_or_else(|error| vec![Err(error); batch.len()]);
+        let failure = outcomes.iter().find_map(|outcome| outcome.clone().err());
+        // A full disk fails every write, and the log needs to say so only once.
+        match &failure {
+            Some(error) if failure != trouble => {
+                tracing::error!("cannot write the database: {error}")
+            }
+            None if trouble.is_some() && db.total_changes() > changes => {
+                tracing::info!("the database can be written again");
+            }
+            _ => {}
+        }
+        if failure.is_some() || db.total_changes() > changes {
+            trouble = failure;
+        }
+        for (job, outcome) in batch.drain(..).zip(outcomes) {
+            job.finish(outcome);
+        }
+    }
+}
+
+/// Runs each job in a savepoint, so that one that fails takes no other with it.
+fn commit(
+    db: &mut Connection,
+    batch: &mut [Box<dyn Job>],
+) -> Result<Vec<Result<(), StoreError>>, StoreError> {
+    let mut transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let mut outcomes = Vec::with_capacity(batch.len());
+    for job in batch {
+        let savepoint = transaction.savepoint()?;
+        let outcome = job.run(&savepoint).and_then(|()| savepoint.commit());
+        // Some errors make SQLite give up the whole transaction.
+        if transaction.is_autocommit() {
+            return Err(outcome.map_or_else(StoreError::from, |()| StoreError::interrupted()));
+        }
+        outcomes.push(outcome.map_err(StoreError::from));
+    }
+    transaction.commit()?;
+    Ok(outcomes)
+}

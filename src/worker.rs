@@ -1,0 +1,47 @@
+//! A thread that does slow work, one job at a time, off the runtime's threads.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tokio::sync::{mpsc, oneshot};
+
+type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
+
+/// The thread owns a state, such as a connection, and ends when this is dropped.
+#[derive(Debug)]
+pub struct Worker<S>(mpsc::Sender<Job<S>>);
+
+impl<S: Send + 'static> Worker<S> {
+    /// At most `queue` jobs wait in memory.
+    pub fn start(name: &str, queue: usize, mut state: S) -> io::Result<Self> {
+        let (jobs, mut waiting) = mpsc::channel::<Job<S>>(queue);
+        std::thread::Builder::new()
+            .name(name.into())
+            .spawn(move || {
+                while let Some(job) = waiting.blocking_recv() {
+                    catch_unwind(AssertUnwindSafe(|| job(&mut state))).ok();
+                }
+            })?;
+        Ok(Self(jobs))
+    }
+
+    /// Whether another job would have to wait for room.
+    pub fn is_full(&self) -> bool {
+        self.0.capacity() == 0
+    }
+
+    /// Runs `job` in its turn, unless nobody waits for it by then. `None` if it panicked.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut S) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (reply, answer) = oneshot::channel();
+        let job = move |state: &mut S| {
+            if !reply.is_closed() {
+                reply.send(job(state)).ok();
+            }
+        };
+        self.0.send(Box::new(job)).await.ok()?;
+        answer.await.ok()
+    }
+}
