@@ -1,1 +1,5 @@
-fn main() {}
+//! The `doorsrv` command.
+
+fn main() -> std::process::ExitCode {
+    doorsrv::cli::main()
+}

@@ -1,0 +1,39 @@
+//! `doorsrv backup` and `restore`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::output;
+use crate::home::Home;
+use crate::store::{self, Store};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The backup, which is one SQLite file
+    file: PathBuf,
+}
+
+pub fn backup(home: &Home, Args { file }: &Args) -> Result<()> {
+    Store::require(home)?;
+    let live = home.database().canonicalize()?;
+    ensure!(
+        file.canonicalize().ok() != Some(live),
+        "that is the database itself; name another file"
+    );
+    store::backup::backup(&home.database(), file)
+        .with_context(|| format!("cannot back up to {}", file.display()))?;
+    output::say(format!("Backed up to {}.", file.display()))
+}
+
+pub fn restore(home: &Home, Args { file }: &Args) -> Result<()> {
+    let old = store::backup::restore(home, file)
+        .with_context(|| format!("cannot restore {}", file.display()))?;
+    output::say(format!("Restored {}.", file.display()))?;
+    old.map_or(Ok(()), |old| {
+        output::say(format!(
+            "The database that it replaced is now {}.",
+            old.display()
+        ))
+    })
+}

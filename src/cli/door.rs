@@ -1,0 +1,100 @@
+//! `doorsrv door`: one call as a BBS's local door, with no daemon.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use kit::Charset;
+use kit::link::Link;
+
+use super::{block_on, local, logging};
+use crate::config::{CHARSETS, Channel, Config};
+use crate::home::Home;
+use crate::node::{self, Arrival, Claim, NodeId, Via};
+use crate::server::{Server, Settings};
+use crate::transport::local::{self as line, LocalLink};
+use crate::transport::telnet::Telnet;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// wheel, letters, tt, fiction or an external door [default: the node's door, or the lobby]
+    door: Option<String>,
+    /// Use config/nodes/N.toml, for the drop file and everything else
+    #[arg(long, value_name = "N")]
+    node: Option<NodeId>,
+    /// The drop file, or its folder
+    #[arg(long, value_name = "PATH")]
+    drop: Option<PathBuf>,
+    /// Where the caller is [default: auto]
+    #[arg(long, value_enum)]
+    channel: Option<Channel>,
+    /// The serial device [default with --channel serial: /dev/ttyS0 for COM1, and so on]
+    #[arg(long, value_name = "PATH")]
+    device: Option<PathBuf>,
+    /// Speak telnet, for a BBS that hands over the raw connection
+    #[arg(long)]
+    telnet: bool,
+    /// cp437, utf8 or ascii, in place of what the terminal says
+    #[arg(long, value_parser = charset)]
+    charset: Option<Charset>,
+}
+
+fn charset(name: &str) -> Result<Charset, &'static str> {
+    let known = CHARSETS
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name));
+    known
+        .map(|&(_, charset)| charset)
+        .ok_or("the character sets are cp437, utf8 and ascii")
+}
+
+pub fn run(home: Home, args: Args) -> Result<()> {
+    let config = Config::load(&home)?;
+    if let Some(door) = &args.door {
+        let doors = config.door_names();
+        let known = doors.iter().any(|known| known.eq_ignore_ascii_case(door));
+        ensure!(
+            known,
+            "there is no door called {door:?}; the doors are {}",
+            doors.join(", ")
+        );
+    }
+    let node = args.node.and_then(|id| config.nodes.get(&id));
+    let path = args.drop.or_else(|| node?.drop_file.clone());
+    let path = path.context(
+        "name the drop file with --drop, or with drop_file in config/nodes/N.toml and --node N",
+    )?;
+    let file = Box::new(dropfile::read(&path)?);
+    let channel = args
+        .channel
+        .or(node.map(|node| node.channel))
+        .unwrap_or_default();
+    let device = args.device.or_else(|| node?.device.clone());
+    let ends = line::choose(channel, &file.caller, device.as_deref())?;
+    let telnet = args.telnet || node.is_some_and(|node| node.telnet);
+
+    let _log = logging::to_file(&home);
+    let settings = Settings::load(&home, config);
+    let server = Server::open(home, settings)?;
+    let call = async {
+        let link = LocalLink::open(ends, false)?;
+        let link: Box<dyn Link> = if telnet {
+            Box::new(Telnet::new(link))
+        } else {
+            Box::new(link)
+        };
+        let arrival = Arrival {
+            link,
+            via: Via::Door,
+            ticket: None,
+            claim: Claim::Launched {
+                file,
+                node: args.node,
+                charset: args.charset,
+            },
+            door: args.door,
+        };
+        node::answer(server.clone(), arrival).await;
+        Ok(())
+    };
+    block_on(local::run_call(&server, call))
+}

@@ -1,0 +1,167 @@
+//! The command line. Each subcommand, or family of them, has a file.
+
+mod backup;
+mod bans;
+mod calls;
+mod check;
+mod door;
+mod drop;
+mod event;
+mod games;
+mod generate;
+mod local;
+mod logging;
+mod nodes;
+mod output;
+mod play;
+mod players;
+mod saves;
+mod scores;
+mod serve;
+mod setup;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::config::Config;
+use crate::home::Home;
+use crate::server::{Server, Settings};
+use crate::store::Store;
+
+/// A BBS door server with four classic games and weekly score boards.
+///
+/// With no command it runs the daemon.
+#[derive(Parser)]
+#[command(name = "doorsrv", version)]
+struct Cli {
+    /// The folder that holds the config, the database and the bulletins
+    /// [default: /var/lib/doorsrv if you may write it, else ~/.local/share/doorsrv]
+    #[arg(long, global = true, env = "DOORSRV_HOME", value_name = "DIR")]
+    home: Option<PathBuf>,
+    /// For the daemon: the telnet address, as in `serve --listen`
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the daemon
+    Serve(serve::Args),
+    /// Write or change the config, by questions or by flags
+    Setup(Box<setup::Args>),
+    /// Report everything that is wrong in the home
+    Check(check::Args),
+    /// Play in this terminal
+    Play(play::Args),
+    /// Run one call as a BBS's local door
+    Door(door::Args),
+    /// Show what a drop file says
+    Drop(drop::Args),
+    /// Roll the week if a Monday has begun since the last roll
+    Event,
+    /// Show a door's scores for a week
+    Scores(scores::Args),
+    /// List who is on
+    Who(output::Format),
+    /// Show a message to one caller or to all
+    Message(nodes::MessageArgs),
+    /// End a call, saving its game
+    Kick(nodes::NodeArgs),
+    /// Watch a node live
+    Watch(nodes::NodeArgs),
+    /// Ban an address or a network, and end its calls
+    Ban(bans::BanArgs),
+    /// Lift a ban
+    Unban(bans::UnbanArgs),
+    /// List the bans
+    Bans(output::Format),
+    /// List, rename, merge and remove players, and reset passwords
+    Players(players::Args),
+    /// List single games, and remove a score
+    Games(games::Args),
+    /// List recent calls
+    Calls(calls::Args),
+    /// List, export and import a player's saved fiction
+    Saves(saves::Args),
+    /// Copy the database, safely while callers play
+    Backup(backup::Args),
+    /// Replace the database with a backup
+    Restore(backup::Args),
+    /// Print the man page or shell completions
+    Generate(generate::Args),
+}
+
+/// Runs the command on this process's command line.
+pub fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse()) else {
+        return ExitCode::SUCCESS;
+    };
+    if error.is::<output::ReaderLeft>() {
+        return ExitCode::SUCCESS;
+    }
+    output::complain("error", &format!("{error:#}"));
+    ExitCode::FAILURE
+}
+
+fn run(mut cli: Cli) -> Result<()> {
+    if let Some(Command::Play(args)) = &mut cli.command {
+        cli.home = args.take_home().or(cli.home);
+    }
+    let home = Home::find(cli.home.as_deref())?;
+    let Some(command) = cli.command else {
+        return serve::run(home, cli.listen);
+    };
+    match command {
+        Command::Serve(args) => serve::run(home, args.listen.or(cli.listen)),
+        Command::Setup(args) => setup::run(&home, *args),
+        Command::Check(args) => check::run(&home, &args),
+        Command::Play(args) => play::run(home, args),
+        Command::Door(args) => door::run(home, args),
+        Command::Drop(args) => drop::run(&args),
+        Command::Event => block_on(event::run(home)),
+        Command::Scores(args) => scores::run(&home, args),
+        Command::Who(format) => nodes::who(&home, format),
+        Command::Message(args) => nodes::message(&home, &args),
+        Command::Kick(args) => nodes::kick(&home, &args),
+        Command::Watch(args) => nodes::watch(&home, &args),
+        Command::Ban(args) => block_on(bans::ban(&home, args)),
+        Command::Unban(args) => block_on(bans::unban(&home, args)),
+        Command::Bans(format) => block_on(bans::list(&home, format)),
+        Command::Players(args) => block_on(players::run(home, args)),
+        Command::Games(args) => block_on(games::run(home, args)),
+        Command::Calls(args) => block_on(calls::run(&home, args)),
+        Command::Saves(args) => block_on(saves::run(home, args)),
+        Command::Backup(args) => backup::backup(&home, &args),
+        Command::Restore(args) => backup::restore(&home, &args),
+        Command::Generate(args) => generate::run(&args),
+    }
+}
+
+/// Runs a command on this thread. Threads that are still waiting for a device are left behind.
+fn block_on(command: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let outcome = runtime.block_on(command);
+    runtime.shutdown_background();
+    outcome
+}
+
+/// For a command that must not make a database where there is none.
+fn existing_store(home: &Home) -> Result<Store> {
+    Store::require(home)?;
+    Store::open(home)
+}
+
+/// The same, with the doors loaded.
+fn existing_server(home: Home) -> Result<Arc<Server>> {
+    Store::require(&home)?;
+    let settings = Settings::load(&home, Config::load(&home)?);
+    Server::open(home, settings)
+}

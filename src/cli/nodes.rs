@@ -1,0 +1,131 @@
+//! `doorsrv who`, `message`, `kick` and `watch`: the callers who are on now.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::net::IpAddr;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+
+use anyhow::{Context, Result, ensure};
+use kit::{Moment, Size};
+use serde::Serialize;
+
+use super::output::{self, Format, or_dash};
+use crate::config::Config;
+use crate::console::{self, Request};
+use crate::home::Home;
+use crate::node::{NodeId, NodeTable, Via};
+use crate::store::Store;
+use crate::store::players::Origin;
+use crate::transport::local::{Tty, look_from_environment};
+
+const MAX_MESSAGE: usize = 200;
+
+#[derive(clap::Args)]
+pub struct NodeArgs {
+    /// The node's number
+    node: NodeId,
+}
+
+#[derive(clap::Args)]
+pub struct MessageArgs {
+    /// Only to this node
+    #[arg(long, value_name = "N")]
+    node: Option<NodeId>,
+    /// Up to 200 characters
+    #[arg(required = true)]
+    text: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    node: NodeId,
+    name: String,
+    origin: Option<Origin>,
+    door: Option<String>,
+    via: Via,
+    address: Option<IpAddr>,
+    since: Moment,
+}
+
+pub fn who(home: &Home, format: Format) -> Result<()> {
+    Store::require(home)?;
+    let calendar = Config::calendar_of(home);
+    let rows = NodeTable::open(home)?.everyone().into_iter().map(|on| Row {
+        node: on.node,
+        name: on.who.name().to_owned(),
+        origin: on.who.player().map(|player| player.origin.clone()),
+        door: on.door,
+        via: on.via,
+        address: on.address,
+        since: calendar.at_second(on.since),
+    });
+    let headings = ["Node", "Name", "Origin", "Door", "Via", "Address", "Since"];
+    output::list(format, rows, "Nobody is on.", headings, |row| {
+        [
+            row.node.to_string(),
+            row.name,
+            or_dash(row.origin),
+            or_dash(row.door),
+            row.via.to_string(),
+            or_dash(row.address),
+            output::time(row.since),
+        ]
+    })
+}
+
+fn daemon(home: &Home) -> Result<UnixStream> {
+    console::connect(home)?
+        .with_context(|| format!("no daemon is running on {}", home.path().display()))
+}
+
+pub fn message(home: &Home, args: &MessageArgs) -> Result<()> {
+    let text = text::clean(&args.text.join(" "));
+    ensure!(
+        (1..=MAX_MESSAGE).contains(&text.chars().count()),
+        "a message has 1 to {MAX_MESSAGE} characters"
+    );
+    output::say(console::ask(
+        &mut daemon(home)?,
+        &Request::Message {
+            node: args.node,
+            text,
+        },
+    )?)
+}
+
+pub fn kick(home: &Home, args: &NodeArgs) -> Result<()> {
+    output::say(console::ask(
+        &mut daemon(home)?,
+        &Request::Kick { node: args.node },
+    )?)
+}
+
+/// The daemon draws; this end only passes bytes both ways.
+pub fn watch(home: &Home, args: &NodeArgs) -> Result<()> {
+    let look = look_from_environment();
+    ensure!(
+        io::stdin().is_terminal() && !look.is_plain(),
+        "watching needs a terminal with cursor addressing"
+    );
+    let mut stream = daemon(home)?;
+    let mut keyboard = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let tty = Tty::raw(&keyboard, None)?;
+    let Size { width, height } = tty.as_ref().and_then(Tty::size).unwrap_or(Size::STANDARD);
+    console::ask(
+        &mut stream,
+        &Request::Watch {
+            node: args.node,
+            look,
+            width,
+            height,
+        },
+    )?;
+    let mut keys = stream.try_clone()?;
+    std::thread::spawn(move || io::copy(&mut keyboard, &mut keys));
+    io::copy(
+        &mut stream,
+        &mut File::from(io::stdout().as_fd().try_clone_to_owned()?),
+    )?;
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! `doorsrv players`: the list, and the sysop's changes to it.
+
+use std::io::{self, BufRead, Read};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use kit::Moment;
+use rand::seq::IndexedRandom;
+use serde::Serialize;
+
+use super::existing_server;
+use super::output::{self, Format, or_dash};
+use crate::bulletins::Bulletins;
+use crate::home::Home;
+use crate::node::accounts;
+use crate::server::Server;
+use crate::store::players::{self, Origin, Player, PlayerId};
+
+/// No two of these look alike.
+const PASSWORD_LETTERS: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
+
+#[derive(clap::Args)]
+#[command(after_help = "A player is given by name, or by an id from the list, written id:7.")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List all players (the default)
+    List,
+    /// Change the name that a player shows and logs in with
+    Rename { player: String, name: String },
+    /// Give all that one player has to another; both ways in then lead to that one
+    Merge { from: String, into: String },
+    /// Give an account a new password, and print it
+    Password {
+        player: String,
+        /// Read the password from standard input
+        #[arg(long)]
+        stdin: bool,
+    },
+    /// Remove a player with all scores, saved games and calls
+    Remove { player: String },
+}
+
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    player: Player,
+    games: i64,
+    created: Moment,
+    last_call: Option<Moment>,
+}
+
+pub async fn run(home: Home, args: Args) -> Result<()> {
+    let server = &existing_server(home)?;
+    let done = match args.action.unwrap_or(Action::List) {
+        Action::List => return list(server, args.format).await,
+        Action::Password { player, stdin } => return reset_password(server, &player, stdin).await,
+        Action::Rename { player, name } => rename(server, &player, &name).await?,
+        Action::Merge { from, into } => {
+            let (from, into) = (offline(server, &from).await?, find(server, &into).await?);
+            ensure!(from.id != into.id, "those are the same player");
+            server
+                .store
+                .write(move |db| players::merge(db, from.id, into.id))
+                .await?;
+            format!("Merged {} into {}.", from.name, into.name)
+        }
+        Action::Remove { player } => {
+            let player = offline(server, &player).await?;
+            server
+                .store
+                .write(move |db| players::remove(db, player.id))
+                .await?;
+            format!("Removed {}.", player.name)
+        }
+    };
+    changed(server, done).await
+}
+
+/// Reports a change, and brings the bulletins in line with it.
+pub(super) async fn changed(server: &Arc<Server>, done: String) -> Result<()> {
+    server.bulletins.mark_all();
+    let bulletins = Bulletins::write_stale(server).await;
+    output::say(done).and(bulletins)
+}
+
+/// The one player that a name or `id:7` stands for.
+pub(super) async fn find(server: &Server, wanted: &str) -> Result<Player> {
+    let (id, name) = (
+        wanted.strip_prefix("id:").and_then(|id| id.parse().ok()),
+        wanted.to_owned(),
+    );
+    let finding = server.store.read(move |db| match id {
+        Some(id) => Ok(Vec::from_iter(players::by_id(db, PlayerId(id))?)),
+        None => players::named(db, &name),
+    });
+    let mut found = finding.await?;
+    match found.len() {
+        0 => bail!("there is no player {wanted:?}; `doorsrv players` lists them"),
+        1 => Ok(found.remove(0)),
+        _ => {
+            let choices: Vec<_> = found
+                .iter()
+                .map(|player| format!("id:{} ({})", player.id.0, player.origin))
+                .collect();
+            bail!(
+                "several players are called {wanted:?}; say which: {}",
+                choices.join(", ")
+            )
+        }
+    }
+}
+
+/// The same, refusing one who is on: the game in play would have nobody to belong to.
+async fn offline(server: &Server, wanted: &str) -> Result<Player> {
+    let player = find(server, wanted).await?;
+    let everyone = server.nodes.everyone();
+    if let Some(on) = everyone
+        .iter()
+        .find(|on| on.who.player().is_some_and(|on| on.id == player.id))
+    {
+        bail!(
+            "{} is on node {1}; wait, or run `doorsrv kick {1}` first",
+            player.name,
+            on.node
+        );
+    }
+    Ok(player)
+}
+
+async fn list(server: &Server, format: Format) -> Result<()> {
+    let calendar = server.settings().config.calendar;
+    let rows = server
+        .store
+        .read(players::list)
+        .await?
+        .into_iter()
+        .map(|listed| Row {
+            player: listed.player,
+            games: listed.games,
+            created: calendar.at_second(listed.created),
+            last_call: listed.last_call.map(|time| calendar.at_second(time)),
+        });
+    let headings = ["Id", "Name", "Origin", "Games", "Last call"];
+    output::list(format, rows, "There are no players yet.", headings, |row| {
+        let Player { id, name, origin } = row.player;
+        [
+            id.0.to_string(),
+            name,
+            origin.to_string(),
+            row.games.to_string(),
+            or_dash(row.last_call.map(output::time)),
+        ]
+    })
+}
+
+async fn rename(server: &Server, wanted: &str, name: &str) -> Result<String> {
+    let player = find(server, wanted).await?;
+    let name = match player.origin {
+        Origin::Account => accounts::tidy_handle(name)?,
+        _ => text::clean(name),
+    };
+    ensure!(
+        (1..=64).contains(&name.chars().count()),
+        "a name has 1 to 64 characters"
+    );
+    let done = format!("{} is now {name}.", player.name);
+    let renamed = server
+        .store
+        .write(move |db| players::rename(db, &player, &name))
+        .await?;
+    ensure!(
+        renamed,
+        "another player has that name; `doorsrv players merge` joins two"
+    );
+    Ok(done)
+}
+
+async fn reset_password(server: &Server, wanted: &str, from_stdin: bool) -> Result<()> {
+    let player = find(server, wanted).await?;
+    let (password, done) = if from_stdin {
+        let line = io::stdin().lock().take(1024).lines().next().transpose()?;
+        (
+            line.unwrap_or_default(),
+            format!("{} has a new password.", player.name),
+        )
+    } else {
+        let letter = |_| {
+            PASSWORD_LETTERS
+                .choose(&mut rand::rng())
+                .copied()
+                .map(char::from)
+        };
+        let password: String = (0..12).filter_map(letter).collect();
+        let done = format!("The new password of {} is {password}", player.name);
+        (password, done)
+    };
+    let hash = server.passwords.hash(password).await?;
+    let has_account = server
+        .store
+        .write(move |db| players::set_password(db, player.id, &hash))
+        .await?;
+    ensure!(
+        has_account,
+        "{} comes from {} and has no password here",
+        player.name,
+        player.origin
+    );
+    output::say(done)
+}

@@ -1,0 +1,121 @@
+//! `doorsrv scores`: one door's table.
+
+use anyhow::{Result, ensure};
+use chrono::NaiveDate;
+use kit::widgets::scores;
+use kit::{DoorInfo, Line, Period, Query, Standings, Week};
+use serde::Serialize;
+
+use super::output::{self, Format};
+use crate::config::Config;
+use crate::doors;
+use crate::home::Home;
+use crate::store::players::Origin;
+use crate::store::standings::{self, Entry};
+use crate::store::{self, Store};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// wheel, letters, tt or fiction
+    #[arg(value_parser = doors::find)]
+    door: &'static DoorInfo,
+    /// Only the best N [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    top: Option<u32>,
+    /// The week that holds this day, as YYYY-MM-DD [default: this week]
+    #[arg(long, value_name = "DATE", value_parser = day)]
+    week: Option<NaiveDate>,
+    /// All weeks together
+    #[arg(long, conflicts_with = "week")]
+    all_time: bool,
+    /// Only this level of tt, or this story
+    #[arg(long, value_name = "B", allow_negative_numbers = true)]
+    board: Option<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+fn day(text: &str) -> Result<NaiveDate, &'static str> {
+    text.parse()
+        .map_err(|_| "give a day as YYYY-MM-DD, such as 2027-01-04")
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    rank: usize,
+    /// As shown, which in `play` may be a label.
+    name: &'a str,
+    player: &'a str,
+    origin: &'a Origin,
+    score: i64,
+    board: Option<&'a str>,
+    week: Option<Week>,
+    details: serde_json::Map<String, serde_json::Value>,
+}
+
+pub fn run(home: &Home, args: Args) -> Result<()> {
+    let door = args.door;
+    Store::require(home)?;
+    ensure!(
+        args.board.is_none() || door.scoring.board.is_some(),
+        "{} has only one board; leave out --board",
+        door.name
+    );
+    let calendar = Config::load(home)?.calendar;
+    let week = (!args.all_time).then(|| args.week.map_or(calendar.week(), Week::of));
+    let db = store::connect_current(home)?;
+    let query = Query {
+        period: week.map_or(Period::AllTime, Period::Week),
+        board: args
+            .board
+            .map(|board| standings::board_named(&db, door, board))
+            .transpose()?,
+        top: args.top.unwrap_or(u32::MAX) as usize,
+    };
+    let entries = standings::top(&db, door, &query)?;
+    if args.format.json {
+        return output::json(
+            &entries
+                .iter()
+                .map(|entry| row(door, week, entry))
+                .collect::<Vec<_>>(),
+        );
+    }
+    let table = Standings {
+        top: entries.into_iter().map(|entry| entry.standing).collect(),
+        own: None,
+    };
+    let lines = match week {
+        Some(week) => scores::weekly(
+            door,
+            week,
+            &table,
+            &standings::winners(&db, door, week.previous())?,
+        ),
+        None => scores::table(door, &table),
+    };
+    output::line(&Line::new(door.theme.heading(), door.title))?;
+    lines.iter().try_for_each(output::line)
+}
+
+fn row<'a>(
+    door: &DoorInfo,
+    week: Option<Week>,
+    Entry {
+        standing, player, ..
+    }: &'a Entry,
+) -> Row<'a> {
+    let details = door.scoring.details.iter().zip(&standing.details);
+    Row {
+        rank: standing.rank,
+        name: &standing.name,
+        player: &player.name,
+        origin: &player.origin,
+        score: standing.points,
+        board: door.scoring.board.map(|_| standing.board.as_str()),
+        week,
+        details: details
+            .map(|(heading, &figure)| (heading.to_lowercase(), figure.into()))
+            .collect(),
+    }
+}

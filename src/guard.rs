@@ -1,0 +1,257 @@
+//! Who may connect, how often they may guess a password, and how often sign up.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use ipnet::IpNet;
+
+use crate::clock;
+use crate::config::{Config, Limits};
+use crate::store::bans::Ban;
+
+/// How many addresses each tally remembers.
+const REMEMBERED: usize = 50_000;
+const DAY: Duration = Duration::from_secs(86_400);
+const REFUSAL_LOG_PERIOD: Duration = Duration::from_secs(60);
+const REFUSAL_LOG_LINES: usize = 10;
+
+/// Why a connection is turned away, as the caller is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("Calls from your address are not accepted.")]
+    Denied,
+    #[error("Your address is banned.")]
+    Banned,
+    #[error("Too many connections from your address. Close one and call again.")]
+    PerAddress,
+    #[error("All lines are busy. Please call again in a few minutes.")]
+    Waiting,
+}
+
+/// What counts as one address: IPv6 callers are each handed a whole /64.
+pub fn household(address: IpAddr) -> IpNet {
+    match address.to_canonical() {
+        IpAddr::V6(v6) if !v6.is_loopback() => IpNet::new_assert(v6.into(), 64).trunc(),
+        address => address.into(),
+    }
+}
+
+/// Counts for each address, each forgotten a while after it began.
+#[derive(Debug, Default)]
+struct Tally(HashMap<IpNet, (usize, Instant)>);
+
+impl Tally {
+    fn count(&mut self, address: IpAddr, period: Duration, now: Instant) -> &mut usize {
+        if self.0.len() >= REMEMBERED {
+            self.0.retain(|_, (_, expires)| *expires > now);
+            if self.0.len() >= REMEMBERED / 2 {
+                self.0.clear();
+            }
+        }
+        let fresh = (0, now + period);
+        let entry = self.0.entry(household(address)).or_insert(fresh);
+        if now >= entry.1 {
+            *entry = fresh;
+        }
+        &mut entry.0
+    }
+}
+
+#[derive(Debug, Default)]
+struct State {
+    connections: HashMap<IpNet, usize>,
+    waiting: usize,
+    bans: Vec<Ban>,
+    guesses: Tally,
+    signups: Tally,
+    /// When this period of logging began, and its lines so far.
+    logged: Option<(Instant, usize)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Guard(Arc<Mutex<State>>);
+
+/// One admitted connection. Dropping it makes room for another.
+#[derive(Debug)]
+pub struct Ticket {
+    guard: Guard,
+    address: IpAddr,
+    waiting: bool,
+}
+
+impl Guard {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Applies the allow and deny lists and the bans.
+    pub fn screen(&self, address: IpAddr, config: &Config) -> Result<(), Refusal> {
+        let access = &config.access;
+        let allowed =
+            access.allow.is_empty() || access.allow.contains(address) || config.is_bbs(address);
+        if !allowed || access.deny.contains(address) {
+            return Err(Refusal::Denied);
+        }
+        if self.is_banned(address) {
+            Err(Refusal::Banned)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn is_banned(&self, address: IpAddr) -> bool {
+        let in_force = |ban: &Ban| {
+            ban.until
+                .is_none_or(|until| until > clock::now().timestamp())
+        };
+        self.state()
+            .bans
+            .iter()
+            .any(|ban| ban.network.contains(&address) && in_force(ban))
+    }
+
+    /// Screens a connection and counts it against the caps, which spare a BBS's own address.
+    pub fn admit(&self, address: IpAddr, config: &Config) -> Result<Ticket, Refusal> {
+        let admitted = self
+            .screen(address, config)
+            .and_then(|()| self.count(address, config));
+        admitted.inspect_err(|refusal| tracing::debug!("refused {address}: {refusal}"))
+    }
+
+    fn count(&self, address: IpAddr, config: &Config) -> Result<Ticket, Refusal> {
+        let mut state = self.state();
+        let open = state
+            .connections
+            .get(&household(address))
+            .copied()
+            .unwrap_or(0);
+        let limits = &config.limits;
+        if open >= limits.per_address && !config.is_bbs(address) {
+            return Err(Refusal::PerAddress);
+        }
+        if state.waiting >= limits.waiting && !config.is_bbs(address) {
+            return Err(Refusal::Waiting);
+        }
+        state.connections.insert(household(address), open + 1);
+        state.waiting += 1;
+        Ok(Ticket {
+            guard: self.clone(),
+            address,
+            waiting: true,
+        })
+    }
+
+    /// Counts a try at a password before it is checked, so that tries at once all count.
+    /// Returns which try it is, or `None` if the address has had them all.
+    pub fn guess(&self, address: IpAddr, limits: &Limits) -> Option<usize> {
+        let mut state = self.state();
+        let tries = state.guesses.count(address, limits.ban, Instant::now());
+        (*tries < limits.wrong_passwords).then(|| {
+            *tries += 1;
+            *tries
+        })
+    }
+
+    /// Takes back a try that was not wrong. Earlier wrong ones still count.
+    pub fn take_back_guess(&self, address: IpAddr) {
+        if let Some((tries, _)) = self.state().guesses.0.get_mut(&household(address)) {
+            *tries = tries.saturating_sub(1);
+        }
+    }
+
+    /// Counts a sign-up, if the address has any left today.
+    pub fn sign_up(&self, address: IpAddr, limits: &Limits) -> bool {
+        let mut state = self.state();
+        let made = state.signups.count(address, DAY, Instant::now());
+        *made = made.saturating_add(1);
+        *made <= limits.signups_per_day
+    }
+
+    pub fn ban(&self, ban: Ban) {
+        let now = clock::now().timestamp();
+        let bans = &mut self.state().bans;
+        bans.retain(|old| old.network != ban.network && old.until.is_none_or(|until| until > now));
+        bans.push(ban);
+    }
+
+    /// Takes the bans from the database, and forgives the wrong guesses of those that are lifted.
+    pub fn set_bans(&self, bans: Vec<Ban>) {
+        let mut state = self.state();
+        for lifted in std::mem::take(&mut state.bans) {
+            if !bans.iter().any(|ban| ban.network == lifted.network) {
+                state
+                    .guesses
+                    .0
+                    .retain(|address, _| !lifted.network.contains(address));
+            }
+        }
+        state.bans = bans;
+    }
+
+    /// Logs a refusal that may be the sysop's own mistake, but only a few a minute.
+    pub fn log_refusal(&self, address: IpAddr, why: &str) {
+        let now = Instant::now();
+        let mut state = self.state();
+        let period = state
+            .logged
+            .filter(|(began, _)| now < *began + REFUSAL_LOG_PERIOD);
+        let (began, lines) = period.unwrap_or((now, 0));
+        state.logged = Some((began, lines + 1));
+        match lines {
+            ..REFUSAL_LOG_LINES => tracing::warn!("refused {address}: {why}"),
+            REFUSAL_LOG_LINES => {
+                tracing::warn!("more refusals follow; they are not logged for a minute")
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Ticket {
+    pub fn address(&self) -> IpAddr {
+        self.address
+    }
+
+    /// The caller is known, and no longer counts as waiting.
+    pub fn logged_in(&mut self) {
+        if std::mem::take(&mut self.waiting) {
+            self.guard.state().waiting -= 1;
+        }
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.logged_in();
+        let (key, mut state) = (household(self.address), self.guard.state());
+        if let Some(open @ 2..) = state.connections.remove(&key) {
+            state.connections.insert(key, open - 1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ipv6_network_and_a_mapped_address_each_count_as_one() {
+        let of = |address: &str| household(address.parse().unwrap()).to_string();
+        assert_eq!(of("2001:db8::1"), of("2001:db8::ffff:2"));
+        assert_ne!(of("2001:db8::1"), of("2001:db8:0:1::1"));
+        assert_eq!(of("::ffff:192.0.2.1"), "192.0.2.1/32");
+    }
+
+    #[test]
+    fn a_tally_forgets_after_its_period_and_never_outgrows_its_bound() {
+        let (mut tally, now) = (Tally::default(), Instant::now());
+        let address = |number: u32| IpAddr::from(number.to_be_bytes());
+        *tally.count(address(0), DAY, now) += 1;
+        assert_eq!(*tally.count(address(0), DAY, now + DAY / 2), 1);
+        assert_eq!(*tally.count(address(0), DAY, now + DAY), 0);
+        (0..2 * REMEMBERED as u32).for_each(|number| *tally.count(address(number), DAY, now) += 1);
+        assert!(tally.0.len() <= REMEMBERED);
+    }
+}

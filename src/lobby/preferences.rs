@@ -1,0 +1,122 @@
+//! What a caller can choose for the whole board: the terminal, and being watched.
+
+use kit::widgets::{Choice, Field, options};
+use kit::{Charset, Display, Ended, Look, Terminal};
+use serde::{Deserialize, Serialize};
+
+use super::THEME;
+use crate::node::Call;
+use crate::store::shelves::Shelf;
+
+const KEY: &str = "preferences";
+const DISPLAYS: [Display; 3] = [Display::Color, Display::Mono, Display::Plain];
+const CHARSETS: [Charset; 3] = [Charset::Cp437, Charset::Utf8, Charset::Ascii];
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Preferences {
+    /// What was detected and what was chosen instead. It holds only when the same is detected
+    /// again, because people call from more than one terminal.
+    terminal: Option<(Look, Look)>,
+    refuses_watchers: bool,
+}
+
+fn shelf(call: &Call) -> Option<Shelf> {
+    let player = call.visitor.who.player()?.id;
+    Some(Shelf {
+        player,
+        door: "lobby",
+    })
+}
+
+/// Applies what the player chose on earlier calls, or keeps a choice made before logging in.
+pub async fn apply(call: &Call, term: &mut Terminal) {
+    let Some(shelf) = shelf(call) else {
+        return;
+    };
+    let stored = call
+        .server
+        .store
+        .read(move |db| shelf.get(db, KEY))
+        .await
+        .ok()
+        .flatten();
+    let stored: Preferences = stored
+        .and_then(|json| serde_json::from_slice(&json).ok())
+        .unwrap_or_default();
+    term.set_refuses_watchers(stored.refuses_watchers);
+    if term.look() != call.detected {
+        remember(call, term).await;
+    } else if let Some((detected, chosen)) = stored.terminal
+        && detected == call.detected
+        && !call.forbids_graphics()
+    {
+        term.set_look(chosen);
+    }
+}
+
+/// Stores the terminal's present state for the player's next call.
+pub async fn remember(call: &Call, term: &mut Terminal) {
+    let preferences = Preferences {
+        terminal: (term.look() != call.detected).then_some((call.detected, term.look())),
+        refuses_watchers: term.refuses_watchers(),
+    };
+    if let (Some(shelf), Ok(json)) = (shelf(call), serde_json::to_vec(&preferences)) {
+        call.server
+            .store
+            .write(move |db| shelf.set(db, KEY, Some(&json)))
+            .await
+            .ok();
+    }
+}
+
+pub(super) async fn edit(call: &Call, term: &mut Terminal) -> Result<(), Ended> {
+    let mut watchers = !term.refuses_watchers();
+    let help = "Whether other callers may watch your games of tt and Letter Invaders.";
+    if page(
+        term,
+        "Preferences",
+        Some(Field::toggle("Allow watchers", &mut watchers).help(help)),
+    )
+    .await?
+    {
+        term.set_refuses_watchers(!watchers);
+        remember(call, term).await;
+    }
+    Ok(())
+}
+
+pub(super) async fn edit_terminal(term: &mut Terminal) -> Result<(), Ended> {
+    page(term, "Terminal", None).await.map(drop)
+}
+
+/// Says whether the caller accepted.
+async fn page(term: &mut Terminal, title: &str, more: Option<Field<'_>>) -> Result<bool, Ended> {
+    let look = term.look();
+    let mut display = DISPLAYS
+        .iter()
+        .position(|&known| known == look.display)
+        .unwrap_or(0);
+    let mut charset = CHARSETS
+        .iter()
+        .position(|&known| known == look.charset)
+        .unwrap_or(0);
+    let mut fields = vec![
+        Field::pick("Display", &mut display, &["Colour", "Mono", "Plain text"])
+            .help("Plain text has no escape codes at all. It suits screen readers and printers."),
+        Field::pick(
+            "Characters",
+            &mut charset,
+            &["CP437 (BBS terminals)", "UTF-8", "ASCII"],
+        )
+        .help("If boxes look like letters or question marks, try another."),
+    ];
+    if let Some(field) = more {
+        fields.push(field);
+    }
+    let accepted = options(term, THEME, title, "Save", &mut fields).await? == Choice::Accept;
+    if accepted {
+        term.set_look(Look::new(DISPLAYS[display], CHARSETS[charset]));
+    }
+    Ok(accepted)
+}

@@ -1,0 +1,162 @@
+//! The first screen for a caller whom nobody vouches for.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use kit::widgets::{Menu, hints};
+use kit::{Color, Key, Limits, Line, Rect, Screen, Style, Terminal};
+
+use super::{THEME, login, preferences, scenery};
+use crate::config::Config;
+use crate::node::{Stop, Who};
+use crate::server::{Server, Settings};
+
+const MENU: Rect = Rect::new(12, 18, 56, 5);
+/// How long a terminal that did not answer has to press its first key.
+const FIRST_KEY: Duration = Duration::from_secs(30);
+/// Long enough for the rest of a word that a program is typing.
+const REST_OF_WORD: Duration = Duration::from_millis(150);
+const WORDS_ALLOWED: usize = 2;
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Guest,
+    LogIn,
+    SignUp,
+    Terminal,
+    Quit,
+}
+
+pub struct FrontDoor<'a> {
+    pub server: &'a Server,
+    pub address: Option<IpAddr>,
+    /// The terminal did not answer, so this may be a port scanner.
+    pub suspect: bool,
+}
+
+impl FrontDoor<'_> {
+    /// Returns when the caller is someone. With a `handle`, it begins on the sign-up screen.
+    pub async fn open(&self, term: &mut Terminal, handle: Option<String>) -> Result<Who, Stop> {
+        let settings = self.server.settings();
+        term.set_limits(Limits {
+            time: term.time_left(),
+            idle: Some(settings.config.limits.idle),
+        });
+        if let Some(handle) = handle
+            && let Some(player) = login::sign_up(self, term, &handle).await?
+        {
+            return Ok(Who::Player(player));
+        }
+        let mut suspect = self.suspect;
+        loop {
+            let player = match choose(term, &settings, std::mem::take(&mut suspect)).await? {
+                Choice::Guest => return Ok(Who::Guest),
+                Choice::LogIn => login::log_in(self, term).await?,
+                Choice::SignUp => login::sign_up(self, term, "").await?,
+                Choice::Terminal => preferences::edit_terminal(term).await.map(|()| None)?,
+                Choice::Quit => return Err(Stop::Refused("Goodbye.".into())),
+            };
+            if let Some(player) = player {
+                return Ok(Who::Player(player));
+            }
+        }
+    }
+}
+
+fn menu(config: &Config) -> Menu<Choice> {
+    let board = &config.board;
+    let mut menu = Menu::new(THEME, format!("Welcome to {}", board.name))
+        .intro(format!("Your sysop is {}.", board.sysop));
+    if config.access.guests {
+        menu = menu
+            .item('G', "Play as a guest", Choice::Guest)
+            .detail("Straight in; scores are not kept");
+    }
+    (menu
+        .item('L', "Log in", Choice::LogIn)
+        .detail("With your handle and password"))
+    .item('N', "New account", Choice::SignUp)
+    .detail("Sign up and join the score boards")
+    .item('T', "Terminal", Choice::Terminal)
+    .detail("Change this if it looks wrong")
+    .item('Q', "Goodbye", Choice::Quit)
+}
+
+async fn choose(term: &mut Terminal, settings: &Settings, suspect: bool) -> Result<Choice, Stop> {
+    let config = &settings.config;
+    let (mut menu, mut area, size) = (menu(config), MENU, term.size());
+    if let Some(art) = settings
+        .welcome
+        .as_ref()
+        .filter(|_| term.look().has_color())
+    {
+        let first_row = scenery::roll_art(term, art).await?;
+        let guest = if config.access.guests {
+            "{G} Guest   "
+        } else {
+            ""
+        };
+        area.height = 0;
+        menu.show(term, area, |screen| {
+            scenery::draw_art(screen, art, first_row);
+            hints(
+                screen,
+                THEME,
+                &format!(
+                    "{guest}{{L}} Log in   {{N}} New account   {{T}} Terminal   {{Q}} Goodbye"
+                ),
+            );
+        });
+    } else if size.height < MENU.y + MENU.height || size.width < MENU.x + MENU.width {
+        (area.x, area.y) = (0, 2);
+        menu.show(term, area, |screen| {
+            screen.text(1, 0, &config.board.name, Style::BOLD);
+        });
+    } else {
+        menu.show(term, area, |screen| backdrop(screen, settings));
+    }
+    if suspect {
+        await_a_person(term).await?;
+    }
+    Ok(menu.choose(term, area).await?)
+}
+
+fn backdrop(screen: &mut Screen, settings: &Settings) {
+    let board = &settings.config.board;
+    scenery::name(screen, 1, board);
+    let welcome =
+        Line::new(Style::NORMAL, "Welcome to ").then(Style::BOLD, text::fit(&board.name, 36));
+    screen.centered_line(
+        5,
+        &welcome
+            .then(Style::NORMAL, ". Sysop: ")
+            .then(THEME.key(), text::fit(&board.sysop, 20)),
+    );
+    scenery::stars(screen, 0);
+    let doors: Vec<_> = settings.doors.iter().map(|door| door.info).collect();
+    scenery::street(
+        screen,
+        MENU.y - 1 - scenery::STREET_HEIGHT,
+        &doors,
+        Color::Yellow,
+    );
+}
+
+/// Scanners type whole logins such as `root` or `guest`, whose letters must not count as choices.
+async fn await_a_person(term: &mut Terminal) -> Result<(), Stop> {
+    for _ in 0..WORDS_ALLOWED {
+        if !term.has_key_within(FIRST_KEY).await? {
+            return Err(Stop::Refused(
+                "No key was pressed. Please call again.".into(),
+            ));
+        }
+        term.pause(REST_OF_WORD).await?;
+        let in_word = |key: &Key| matches!(key, Key::Char(ch) if !ch.is_ascii_uppercase());
+        if term.typed_ahead().take(4).filter(in_word).count() < 4 {
+            return Ok(());
+        }
+        term.discard_keys();
+        term.notice("Please press just one key, such as L to log in.");
+    }
+    Err(Stop::Refused("Goodbye.".into()))
+}

@@ -1,0 +1,117 @@
+//! One visit to one door, built in or external. Whatever happens there stays there.
+
+use std::panic::AssertUnwindSafe;
+
+use futures_util::FutureExt;
+use kit::widgets::message;
+use kit::{Ended, Terminal, Visibility};
+
+use super::{Call, Services};
+use crate::lobby::{THEME, preferences};
+use crate::locks::NamedLock;
+use crate::server::Doorway;
+use crate::store::{StoreError, players};
+
+/// Runs a door until the caller leaves it, and puts the terminal back as it was.
+pub async fn enter(call: &Call, term: &mut Terminal, doorway: Doorway<'_>) -> Result<(), Ended> {
+    let (look, refused) = (term.look(), term.refuses_watchers());
+    let watchable = matches!(doorway, Doorway::BuiltIn(door) if door.info.watchable);
+    call.node.update(|presence| {
+        presence.door = Some(doorway.name().to_owned());
+        presence.watchable = watchable && !refused;
+    });
+    tracing::debug!("entered {}", doorway.name());
+    let visit = async {
+        match doorway {
+            Doorway::BuiltIn(door) => {
+                let services = Services::new(&call.server, &call.visitor, door);
+                door.door.play(term, &services).await
+            }
+            Doorway::External(program) => Box::pin(host(call, term, program)).await,
+        }
+    };
+    let outcome = AssertUnwindSafe(visit).catch_unwind().await.ok();
+    call.node
+        .update(|presence| (presence.door, presence.watchable) = (None, false));
+    term.set_visibility(Visibility::default());
+    if term.look() != look {
+        term.set_look(look);
+    }
+    if term.refuses_watchers() != refused {
+        Box::pin(preferences::remember(call, term)).await;
+    }
+    if let Some(outcome) = outcome {
+        return outcome;
+    }
+    tracing::error!("the {} door crashed", doorway.name());
+    let apology = format!(
+        "{} has crashed, sorry. The sysop's log has the details.",
+        doorway.title()
+    );
+    Box::pin(message(term, THEME, &apology)).await
+}
+
+async fn host(call: &Call, term: &mut Terminal, program: &external::Program) -> Result<(), Ended> {
+    let place = program
+        .max_callers
+        .map(|most| place_in(call, program, most));
+    if matches!(place, Some(None)) {
+        let full = format!(
+            "{} has as many callers as it can take. Please try again soon.",
+            program.title
+        );
+        return message(term, THEME, &full).await;
+    }
+    let name = match visiting_name(call).await {
+        Ok(name) => name,
+        Err(error) => {
+            return message(term, THEME, &format!("The door cannot open: {error}.")).await;
+        }
+    };
+    let (config, node) = (&call.server.settings().config, call.node.id());
+    let visit = external::Visit {
+        node: node.get().into(),
+        folder: call.server.home.join(format!("nodes/{node}")),
+        name,
+        // Many doors take user 1 for the sysop.
+        user_number: call
+            .visitor
+            .who
+            .player()
+            .map_or(2, |player| player.id.0 as u32 + 2),
+        bbs: config.board.name.clone(),
+        sysop: config.board.sysop.clone(),
+        now: config.calendar.now().naive_local(),
+    };
+    // We cannot tell a password from anything else that such a door shows.
+    term.set_visibility(Visibility::Private);
+    let outcome = external::run(program, &visit, term).await?;
+    drop(place);
+    match outcome {
+        Ok(()) => Ok(()),
+        Err(failure) => message(term, THEME, &failure.to_string()).await,
+    }
+}
+
+/// Such doors know their players by name alone, so no two players may share one.
+async fn visiting_name(call: &Call) -> Result<String, StoreError> {
+    match call.visitor.who.player().cloned() {
+        Some(player) => {
+            call.server
+                .store
+                .read(move |db| players::unique_name(db, &player))
+                .await
+        }
+        None => Ok(format!("Guest #{}", call.node.id())),
+    }
+}
+
+/// One of the door's `most` places, counted over every process.
+fn place_in(call: &Call, program: &external::Program, most: u32) -> Option<NamedLock> {
+    let lock = |place| {
+        call.server
+            .locks
+            .try_lock(&format!("external/{}/{place}", program.name))
+    };
+    (0..most).find_map(|place| lock(place).ok().flatten())
+}

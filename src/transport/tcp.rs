@@ -1,0 +1,93 @@
+//! A link over a TCP socket, which keeps no backlog in the socket's own buffer.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use kit::link::{Incoming, Link, StreamLink};
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use socket2::{SockRef, TcpKeepalive};
+use tokio::io::Interest;
+use tokio::net::TcpStream;
+
+/// The most that may wait unsent in the kernel before frames are skipped.
+const UNSENT: usize = 256;
+
+/// Sets a new connection up for keys and small frames. It works without any of this.
+pub(super) fn tune(stream: &TcpStream) {
+    let socket = SockRef::from(stream);
+    socket.set_tcp_nodelay(true).ok();
+    socket
+        .set_tcp_keepalive(&TcpKeepalive::new().with_time(Duration::from_secs(60)))
+        .ok();
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_notsent_lowat(UNSENT as u32).ok();
+}
+
+pub(super) struct TcpLink {
+    inner: StreamLink<TcpStream>,
+    /// Bytes sent since the kernel was last asked whether it keeps up.
+    unchecked: usize,
+    shut_down: bool,
+}
+
+impl TcpLink {
+    pub(super) fn new(stream: TcpStream) -> Self {
+        Self {
+            inner: StreamLink::new(stream),
+            unchecked: 0,
+            shut_down: false,
+        }
+    }
+}
+
+impl Link for TcpLink {
+    fn poll_receive(&mut self, cx: &mut Context<'_>, data: &mut Vec<u8>) -> Poll<Incoming> {
+        self.inner.poll_receive(cx, data)
+    }
+
+    fn send(&mut self, bytes: &[u8]) {
+        self.unchecked += bytes.len();
+        self.inner.send(bytes);
+    }
+
+    fn backlog(&self) -> usize {
+        self.inner.backlog()
+    }
+
+    fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        ready!(self.inner.poll_flush(cx))?;
+        // The kernel goes on taking small writes long after the low-water mark; only poll(2)
+        // tells the truth.
+        let stream = self.inner.stream();
+        while self.unchecked >= UNSENT {
+            ready!(stream.poll_write_ready(cx))?;
+            match stream.try_io(Interest::WRITABLE, || keeps_up(stream)) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                _ => self.unchecked = 0,
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    /// Closing with input unread would reset the connection and lose our last words.
+    fn poll_close(&mut self, cx: &mut Context<'_>) -> Poll<()> {
+        if !self.shut_down {
+            ready!(self.inner.poll_close(cx));
+            self.shut_down = true;
+        }
+        while ready!(self.inner.poll_receive(cx, &mut Vec::new())) != Incoming::Closed {}
+        Poll::Ready(())
+    }
+}
+
+fn keeps_up(stream: &TcpStream) -> io::Result<()> {
+    match poll(
+        &mut [PollFd::new(stream.as_fd(), PollFlags::POLLOUT)],
+        PollTimeout::ZERO,
+    )? {
+        0 => Err(io::ErrorKind::WouldBlock.into()),
+        _ => Ok(()),
+    }
+}

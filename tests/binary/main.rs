@@ -1,0 +1,21 @@
+//! The built binary, driven from outside over real sockets, ptys and SQLite.
+
+mod accounts;
+mod arcade;
+mod config;
+mod console;
+mod drop_files;
+mod event;
+mod external;
+mod faults;
+mod fiction;
+mod guards;
+mod local_door;
+mod play;
+mod rlogin;
+mod setup;
+mod ssh;
+mod support;
+mod terminals;
+mod watching;
+mod web;
