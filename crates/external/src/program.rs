@@ -54,6 +54,8 @@ pub struct Program {
     pub channel: Channel,
     /// The character set that it reads and writes.
     pub charset: Charset,
+    /// Whether its last screen stays until the caller presses a key.
+    pub pause: bool,
     /// The weekly command; empty if there is none.
     pub maintenance: Vec<String>,
     /// How long that command may take.
@@ -75,6 +77,7 @@ impl Program {
             drop_file: None,
             channel: Channel::Pty,
             charset: Charset::Cp437,
+            pause: false,
             maintenance: Vec::new(),
             maintenance_limit: Duration::from_secs(600),
         }

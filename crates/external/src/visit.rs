@@ -57,7 +57,13 @@ pub async fn run(
         Err(error) => Ok(Outcome::Lost(error)),
     };
     restore(term);
-    Ok(judge(&program.name, outcome?))
+    let outcome = outcome?;
+    if program.pause && matches!(outcome, Outcome::Exited { silent: false, .. }) {
+        term.print("\nPress a key to go on.");
+        term.key().await?;
+        term.println("");
+    }
+    Ok(judge(&program.name, outcome))
 }
 
 fn announce(program: &Program, term: &mut Terminal) {

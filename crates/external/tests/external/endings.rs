@@ -128,3 +128,14 @@ async fn a_missing_program_costs_only_the_visit() {
     let door = Setup::new(Channel::Pty, &["./missing"]);
     assert_eq!(door.watch().await.1, Ok(Err(Failure::NotStarted)));
 }
+
+#[tokio::test]
+async fn a_pause_keeps_the_last_screen_until_a_key() {
+    let mut door = Setup::script(Channel::Pty, "echo Final score");
+    door.program.pause = true;
+    let (mut caller, visit) = door.call(Look::ANSI);
+    caller.expect("Final score\n\nPress a key").await;
+    assert!(!visit.is_finished());
+    caller.send(" ").await;
+    assert_eq!(outcome(visit).await, Ok(Ok(())));
+}
