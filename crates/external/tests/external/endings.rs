@@ -133,7 +133,7 @@ async fn a_missing_program_costs_only_the_visit() {
 async fn a_pause_keeps_the_last_screen_until_a_key() {
     let mut door = Setup::script(Channel::Pty, "echo Final score");
     door.program.pause = true;
-    let (mut caller, visit) = door.call(Look::ANSI);
+    let (mut caller, visit) = door.call(Look::PLAIN);
     caller.expect("Final score\n\nPress a key").await;
     assert!(!visit.is_finished());
     caller.send(" ").await;
