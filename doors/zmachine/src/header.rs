@@ -28,7 +28,6 @@ pub const PRINTED_WIDTH: usize = 0x30;
 pub const STANDARD: usize = 0x32;
 pub const ALPHABET: usize = 0x34;
 pub const EXTENSION: usize = 0x36;
-pub const COMPILER: usize = 0x3c;
 
 /// The unit in which the header gives the file's length.
 pub fn length_unit(version: u8) -> usize {

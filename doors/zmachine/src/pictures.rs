@@ -15,6 +15,11 @@ const WIDE_CANVAS: Size = Size {
     height: 200,
 };
 
+const LARGE_CANVAS: Size = Size {
+    width: 640,
+    height: 400,
+};
+
 /// A width and a height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
@@ -45,9 +50,18 @@ impl Pictures {
 
     pub(crate) fn new(sizes: Vec<(u16, Size)>, canvas: Option<Size>, release: u16) -> Self {
         let canvas = canvas.filter(|size| size.width > 0 && size.height > 0);
+        // A Blorb need not say what screen it is for. Then it is the first that its pictures fit.
+        let fits = |(_, size): &(u16, Size)| {
+            size.width <= NARROW_CANVAS.width && size.height <= NARROW_CANVAS.height
+        };
+        let likely = if sizes.iter().all(fits) {
+            NARROW_CANVAS
+        } else {
+            LARGE_CANVAS
+        };
         Self {
             pixels: sizes.into_iter().collect(),
-            canvas: canvas.unwrap_or(NARROW_CANVAS),
+            canvas: canvas.unwrap_or(likely),
             release,
         }
     }
@@ -74,8 +88,12 @@ impl Pictures {
                 },
             )
         });
-        let canvas = (header[1] & 0x08 != 0).then_some(WIDE_CANVAS);
-        Ok(Self::new(sizes.collect(), canvas, word(header, 14)))
+        let canvas = if header[1] & 0x08 == 0 {
+            NARROW_CANVAS
+        } else {
+            WIDE_CANVAS
+        };
+        Ok(Self::new(sizes.collect(), Some(canvas), word(header, 14)))
     }
 
     /// How many pictures there are.
@@ -98,5 +116,28 @@ impl Pictures {
             width: scale(pixels.width, screen.width, self.canvas.width),
             height: scale(pixels.height, screen.height, self.canvas.height),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pictures_with_no_stated_screen_are_scaled_to_one_that_holds_them() {
+        let cells = |width, height| {
+            let pictures = Pictures::new(vec![(1, Size { width, height })], None, 0);
+            pictures
+                .size(
+                    1,
+                    Size {
+                        width: 80,
+                        height: 25,
+                    },
+                )
+                .map(|size| (size.width, size.height))
+        };
+        assert_eq!(cells(320, 200), Some((80, 25)));
+        assert_eq!(cells(512, 192), Some((64, 12)));
     }
 }

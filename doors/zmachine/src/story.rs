@@ -28,10 +28,6 @@ pub enum Scoring {
     Unknown,
     /// Versions 1 to 3: the Standard says where the score is.
     Standard,
-    /// Version 4 or later, from Inform 6, whose library keeps the status line's score in the
-    /// same place. A story on another library has something else there, so trust the figure
-    /// only while the status line shows it too.
-    InformLibrary,
 }
 
 /// Infocom stories that need special care.
@@ -117,11 +113,10 @@ impl Story {
 
     /// Whether [`Machine::score`](crate::Machine::score) has anything to tell.
     pub fn scoring(&self) -> Scoring {
-        let shows_time = self.version() >= 3 && self.bytes[header::FLAGS_1] & 0x02 != 0;
+        let shows_time = self.version() == 3 && self.bytes[header::FLAGS_1] & 0x02 != 0;
         match self.version() {
             _ if shows_time => Scoring::Unknown,
             1..=3 => Scoring::Standard,
-            _ if self.bytes[header::COMPILER..].starts_with(b"6.") => Scoring::InformLibrary,
             _ => Scoring::Unknown,
         }
     }

@@ -310,12 +310,11 @@ fn early_versions_show_the_score_or_the_time_before_each_line() {
 }
 
 #[test]
-fn a_later_story_has_a_score_only_by_the_convention_of_inform() {
-    assert_eq!(Game::new(5, STATUS).machine.score(), None);
-    let inform = Game::new(5, &format!(".header $3c $362e\n{STATUS}")).machine;
+fn a_later_story_has_no_known_place_for_its_score() {
+    let later = Game::new(5, STATUS).machine;
     assert_eq!(
-        (inform.story().scoring(), inform.score()),
-        (Scoring::InformLibrary, Some(-5))
+        (later.story().scoring(), later.score()),
+        (Scoring::Unknown, None)
     );
 }
 
