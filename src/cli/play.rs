@@ -66,7 +66,7 @@ pub fn run(home: Home, args: Args) -> Result<()> {
     let door = LoadedDoor::load(&home, config.door(info), &mut warnings);
     let piped = !io::stdin().is_terminal() || !io::stdout().is_terminal();
     let launch = door.door.clone().launch(flags, piped);
-    match launch.map_err(|why| anyhow!("{}", why.trim_start_matches("error: ").trim_end()))? {
+    match launch.map_err(|why| anyhow!(in_our_words(&why)))? {
         Launch::Print(text) => output::say(text),
         Launch::Scores(query) => print_scores(&home, &door, &query),
         Launch::Filter(filter) => {
@@ -85,6 +85,14 @@ pub fn run(home: Home, args: Args) -> Result<()> {
             block_on(local::run_call(&server, play(&server, door, game)))
         }
     }
+}
+
+/// The doors read their flags with clap, which has its own prefix and writes ranges as Rust does.
+fn in_our_words(complaint: &str) -> String {
+    let complaint = complaint.trim_start_matches("error: ").trim_end();
+    complaint
+        .replace(" is not in ", " is not in the range ")
+        .replace("..=", " to ")
 }
 
 fn print_scores(home: &Home, door: &LoadedDoor, query: &Query) -> Result<()> {

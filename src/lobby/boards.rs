@@ -88,7 +88,7 @@ fn hall(last_week: Week, winners: &[(Week, &DoorInfo, Standing)]) -> Vec<Line> {
         let game = if door.scoring.crown == Crown::EachBoard {
             &winner.board
         } else {
-            door.title
+            door.short_title
         };
         table.row(vec![
             (Style::NORMAL, when),

@@ -31,6 +31,7 @@ pub(super) enum Choice {
 /// Who heads a door's table.
 struct Leaders {
     door: &'static DoorInfo,
+    style: Style,
     this_week: Option<Standing>,
     last_week: Option<Standing>,
 }
@@ -113,9 +114,10 @@ async fn leaders(call: &Call, settings: &Settings) -> Vec<Leaders> {
         .collect();
     let week = settings.config.calendar.week();
     let reading = call.server.store.read(move |db| {
-        let leaders = doors.into_iter().map(|door| {
+        let leaders = doors.into_iter().enumerate().map(|(index, door)| {
             Ok(Leaders {
                 door,
+                style: scenery::paint(index).bright().ink(),
                 this_week: standings::leader(db, door, week, None)?,
                 last_week: standings::leader(db, door, week.previous(), None)?,
             })
@@ -131,16 +133,14 @@ fn draw_this_week(screen: &mut Screen, leaders: &[Leaders]) {
     for (
         y,
         Leaders {
-            door, this_week, ..
+            door,
+            style,
+            this_week,
+            ..
         },
     ) in (area.y..area.y + area.height).step_by(2).zip(leaders)
     {
-        screen.text(
-            area.x,
-            y,
-            text::fit(door.title, area.width),
-            door.theme.heading(),
-        );
+        screen.text(area.x, y, text::fit(door.short_title, area.width), *style);
         let line = this_week
             .as_ref()
             .map_or(Line::new(Style::FAINT, "Up for grabs"), |leader| {
@@ -159,11 +159,14 @@ fn draw_last_week(screen: &mut Screen, leaders: &[Leaders]) {
     for (
         y,
         Leaders {
-            door, last_week, ..
+            door,
+            style,
+            last_week,
+            ..
         },
     ) in (area.y..area.y + area.height).zip(leaders)
     {
-        let x = screen.text(area.x, y, &format!("{} ", door.key), door.theme.heading());
+        let x = screen.text(area.x, y, &format!("{} ", door.key), *style);
         match last_week {
             Some(winner) => screen.text(x, y, &winner.who(area.width - 2), Style::BOLD),
             None => screen.text(x, y, "No winner", Style::FAINT),

@@ -14,14 +14,14 @@ const DOOR: &str = "\
 .wkkooooookkw.
 wkooooddooookw
 wkddddddddddkw
-wkDDDDddDDDDkw
-wkDddDddDddDkw
-wkDddDddDddDkw
-wkDDDDddDDDDkw
-wkddddddddYdkw
-wkDDDDddDDDDkw
-wkDddDddDddDkw
-wkDDDDddDDDDkw
+wkdDDDddDDDdkw
+wkdDDDddDDDdkw
+wkdDDDddDDDdkw
+wkddddddddddkw
+wkdddddddddYkw
+wkdDDDddDDDdkw
+wkdDDDddDDDdkw
+wkdDDDddDDDdkw
 wkddddddddddkw";
 const DOOR_WIDTH: usize = 14;
 const WALL_ROWS: usize = 8;
@@ -115,7 +115,7 @@ pub(super) fn street(screen: &mut Screen, top: usize, doors: &[&DoorInfo], light
         let plot = Rect::new(index * each, top + 1, each, WALL_ROWS - 1);
         let x = plot.center(DOOR_WIDTH);
         if painted {
-            painted_door(door.theme.base, light).draw(screen, x, plot.y);
+            painted_door(paint(index), light).draw(screen, x, plot.y);
         } else {
             art::double_frame(
                 screen,
@@ -129,14 +129,20 @@ pub(super) fn street(screen: &mut Screen, top: usize, doors: &[&DoorInfo], light
             );
             screen.put(x + DOOR_WIDTH - 4, plot.y + 4, 'o', Style::BOLD);
         }
-        let title = text::fit(door.title, each);
+        let title = text::fit(door.short_title, each);
         screen.text(
             plot.center(title.chars().count()),
             top + WALL_ROWS + 1,
             title,
-            door.theme.heading(),
+            paint(index).bright().ink(),
         );
     }
+}
+
+/// The colour of the door at this place in the lobby's list.
+pub(super) fn paint(index: usize) -> Color {
+    const PAINTS: [Color; 4] = [Color::Green, Color::Magenta, Color::Cyan, Color::Red];
+    PAINTS[index % PAINTS.len()]
 }
 
 fn painted_door(color: Color, light: Color) -> Canvas {

@@ -62,16 +62,26 @@ async fn host(call: &Call, term: &mut Terminal, program: &external::Program) -> 
         );
         return message(term, THEME, &full).await;
     }
-    let name = match visiting_name(call).await {
-        Ok(name) => name,
+    let (config, node) = (&call.server.settings().config, call.node.id());
+    let prepared = async {
+        let folder = call.server.home.create("run/doors")?.join(node.to_string());
+        anyhow::Ok((visiting_name(call).await?, folder))
+    };
+    let (name, folder) = match prepared.await {
+        Ok(prepared) => prepared,
         Err(error) => {
-            return message(term, THEME, &format!("The door cannot open: {error}.")).await;
+            tracing::error!("cannot open {}: {error:#}", program.name);
+            return message(
+                term,
+                THEME,
+                "The door cannot open. The sysop's log says why.",
+            )
+            .await;
         }
     };
-    let (config, node) = (&call.server.settings().config, call.node.id());
     let visit = external::Visit {
         node: node.get().into(),
-        folder: call.server.home.join(format!("nodes/{node}")),
+        folder: folder,
         name,
         // Many doors take user 1 for the sysop.
         user_number: call

@@ -28,7 +28,7 @@ impl<'a> Doorway<'a> {
 
     pub fn title(self) -> &'a str {
         match self {
-            Self::BuiltIn(door) => door.info.title,
+            Self::BuiltIn(door) => door.info.short_title,
             Self::External(program) => &program.title,
         }
     }

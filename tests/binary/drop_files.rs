@@ -144,7 +144,7 @@ fn time_won_lengthens_the_call_and_is_written_back_without_rearming_the_file() {
 }
 
 /// With this seed the first spin lands on TIME.
-const TIME_SEED: &str = "1";
+const TIME_SEED: &str = "16";
 
 #[test]
 fn a_hostile_name_stays_text_in_the_log_and_the_bulletins() {

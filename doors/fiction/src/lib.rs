@@ -24,7 +24,8 @@ const THEME: Theme = Theme {
 pub static DOOR: DoorInfo = DoorInfo {
     name: "fiction",
     title: "Interactive Fiction",
-    blurb: "Text adventures that keep a place",
+    short_title: "Fiction",
+    blurb: "Text adventures, saved as you go",
     key: 'F',
     theme: THEME,
     scoring: Scoring {

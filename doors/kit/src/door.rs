@@ -15,6 +15,8 @@ pub struct DoorInfo {
     /// As in commands, config and folders: `wheel`.
     pub name: &'static str,
     pub title: &'static str,
+    /// For lists: at most 16 characters.
+    pub short_title: &'static str,
     /// One line for the lobby, of at most 34 characters.
     pub blurb: &'static str,
     /// Its upper-case hot key in the lobby.

@@ -28,6 +28,7 @@ const THEME: Theme = Theme {
 pub static DOOR: DoorInfo = DoorInfo {
     name: "letters",
     title: "Letter Invaders",
+    short_title: "Letter Invaders",
     blurb: "Type the words before they land",
     key: 'L',
     theme: THEME,

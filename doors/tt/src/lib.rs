@@ -25,6 +25,7 @@ const THEME: Theme = Theme {
 pub static DOOR: DoorInfo = DoorInfo {
     name: "tt",
     title: "tt: Tetris for Terminals",
+    short_title: "tt (Tetris)",
     blurb: "Turn the pieces, clear the rows",
     key: 'T',
     theme: THEME,

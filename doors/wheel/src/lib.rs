@@ -57,6 +57,7 @@ S spins, B buys a vowel, P solves the puzzle and Q leaves.
 pub static DOOR: DoorInfo = DoorInfo {
     name: "wheel",
     title: "Wheel of Fortune",
+    short_title: "Wheel of Fortune",
     blurb: "Spin, call letters and solve it",
     key: 'W',
     theme: Theme {
