@@ -1,25 +1,132 @@
 //! `[external.NAME]`: other people's doors.
 
-use super::{Place, Section};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use external::{Channel, Program};
+use kit::Charset;
+
+use super::{CHARSETS, Place, Section};
 use crate::home::Home;
 use crate::problem::Problem;
 
+const MAX_NAME: usize = 32;
+const CHANNELS: [(&str, Channel); 4] = [
+    ("pty", Channel::Pty),
+    ("pipes", Channel::Pipes),
+    ("socket", Channel::Socket),
+    ("dosbox", Channel::Dosbox),
+];
+const FORMATS: &str = "DOOR32.SYS, DOOR.SYS, CHAIN.TXT, PCBOARD.SYS, DORINFO1.DEF or CALLINFO.BBS";
+const WORDS: &str = r#"words in quotes, such as ["./door", "-n", "1"]"#;
+/// The keys that [`Program::problems`] can find fault with.
+const CHECKED_KEYS: [&str; 5] = ["command", "folder", "channel", "environment", "maintenance"];
+
+/// One external door, and where its settings are.
 #[derive(Clone, Debug)]
 pub struct External {
-    pub program: external::Program,
-    place: Place,
+    pub program: Program,
+    places: [(&'static str, Place); CHECKED_KEYS.len()],
 }
 
 impl External {
-    pub(super) fn read_all(_doors: &mut Section, _home: &Home) -> Vec<Self> {
-        Vec::new()
+    /// The doors that are enabled.
+    pub(super) fn read_all(doors: &mut Section, home: &Home) -> Vec<Self> {
+        let names = doors.keys();
+        let read = |key: String| {
+            let name = key.to_ascii_lowercase();
+            if let Some(fault) = name_fault(&name) {
+                doors.report(&key, fault);
+            }
+            Self::read(&name, &mut doors.table(&key), home)
+        };
+        names.into_iter().filter_map(read).collect()
+    }
+
+    fn read(name: &str, section: &mut Section, home: &Home) -> Option<Self> {
+        let program = read_program(name, section, home);
+        let enabled = section.flag("enabled").unwrap_or(true);
+        if section.is_present() && !section.has("command") {
+            section.report("command", format!("is missing; give a list of {WORDS}"));
+        }
+        (enabled && section.has("command")).then(|| Self {
+            program,
+            places: CHECKED_KEYS.map(|key| (key, section.place(key))),
+        })
     }
 
     /// What would keep the door from running.
     pub fn problems(&self) -> Vec<Problem> {
-        let problems = self.program.problems().into_iter();
-        problems
-            .map(|(_, message)| self.place.problem(message))
-            .collect()
+        let [(_, command), ..] = &self.places;
+        let placed = |(key, message)| {
+            let found = self.places.iter().find(|(known, _)| *known == key);
+            let place = found.map_or(command, |(_, place)| place);
+            place.problem(format!("will not work: {message}"))
+        };
+        self.program.problems().into_iter().map(placed).collect()
     }
+}
+
+fn name_fault(name: &str) -> Option<String> {
+    let is_word = name.starts_with(|ch: char| ch.is_ascii_alphanumeric())
+        && name
+            .chars()
+            .all(|ch| ch.is_ascii_alphanumeric() || "-_".contains(ch));
+    if !is_word || name.len() > MAX_NAME {
+        return Some(format!(
+            "cannot name a door; use up to {MAX_NAME} letters, digits, - or _"
+        ));
+    }
+    let is_taken = crate::doors::ALL.iter().any(|door| door.name == name);
+    is_taken.then(|| "is the name of a built-in door; choose another".to_owned())
+}
+
+fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
+    let word = |word: &str| (!word.contains('\0')).then(|| word.to_owned());
+    let line = |line: &str| Some(text::clean(line));
+    let path = |path: &str| (!path.is_empty()).then(|| home.join(path));
+
+    let command = section.list("command", WORDS, word).unwrap_or_default();
+    let folder = section.parsed("folder", "the path of a folder", path);
+    let drop_file = section.parsed("drop_file", FORMATS, |format| format.parse().ok());
+    let channel = section.choice("channel", &CHANNELS).unwrap_or(Channel::Pty);
+    let is_dos = channel == Channel::Dosbox;
+    let usual_charset = if is_dos || drop_file.is_some() {
+        Charset::Cp437
+    } else {
+        Charset::Utf8
+    };
+    let minutes = section
+        .number("maintenance_minutes", 1..=1440)
+        .unwrap_or(10);
+    Program {
+        name: name.to_owned(),
+        title: (section.parsed("title", "text", line))
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| name.to_owned()),
+        blurb: section.parsed("blurb", "text", line).unwrap_or_default(),
+        // Copies of DOSBox cannot see each other's file locks.
+        max_callers: section
+            .number("max_callers", 1..=65_535)
+            .or(is_dos.then_some(1)),
+        command,
+        makes_folder: folder.is_none(),
+        folder: folder.unwrap_or_else(|| home.door_folder(name)),
+        environment: read_environment(&mut section.table("environment")),
+        drop_file,
+        channel,
+        charset: section
+            .choice("charset", &CHARSETS)
+            .unwrap_or(usual_charset),
+        pause: section.flag("pause").unwrap_or(false),
+        maintenance: section.list("maintenance", WORDS, word).unwrap_or_default(),
+        maintenance_limit: Duration::from_secs(minutes * 60),
+    }
+}
+
+fn read_environment(section: &mut Section) -> BTreeMap<String, String> {
+    let names = section.keys().into_iter();
+    names
+        .filter_map(|name| section.text(&name).map(|value| (name, value)))
+        .collect()
 }

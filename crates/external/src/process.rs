@@ -12,6 +12,7 @@ use tokio::net::unix::pipe;
 use tokio::process::Child;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
+use tracing::Instrument;
 
 use crate::failure::about;
 use crate::{Channel, log, placeholders};
@@ -50,7 +51,7 @@ impl Process {
             group: leader.id().map(|id| Pid::from_raw(id.cast_signed())),
             leader,
             channel,
-            log: tokio::spawn(log::copy(door.to_owned(), complaints)),
+            log: tokio::spawn(log::copy(door.to_owned(), complaints).in_current_span()),
         })
     }
 

@@ -80,7 +80,8 @@ fn announce(program: &Program, term: &mut Terminal) {
 async fn start(program: &Program, visit: &Visit, term: &mut Terminal) -> io::Result<Launched> {
     let call = handoff(program, visit, term);
     let (program, folder, look) = (program.clone(), visit.folder.clone(), term.look());
-    spawn_blocking(move || launch(&program, &call, look, &folder)).await?
+    let span = tracing::Span::current();
+    spawn_blocking(move || span.in_scope(|| launch(&program, &call, look, &folder))).await?
 }
 
 fn handoff(program: &Program, visit: &Visit, term: &Terminal) -> Handoff {

@@ -5,7 +5,7 @@ use std::os::fd::AsRawFd;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use external::Channel;
+use doorsrv_external::Channel;
 use kit::link::{Incoming, Link, StreamLink};
 use kit::testing::TestCaller;
 use kit::{Charset, Display, Look, Size, Terminal};

@@ -1,7 +1,7 @@
 //! A DOS program under a real DOSBox.
 
+use doorsrv_external::{Channel, maintain};
 use dropfile::Format;
-use external::{Channel, maintain};
 use kit::{Charset, Display, Ended, Look};
 
 use crate::support::{Setup, outcome, words};

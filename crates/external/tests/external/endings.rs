@@ -1,6 +1,6 @@
 //! Each way in which a visit ends, and that nothing is left behind.
 
-use external::{Channel, Failure};
+use doorsrv_external::{Channel, Failure};
 use kit::{Ended, Look, Signal};
 
 use crate::support::{FAMILY, NATIVE_CHANNELS, Setup, outcome};

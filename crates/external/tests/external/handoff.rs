@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use doorsrv_external::Channel;
 use dropfile::Format;
-use external::Channel;
 use kit::testing::TestCaller;
 use kit::{Limits, Look};
 

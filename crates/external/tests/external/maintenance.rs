@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use external::{Channel, Failure, maintain};
+use doorsrv_external::{Channel, Failure, maintain};
 
 use crate::support::{FAMILY, Setup, words};
 

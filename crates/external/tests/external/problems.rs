@@ -1,6 +1,6 @@
 //! What the sysop is told about wrong settings.
 
-use external::{Channel, Program};
+use doorsrv_external::{Channel, Program};
 
 use crate::support::{Setup, words};
 

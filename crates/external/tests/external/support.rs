@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use external::{Channel, Failure, Program, Visit};
+use doorsrv_external::{Channel, Failure, Program, Visit};
 use kit::testing::TestCaller;
 use kit::{Ended, Look, Terminal};
 use tempfile::TempDir;
@@ -74,7 +74,7 @@ impl Setup {
     pub fn start(&self, mut term: Terminal) -> JoinHandle<Outcome> {
         let (program, visit) = (self.program.clone(), self.visit.clone());
         tokio::spawn(async move {
-            let outcome = external::run(&program, &visit, &mut term).await;
+            let outcome = doorsrv_external::run(&program, &visit, &mut term).await;
             term.flush().await.ok();
             outcome
         })
