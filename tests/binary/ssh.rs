@@ -1,1 +1,264 @@
-//! To come.
+//! Calls over SSH: with russh's client, and with OpenSSH and plink.
+
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
+
+use kit::Look;
+use russh::keys::PublicKeyOrCertificate;
+use russh::{Channel, ChannelMsg, client};
+use tokio::runtime::Runtime;
+
+use crate::support::{Board, Caller, Daemon, PASSWORD};
+
+const SSH: &str = "[ssh]\nlisten = '127.0.0.1:0'\n";
+
+struct AnyKey;
+
+impl client::Handler for AnyKey {
+    type Error = russh::Error;
+
+    async fn check_server_key(&mut self, _: &PublicKeyOrCertificate) -> Result<bool, russh::Error> {
+        Ok(true)
+    }
+}
+
+/// One connection by russh.
+struct Client {
+    handle: client::Handle<AnyKey>,
+    runtime: Runtime,
+}
+
+impl Client {
+    fn connect(daemon: &Daemon) -> Self {
+        let runtime = Runtime::new().unwrap();
+        let connecting = client::connect(Arc::default(), daemon.address("SSH"), AnyKey);
+        let handle = runtime.block_on(connecting).unwrap();
+        Self { handle, runtime }
+    }
+
+    fn admitted(&mut self, user: &str, password: &str) -> bool {
+        let outcome = self
+            .runtime
+            .block_on(self.handle.authenticate_password(user, password));
+        outcome.is_ok_and(|outcome| outcome.success())
+    }
+
+    fn channel(&self) -> Channel<client::Msg> {
+        self.runtime
+            .block_on(self.handle.channel_open_session())
+            .unwrap()
+    }
+
+    /// A BBS terminal on the session. An empty command is the lobby.
+    fn call(&self, command: &str) -> Caller {
+        let channel = self.channel();
+        let (near, far) = UnixStream::pair().unwrap();
+        far.set_nonblocking(true).unwrap();
+        let command = command.to_owned();
+        self.runtime.spawn(async move {
+            channel
+                .request_pty(false, "syncterm", 80, 24, 0, 0, &[])
+                .await
+                .unwrap();
+            channel.exec(false, command).await.unwrap();
+            let mut far = tokio::net::UnixStream::from_std(far).unwrap();
+            tokio::io::copy_bidirectional(&mut far, &mut channel.into_stream()).await
+        });
+        Caller::over(near.try_clone().unwrap(), near, Look::ANSI)
+    }
+
+    /// The complaint and the exit status of a command that is sent with no terminal.
+    fn run(&self, command: &str) -> (String, Option<u32>) {
+        let mut channel = self.channel();
+        self.runtime.block_on(async {
+            channel.exec(false, command).await.unwrap();
+            let mut complaint = String::new();
+            loop {
+                match channel.wait().await {
+                    Some(ChannelMsg::ExtendedData { data, .. }) => {
+                        complaint += str::from_utf8(&data).unwrap()
+                    }
+                    Some(ChannelMsg::ExitStatus { exit_status }) => {
+                        return (complaint, Some(exit_status));
+                    }
+                    Some(_) => {}
+                    None => return (complaint, None),
+                }
+            }
+        })
+    }
+}
+
+fn newcomer(daemon: &Daemon, user: &str) -> Client {
+    let mut client = Client::connect(daemon);
+    assert!(client.admitted(user, ""));
+    client
+}
+
+/// From the sign-up screen, where the user name is already in the first field.
+fn take_the_suggested_handle(caller: &mut Caller) -> &mut Caller {
+    caller
+        .expect("Password again")
+        .send(format!("\r{PASSWORD}\r{PASSWORD}\r"))
+}
+
+fn fingerprints(daemon: &Daemon) -> Vec<String> {
+    let words = daemon.banner.split_whitespace();
+    words
+        .filter(|word| word.starts_with("SHA256:"))
+        .map(String::from)
+        .collect()
+}
+
+#[test]
+fn a_newcomer_signs_up_and_comes_back_by_password_straight_to_a_door() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    let first = newcomer(&daemon, "Comet");
+    take_the_suggested_handle(&mut first.call(""))
+        .expect("Lobby")
+        .send("Q")
+        .expect_end();
+
+    let mut again = Client::connect(&daemon);
+    assert!(!again.admitted("comet", "not the password"));
+    assert!(again.admitted("comet", PASSWORD));
+    again.call("WHEEL").win_round();
+    assert_eq!(board.scores("wheel"), [("Comet".into(), 500)]);
+    daemon.expect_log("Comet is on, by ssh from 127.0.0.1");
+    assert!(!daemon.log().contains(PASSWORD) && !daemon.log().contains("not the password"));
+}
+
+#[test]
+fn new_always_signs_up_and_guest_gets_the_welcome_screen() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    daemon.call().sign_up("New");
+    newcomer(&daemon, "new").call("").expect("Password again");
+    newcomer(&daemon, "guest").call("").as_guest();
+}
+
+#[test]
+fn a_command_is_a_door_on_a_terminal_or_an_error() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    for (command, advice) in [
+        ("ls", "wheel, letters, tt, fiction"),
+        ("tt", "ssh -t HOST tt"),
+    ] {
+        let (complaint, status) = newcomer(&daemon, "new").run(command);
+        assert!(complaint.contains(advice), "{complaint}");
+        assert_eq!(status, Some(1));
+    }
+}
+
+#[test]
+fn wrong_passwords_ban_the_address_from_every_port() {
+    let board = Board::with_puzzle(&format!("{SSH}[limits]\nwrong_passwords = 2\n"));
+    let daemon = board.start();
+    daemon.call().sign_up("Comet");
+    let mut client = Client::connect(&daemon);
+    for password in ["wrong", "wrong again", PASSWORD] {
+        assert!(!client.admitted("Comet", password));
+    }
+    daemon.call().expect("banned");
+}
+
+#[test]
+fn a_handshake_does_not_hold_up_a_stop_and_the_keys_survive_it() {
+    let board = Board::with_puzzle(SSH);
+    let mut daemon = board.start();
+    let _logging_in = Client::connect(&daemon);
+    assert!(daemon.stop().success());
+    assert!(!daemon.log().contains("gave up"));
+    assert_eq!(fingerprints(&daemon).len(), 3);
+    assert_eq!(fingerprints(&board.start()), fingerprints(&daemon));
+}
+
+/// OpenSSH on a pty, with none of this machine's settings or keys.
+fn openssh(board: &Board, daemon: &Daemon, words: &[&str]) -> Caller {
+    let mut ssh = board.program("ssh");
+    ssh.args([
+        "-F",
+        "none",
+        "-p",
+        &daemon.address("SSH").port().to_string(),
+    ]);
+    ssh.args([
+        "-oPubkeyAuthentication=no",
+        "-oStrictHostKeyChecking=accept-new",
+    ]);
+    ssh.arg(format!(
+        "-oUserKnownHostsFile={}",
+        board.path("known_hosts").display()
+    ));
+    ssh.args(words);
+    Caller::on_pty(ssh)
+}
+
+fn sign_up_win_and_leave(board: &Board, caller: &mut Caller) {
+    take_the_suggested_handle(caller)
+        .expect("Lobby")
+        .send("W")
+        .win_round();
+    assert_eq!(board.scores("wheel"), [("Comet".into(), 500)]);
+    caller
+        .send("\r")
+        .expect("Top Scores")
+        .send("Q")
+        .expect("Lobby")
+        .send("Q");
+    assert!(
+        caller
+            .expect("Thank you for calling")
+            .expect_exit()
+            .success()
+    );
+}
+
+#[test]
+#[ignore = "needs openssh-client"]
+fn openssh_signs_up_finishes_a_round_and_comes_back_to_tt() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    sign_up_win_and_leave(&board, &mut openssh(&board, &daemon, &["Comet@127.0.0.1"]));
+
+    let mut caller = openssh(&board, &daemon, &["-t", "Comet@127.0.0.1", "tt"]);
+    caller
+        .expect("assword:")
+        .send(format!("{PASSWORD}\r"))
+        .expect("T E R M I N A L S");
+    assert!(caller.send("Q").expect_exit().success());
+}
+
+#[test]
+#[ignore = "needs openssh-client"]
+fn openssh_gets_in_with_only_the_algorithms_of_syncterms_cryptlib() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    let words = [
+        "-oKexAlgorithms=ecdh-sha2-nistp256",
+        "-oHostKeyAlgorithms=rsa-sha2-256,ssh-rsa",
+        "-oCiphers=aes128-cbc,aes256-cbc,aes128-ctr,aes256-ctr",
+        "-oMACs=hmac-sha2-256,hmac-sha1",
+        "Comet@127.0.0.1",
+    ];
+    sign_up_win_and_leave(&board, &mut openssh(&board, &daemon, &words));
+}
+
+#[test]
+#[ignore = "needs putty-tools"]
+fn plink_checks_the_announced_key_signs_up_and_finishes_a_round() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    let mut plink = board.program("plink");
+    plink.env("HOME", board.path(""));
+    plink.args([
+        "-ssh",
+        "-no-antispoof",
+        "-P",
+        &daemon.address("SSH").port().to_string(),
+    ]);
+    plink.args(["-hostkey", &fingerprints(&daemon)[0], "Comet@127.0.0.1"]);
+    sign_up_win_and_leave(&board, &mut Caller::on_pty(plink));
+}

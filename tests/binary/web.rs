@@ -1,1 +1,204 @@
-//! To come.
+//! The web port: calls over a WebSocket, the score boards, and the page in a real browser.
+
+use std::io::{Read, Write};
+use std::process::Command;
+
+use futures_util::{SinkExt, StreamExt};
+use kit::{Charset, Display, Look};
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::runtime::Runtime;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::{WebSocketStream, client_async};
+
+use crate::support::{Board, Caller, Daemon};
+
+const WEB: &str = "[web]\nlisten = '127.0.0.1:0'\n";
+const PAGE: (&str, &str) = ("sec-websocket-protocol", "doorsrv");
+const FTELNET: (&str, &str) = ("sec-websocket-protocol", "binary, base64, plain");
+
+/// A terminal on a WebSocket, unless the request is refused. It speaks telnet if the headers
+/// do not say that it is our page.
+fn call(daemon: &Daemon, path: &str, headers: &[(&'static str, &str)]) -> Option<Caller> {
+    let address = daemon.address("Web");
+    let mut request = format!("ws://{address}{path}")
+        .into_client_request()
+        .unwrap();
+    for &(name, value) in headers {
+        request.headers_mut().insert(name, value.parse().unwrap());
+    }
+    let runtime = Runtime::new().unwrap();
+    let stream = runtime
+        .block_on(tokio::net::TcpStream::connect(address))
+        .unwrap();
+    let (socket, _) = runtime.block_on(client_async(request, stream)).ok()?;
+
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let near = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    let far = listener.accept().unwrap().0;
+    std::thread::spawn(move || runtime.block_on(relay(socket, far)));
+    Some(if headers.contains(&PAGE) {
+        Caller::over(
+            near.try_clone().unwrap(),
+            near,
+            Look::new(Display::Color, Charset::Utf8),
+        )
+    } else {
+        Caller::telnet(near, Look::ANSI)
+    })
+}
+
+/// Passes bytes between messages and a plain stream until either ends.
+async fn relay(
+    mut socket: WebSocketStream<tokio::net::TcpStream>,
+    plain: std::net::TcpStream,
+) -> Option<()> {
+    plain.set_nonblocking(true).unwrap();
+    let mut plain = tokio::net::TcpStream::from_std(plain).unwrap();
+    let mut keys = [0; 512];
+    loop {
+        tokio::select! {
+            message = socket.next() => if let Message::Binary(bytes) = message?.ok()? {
+                plain.write_all(&bytes).await.ok()?;
+            },
+            count = plain.read(&mut keys) => {
+                let count = count.ok().filter(|&count| count > 0)?;
+                socket.send(Message::binary(keys[..count].to_vec())).await.ok()?;
+            }
+        }
+    }
+}
+
+fn get(daemon: &Daemon, path: &str) -> String {
+    let mut stream = daemon.connect("Web");
+    write!(stream, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    answer.split_once("\r\n\r\n").unwrap().1.to_owned()
+}
+
+fn scores(daemon: &Daemon) -> Value {
+    serde_json::from_str(&get(daemon, "/scores.json")).unwrap()
+}
+
+#[test]
+fn a_round_played_on_the_socket_shows_on_the_boards_and_wins_the_week() {
+    let board = Board::with_puzzle(WEB);
+    let daemon = board.start();
+    let mut caller = call(&daemon, "/call", &[PAGE]).unwrap();
+    caller.sign_up("O'Hara").send("W").win_round();
+
+    let mut line = json!({
+        "rank": 1, "name": "O'Hara", "tag": null, "board": null, "score": 500, "shown": "$500"
+    });
+    let now = scores(&daemon);
+    assert_eq!(now["doors"][0]["top"], json!([line]));
+    let on = json!([{"node": 1, "name": "O'Hara", "tag": null, "doing": "Wheel of Fortune"}]);
+    assert_eq!(now["online"], on);
+    let page = get(&daemon, "/scores");
+    assert!(
+        page.contains("O&#39;Hara") && !page.contains("127.0.0.1"),
+        "{page}"
+    );
+
+    board.set_time("2027-01-11T00:00:01Z");
+    line["week"] = "2027-01-04".into();
+    let next = scores(&daemon);
+    assert_eq!(next["doors"][0]["top"], json!([]));
+    assert_eq!(next["doors"][0]["winners"], json!([line]));
+}
+
+#[test]
+fn ftelnet_on_a_named_site_gets_telnet_and_can_go_straight_to_a_door() {
+    let board = Board::with_puzzle(&format!("{WEB}origins = 'https://friend.test'\n"));
+    let daemon = board.start();
+    let headers = [FTELNET, ("origin", "https://friend.test")];
+    let mut caller = call(&daemon, "/?door=tt", &headers).unwrap();
+    caller
+        .expect("New account")
+        .send("G")
+        .expect("T E R M I N A L S");
+
+    assert!(call(&daemon, "/", &[FTELNET, ("origin", "https://other.test")]).is_none());
+    daemon.expect_log("add it to origins");
+}
+
+#[test]
+fn the_guards_apply_to_a_forwarded_address_once_the_proxy_is_named() {
+    let guards = "[access]\ndeny = ['192.0.2.66']\n[limits]\nper_address = 1\n";
+    let board = Board::with_puzzle(&format!("{guards}{WEB}"));
+    let daemon = board.start();
+    let from = |address| call(&daemon, "/", &[PAGE, ("x-forwarded-for", address)]).unwrap();
+    from("192.0.2.66").as_guest();
+    daemon.expect_log("by web from 127.0.0.1");
+    daemon.expect_log("add it to proxies");
+
+    board.write(
+        "config/doorsrv.toml",
+        format!("{guards}{WEB}proxies = ['127.0.0.1']\n"),
+    );
+    daemon.signal(Signal::SIGHUP);
+    daemon.expect_log("reloaded");
+    from("192.0.2.66").expect("not accepted").expect_end();
+    let mut first = from("192.0.2.1");
+    first.as_guest();
+    from("192.0.2.1")
+        .expect("Too many connections")
+        .expect_end();
+    from("192.0.2.2").as_guest();
+}
+
+#[test]
+fn a_mistake_under_web_is_named_with_its_line() {
+    for (line, advice) in [
+        ("origins = ['www.example.org']", "https://www.example.org"),
+        ("proxies = ['nginx']", "127.0.0.1"),
+        ("xterm_folder = 'nowhere'", "assets.sh"),
+    ] {
+        let board = Board::with_puzzle(&format!("{WEB}{line}\n"));
+        let complaint = board.fails(&["serve", "--listen", "127.0.0.1:0"]);
+        assert!(
+            complaint.contains("doorsrv.toml, line 3") && complaint.contains(advice),
+            "{complaint}"
+        );
+    }
+}
+
+/// Runs `crates/web/browser/play.js`, which makes its own checks on the page.
+fn play_in_chromium(device: &str) {
+    let web = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/web");
+    let board = Board::with_puzzle(&format!("{WEB}xterm_folder = 'xterm'\n"));
+    let mut install = Command::new(format!("{web}/assets.sh"));
+    assert!(install.arg(board.path("xterm")).status().unwrap().success());
+    let daemon = board.start();
+
+    let mut node = Command::new("node");
+    node.arg(format!("{web}/browser/play.js"));
+    node.arg(format!("http://{}/", daemon.address("Web")));
+    let output = node.args([device, "Comet"]).output().unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let seen = String::from_utf8(output.stdout)
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
+    assert_eq!(board.scores("tt"), [("Comet".into(), seen)]);
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_on_a_desktop_signs_up_plays_tt_and_finds_its_score() {
+    play_in_chromium("desktop");
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_on_a_phone_does_the_same_by_touch() {
+    play_in_chromium("phone");
+}

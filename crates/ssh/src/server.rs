@@ -17,8 +17,6 @@ use crate::{Accounts, Login, SshLink};
 
 /// A client sends its version at once.
 const GREETING_TIME: Duration = Duration::from_secs(10);
-/// A person has to accept the host key and type a password.
-const LOGIN_TIME: Duration = Duration::from_secs(120);
 /// SyncTERM's cryptlib cannot renew keys, so time alone does not ask for it during a call.
 const KEY_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// Reads that may wait for the link before the connection stops being read.
@@ -104,12 +102,16 @@ impl Server {
         &self.fingerprints
     }
 
-    /// Runs the handshake until the client asks for its session. Nothing is spawned: the
-    /// connection lives in this future and then in the link, and ends when that is dropped.
+    /// Runs the handshake until the client asks for its session. `login_time` has to let a
+    /// person accept the host key and type a password.
+    ///
+    /// Nothing is spawned: the connection lives in this future and then in the link, and ends
+    /// when that is dropped.
     pub async fn accept<S, A>(
         &self,
         stream: S,
         accounts: A,
+        login_time: Duration,
     ) -> Result<Call<A::Player>, HandshakeError>
     where
         S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
@@ -127,7 +129,7 @@ impl Server {
         let start = tokio::select! {
             Ok(start) = start => start,
             ended = &mut session => return Err(ended.map_or_else(Into::into, |()| HandshakeError::Left)),
-            () = tokio::time::sleep(LOGIN_TIME) => return Err(HandshakeError::TimedOut),
+            () = tokio::time::sleep(login_time) => return Err(HandshakeError::TimedOut),
         };
         Ok(Call {
             link: SshLink::new(session, handle, start.channel, input),

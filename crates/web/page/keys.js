@@ -103,9 +103,13 @@ function wireKeyboard(send) {
       field.focus();
     }
   });
+  const terminalField = element("screen").querySelector("textarea");
   if (matchMedia("(pointer: coarse)").matches) {
-    element("screen").querySelector("textarea")?.setAttribute("inputmode", "none");
+    terminalField?.setAttribute("inputmode", "none");
     element("glass").addEventListener("click", () => field.focus());
+  } else {
+    // A click on a link or beside the screen must not leave the keys with nowhere to go.
+    document.addEventListener("click", () => terminalField?.focus());
   }
 }
 

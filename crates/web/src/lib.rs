@@ -3,6 +3,7 @@
 //! [`Server::serve`] answers one connection. If that becomes a WebSocket, it yields a [`Call`].
 //! The page's own files are in `page/` and `templates/`, and are built into the binary.
 
+mod gate;
 mod link;
 mod logo;
 mod pages;
@@ -17,5 +18,5 @@ pub use link::WebLink;
 pub use server::Server;
 pub use site::{DoorScores, Entry, Online, Scores, Site, Unavailable, Winner};
 pub use socket::{Call, Framing};
-pub use trust::{BadOrigin, Origin, Trust};
+pub use trust::{Origin, Trust};
 pub use xterm::{MissingFile, Xterm};

@@ -8,12 +8,14 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use axum::{Json, Router, middleware};
+use axum::{Extension, Json, Router, middleware};
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
+use crate::gate::Gate;
 use crate::pages::{ScoresPage, TerminalPage, policy};
-use crate::{Scores, Site, Trust, Xterm, socket};
+use crate::socket::{self, Visitor};
+use crate::{Scores, Site, Xterm};
 
 pub(crate) const CSS: &str = "text/css; charset=utf-8";
 pub(crate) const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
@@ -35,7 +37,6 @@ const PAGE_FILES: [(&str, &str, &str); 9] = [
 ];
 
 struct App {
-    site: Arc<dyn Site>,
     xterm: Xterm,
     /// The last scores that were read, and when the reading began.
     latest: Mutex<Option<(Instant, Arc<Scores>)>>,
@@ -44,14 +45,14 @@ struct App {
 impl App {
     /// Reads one at a time, and a reading serves all who asked before it began. So the scores
     /// are never stale, and no crowd of visitors can take the database from the callers.
-    async fn scores(&self) -> Result<Arc<Scores>, StatusCode> {
+    async fn scores(&self, site: &dyn Site) -> Result<Arc<Scores>, StatusCode> {
         let asked = Instant::now();
         let mut latest = self.latest.lock().await;
         if let Some((_, scores)) = latest.as_ref().filter(|(began, _)| *began > asked) {
             return Ok(scores.clone());
         }
         let began = Instant::now();
-        let scores = Arc::new(self.site.scores().await.map_err(|error| {
+        let scores = Arc::new(site.scores().await.map_err(|error| {
             tracing::error!("cannot read the scores for the web: {error}");
             StatusCode::SERVICE_UNAVAILABLE
         })?);
@@ -60,7 +61,7 @@ impl App {
     }
 }
 
-pub(crate) fn router(site: Arc<dyn Site>, trust: Trust, xterm: Xterm) -> Router {
+pub(crate) fn router(gate: Arc<Gate>, xterm: Xterm) -> Router {
     let latest = Mutex::default();
     Router::new()
         .route("/", get(terminal))
@@ -70,15 +71,8 @@ pub(crate) fn router(site: Arc<dyn Site>, trust: Trust, xterm: Xterm) -> Router 
         .route("/xterm/{name}", get(xterm_file))
         .fallback(async || (StatusCode::NOT_FOUND, "There is no such page.\n"))
         .layer(middleware::map_response(add_common_headers))
-        .layer(middleware::from_fn_with_state(
-            Arc::new(trust),
-            socket::upgrade,
-        ))
-        .with_state(Arc::new(App {
-            site,
-            xterm,
-            latest,
-        }))
+        .layer(middleware::from_fn_with_state(gate, socket::upgrade))
+        .with_state(Arc::new(App { xterm, latest }))
 }
 
 async fn add_common_headers(mut response: Response) -> Response {
@@ -103,25 +97,34 @@ fn html(page: &impl Template, policy: String) -> Result<Response, StatusCode> {
     Ok(([(header::CONTENT_SECURITY_POLICY, policy)], Html(body)).into_response())
 }
 
-async fn terminal(State(app): State<Arc<App>>) -> Result<Response, StatusCode> {
+async fn terminal(
+    State(app): State<Arc<App>>,
+    visitor: Extension<Visitor>,
+) -> Result<Response, StatusCode> {
     let page = TerminalPage {
-        name: app.site.name(),
+        name: visitor.site.name(),
         xterm: app.xterm.references(),
         nonce: format!("{:032x}", rand::random::<u128>()),
     };
     html(&page, policy::terminal(&page))
 }
 
-async fn scores(State(app): State<Arc<App>>) -> Result<Response, StatusCode> {
+async fn scores(
+    State(app): State<Arc<App>>,
+    visitor: Extension<Visitor>,
+) -> Result<Response, StatusCode> {
     let page = ScoresPage {
-        name: app.site.name(),
-        scores: app.scores().await?,
+        name: visitor.site.name(),
+        scores: app.scores(&*visitor.site).await?,
     };
     html(&page, policy::SCORES.to_owned())
 }
 
-async fn scores_json(State(app): State<Arc<App>>) -> Result<Response, StatusCode> {
-    let scores = app.scores().await?;
+async fn scores_json(
+    State(app): State<Arc<App>>,
+    visitor: Extension<Visitor>,
+) -> Result<Response, StatusCode> {
+    let scores = app.scores(&*visitor.site).await?;
     // It is public, and a sysop's own site may want to show it.
     Ok(([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], Json(&*scores)).into_response())
 }

@@ -14,6 +14,7 @@ use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tower_layer::Layer;
 
+use crate::gate::Gate;
 use crate::socket::Visitor;
 use crate::{Call, Site, Trust, Xterm, routes};
 
@@ -28,22 +29,25 @@ const MAX_HEADERS: usize = 32 * 1024;
 #[derive(Clone, Debug)]
 pub struct Server {
     router: Router,
+    gate: Arc<Gate>,
 }
 
 impl Server {
-    pub fn new(site: Arc<dyn Site>, trust: Trust, xterm: Xterm) -> Self {
-        let router = routes::router(site, trust, xterm);
-        Self { router }
+    pub fn new(trust: Trust, xterm: Xterm) -> Self {
+        let gate = Arc::new(Gate::new(trust));
+        let router = routes::router(gate.clone(), xterm);
+        Self { router, gate }
     }
 
     /// Answers the requests that come from `peer`, and yields the call if one of them opens
     /// a WebSocket.
-    pub async fn serve<S>(&self, stream: S, peer: IpAddr) -> Option<Call>
+    pub async fn serve<S>(&self, stream: S, peer: IpAddr, site: Arc<dyn Site>) -> Option<Call>
     where
         S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
     {
+        let _place = self.gate.enter(peer)?;
         let (calls, mut call) = mpsc::channel(1);
-        let service = Extension(Visitor { peer, calls }).layer(self.router.clone());
+        let service = Extension(Visitor { peer, site, calls }).layer(self.router.clone());
         converse(stream, TowerToHyperService::new(service)).await;
         // Only an upgrade that is under way still holds a sender.
         call.recv().await

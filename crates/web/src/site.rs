@@ -48,7 +48,8 @@ pub struct Entry {
     pub name: String,
     /// The BBS that the player calls from, if the name alone could be mistaken for another's.
     pub tag: Option<String>,
-    pub board: String,
+    /// The level or the story, for a door that has more than one board.
+    pub board: Option<String>,
     pub score: i64,
     /// The score as callers read it: `$12,500`.
     pub shown: String,
@@ -67,6 +68,8 @@ pub struct Winner {
 pub struct Online {
     pub node: u32,
     pub name: String,
+    /// As in [`Entry::tag`].
+    pub tag: Option<String>,
     /// A door's title, or the lobby.
     pub doing: String,
 }

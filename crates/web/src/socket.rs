@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::{FromRequestParts, Query, Request, State, WebSocketUpgrade};
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use tokio::sync::mpsc;
 
-use crate::{Trust, WebLink};
+use crate::gate::Gate;
+use crate::{Site, WebLink};
 
 /// The subprotocol of our own page.
 const PAGE: &str = "doorsrv";
@@ -46,6 +47,7 @@ pub struct Call {
 #[derive(Clone)]
 pub(crate) struct Visitor {
     pub peer: IpAddr,
+    pub site: Arc<dyn Site>,
     pub calls: mpsc::Sender<Call>,
 }
 
@@ -56,7 +58,7 @@ struct Wish {
 
 /// Takes the requests that ask for a WebSocket, and passes the others on.
 pub(crate) async fn upgrade(
-    State(trust): State<Arc<Trust>>,
+    State(gate): State<Arc<Gate>>,
     Extension(visitor): Extension<Visitor>,
     request: Request,
     next: Next,
@@ -65,23 +67,14 @@ pub(crate) async fn upgrade(
     let Ok(upgrade) = WebSocketUpgrade::from_request_parts(&mut head, &()).await else {
         return next.run(Request::from_parts(head, body)).await;
     };
-    if !trust.admits(visitor.peer, &head.headers) {
-        let origin = head
-            .headers
-            .get(header::ORIGIN)
-            .and_then(|origin| origin.to_str().ok());
-        let origin = text::fit(origin.unwrap_or_default(), 100);
-        tracing::info!(
-            "refused a call from a page at {origin:?}; if it is yours, add it to origins under [web]"
-        );
+    let Some(address) = gate.admit_call(visitor.peer, &head.headers) else {
         return (
             StatusCode::FORBIDDEN,
-            "That site may not call this board.\n",
+            "That site may not call this board.
+",
         )
             .into_response();
-    }
-
-    let address = trust.caller(visitor.peer, &head.headers);
+    };
     let door = Query::<Wish>::try_from_uri(&head.uri)
         .ok()
         .and_then(|wish| wish.0.door);

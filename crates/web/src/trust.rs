@@ -1,11 +1,9 @@
 //! Which pages may open a socket, and whose word is taken for a caller's address.
 
 use std::net::{IpAddr, SocketAddr};
-use std::str::FromStr;
 
 use axum::http::{HeaderMap, Uri, header};
 use ipnet::IpNet;
-use serde::Deserialize;
 
 /// The sysop's choices. By default only our own page may call, and no proxy is believed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,8 +14,7 @@ pub struct Trust {
 }
 
 /// A site, as a browser names it.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// `*`.
     Any,
@@ -28,31 +25,15 @@ pub enum Origin {
     },
 }
 
-/// Text that names no site.
-#[derive(Debug, thiserror::Error)]
-#[error("{0:?} is not an origin: write it like \"https://bbs.example.org\", with no path")]
-pub struct BadOrigin(String);
-
-impl FromStr for Origin {
-    type Err = BadOrigin;
-
-    fn from_str(text: &str) -> Result<Self, BadOrigin> {
+impl Origin {
+    /// Reads `*`, or a scheme and a host with no path, such as `https://bbs.example.org`.
+    pub fn parse(text: &str) -> Option<Self> {
         match text.trim() {
-            "*" => Ok(Self::Any),
-            site => Self::site(site).ok_or_else(|| BadOrigin(text.to_owned())),
+            "*" => Some(Self::Any),
+            site => Self::site(site),
         }
     }
-}
 
-impl TryFrom<String> for Origin {
-    type Error = BadOrigin;
-
-    fn try_from(text: String) -> Result<Self, BadOrigin> {
-        text.parse()
-    }
-}
-
-impl Origin {
     fn site(text: &str) -> Option<Self> {
         let uri: Uri = text.to_ascii_lowercase().parse().ok()?;
         let (secure, usual_port) = match uri.scheme_str()? {
@@ -81,7 +62,7 @@ impl Origin {
 
 impl Trust {
     /// Whether `address` is one of the sysop's proxies.
-    pub fn is_proxy(&self, address: IpAddr) -> bool {
+    pub(crate) fn is_proxy(&self, address: IpAddr) -> bool {
         let address = address.to_canonical();
         self.proxies.iter().any(|net| net.contains(&address))
     }

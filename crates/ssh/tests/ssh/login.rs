@@ -5,7 +5,7 @@ use russh::client::{Config, KeyboardInteractiveAuthResponse as Reply};
 use russh::keys::{Algorithm, EcdsaCurve, HashAlg};
 use russh::{Preferred, cipher, kex, mac};
 
-use crate::support::{OneAccount, Pair, SERVER};
+use crate::support::{LOGIN_TIME, OneAccount, Pair, SERVER};
 
 async fn password_works(pair: &mut Pair, name: &str, password: &str) -> bool {
     let result = pair.client.authenticate_password(name, password).await;
@@ -76,7 +76,7 @@ async fn one_connection_gets_only_a_few_guesses() {
 #[tokio::test(start_paused = true)]
 async fn a_connection_that_never_logs_in_is_dropped() {
     let (_silent, far) = tokio::io::duplex(4096);
-    let outcome = SERVER.accept(far, OneAccount).await;
+    let outcome = SERVER.accept(far, OneAccount, LOGIN_TIME).await;
     assert!(matches!(outcome, Err(HandshakeError::TimedOut)));
 
     let dawdler = Pair::new().await;

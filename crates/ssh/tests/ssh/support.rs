@@ -2,6 +2,7 @@
 
 use std::future::poll_fn;
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use doorsrv_ssh::{Accounts, Call, HandshakeError, Server, SshLink, Verdict};
@@ -9,6 +10,8 @@ use kit::link::{Incoming, Link};
 use russh::keys::PublicKeyOrCertificate;
 use russh::{Channel, client};
 use tokio::task::JoinHandle;
+
+pub const LOGIN_TIME: Duration = Duration::from_secs(120);
 
 pub static SERVER: LazyLock<Server> =
     LazyLock::new(|| Server::open(tempfile::tempdir().unwrap().path()).unwrap());
@@ -55,7 +58,7 @@ impl Pair {
 
     pub async fn with(config: client::Config) -> Self {
         let (near, far) = tokio::io::duplex(4096);
-        let accepted = tokio::spawn(SERVER.accept(far, OneAccount));
+        let accepted = tokio::spawn(SERVER.accept(far, OneAccount, LOGIN_TIME));
         let client = client::connect_stream(Arc::new(config), near, AnyKey)
             .await
             .unwrap();

@@ -4,11 +4,11 @@ use std::fs;
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use doorsrv_web::{Trust, Xterm};
+use doorsrv_web::{Server, Trust, Xterm};
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::support::{MARKUP, connect, get, plain_server, server};
+use crate::support::{MARKUP, connect, get, plain_server};
 
 const XTERM_FILES: [&str; 3] = ["xterm.css", "xterm.js", "addon-canvas.js"];
 
@@ -50,7 +50,7 @@ async fn the_json_keeps_its_shape() {
     let expected = json!({
         "week": "2027-01-04",
         "doors": [{"door": "wheel", "title": "Wheel", "top": [entry], "winners": [winner]}],
-        "online": [{"node": 3, "name": MARKUP, "doing": MARKUP}],
+        "online": [{"node": 3, "name": MARKUP, "tag": null, "doing": MARKUP}],
     });
     let (_, body) = get(&plain_server(), "/scores.json").await;
     assert_eq!(serde_json::from_str::<Value>(&body).unwrap(), expected);
@@ -80,7 +80,7 @@ async fn with_a_folder_the_page_makes_no_outside_request() {
     for name in XTERM_FILES.into_iter().chain(["private.txt"]) {
         fs::write(folder.path().join(name), name).unwrap();
     }
-    let server = server(Trust::default(), Xterm::find(Some(folder.path())).unwrap());
+    let server = Server::new(Trust::default(), Xterm::find(Some(folder.path())).unwrap());
     let (head, body) = get(&server, "/").await;
     assert!(!head.contains("//") && !body.contains("//"), "{head}{body}");
     assert_eq!(get(&server, "/xterm/xterm.js?5").await.1, "xterm.js");

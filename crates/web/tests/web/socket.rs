@@ -3,7 +3,7 @@
 use std::future::poll_fn;
 use std::time::Duration;
 
-use doorsrv_web::{Call, Framing, Origin, Trust, Xterm};
+use doorsrv_web::{Call, Framing, Origin, Server, Trust, Xterm};
 use futures_util::{SinkExt, StreamExt};
 use kit::Size;
 use kit::link::{Incoming, Link};
@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
-use crate::support::{connect, server};
+use crate::support::connect;
 
 const PROTOCOL: &str = "sec-websocket-protocol";
 const FORWARDED: &str = "x-forwarded-for";
@@ -33,7 +33,7 @@ impl Line {
         for &(name, value) in headers {
             request.headers_mut().append(name, value.parse().unwrap());
         }
-        let (stream, served) = connect(&server(trust.clone(), Xterm::CDN));
+        let (stream, served) = connect(&Server::new(trust.clone(), Xterm::CDN));
         let (client, answer) = tokio_tungstenite::client_async(request, stream)
             .await
             .ok()?;
@@ -177,7 +177,7 @@ async fn an_oversized_message_ends_the_call() {
 
 #[tokio::test]
 async fn only_our_own_page_and_the_named_sites_may_call() {
-    let origins = vec!["HTTPS://Friend.test:443/".parse().unwrap()];
+    let origins = vec![Origin::parse("HTTPS://Friend.test:443/").unwrap()];
     let trust = Trust {
         origins,
         ..Trust::default()
@@ -215,7 +215,7 @@ fn an_origin_is_a_scheme_and_a_host_and_no_more() {
         "https://*.bbs.test",
         "",
     ] {
-        assert!(text.parse::<Origin>().is_err(), "{text}");
+        assert!(Origin::parse(text).is_none(), "{text}");
     }
 }
 

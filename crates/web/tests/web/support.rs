@@ -30,7 +30,7 @@ impl Site for Board {
             rank: 1,
             name: MARKUP.into(),
             tag: Some(MARKUP.into()),
-            board: MARKUP.into(),
+            board: Some(MARKUP.into()),
             score: 12_500,
             shown: "$12,500".into(),
         };
@@ -48,6 +48,7 @@ impl Site for Board {
         let caller = Online {
             node: 3,
             name: MARKUP.into(),
+            tag: None,
             doing: MARKUP.into(),
         };
         Ok(Scores {
@@ -58,12 +59,8 @@ impl Site for Board {
     }
 }
 
-pub fn server(trust: Trust, xterm: Xterm) -> Server {
-    Server::new(Arc::new(Board), trust, xterm)
-}
-
 pub fn plain_server() -> Server {
-    server(Trust::default(), Xterm::CDN)
+    Server::new(Trust::default(), Xterm::CDN)
 }
 
 pub fn connect(server: &Server) -> (DuplexStream, JoinHandle<Option<Call>>) {
@@ -71,7 +68,7 @@ pub fn connect(server: &Server) -> (DuplexStream, JoinHandle<Option<Call>>) {
     let server = server.clone();
     (
         near,
-        tokio::spawn(async move { server.serve(far, PEER).await }),
+        tokio::spawn(async move { server.serve(far, PEER, Arc::new(Board)).await }),
     )
 }
 
