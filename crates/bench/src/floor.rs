@@ -1,0 +1,58 @@
+//! The floor: a bare tokio server that does only the reads, timers and writes of a game of tt.
+//!
+//! A square falls a row every 200 ms and follows the arrow keys. It is drawn where tt draws its
+//! pieces, so that the same callers play it and time it in the same way.
+
+use std::io::{self, Write};
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::process::Command;
+
+use crate::caller::well::{COLUMNS, LEFT, ROWS, TOP};
+use crate::process::Server;
+
+const FALL: Duration = Duration::from_millis(200);
+
+/// Starts this program again, as the floor.
+pub async fn start() -> Result<Server> {
+    Server::start(Command::new(std::env::current_exe()?).arg("--floor")).await
+}
+
+#[tokio::main]
+pub async fn run() -> Result<()> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+    println!("listening on {}", listener.local_addr()?);
+    loop {
+        tokio::spawn(play(listener.accept().await?.0));
+    }
+}
+
+async fn play(mut stream: TcpStream) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    let mut falls = tokio::time::interval(FALL);
+    let (mut x, mut y) = (COLUMNS / 2, 0);
+    let (mut input, mut frame) = ([0; 64], Vec::new());
+    loop {
+        frame.clear();
+        draw(&mut frame, x, y, "    ")?;
+        tokio::select! {
+            _ = falls.tick() => y = (y + 1) % (ROWS - 1),
+            read = stream.read(&mut input) => match input[..read?].last() {
+                Some(b'D') => x = x.saturating_sub(1),
+                Some(_) => x = (x + 1).min(COLUMNS - 2),
+                None => return Ok(()),
+            },
+        }
+        draw(&mut frame, x, y, "█▓█▓")?;
+        stream.write_all(&frame).await?;
+    }
+}
+
+fn draw(frame: &mut Vec<u8>, x: usize, y: usize, row: &str) -> io::Result<()> {
+    let (line, column) = (TOP + y + 1, LEFT + 2 * x + 1);
+    write!(frame, "\x1b[{line};{column}H{row}\x1b[B\x1b[4D{row}")
+}

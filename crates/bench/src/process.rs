@@ -1,0 +1,82 @@
+//! A server in a process of its own, and what the kernel says that it uses.
+
+use std::fs;
+use std::net::SocketAddr;
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+use tokio::time::timeout;
+
+const START_TIME: Duration = Duration::from_secs(60);
+/// The unit of the times in `/proc`.
+const TICK: Duration = Duration::from_millis(10);
+
+/// Dropping this ends the process.
+pub struct Server {
+    child: Child,
+    pub address: SocketAddr,
+}
+
+impl Server {
+    /// Runs `command`, and waits for it to print "listening on ADDRESS".
+    pub async fn start(command: &mut Command) -> Result<Self> {
+        let command = command.stdout(Stdio::piped()).kill_on_drop(true);
+        let mut child = command.spawn().context("cannot start the server")?;
+        let mut lines = BufReader::new(child.stdout.as_mut().context("no output")?).lines();
+        while let Some(line) = timeout(START_TIME, lines.next_line()).await?? {
+            if let Some((_, address)) = line.split_once("listening on ") {
+                let address = address.parse()?;
+                return Ok(Self { child, address });
+            }
+        }
+        bail!("the server ended before it listened");
+    }
+
+    fn read(&self, file: &str) -> Result<String> {
+        let id = self.child.id().context("the server has ended")?;
+        let path = format!("/proc/{id}/{file}");
+        fs::read_to_string(&path).with_context(|| format!("cannot read {path}"))
+    }
+
+    /// User and system time so far, over all threads.
+    pub fn cpu(&self) -> Result<Duration> {
+        cpu_time(&self.read("stat")?).context("the kernel gives no CPU time")
+    }
+
+    /// The proportional set size, in KiB.
+    pub fn memory(&self) -> Result<u64> {
+        pss(&self.read("smaps_rollup")?).context("the kernel gives no PSS")
+    }
+}
+
+fn cpu_time(stat: &str) -> Option<Duration> {
+    // The fields are counted from the end of the name, which may hold anything.
+    let mut fields = stat.rsplit_once(')')?.1.split_whitespace().skip(11);
+    let mut ticks = || fields.next()?.parse::<u32>().ok();
+    Some(TICK * (ticks()? + ticks()?))
+}
+
+fn pss(rollup: &str) -> Option<u64> {
+    let figure = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+    figure.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cpu_time_is_user_plus_system_without_the_childrens() {
+        let stat = "7 (a) b) S 1 7 7 0 -1 4194304 90 0 0 0 120 35 9 9 20 0 4";
+        assert_eq!(cpu_time(stat), Some(Duration::from_millis(1550)));
+    }
+
+    #[test]
+    fn pss_is_told_from_the_figures_named_like_it() {
+        let rollup = "Rss:  900 kB\nSwapPss:  1 kB\nPss_Anon:  2 kB\nPss:   345 kB\n";
+        assert_eq!(pss(rollup), Some(345));
+    }
+}

@@ -1,0 +1,74 @@
+//! Key to screen in tt while the server has something else to do.
+
+use std::net::SocketAddr;
+use std::ops::Range;
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::time::sleep;
+
+use super::{MIX, Plan, fiction, tt};
+use crate::board::Board;
+use crate::caller::Caller;
+use crate::caller::player::Venue;
+use crate::crowd::{Crowd, for_each};
+use crate::report::{heading, row};
+use crate::seed::{self, WEEKS_A_YEAR};
+use crate::source;
+
+const SECOND: Duration = Duration::from_secs(1);
+/// One event is over too soon for a percentile, so it runs many times.
+const EVENTS: usize = 30;
+
+pub async fn run(plan: &Plan) -> Result<()> {
+    let (players, endings, stories) = (plan.callers / 2, plan.callers / 10, plan.callers / 100);
+    heading(&format!(
+        "Key to screen with {players} playing tt, on ten years of scores"
+    ));
+    let board = Board::new(&plan.binary, plan.callers).await?;
+    let earlier = seed::history(&mut board.database()?, plan.callers, 10 * WEEKS_A_YEAR)?;
+    board.add_story(&source(MIX))?;
+    let server = board.serve().await?;
+    let crowd = Crowd::gather(&server, Venue::Doorsrv, players).await?;
+
+    let calm = crowd.measure_for(plan.window / 2).await?;
+    row("Undisturbed", calm.key_to_screen.summary());
+
+    crowd.end_games(endings);
+    let rush = crowd.measure_for(SECOND).await?;
+    let measure = format!("While {endings} games end in a second");
+    row(&measure, rush.key_to_screen.summary());
+    row("  from quitting to the rank", rush.quit_to_result.summary());
+    sleep(3 * SECOND).await;
+
+    let event = crowd.measure(run_events(&board)).await?;
+    row("While the event runs", event.key_to_screen.summary());
+
+    let readers = start_stories(server.address, players..players + stories).await?;
+    let busy = crowd.measure_for(5 * SECOND).await?;
+    let measure = format!("While {stories} stories compute");
+    row(&measure, busy.key_to_screen.summary());
+    let cores = format!("{:.2} cores, against {:.2}", busy.cores, calm.cores);
+    row("  the server then used", cores);
+    drop(readers);
+
+    tt::see_off(crowd, &board, earlier).await
+}
+
+async fn run_events(board: &Board<'_>) -> Result<()> {
+    for _ in 0..EVENTS {
+        board.time_event().await?;
+    }
+    Ok(())
+}
+
+/// Brings callers to the menu of stories, and then has them all choose mix.
+async fn start_stories(address: SocketAddr, numbers: Range<usize>) -> Result<Vec<Caller>> {
+    let mut readers = Vec::new();
+    let arrive = |number| fiction::arrive(address, number);
+    for_each(numbers, arrive, |reader| readers.push(reader)).await?;
+    for reader in &mut readers {
+        reader.send(fiction::ADDED_STORY).await?;
+    }
+    Ok(readers)
+}
