@@ -41,12 +41,14 @@ struct Packer {
 
 impl Packer {
     fn block(&mut self, start: usize, old: &[u8; BLOCK], new: &[u8; BLOCK]) {
-        let mut changed =
-            (0..BLOCK).fold(0_u32, |bits, at| bits | u32::from(old[at] != new[at]) << at);
-        while changed != 0 {
-            let at = changed.trailing_zeros() as usize;
-            self.byte(start + at, old[at] ^ new[at]);
-            changed &= changed - 1;
+        let words = old.as_chunks().0.iter().zip(new.as_chunks().0);
+        for (index, (old, new)) in words.enumerate() {
+            let mut changed = u64::from_le_bytes(*old) ^ u64::from_le_bytes(*new);
+            while changed != 0 {
+                let at = changed.trailing_zeros() as usize / 8;
+                self.byte(start + 8 * index + at, (changed >> (8 * at)) as u8);
+                changed &= !(0xff << (8 * at));
+            }
         }
     }
 

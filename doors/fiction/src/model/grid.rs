@@ -24,6 +24,8 @@ pub struct Grid {
     width: usize,
     cells: Vec<Cell>,
     joints: Vec<Joint>,
+    /// False for a row that surely has no unshown cell, which spares looking through it.
+    touched: Vec<bool>,
 }
 
 impl Grid {
@@ -32,6 +34,7 @@ impl Grid {
             width: size.width,
             cells: vec![Cell::blank(paper); size.width * size.height],
             joints: vec![Joint::Break; size.height],
+            touched: vec![false; size.height],
         }
     }
 
@@ -52,6 +55,9 @@ impl Grid {
     }
 
     pub fn row_mut(&mut self, y: usize) -> &mut [Cell] {
+        if let Some(touched) = self.touched.get_mut(y) {
+            *touched = true;
+        }
         let cells = self.cells.get_mut(y * self.width..(y + 1) * self.width);
         cells.unwrap_or_default()
     }
@@ -62,10 +68,8 @@ impl Grid {
 
     /// Writes a cell, which counts as unshown if that changes it.
     pub fn set(&mut self, x: usize, y: usize, cell: Cell) {
-        if let Some(slot) = self.row_mut(y).get_mut(x)
-            && slot.marked(false) != cell.marked(false)
-        {
-            *slot = cell.marked(true);
+        if let Some(slot) = self.row_mut(y).get_mut(x) {
+            overwrite(slot, cell);
         }
     }
 
@@ -89,7 +93,8 @@ impl Grid {
     pub fn fill(&mut self, area: Rect, cell: Cell) {
         let area = self.clip(area);
         for y in area.y..area.y + area.height {
-            (area.x..area.x + area.width).for_each(|x| self.set(x, y, cell));
+            let slots = &mut self.row_mut(y)[area.x..][..area.width];
+            slots.iter_mut().for_each(|slot| overwrite(slot, cell));
             self.joints[y] = Joint::Break;
         }
     }
@@ -99,14 +104,23 @@ impl Grid {
         let area = self.clip(area);
         let by = rows.unsigned_abs().min(area.height);
         let kept = area.height - by;
+        // Whole rows that move up, as nearly all do, are one run of cells.
+        let in_one_piece = rows > 0 && area.width == self.width;
+        if in_one_piece {
+            let moved = (area.y + by) * self.width..(area.y + area.height) * self.width;
+            self.cells.copy_within(moved, area.y * self.width);
+        }
         for step in 0..kept {
             let (from, to) = match rows {
                 0.. => (area.y + step + by, area.y + step),
                 _ => (area.y + kept - 1 - step, area.y + area.height - 1 - step),
             };
-            let start = from * self.width + area.x;
-            self.cells
-                .copy_within(start..start + area.width, to * self.width + area.x);
+            if !in_one_piece {
+                let start = from * self.width + area.x;
+                self.cells
+                    .copy_within(start..start + area.width, to * self.width + area.x);
+            }
+            self.touched[to] = self.touched[from] || (self.touched[to] && !in_one_piece);
             self.joints[to] = self.joints[from];
         }
         let bared = if rows > 0 { area.y + kept } else { area.y };
@@ -116,16 +130,29 @@ impl Grid {
     /// Whether `area` holds text that the dumb face has yet to print.
     pub fn has_unshown(&self, area: Rect) -> bool {
         let area = self.clip(area);
-        let rows = area.y..area.y + area.height;
+        let rows = (area.y..area.y + area.height).filter(|&y| self.touched[y]);
         rows.flat_map(|y| &self.row(y)[area.x..][..area.width])
             .any(|cell| cell.is_unshown() && !cell.is_space() && !cell.pen().is_picture())
     }
 
+    /// Whether a row may have an unshown cell.
+    pub fn is_touched(&self, y: usize) -> bool {
+        self.touched.get(y) == Some(&true)
+    }
+
     pub fn mark_row(&mut self, y: usize, unshown: bool) {
-        for cell in self.row_mut(y) {
-            *cell = cell.marked(unshown);
+        if y < self.touched.len() && (unshown || self.touched[y]) {
+            for cell in self.row_mut(y) {
+                *cell = cell.marked(unshown);
+            }
+            self.touched[y] = unshown;
         }
     }
+}
+
+fn overwrite(slot: &mut Cell, cell: Cell) {
+    let same = slot.marked(false) == cell.marked(false);
+    *slot = if same { *slot } else { cell.marked(true) };
 }
 
 /// A grid as it is stored: each row is runs of text in one pen. All of it comes back unshown.

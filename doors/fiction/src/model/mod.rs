@@ -150,6 +150,11 @@ impl Model {
         (0..self.size().height).for_each(|y| self.grid.mark_row(y, false));
     }
 
+    /// Whether a row may have changed since it was last shown.
+    pub fn is_touched(&self, y: usize) -> bool {
+        self.grid.is_touched(y)
+    }
+
     /// Notes that the player has read everything.
     pub fn mark_read(&mut self) {
         self.unread = false;

@@ -109,7 +109,14 @@ impl<'a> Pipe<'a> {
     fn read_more(&mut self) -> io::Result<usize> {
         let mut bytes = Vec::new();
         let mut limited = (&mut self.input).take(LONGEST_CHUNK);
-        limited.read_until(b'\n', &mut bytes)?;
+        // All the whole lines that have arrived, so that we know when nobody waits for output.
+        let arrived = limited.fill_buf()?;
+        match arrived.iter().rposition(|&byte| byte == b'\n') {
+            Some(last) => (&mut limited)
+                .take(last as u64 + 1)
+                .read_to_end(&mut bytes)?,
+            None => limited.read_until(b'\n', &mut bytes)?,
+        };
         let is_utf16 = matches!(
             bytes[..],
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, ..] | [0, 1..=255, ..]
@@ -148,8 +155,10 @@ impl Console for &mut Pipe<'_> {
     }
 
     async fn flush(&mut self) -> Result<(), Ended> {
-        let flushed = self.output.flush();
-        self.check(flushed)?;
+        if self.lines.is_empty() {
+            let flushed = self.output.flush();
+            self.check(flushed)?;
+        }
         self.failure.as_ref().map_or(Ok(()), |_| Err(Ended::HungUp))
     }
 

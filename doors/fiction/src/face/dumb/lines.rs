@@ -41,7 +41,8 @@ impl Lines<'_> {
                 0
             };
             let mut cells = self.model.row(y)[from..].iter();
-            cells.any(|&cell| cell.is_unshown() && self.glyph(cell) != ' ')
+            self.model.is_touched(y)
+                && cells.any(|&cell| cell.is_unshown() && self.glyph(cell) != ' ')
         };
         let mut out = String::new();
         let mut previous = None;
@@ -95,8 +96,9 @@ impl Lines<'_> {
         } else {
             ' '
         };
-        let line = self.gutter(Some(y), kind) + &self.text(self.visible(y));
-        line.trim_end_matches(' ').to_owned() + "\n"
+        let mut line = self.gutter(Some(y), kind) + &self.text(self.visible(y));
+        line.truncate(line.trim_end_matches(' ').len());
+        line + "\n"
     }
 
     fn gutter(&self, y: Option<usize>, kind: char) -> String {
@@ -122,7 +124,7 @@ impl Lines<'_> {
     }
 
     fn text(&self, cells: &[Cell]) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(cells.len());
         for &cell in cells {
             let ch = self.glyph(cell);
             match self.settings.reverse {
