@@ -220,7 +220,7 @@ async fn real_address(
 
 async fn turn_away(service: Service, stream: TcpStream, refusal: Refusal) -> Option<Arrival> {
     let lead = if service == Service::Rlogin {
-        "\x01"
+        rlogin::REFUSAL
     } else {
         ""
     };

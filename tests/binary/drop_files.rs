@@ -130,6 +130,7 @@ fn time_won_lengthens_the_call_and_is_written_back_without_rearming_the_file() {
         .expect("and TIME!")
         .expect("Your move:")
         .send(format!("P{PUZZLE}\r"))
+        .expect("You win")
         .expect("49 min left");
     caller
         .send("\r")

@@ -20,6 +20,8 @@ use crate::node::{Arrival, Claim, Via};
 use crate::server::Server;
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+/// A 1 in place of the 0 says that a reason follows. The return hides it where it is shown.
+pub(super) const REFUSAL: &str = "\x01\r";
 /// Sent as urgent data, it asks for the window's size.
 const ASK_WINDOW_SIZE: u8 = 0x80;
 
@@ -35,7 +37,11 @@ pub(super) async fn greet(
         server
             .guard
             .log_refusal(address, "no RLogin board allows this address");
-        refuse(stream, "\x01This address may not call by RLogin.").await;
+        refuse(
+            stream,
+            &format!("{REFUSAL}This address may not call by RLogin."),
+        )
+        .await;
         return None;
     }
     let handshake = tokio::time::timeout(HANDSHAKE_TIME, Handshake::read(&mut stream));
@@ -48,7 +54,7 @@ pub(super) async fn greet(
                 .log_refusal(address, &format!("RLogin: {denial}"));
             // Slows the guessing of secrets.
             tokio::time::sleep(Duration::from_secs(1)).await;
-            refuse(stream, &format!("\x01Refused: {denial}.")).await;
+            refuse(stream, &format!("{REFUSAL}Refused: {denial}.")).await;
             return None;
         }
     };

@@ -3,6 +3,9 @@
 use super::plain_heading;
 use crate::{Ended, Key, Rect, Screen, Style, Terminal, Theme};
 
+/// On the last row of a list that goes on.
+const MORE: &str = " (more) ";
+
 struct Item<T> {
     key: char,
     label: String,
@@ -188,6 +191,10 @@ impl<T: Clone> Menu<T> {
             let x = x + width + 2;
             screen.text(x, y, text::fit(&item.detail, room(x)), detail);
             y += 1 + usize::from(roomy && item.gap);
+        }
+        if area.height > 0 && first + area.height < self.items.len() {
+            let x = (area.x + area.width).saturating_sub(MORE.len());
+            screen.text(x, area.y + area.height - 1, MORE, self.theme.key());
         }
     }
 }
