@@ -102,14 +102,18 @@ impl Standing {
     }
 }
 
-/// `Name [TAG]` in at most `width` characters. The tag gets up to half, and never vanishes.
+/// `Name [TAG]` in at most `width` characters. Where that would leave too little of the name,
+/// a star stands for the tag. It never vanishes, or one player could pass for another.
 pub fn tagged(name: &str, tag: Option<&str>, width: usize) -> String {
-    let Some(tag) = tag else {
-        return text::fit(name, width).to_owned();
-    };
-    let tag = text::fit(tag, (width / 2).saturating_sub(3).max(1));
-    let name = text::fit(name, width.saturating_sub(tag.chars().count() + 3));
-    text::fit(&format!("{name} [{tag}]"), width).to_owned()
+    const ENOUGH_NAME: usize = 14;
+    let mut suffix = tag.map_or(String::new(), |tag| format!(" [{tag}]"));
+    if tag.is_some() && name.chars().count().min(ENOUGH_NAME) + suffix.chars().count() > width {
+        suffix = "*".to_owned();
+    }
+    format!(
+        "{}{suffix}",
+        text::fit(name, width.saturating_sub(suffix.chars().count()))
+    )
 }
 
 /// The top of a table.

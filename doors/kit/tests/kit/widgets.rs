@@ -60,3 +60,9 @@ fn large_numbers_get_commas() {
     let shown = [0, 999, 1000, -123_456, 1_234_567].map(kit::thousands);
     assert_eq!(shown, ["0", "999", "1,000", "-123,456", "1,234,567"]);
 }
+
+#[test]
+fn a_tag_shrinks_to_a_star_but_never_vanishes() {
+    let shown = [18, 17, 5].map(|width| kit::tagged("Night Owl", Some("direct"), width));
+    assert_eq!(shown, ["Night Owl [direct]", "Night Owl*", "Nigh*"]);
+}
