@@ -127,7 +127,6 @@ fn door_scores(
     Ok(DoorScores {
         door: door.name,
         title: door.title,
-        color: door.theme.base,
         board_heading: door.scoring.board,
         top: top.into_iter().map(|line| entry(line.standing)).collect(),
         winners: winners.into_iter().map(winner).collect(),

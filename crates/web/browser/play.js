@@ -127,12 +127,23 @@ async function signUp(page) {
   }
 }
 
+/** @param {Page} page */
+async function toggleZoom(page) {
+  if (byTouch) {
+    const width = async () => (await page.locator("#screen").boundingBox())?.width;
+    const before = await width();
+    await page.tap("#zoom");
+    assert.notEqual(await width(), before);
+  }
+}
+
 /**
  * Drops a few pieces, and returns the score.
  * @param {Page} page
  */
 async function playTt(page) {
   await expect(page, /T E R M I N A L S/);
+  await toggleZoom(page);
   await press(page, "Enter");
   await expect(page, /Tally/);
   for (const key of ["ArrowLeft", "ArrowRight", "ArrowUp"]) {
@@ -142,6 +153,7 @@ async function playTt(page) {
   }
   await expect(page, /Pieces +([3-9]|\d\d)/);
   await photograph(page, "tt");
+  await toggleZoom(page);
   // On a busy machine the pile may have reached the top by now.
   if (!(await screen(page)).includes("Your game")) {
     await press(page, "q");

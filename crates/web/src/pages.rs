@@ -25,11 +25,6 @@ pub(crate) struct ScoresPage {
 }
 
 impl DoorScores {
-    /// The class that gives the door its colours.
-    fn hue(&self) -> String {
-        format!("{:?}", self.color.dim()).to_lowercase()
-    }
-
     /// An entry's score, in hundredths of the leader's.
     fn share(&self, entry: &Entry) -> i64 {
         let best = self.top.iter().map(|entry| entry.score).max().unwrap_or(0);

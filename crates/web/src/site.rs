@@ -2,7 +2,7 @@
 //! for ever.
 
 use async_trait::async_trait;
-use kit::{Color, Week};
+use kit::Week;
 use serde::Serialize;
 
 /// Why the scores could not be read. It goes to the log, never to a visitor.
@@ -31,8 +31,6 @@ pub struct DoorScores {
     /// As in commands: `wheel`.
     pub door: &'static str,
     pub title: &'static str,
-    #[serde(skip)]
-    pub color: Color,
     /// What the door calls a board, such as `Level`; `None` if it has just one.
     #[serde(skip)]
     pub board_heading: Option<&'static str>,

@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use doorsrv_web::{
     Call, DoorScores, Entry, Online, Scores, Server, Site, Trust, Unavailable, Winner, Xterm,
 };
-use kit::{Color, Week};
+use kit::Week;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::task::JoinHandle;
 
@@ -37,7 +37,6 @@ impl Site for Board {
         let door = DoorScores {
             door: "wheel",
             title: "Wheel",
-            color: Color::Magenta,
             board_heading: Some("Level"),
             top: vec![entry.clone()],
             winners: vec![Winner {
