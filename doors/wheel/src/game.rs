@@ -89,7 +89,7 @@ impl Game {
     ) -> Result<Self, NoRound> {
         let mut rng = StdRng::seed_from_u64(host.seed());
         let puzzle = pick(&practice_puzzles(wheel, host).await?, seen, &mut rng)
-            .ok_or_else(|| HostError("every puzzle is in play this week".into()))?;
+            .ok_or_else(|| HostError("every practice puzzle is in the ranked list".into()))?;
         Ok(Self {
             round: Round::new(puzzle, wheel.chances),
             ranking: None,
@@ -163,21 +163,11 @@ async fn begin(
     Ok(open)
 }
 
-/// The sysop's puzzles, or else the built-in practice ones, less any that are ranked this week.
+/// This week's puzzles may have been drawn from a list that has since been replaced.
 async fn practice_puzzles(wheel: &Wheel, host: &dyn Host) -> Result<Vec<Puzzle>, HostError> {
     let cards = host.cards(Week::at(host.now())).await?;
     let ranked = cards.iter().filter_map(|card| Puzzle::from_card(card));
-    let ranked: HashSet<String> = ranked.map(|puzzle| puzzle.identity()).collect();
-    let unranked = |puzzles: &[Puzzle]| -> Vec<Puzzle> {
-        let is_free = |puzzle: &&Puzzle| !ranked.contains(&puzzle.identity());
-        puzzles.iter().filter(is_free).cloned().collect()
-    };
-    let spare = unranked(&wheel.sysop_puzzles);
-    if spare.is_empty() {
-        Ok(unranked(&list::parse(list::PRACTICE).puzzles))
-    } else {
-        Ok(spare)
-    }
+    Ok(list::without(&wheel.practice, &Vec::from_iter(ranked)))
 }
 
 /// No puzzle comes again until all have been seen.

@@ -84,8 +84,7 @@ struct Wheel {
     rounds_per_day: u8,
     time_minutes: u8,
     cards: Arc<[String]>,
-    /// Empty while the built-in list is in use.
-    sysop_puzzles: Vec<Puzzle>,
+    practice: Vec<Puzzle>,
 }
 
 fn load(setup: &mut Setup) -> Arc<dyn Door> {
@@ -102,7 +101,7 @@ fn load(setup: &mut Setup) -> Arc<dyn Door> {
         rounds_per_day,
         time_minutes,
         cards,
-        sysop_puzzles,
+        practice: list::practice(&sysop_puzzles),
     })
 }
 

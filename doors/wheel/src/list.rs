@@ -1,7 +1,7 @@
 //! Puzzle lists: the built-in ones, and the sysop's.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use kit::Setup;
 
@@ -9,7 +9,7 @@ use crate::puzzle::Puzzle;
 
 pub const FILE_NAME: &str = "puzzles.txt";
 pub const BUILT_IN: &str = include_str!("../content/puzzles.txt");
-pub const PRACTICE: &str = include_str!("../content/practice.txt");
+const PRACTICE: &str = include_str!("../content/practice.txt");
 
 /// In order of preference.
 const FILE_NAMES: [&str; 2] = [FILE_NAME, "WOF.DAT"];
@@ -48,6 +48,19 @@ pub fn parse(source: &str) -> List {
         }
     }
     list
+}
+
+/// The practice puzzles that are not among `ranked`. Practice is unlimited and shows the
+/// answers, so it must never draw on puzzles that a week may bring.
+pub fn practice(ranked: &[Puzzle]) -> Vec<Puzzle> {
+    without(&parse(PRACTICE).puzzles, ranked)
+}
+
+/// Those of `puzzles` that no answer to one of `others` solves.
+pub fn without(puzzles: &[Puzzle], others: &[Puzzle]) -> Vec<Puzzle> {
+    let others: HashSet<String> = others.iter().map(Puzzle::identity).collect();
+    let is_free = |puzzle: &&Puzzle| !others.contains(&puzzle.identity());
+    puzzles.iter().filter(is_free).cloned().collect()
 }
 
 /// The sysop's puzzles: none if there is no list, or none that can be used.

@@ -2,27 +2,45 @@
 
 use std::collections::HashSet;
 
-use kit::{Launch, PlayerKind};
+use kit::{Deck, Launch, PlayerKind};
 
 use crate::{Bbs, CASH_700, week_of_puzzles};
 
+const PRACTICE: &str = include_str!("../../content/practice.txt");
+
+/// Solves six rounds, each of which must be the first practice puzzle.
+async fn solve_the_first_practice_puzzle_often(bbs: &Bbs) {
+    let (phrase, _) = PRACTICE.split_once(';').unwrap();
+    let mut caller = bbs.start(CASH_700).await;
+    for _ in 0..6 {
+        caller.send(format!("p{phrase}\r")).await;
+        caller.expect("in practice money").await;
+        caller.send("\r\r").await;
+    }
+}
+
 #[tokio::test(start_paused = true)]
-async fn practice_is_unlimited_unranked_and_never_this_weeks_puzzle() {
+async fn practice_is_unlimited_unranked_and_never_a_puzzle_of_any_week() {
+    let (_, all_but_the_first) = PRACTICE.split_once('\n').unwrap();
     for kind in [PlayerKind::Guest, PlayerKind::Local] {
-        let bbs = Bbs::new(kind, &week_of_puzzles("BIG TOP;Spare"), &[]);
-        let mut caller = bbs.start(CASH_700).await;
-        for _ in 0..6 {
-            caller.expect("Category: Spare").await;
-            caller.send("pbig top\r").await;
-            caller.expect("in practice money").await;
-            caller.send("\r\r").await;
-        }
+        let bbs = Bbs::new(kind, &week_of_puzzles(all_but_the_first), &[]);
+        solve_the_first_practice_puzzle_often(&bbs).await;
         assert!(bbs.points().is_empty() && bbs.host.state().values.is_empty());
     }
 }
 
 #[tokio::test(start_paused = true)]
-async fn with_no_spare_puzzle_practice_draws_on_the_built_in_list_without_repeats() {
+async fn practice_avoids_what_an_earlier_list_put_in_this_week() {
+    let bbs = Bbs::new(PlayerKind::Guest, "BIG TOP;Place", &[]);
+    bbs.host.state().deck = Some(Deck {
+        cards: PRACTICE.lines().skip(1).map(String::from).collect(),
+        per_week: usize::MAX,
+    });
+    solve_the_first_practice_puzzle_often(&bbs).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn practice_draws_on_its_own_list_without_repeats() {
     let bbs = Bbs::new(PlayerKind::Guest, &week_of_puzzles(""), &[("chances", 1)]);
     let mut caller = bbs.start(CASH_700).await;
     let mut answers = HashSet::new();
@@ -30,7 +48,7 @@ async fn with_no_spare_puzzle_practice_draws_on_the_built_in_list_without_repeat
         caller.send("pno\rno\r ").await;
         caller.expect("The answer was").await;
         let answer = caller.row(22).split_once("was ").unwrap().1.to_owned();
-        assert!(include_str!("../../content/practice.txt").contains(&answer));
+        assert!(PRACTICE.contains(&answer));
         assert!(answers.insert(answer));
         caller.send("\r\r").await;
     }
