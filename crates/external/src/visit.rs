@@ -151,8 +151,8 @@ fn restore(term: &mut Terminal) {
         look if look.is_plain() => {}
         // The scrolling region and wrapping, without moving the cursor.
         look if look.charset == Charset::Cp437 => term.send_raw(b"\x1b[s\x1b[r\x1b[?7h\x1b[u"),
-        // The same, and cursor keys, mouse reports and the line-drawing font.
-        _ => term.send_raw(b"\x1b7\x1b[r\x1b8\x1b[?7h\x1b[?1l\x1b[?1000l\x1b(B"),
+        // The second screen; the same; cursor keys, keypad, mouse and the line-drawing font.
+        _ => term.send_raw(b"\x1b[?47l\x1b7\x1b[r\x1b8\x1b[?7h\x1b[?1l\x1b>\x1b[?1000l\x1b(B"),
     }
     term.end_relay();
 }

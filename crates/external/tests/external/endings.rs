@@ -1,7 +1,7 @@
 //! Each way in which a visit ends, and that nothing is left behind.
 
 use doorsrv_external::{Channel, Failure};
-use kit::{Ended, Look, Signal};
+use kit::{Charset, Display, Ended, Look, Signal};
 
 use crate::support::{FAMILY, NATIVE_CHANNELS, Setup, outcome};
 
@@ -83,6 +83,18 @@ async fn the_escape_keys_leave_a_hung_door_however_much_was_typed() {
     caller.send(ESCAPE).await;
     assert_eq!(outcome(visit).await, Ok(Ok(())));
     door.expect_no_survivor().await;
+}
+
+#[tokio::test]
+async fn a_door_that_is_cut_short_leaves_the_usual_screen_and_keypad() {
+    let door = Setup::script(Channel::Pty, r"printf '\033[?1049h\033=ready'; cat");
+    let (mut caller, visit) = door.call(Look::new(Display::Color, Charset::Utf8));
+    caller.expect("ready").await;
+    assert!(!caller.text().contains("Opening"));
+    caller.send(ESCAPE).await;
+    caller.expect("Opening").await;
+    assert_eq!(outcome(visit).await, Ok(Ok(())));
+    assert!(caller.received.windows(2).any(|bytes| bytes == b"\x1b>"));
 }
 
 #[tokio::test]
