@@ -12,6 +12,7 @@ pub use keeper::{File, Keeper, Kept};
 pub use score::shown_score;
 
 use crate::face::{Answer, Face, Prompt};
+use crate::model::Hold;
 
 /// Well under a millisecond of the machine's work.
 const SLICE: u32 = 100_000;
@@ -84,6 +85,7 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
         }
         match request {
             Request::SliceUsed => self.face.breathe().await?,
+            Request::Paused if self.face.model().hold == Hold::Busy => self.face.breathe().await?,
             Request::Paused => {
                 if let Some(key) = self.face.pause().await? {
                     return Ok(self.hot_key(key).await?.outcome());
@@ -107,6 +109,7 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
         if machine.options().capabilities != capabilities {
             machine.set_capabilities(capabilities);
         }
+        self.face.model().begin_slice();
         let request = machine.run(SLICE, self.face.model());
         // Some stories seed themselves for a moment, so only a seed that lasts counts as chosen.
         if matches!(request, Request::Line(_) | Request::Key(_)) {

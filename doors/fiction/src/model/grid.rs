@@ -26,6 +26,8 @@ pub struct Grid {
     joints: Vec<Joint>,
     /// False for a row that surely has no unshown cell, which spares looking through it.
     touched: Vec<bool>,
+    /// Cells filled or moved since the owner last cleared this.
+    pub work: usize,
 }
 
 impl Grid {
@@ -35,6 +37,7 @@ impl Grid {
             cells: vec![Cell::blank(paper); size.width * size.height],
             joints: vec![Joint::Break; size.height],
             touched: vec![false; size.height],
+            work: 0,
         }
     }
 
@@ -92,6 +95,7 @@ impl Grid {
 
     pub fn fill(&mut self, area: Rect, cell: Cell) {
         let area = self.clip(area);
+        self.work += area.width * area.height;
         for y in area.y..area.y + area.height {
             let slots = &mut self.row_mut(y)[area.x..][..area.width];
             slots.iter_mut().for_each(|slot| overwrite(slot, cell));
@@ -104,6 +108,7 @@ impl Grid {
         let area = self.clip(area);
         let by = rows.unsigned_abs().min(area.height);
         let kept = area.height - by;
+        self.work += area.width * kept;
         // Whole rows that move up, as nearly all do, are one run of cells.
         let in_one_piece = rows > 0 && area.width == self.width;
         if in_one_piece {

@@ -37,6 +37,11 @@ pub const SMALLEST: Size = Size {
 const LOWER: usize = 0;
 const UPPER: usize = 1;
 const GRAPHICS_FONT: u16 = 3;
+/// The machine counts erasing or scrolling a whole screen as one instruction, so the model ends
+/// a slice itself after this many cells: a few screens of the largest size.
+const CELLS_PER_SLICE: usize = 1 << 18;
+/// Such a slice counts as printing this many characters, so that a loop of drawing is ended too.
+const PRINTED_PER_SLICE: usize = 500;
 
 /// What the model has to know of the face that shows it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,6 +61,8 @@ pub enum Hold {
     More,
     /// The face has to print what is unshown first.
     Unshown,
+    /// Other callers have to have their turn first.
+    Busy,
 }
 
 /// It is stored with a player's place, so a field's name must stay and a new one needs a default.
@@ -143,6 +150,17 @@ impl Model {
 
     pub fn printed(&self) -> usize {
         self.printed
+    }
+
+    /// Notes that other callers have had their turn.
+    pub fn begin_slice(&mut self) {
+        if std::mem::take(&mut self.grid.work) > CELLS_PER_SLICE {
+            self.printed += PRINTED_PER_SLICE;
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.grid.work > CELLS_PER_SLICE
     }
 
     /// Notes that the dumb face has printed everything.

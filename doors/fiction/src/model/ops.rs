@@ -31,6 +31,8 @@ impl Model {
     fn hold_for(&self, op: &Op) -> Option<Hold> {
         let text = self.windows[LOWER].area();
         let (area, erases) = match *op {
+            Op::Flush | Op::Status(_) => return None,
+            _ if self.is_busy() => return Some(Hold::Busy),
             Op::Reset => (text, false),
             Op::EraseScreen { .. } => (text, true),
             Op::EraseWindow(window) if self.index(window) == LOWER => (text, true),

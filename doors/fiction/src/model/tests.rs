@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use zmachine::{Flow, Op, Picture, Printed, Screen, Window};
 
-use super::{Manner, Model};
+use super::{Hold, LARGEST, Manner, Model};
 
 #[derive(Clone, Debug)]
 enum Event {
@@ -78,6 +78,7 @@ fn event() -> impl Strategy<Value = Event> {
 /// Offers something until it is taken, dealing with each hold as a face would.
 fn insist(model: &mut Model, mut offer: impl FnMut(&mut Model) -> bool) {
     let taken = (0..500).any(|_| {
+        model.begin_slice();
         let taken = offer(model);
         model.mark_shown();
         model.mark_read();
@@ -110,6 +111,20 @@ fn happen(model: &mut Model, event: &Event) {
             *model = serde_json::from_slice(&serde_json::to_vec(model).unwrap()).unwrap();
             model.manner = manner;
         }
+    }
+}
+
+#[test]
+fn a_few_screenfuls_of_drawing_end_the_slice_and_count_as_printing() {
+    let story = zmachine::assembler::story(4, ".routine main\nrtrue");
+    let erase = |model: &mut Model| model.apply(&Op::EraseWindow(Window::Number(0))) == Flow::Pause;
+    let scroll = |model: &mut Model| model.print("\n") != Printed::All;
+    for is_held in [erase, scroll] {
+        let mut model = Model::new(&story, LARGEST);
+        assert!((0..10).any(|_| is_held(&mut model)));
+        assert_eq!(model.hold, Hold::Busy);
+        model.begin_slice();
+        assert!(model.printed() > 10 && !is_held(&mut model));
     }
 }
 

@@ -107,6 +107,9 @@ impl Model {
 
     /// Ends the line, unless something has to happen first.
     fn end_line(&mut self, joint: Joint) -> Option<Step> {
+        if self.is_busy() {
+            return Some(Step::Held(self.pause(Hold::Busy)));
+        }
         // The row above the first unshown one shows whether a paragraph starts there.
         if self.scrolls_at_line_end() && self.would_lose(self.top_rows(2)) {
             return Some(Step::Held(self.pause(Hold::Unshown)));

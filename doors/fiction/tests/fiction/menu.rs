@@ -125,3 +125,14 @@ async fn a_story_that_prints_for_ever_is_ended() {
         .expect("seems to be printing")
         .await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_story_that_draws_a_lot_goes_on_with_no_key() {
+    let opening = "wipe:\nerase_window 0\ninc_chk a 400 ?~wipe\nprint \"Clean^\"";
+    for look in [Look::ANSI, Look::PLAIN] {
+        let board = Board::with_tale(5, &echoing(opening));
+        let mut call = board.call(look, Size::STANDARD).await;
+        call.keys("2").await;
+        call.sees("Clean");
+    }
+}
