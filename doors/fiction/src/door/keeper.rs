@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use kit::{Change, Ended, Host, HostError};
+use kit::{Change, Ended, Host, HostError, PlayerKind};
 use tokio::time::Instant;
 use zmachine::{Machine, Seed, Story, Stream};
 
@@ -146,6 +146,9 @@ impl<'a> BoardKeeper<'a> {
                 .iter()
                 .map(|slot| format!("  {:26}{}", slot.name, slot.saved.format("%-d %b %H:%M"))),
         );
+        if self.host.player().kind == PlayerKind::Guest {
+            lines.push("A guest's saves last only until the call ends.".to_owned());
+        }
         let default = slots.first().map_or(FIRST_NAME, |slot| &slot.name);
         let answer = face
             .ask(&lines, &format!("Name to {verb} [{default}]:"))

@@ -8,6 +8,8 @@ pub struct Ledger {
     board: String,
     keys: [String; 2],
     best: i16,
+    /// Whether one key lacks the best, as after a new name or release.
+    lagging: bool,
     /// The highest ranked score that has been seen, stored or not.
     reached: i16,
 }
@@ -18,18 +20,13 @@ impl Ledger {
             format!("best/{story_id}"),
             format!("best/board/{}", text::fold(board)),
         ];
-        let mut best = 0;
-        for key in &keys {
-            let stored = host
-                .load(key)
-                .await?
-                .and_then(|json| serde_json::from_slice(&json).ok());
-            best = best.max(stored.unwrap_or(0));
-        }
+        let (by_id, by_board) = (stored(host, &keys[0]).await?, stored(host, &keys[1]).await?);
+        let best = by_id.max(by_board);
         Ok(Self {
             board: board.to_owned(),
             keys,
             best,
+            lagging: by_id != by_board,
             reached: best,
         })
     }
@@ -44,10 +41,12 @@ impl Ledger {
 
     /// Commits `change` together with any credit that is owed, and the new best.
     pub async fn commit(&mut self, host: &dyn Host, mut change: Change) -> Result<(), HostError> {
-        if self.is_owed() {
+        if self.is_owed() || self.lagging {
             for key in &self.keys {
                 change = change.put(key, self.reached.to_string().into_bytes());
             }
+        }
+        if self.is_owed() {
             change = change.score(Score {
                 began: host.now(),
                 board: self.board.clone(),
@@ -57,7 +56,12 @@ impl Ledger {
             });
         }
         host.commit(change).await?;
-        self.best = self.reached;
+        (self.best, self.lagging) = (self.reached, false);
         Ok(())
     }
+}
+
+async fn stored(host: &dyn Host, key: &str) -> Result<i16, HostError> {
+    let json = host.load(key).await?.unwrap_or_default();
+    Ok(serde_json::from_slice(&json).unwrap_or(0))
 }

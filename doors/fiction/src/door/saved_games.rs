@@ -7,7 +7,7 @@ use kit::{Change, Ended, Host, HostError, Rect, Style, Terminal, art};
 
 use super::pager::Pager;
 use super::place;
-use super::visit::{Start, lock_name};
+use super::visit::{Start, lock};
 use crate::library::Entry;
 use crate::slots::{self, Kind, Quota, Slot};
 use crate::{DOOR, THEME};
@@ -172,11 +172,8 @@ async fn delete(term: &mut Terminal, host: &dyn Host, row: &Row) -> Result<(), E
         return Ok(());
     }
     let deleted = async {
-        let _lock = match &row.entry {
-            Some(entry) => {
-                let busy = HostError("you have the story open on another node".to_owned());
-                Some(host.lock(&lock_name(entry)).await?.ok_or(busy)?)
-            }
+        let _locks = match &row.entry {
+            Some(entry) => Some(lock(host, &row.slot.story_id, &entry.title).await?),
             None => None,
         };
         host.commit(Change::default().delete(&row.slot.key)).await

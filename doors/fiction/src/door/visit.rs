@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kit::widgets::{confirm, message};
-use kit::{Ended, Host, Terminal};
+use kit::{Ended, Host, HostError, Lock, Terminal};
 use zmachine::Machine;
 
 use super::keeper::{BoardKeeper, Recipe};
@@ -39,9 +39,17 @@ fn because(reason: impl ToString) -> Refusal {
     Refusal::Because(reason.to_string())
 }
 
-/// The name of the lock that keeps a player's other calls off a story's place and score.
-pub fn lock_name(entry: &Entry) -> String {
-    text::fold(&entry.title)
+/// Keeps a player's other calls off a story's place and score. Two files may be one story, and
+/// two releases may share a board, so both are locked.
+pub async fn lock(host: &dyn Host, story_id: &str, board: &str) -> Result<[Lock; 2], HostError> {
+    let take = async |name: String| {
+        let busy = || HostError("you have it open on another node".to_owned());
+        host.lock(&name).await?.ok_or_else(busy)
+    };
+    Ok([
+        take(format!("story/{story_id}")).await?,
+        take(format!("board/{}", text::fold(board))).await?,
+    ])
 }
 
 impl Fiction {
@@ -76,8 +84,7 @@ impl Fiction {
         start: Start,
     ) -> Result<(), Refusal> {
         let story_id = entry.id.as_ref().map_err(because)?;
-        let lock = host.lock(&lock_name(entry)).await.map_err(because)?;
-        let _lock = lock.ok_or_else(|| because("you have it open on another node"))?;
+        let _locks = lock(host, story_id, &entry.title).await.map_err(because)?;
         let opened = self.library.open(entry).await.map_err(because)?;
         let ledger = Ledger::load(host, story_id, &entry.title)
             .await

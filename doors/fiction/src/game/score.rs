@@ -25,9 +25,10 @@ pub fn shown_score(machine: &Machine, model: &Model) -> Option<i16> {
     )
 }
 
-/// Reads `score: 15`. A bare `15/80` could be a date, so counts only if it is one of `pairs`.
+/// Reads `score: 15`, and takes the lowest if a high or a top score stands beside it.
+/// A bare `15/80` could be a date, so counts only if it is one of `pairs`.
 fn in_status(status: &str, pairs: &[(i16, u16)]) -> Option<i16> {
-    let labelled = status.rsplit_once("score").and_then(|(_, rest)| {
+    let labelled = status.split("score").skip(1).filter_map(|rest| {
         let rest = rest.trim_start_matches([':', ' ', '░']);
         let is_number = |(at, ch): &(usize, char)| ch.is_ascii_digit() || (*at, *ch) == (0, '-');
         rest[..rest.char_indices().take_while(is_number).count()]
@@ -38,7 +39,9 @@ fn in_status(status: &str, pairs: &[(i16, u16)]) -> Option<i16> {
         let bare = format!("{points}/{moves}");
         status.split_whitespace().any(|word| word == bare)
     };
-    labelled.or_else(|| pairs.iter().find(is_shown).map(|pair| pair.0))
+    labelled
+        .min()
+        .or_else(|| pairs.iter().find(is_shown).map(|pair| pair.0))
 }
 
 #[cfg(test)]
@@ -52,6 +55,17 @@ mod tests {
             Some(15)
         );
         assert_eq!(in_status(" score room   score:-2/100", &[]), Some(-2));
+    }
+
+    #[test]
+    fn a_high_score_is_not_the_players() {
+        for status in [
+            "score: 5  high score: 900",
+            "top score 900  score 5",
+            "score: 5  scoreboard",
+        ] {
+            assert_eq!(in_status(status, &[]), Some(5), "{status}");
+        }
     }
 
     #[test]

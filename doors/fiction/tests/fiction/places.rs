@@ -137,3 +137,15 @@ async fn a_screen_in_the_first_format_is_still_read() {
     board.host.state().values.insert(key, value);
     assert_eq!(board.play().await.cursor_row(), "Long ago here >");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_hang_up_while_naming_a_save_comes_back_to_the_question() {
+    let board = Board::with_tale(3, QUEST);
+    let mut call = board.play().await;
+    call.keys("win\rsave\rhal").await;
+    call.hang_up().await.unwrap_err();
+    let mut call = board.play().await;
+    call.sees("Name to save as");
+    call.keys("\rlose\rrestore\r\r").await;
+    call.sees("Score: 10");
+}

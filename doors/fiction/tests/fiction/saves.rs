@@ -1,6 +1,8 @@
 //! Named saves: a caller's slots, their quota, and the sysop's export and import.
 
 use doorsrv_fiction::saves::{self, Error, Quota, SlotError};
+use kit::PlayerKind;
+use kit::testing::MemoryHost;
 use zmachine::assembler::assemble;
 
 use crate::stories::{QUEST, echoing};
@@ -155,4 +157,15 @@ async fn an_import_is_checked_against_the_story_and_the_quota() {
         Error::Slot(SlotError::TooLarge(small.bytes))
     );
     assert_eq!(board.keys("save/").len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_guest_is_told_that_a_save_will_not_last() {
+    let board = Board {
+        host: MemoryHost::new(PlayerKind::Guest),
+        ..Board::with_tale(3, QUEST)
+    };
+    let mut call = board.play().await;
+    call.keys("save\r").await;
+    call.sees("only until the call ends");
 }

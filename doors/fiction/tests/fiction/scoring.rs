@@ -1,6 +1,6 @@
 //! Weekly credit: only for points above the player's best, and only in a ranked game.
 
-use kit::Week;
+use kit::{Look, Size, Week};
 use zmachine::assembler::assemble;
 
 use crate::stories::{QUEST, echoing};
@@ -115,4 +115,41 @@ async fn a_later_story_scores_what_its_status_line_shows() {
         board.play().await;
         assert_eq!(board.points(), points);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_new_name_and_a_new_release_in_turn_do_not_pay_again() {
+    let (first, revised) = (
+        assemble(3, QUEST),
+        assemble(3, &QUEST.replace("Eh?", "What?")),
+    );
+    let (mut values, mut points) = (Default::default(), Vec::new());
+    for file in [
+        ("tale.z3", &first[..]),
+        ("renamed.z3", &first),
+        ("renamed.z3", &revised),
+        ("again.z3", &revised),
+    ] {
+        let board = Board::new(&[file], &[]);
+        board.host.state().values = values;
+        let mut call = board.play().await;
+        hot_key(&mut call, "nywin\r").await;
+        call.sees("Score: 10");
+        call.hang_up().await.unwrap_err();
+        values = board.host.state().values.clone();
+        points.extend(board.points());
+    }
+    assert_eq!(points, [10]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn two_copies_of_a_story_do_not_pay_on_two_nodes() {
+    let story = assemble(3, QUEST);
+    let board = Board::new(&[("copy.z3", &story), ("tale.z3", &story)], &[]);
+    let mut first = board.play().await;
+    let mut second = board.call(Look::ANSI, Size::STANDARD).await;
+    second.keys("3").await;
+    second.sees("another node");
+    first.keys("win\r").await;
+    assert_eq!(board.points(), [10]);
 }
