@@ -1,0 +1,105 @@
+//! Whether this user can reach the home, the drop files and the bulletins.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use nix::unistd::{AccessFlags, access};
+
+use crate::config::{Config, read_file};
+use crate::home::Home;
+use crate::problem::Problem;
+
+pub fn problems(home: &Home, config: &Config) -> Vec<Problem> {
+    let mut problems = drop_files(config);
+    match folder_fault(home.path()) {
+        Some(fault) => {
+            let message = format!("cannot be the home: {fault}, or name another with --home");
+            problems.push(Problem::new(home.path(), None, message));
+        }
+        None => problems.extend(bulletins(home, config)),
+    }
+    problems
+}
+
+pub fn is_writable(path: &Path) -> bool {
+    access(path, AccessFlags::W_OK).is_ok()
+}
+
+/// Why no file can be written in `folder`, even after making it, and the fix.
+fn folder_fault(folder: &Path) -> Option<String> {
+    let nearest = folder
+        .ancestors()
+        .find(|path| path.symlink_metadata().is_ok())?;
+    let shown = nearest.display();
+    if !nearest.is_dir() {
+        return Some(format!("{shown} is not a folder; move it away"));
+    }
+    let fault = format!("this user may not write in {shown}; change its group or mode");
+    (!is_writable(nearest)).then_some(fault)
+}
+
+fn bulletins(home: &Home, config: &Config) -> Vec<Problem> {
+    let (mut problems, mut seen) = (Vec::new(), Vec::new());
+    for door in config.doors.iter().filter(|door| door.enabled) {
+        let keys = [
+            ("bulletin_ansi", &door.bulletin_ansi),
+            ("bulletin_text", &door.bulletin_text),
+        ];
+        for (key, path) in keys {
+            let Some(path) = path else { continue };
+            let fault = if seen.contains(&path) {
+                Some("another bulletin is written there; give each its own file".to_owned())
+            } else if path.is_dir() {
+                Some("it is a folder; add a file's name".to_owned())
+            } else {
+                path.parent().and_then(folder_fault)
+            };
+            seen.push(path);
+            problems.extend(fault.map(|fault| {
+                let place = read_file(&home.config_file(), &mut Vec::new(), |file| {
+                    file.table("doors").table(door.info.name).place(key)
+                });
+                place.problem(format!("cannot be written to {}: {fault}", path.display()))
+            }));
+        }
+    }
+    problems
+}
+
+fn drop_files(config: &Config) -> Vec<Problem> {
+    let (mut problems, mut watchers) = (Vec::new(), HashMap::new());
+    for (id, node) in &config.nodes {
+        let Some(path) = &node.drop_file else {
+            continue;
+        };
+        let mut report = |fault| problems.push(node.drop_file_place.problem(fault));
+        if let Some(fault) = drop_file_fault(path) {
+            report(fault);
+        }
+        if node.answers_for_a_bbs()
+            && let Some(other) = watchers.insert(path, id)
+        {
+            report(format!("is node {other}'s too; give each node its own"));
+        }
+    }
+    problems
+}
+
+/// A drop file is there only during a call, so a missing one is no fault.
+fn drop_file_fault(path: &Path) -> Option<String> {
+    let names_a_file = dropfile::Format::of(path).is_some();
+    let folder = if names_a_file { path.parent()? } else { path };
+    if !folder.exists() {
+        let fix = if folder.to_string_lossy().contains('\\') {
+            "give the path as this machine sees it, not as DOS does"
+        } else {
+            "give the path where the BBS writes this node's drop file"
+        };
+        return Some(format!(
+            "needs the folder {}, which is missing or closed to this user; {fix}",
+            folder.display()
+        ));
+    }
+    let error = dropfile::read(path).err()?;
+    (!error.is_missing()).then(|| format!("cannot be used: {error}"))
+}
