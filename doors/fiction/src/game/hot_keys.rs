@@ -69,7 +69,11 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
     /// On a board this takes a new machine, with no undo, so that the game can be ranked again.
     fn start_again(&mut self) {
         match self.keeper.new_game() {
-            Some(game) => *self.game = game,
+            Some(game) => {
+                *self.game = game;
+                // If the call ended now, the old status line would pass for this game's score.
+                self.face.model().reset();
+            }
             None => self.game.machine.restart(),
         }
     }

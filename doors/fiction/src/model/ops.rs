@@ -143,7 +143,8 @@ impl Model {
         &mut self.windows[self.index(window)]
     }
 
-    pub(super) fn reset(&mut self) {
+    /// Goes back to the empty screen on which a story starts.
+    pub fn reset(&mut self) {
         let fresh = Window {
             font: 1,
             attributes: BUFFERED,

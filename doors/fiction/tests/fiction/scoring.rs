@@ -153,3 +153,23 @@ async fn two_copies_of_a_story_do_not_pay_on_two_nodes() {
     first.keys("win\r").await;
     assert_eq!(board.points(), [10]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_new_game_is_not_paid_for_the_status_line_of_an_unranked_one() {
+    let story = echoing(&format!(
+        "call_1n input\nsplit_window 1\nset_window 1\nprint \"Score: 25\"\nset_window 0\nprint \"{}\"",
+        "onwards ".repeat(300)
+    ));
+    let board = Board::with_tale(5, &story);
+    let mut call = board.call(Look::PLAIN, Size::STANDARD).await;
+    call.keys("2\\S\r7\rgo\r").await;
+    call.sees("***MORE***");
+    call.keys("\\N\r").await;
+    // The hang-up arrives with the answer, before the new game has cleared the screen.
+    let answer = call.caller.send("y\r");
+    tokio::time::timeout(std::time::Duration::ZERO, answer)
+        .await
+        .ok();
+    call.hang_up().await.unwrap_err();
+    assert!(board.points().is_empty());
+}
