@@ -127,6 +127,26 @@ async fn the_end_of_the_call_records_the_score_so_far() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn hanging_up_in_a_pause_records_the_score_so_far() {
+    let (mut caller, host) = call(door(&[]), Look::ANSI, "\r").await;
+    let word = type_a_word(&mut caller).await;
+    caller.send("\x03").await;
+    drop(caller);
+    tokio::time::sleep(MOMENT).await;
+    assert_eq!(host.state().scores[0].points as usize, word.len() + 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn ctrl_l_sends_the_screen_again_and_keeps_the_words_progress() {
+    let (mut caller, _) = call(door(&[("words.txt", b"rocket")]), MONO, "\rroc").await;
+    let before = caller.received.len();
+    caller.send("\x0c").await;
+    assert!(String::from_utf8_lossy(&caller.received[before..]).contains("Lives"));
+    caller.send("ket").await;
+    assert_eq!(figure(&caller, "Score"), Some(8));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_whole_dictionary_can_be_chosen_and_is_remembered_but_unranked() {
     let dictionary: String = (0..100_000).map(|n| format!("w{n}\n")).collect();
     let door = door(&[("english", dictionary.as_bytes()), ("a.bak", b"old")]);
