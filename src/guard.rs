@@ -109,7 +109,7 @@ impl Guard {
         self.state()
             .bans
             .iter()
-            .any(|ban| ban.network.contains(&address) && in_force(ban))
+            .any(|ban| ban.network.contains(&address.to_canonical()) && in_force(ban))
     }
 
     /// Screens a connection and counts it against the caps, which spare a BBS's own address.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::output;
 use crate::home::Home;
@@ -16,13 +16,13 @@ pub struct Args {
 
 pub fn backup(home: &Home, Args { file }: &Args) -> Result<()> {
     Store::require(home)?;
-    let live = home.database().canonicalize()?;
-    ensure!(
-        file.canonicalize().ok() != Some(live),
-        "that is the database itself; name another file"
-    );
-    store::backup::backup(&home.database(), file)
-        .with_context(|| format!("cannot back up to {}", file.display()))?;
+    store::backup::backup(&home.database(), file).with_context(|| {
+        format!(
+            "cannot back up {} to {}",
+            home.database().display(),
+            file.display()
+        )
+    })?;
     output::say(format!("Backed up to {}.", file.display()))
 }
 

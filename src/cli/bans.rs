@@ -1,6 +1,6 @@
 //! `doorsrv ban`, `unban` and `bans`. They work with or without a running daemon.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use ipnet::IpNet;
 use kit::Moment;
 use serde::Serialize;
@@ -62,19 +62,23 @@ pub async fn ban(home: &Home, args: BanArgs) -> Result<()> {
 
 pub async fn unban(home: &Home, args: UnbanArgs) -> Result<()> {
     let (network, store) = (args.address, existing_store(home)?);
+    let mut covering: Vec<IpNet> = (store.read(bans::list).await?.into_iter())
+        .map(|ban| ban.network)
+        .filter(|banned| banned.contains(&network))
+        .collect();
     // A ban for wrong passwords covers the caller's whole IPv6 network.
-    let whole = Some(household(network.addr()))
-        .filter(|whole| whole.contains(&network))
-        .unwrap_or(network);
-    let lifted = store
-        .write(move |db| Ok(bans::remove(db, network)? || bans::remove(db, whole)?))
-        .await?;
-    ensure!(
-        lifted,
-        "{network} is not banned; `doorsrv bans` lists the bans"
-    );
+    let own = [network, household(network.addr())];
+    let Some(lifted) = own.into_iter().find(|own| covering.contains(own)) else {
+        match covering.first() {
+            Some(wider) => bail!("the ban is on all of {wider}; `doorsrv unban {wider}` lifts it"),
+            None => bail!("{network} is not banned; `doorsrv bans` lists the bans"),
+        }
+    };
+    store.write(move |db| bans::remove(db, lifted)).await?;
     tell_daemon(home)?;
-    output::say(format!("The ban on {network} is lifted."))
+    output::say(format!("The ban on {lifted} is lifted."))?;
+    covering.retain(|&banned| banned != lifted);
+    (covering.iter()).try_for_each(|wider| output::say(format!("The ban on {wider} still holds.")))
 }
 
 fn tell_daemon(home: &Home) -> Result<()> {

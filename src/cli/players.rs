@@ -1,6 +1,6 @@
 //! `doorsrv players`: the list, and the sysop's changes to it.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -182,14 +182,25 @@ async fn rename(server: &Server, wanted: &str, name: &str) -> Result<String> {
     Ok(done)
 }
 
+/// The first line of standard input, which may be a file from any editor.
+fn read_line() -> io::Result<String> {
+    let (mut input, mut bytes) = (io::stdin().lock().take(1024), Vec::new());
+    if io::stdin().is_terminal() {
+        input.read_until(b'\n', &mut bytes)?;
+    } else {
+        input.read_to_end(&mut bytes)?;
+    }
+    Ok(text::decode(&bytes)
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .to_owned())
+}
+
 async fn reset_password(server: &Server, wanted: &str, from_stdin: bool) -> Result<()> {
     let player = find(server, wanted).await?;
     let (password, done) = if from_stdin {
-        let line = io::stdin().lock().take(1024).lines().next().transpose()?;
-        (
-            line.unwrap_or_default(),
-            format!("{} has a new password.", player.name),
-        )
+        (read_line()?, format!("{} has a new password.", player.name))
     } else {
         let letter = |_| {
             PASSWORD_LETTERS

@@ -128,14 +128,28 @@ async fn reload(
 ) -> Result<()> {
     let home = server.home.clone();
     let settings = tokio::task::spawn_blocking(move || load(&home, telnet)).await??;
+    let before: Vec<_> = listeners.addresses().collect();
     listeners.follow(server, &settings.config).await?;
     server.set_settings(settings);
+    for (service, address) in listeners.addresses().filter(|port| !before.contains(port)) {
+        tracing::info!("{} is listening on {address}", label(service));
+    }
     server.load_bans().await.ok();
     if let Some(outcome) = refresh(server).await {
         let server = server.clone();
         tokio::spawn(async move { event::maintain(&server, &outcome).await });
     }
     Ok(())
+}
+
+fn label(service: Service) -> String {
+    match service {
+        Service::Telnet => "Telnet".into(),
+        Service::Node(id) => format!("Node {id}"),
+        Service::Rlogin => "RLogin".into(),
+        Service::Ssh => "SSH".into(),
+        Service::Web => "Web".into(),
+    }
 }
 
 /// Prints every way to call.
@@ -155,14 +169,13 @@ fn announce(server: &Server, listeners: &Listeners) -> Result<()> {
             address.ip()
         };
         let (port, at) = (address.port(), SocketAddr::new(here, address.port()));
-        let (label, how) = match service {
-            Service::Telnet => ("Telnet".to_owned(), format!("telnet {here} {port}")),
-            Service::Node(id) => (format!("Node {id}"), format!("telnet {here} {port}")),
-            Service::Rlogin => ("RLogin".to_owned(), format!("rlogin://{at}")),
-            Service::Ssh => ("SSH".to_owned(), format!("ssh -p {port} HANDLE@{here}")),
-            Service::Web => ("Web".to_owned(), format!("http://{at}/")),
+        let how = match service {
+            Service::Telnet | Service::Node(_) => format!("telnet {here} {port}"),
+            Service::Rlogin => format!("rlogin://{at}"),
+            Service::Ssh => format!("ssh -p {port} HANDLE@{here}"),
+            Service::Web => format!("http://{at}/"),
         };
-        row(&label, format!("{how:32} listening on {address}"))?;
+        row(&label(service), format!("{how:32} listening on {address}"))?;
     }
     listeners
         .notes

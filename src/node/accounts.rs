@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::clock;
-use crate::guard::household;
+use crate::guard::{Refusal, household};
 use crate::passwords::{self, PasswordError};
 use crate::server::Server;
 use crate::store::StoreError;
@@ -31,10 +31,20 @@ pub enum AccountError {
     Taken,
     #[error("No more accounts can be made from your address today.")]
     TooManySignUps,
+    #[error("{}", Refusal::Banned)]
+    Banned,
     #[error(transparent)]
     Password(#[from] PasswordError),
     #[error("That did not work: {0}.")]
     Store(#[from] StoreError),
+}
+
+/// A line may have been open since before its address was banned.
+fn refuse_banned(server: &Server, address: Option<IpAddr>) -> Result<(), AccountError> {
+    match address {
+        Some(address) if server.guard.is_banned(address) => Err(AccountError::Banned),
+        _ => Ok(()),
+    }
 }
 
 /// Checks a password. A wrong one is answered slowly, and too many ban the address.
@@ -44,6 +54,7 @@ pub async fn log_in(
     handle: &str,
     password: &str,
 ) -> Result<Player, AccountError> {
+    refuse_banned(server, address)?;
     let Some(address) = address else {
         return verify(server, handle, password).await;
     };
@@ -85,7 +96,8 @@ async fn verify(server: &Server, handle: &str, password: &str) -> Result<Player,
 
 /// A BBS's address is only kept from guessing: a ban would shut out all its callers.
 async fn ban(server: &Server, address: IpAddr, time: Duration) {
-    if server.settings().config.is_bbs(address) {
+    // A ban that came while the password was being checked may be a longer one.
+    if server.settings().config.is_bbs(address) || server.guard.is_banned(address) {
         return;
     }
     let ban = Ban {
@@ -143,6 +155,7 @@ pub async fn sign_up(
     handle: &str,
     password: &str,
 ) -> Result<Player, AccountError> {
+    refuse_banned(server, address)?;
     let handle = free_handle(server, address, handle).await?;
     passwords::check_length(password)?;
     let limits = server.settings().config.limits;

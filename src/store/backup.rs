@@ -9,9 +9,12 @@ use super::open::{IN_USE_LOCK, check, connect_read_only};
 use crate::clock;
 use crate::home::{self, Home};
 
+/// The endings of the files that make up a database.
+const PARTS: [&str; 3] = ["", "-wal", "-shm"];
+
 /// Writes one consistent, checked, self-contained copy. `to` appears only when it is whole.
 pub fn backup(from: &Path, to: &Path) -> Result<()> {
-    let to = std::path::absolute(to)?;
+    let to = destination(from, to)?;
     let partial = tempfile::NamedTempFile::new_in(to.parent().unwrap_or(&to))?;
     let name = partial
         .path()
@@ -22,6 +25,23 @@ pub fn backup(from: &Path, to: &Path) -> Result<()> {
     partial.as_file().sync_all()?;
     partial.persist(&to).map_err(|failure| failure.error)?;
     Ok(())
+}
+
+/// The real path of `to`, if a copy of the database at `from` can go there.
+fn destination(from: &Path, to: &Path) -> Result<PathBuf> {
+    ensure!(!to.is_dir(), "that is a folder; name a file in it");
+    let to = std::path::absolute(to)?;
+    let (folder, name) = to.parent().zip(to.file_name()).context("name a file")?;
+    ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+    let to = to
+        .canonicalize()
+        .unwrap_or(folder.canonicalize()?.join(name));
+    let from = from.canonicalize()?;
+    ensure!(
+        PARTS.iter().all(|part| suffixed(&from, part) != to),
+        "that is the database itself; name another file"
+    );
+    Ok(to)
 }
 
 /// Replaces the home's database with a backup. Returns where the old one was moved to.
@@ -51,7 +71,7 @@ pub fn restore(home: &Home, from: &Path) -> Result<Option<PathBuf>> {
         &database,
         &clock::now().format(".before-%Y%m%d-%H%M%S%.3f").to_string(),
     );
-    for ending in ["", "-wal", "-shm"] {
+    for ending in PARTS {
         let part = suffixed(&database, ending);
         if part.exists() {
             fs::rename(part, suffixed(&old, ending))?;

@@ -1,0 +1,99 @@
+//! A database that is locked, newer or damaged, and bulletins that cannot be written.
+
+use std::fs;
+
+use super::{END_GAME, database, games_of, start_tt};
+use crate::support::{Board, PASSWORD, eventually};
+
+#[test]
+fn a_locked_database_delays_a_score_and_keeps_nobody_out() {
+    let board = Board::new();
+    let daemon = board.start();
+    let mut caller = daemon.call();
+    start_tt(caller.sign_up("Owl"));
+    let other_program = database(&board);
+    other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
+
+    caller.send(END_GAME);
+    daemon.call().log_in("Owl", PASSWORD);
+    caller
+        .expect("not saved yet")
+        .expect("another program is holding the database");
+    daemon.expect_log("another program is holding the database");
+    assert_eq!(games_of(&board, "Owl"), 0);
+
+    drop(other_program);
+    eventually("the score is saved", || games_of(&board, "Owl") > 0);
+    daemon.expect_log("the database can be written again");
+    assert_eq!(games_of(&board, "Owl"), 1);
+}
+
+#[test]
+fn bulletins_that_cannot_be_written_cost_no_score_and_catch_up() {
+    let board = Board::with_puzzle("");
+    // A file in the folder's place stops root too, which permissions would not.
+    let obstacle = board.write("bulletins", "");
+    let daemon = board.start();
+    daemon.call().sign_up("Owl").send("W").win_round();
+    daemon.expect_log("cannot write the bulletin");
+    assert!(
+        board
+            .fails(&["event"])
+            .contains("cannot write the bulletin")
+    );
+    assert_eq!(board.scores("wheel"), [("Owl".into(), 500)]);
+
+    fs::remove_file(obstacle).unwrap();
+    daemon.expect_log("the bulletins can be written again");
+    assert!(board.read("bulletins/wheel.ans").contains("Owl"));
+    assert_eq!(daemon.log().matches("still trying").count(), 1);
+}
+
+/// Every command that opens the database fails with `why`, and leaves the file as it was.
+#[track_caller]
+fn assert_refused_untouched(board: &Board, why: &str) {
+    let bytes = || fs::read(board.path("doorsrv.db")).unwrap();
+    let before = bytes();
+    let commands: [&[&str]; 7] = [
+        &["serve", "--listen", "127.0.0.1:0"],
+        &["event"],
+        &["scores", "tt"],
+        &["players"],
+        &["calls"],
+        &["ban", "192.0.2.1"],
+        &["backup", "copy.db"],
+    ];
+    for command in commands {
+        let complaint = board.fails(command);
+        assert!(
+            complaint.contains(why) && complaint.contains("doorsrv.db"),
+            "{complaint}"
+        );
+        assert!(bytes() == before, "{command:?} changed it");
+    }
+}
+
+#[test]
+fn a_database_from_a_newer_version_is_refused_untouched() {
+    let board = Board::new();
+    board.start().stop();
+    database(&board)
+        .pragma_update(None, "user_version", 9999)
+        .unwrap();
+    assert_refused_untouched(&board, "newer doorsrv");
+}
+
+#[test]
+fn a_file_that_is_not_our_database_is_refused_untouched() {
+    let board = Board::new();
+    let path = board.write(
+        "doorsrv.db",
+        "not a database, though long enough to be".repeat(99),
+    );
+    assert_refused_untouched(&board, "not a database");
+    fs::remove_file(path).unwrap();
+    database(&board)
+        .execute_batch("CREATE TABLE recipes (name)")
+        .unwrap();
+    assert_refused_untouched(&board, "not a doorsrv database");
+}
