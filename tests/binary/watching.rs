@@ -58,8 +58,10 @@ fn a_game_is_drawn_for_the_watchers_own_terminal() {
 
         // The watcher's keys play no part in the game.
         watcher.send("sq").expect("Lobby");
-        player.until("no watcher", |screen| !screen.text().contains("watching"));
-        assert!(player.text().contains("Paused"));
+        player
+            .send("ss")
+            .until("no watcher", |screen| !screen.text().contains("watching"));
+        player.expect("Paused");
     }
 }
 
