@@ -103,3 +103,15 @@ CREATE TABLE bans (
     until   INTEGER,                    -- null for good
     reason  TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- External doors whose maintenance a roll has asked for and nobody has finished.
+CREATE TABLE owed_maintenance (
+    door TEXT PRIMARY KEY
+) STRICT, WITHOUT ROWID;
+
+-- The name by which external doors know a player. It is never changed or given out again.
+CREATE TABLE door_names (
+    folded TEXT PRIMARY KEY,
+    name   TEXT NOT NULL,
+    player INTEGER UNIQUE REFERENCES players ON DELETE SET NULL
+) STRICT, WITHOUT ROWID;

@@ -49,7 +49,13 @@ pub async fn open_week(server: &Server, week: Week) -> Result<Outcome, StoreErro
     if ready {
         return Ok(Outcome::NotDue);
     }
-    let outcome = server.store.write(move |db| roll(db, week, &decks)).await?;
+    let external = settings.config.external.iter().map(|door| &door.program);
+    let to_maintain = external.filter(|door| !door.maintenance.is_empty());
+    let to_maintain: Vec<String> = to_maintain.map(|door| door.name.clone()).collect();
+    let rolling = server
+        .store
+        .write(move |db| roll(db, week, &decks, &to_maintain));
+    let outcome = rolling.await?;
     if !matches!(outcome, Outcome::NotDue) {
         tracing::info!("opened the week of {week}");
         server.bulletins.mark_all();
@@ -68,7 +74,7 @@ fn is_ready(db: &Connection, week: Week, decks: &Decks) -> SqlResult<bool> {
     Ok(weeks::latest_up_to(db, week)? == Some(week))
 }
 
-fn roll(db: &Connection, week: Week, decks: &Decks) -> SqlResult<Outcome> {
+fn roll(db: &Connection, week: Week, decks: &Decks, to_maintain: &[String]) -> SqlResult<Outcome> {
     let latest = weeks::latest_up_to(db, week)?;
     weeks::open(db, week)?;
     for (door, deck) in decks {
@@ -80,6 +86,9 @@ fn roll(db: &Connection, week: Week, decks: &Decks) -> SqlResult<Outcome> {
     };
     if closed == week {
         return Ok(Outcome::NotDue);
+    }
+    for door in to_maintain {
+        weeks::owe_maintenance(db, door)?;
     }
     let mut crowned = Vec::new();
     while closed < week {
@@ -96,42 +105,58 @@ fn roll(db: &Connection, week: Week, decks: &Decks) -> SqlResult<Outcome> {
     Ok(Outcome::Rolled(crowned))
 }
 
-/// After a roll, runs the external doors' maintenance commands. Returns what failed.
-pub async fn maintain(server: &Server, outcome: &Outcome) -> Vec<String> {
+/// Runs the maintenance that external doors are owed, and returns what failed. A run that is cut
+/// short stays owed. Local doors leave this to the daemon or cron: a caller would have to wait.
+pub async fn maintain(server: &Server) -> Vec<String> {
     let mut failures = Vec::new();
-    if matches!(outcome, Outcome::Rolled(_)) {
-        for door in &server.settings().config.external {
-            if let Err(failure) = external::maintain(&door.program).await {
-                let failure = format!("the maintenance of {} failed: {failure}", door.program.name);
-                tracing::error!("{failure}");
-                failures.push(failure);
-            }
+    for door in &server.settings().config.external {
+        if let Err(failure) = maintain_one(server, &door.program).await {
+            let failure = format!("the maintenance of {} failed: {failure}", door.program.name);
+            tracing::error!("{failure}");
+            failures.push(failure);
         }
     }
     failures
 }
 
-/// The daemon's timer. `outcome` is that of the week's opening at start-up.
-pub async fn keep_weeks(server: Arc<Server>, mut outcome: Option<Outcome>) {
+async fn maintain_one(server: &Server, program: &external::Program) -> anyhow::Result<()> {
+    let Some(_turn) = server
+        .locks
+        .try_lock(&format!("maintenance/{}", program.name))?
+    else {
+        return Ok(());
+    };
+    let (asked, done) = (program.name.clone(), program.name.clone());
+    if !server
+        .store
+        .read(move |db| weeks::owes_maintenance(db, &asked))
+        .await?
+    {
+        return Ok(());
+    }
+    let outcome = external::maintain(program).await;
+    server
+        .store
+        .write(move |db| weeks::maintained(db, &done))
+        .await?;
+    Ok(outcome?)
+}
+
+/// The daemon's timer.
+pub async fn keep_weeks(server: Arc<Server>) {
     let mut open = None;
     loop {
-        if let Some(outcome) = outcome.take() {
-            maintain(&server, &outcome).await;
-        }
         let calendar = server.settings().config.calendar;
-        let left = calendar.start_of(calendar.week().next()) - calendar.now();
-        tokio::time::sleep(
-            left.to_std()
-                .unwrap_or_default()
-                .clamp(LOOK_AT_MOST_EVERY, LOOK_EVERY),
-        )
-        .await;
         let week = calendar.week();
-        if open != Some(week) {
-            outcome = open_week(&server, week).await.ok();
-            open = outcome.is_some().then_some(week);
+        if open != Some(week) && open_week(&server, week).await.is_ok() {
+            open = Some(week);
             // Another process may have rolled the week and been unable to write them.
             server.bulletins.mark_all();
+            maintain(&server).await;
         }
+        let left = (calendar.start_of(week.next()) - calendar.now())
+            .to_std()
+            .unwrap_or_default();
+        tokio::time::sleep(left.clamp(LOOK_AT_MOST_EVERY, LOOK_EVERY)).await;
     }
 }

@@ -168,11 +168,12 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .map_err(|failure| failure.error)
 }
 
-/// What root makes, as under sudo, must not lock out the user whose folder it is.
+/// What we make must not lock out those whose folder it is: its owner, if we are root as under
+/// sudo, and its group, if that may write there.
 fn take_folders_owner(file: &File, path: &Path) {
-    if getuid().is_root()
-        && let Some(Ok(folder)) = path.parent().map(fs::metadata)
-    {
-        std::os::unix::fs::fchown(file, Some(folder.uid()), Some(folder.gid())).ok();
+    if let Some(Ok(folder)) = path.parent().map(fs::metadata) {
+        let is_root = getuid().is_root();
+        let group = (is_root || folder.mode() & 0o020 != 0).then_some(folder.gid());
+        std::os::unix::fs::fchown(file, is_root.then_some(folder.uid()), group).ok();
     }
 }

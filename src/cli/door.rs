@@ -48,6 +48,12 @@ fn charset(name: &str) -> Result<Charset, &'static str> {
 }
 
 pub fn run(home: Home, args: Args) -> Result<()> {
+    let _log = logging::to_file(&home);
+    // Some BBSes show nobody a door's standard error.
+    answer(home, args).inspect_err(|error| tracing::error!("{error:#}"))
+}
+
+fn answer(home: Home, args: Args) -> Result<()> {
     let config = Config::load(&home)?;
     if let Some(door) = &args.door {
         let doors = config.door_names();
@@ -72,7 +78,6 @@ pub fn run(home: Home, args: Args) -> Result<()> {
     let ends = line::choose(channel, &file.caller, device.as_deref())?;
     let telnet = args.telnet || node.is_some_and(|node| node.telnet);
 
-    let _log = logging::to_file(&home);
     let settings = Settings::load(&home, config);
     let server = Server::open(home, settings)?;
     let call = async {

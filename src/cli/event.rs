@@ -16,7 +16,7 @@ pub async fn run(home: Home) -> Result<()> {
     // Even when nothing was due, so that a run after a failed one finishes its work.
     server.bulletins.mark_all();
     let bulletins = Bulletins::write_stale(&server).await;
-    let failures = event::maintain(&server, &outcome).await;
+    let failures = event::maintain(&server).await;
 
     let next = format!(
         "Monday, {} ({})",

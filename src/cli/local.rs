@@ -26,17 +26,12 @@ pub async fn run_call(server: &Arc<Server>, call: impl Future<Output = Result<()
             server.stop(why);
         });
     }
-    let opening = event::open_week(server, server.settings().config.calendar.week()).await;
+    // If this fails, the puzzles are drawn as they are played.
+    event::open_week(server, server.settings().config.calendar.week())
+        .await
+        .ok();
     server.tasks.spawn(Bulletins::keep(server.clone()));
-    let maintenance = async {
-        if let Ok(outcome) = &opening {
-            server
-                .stopping
-                .run_until_cancelled(event::maintain(server, outcome))
-                .await;
-        }
-    };
-    let (outcome, ()) = tokio::join!(call, maintenance);
+    let outcome = call.await;
     server.finish().await;
     outcome
 }

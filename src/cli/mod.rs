@@ -117,6 +117,11 @@ fn run(mut cli: Cli) -> Result<()> {
     let Some(command) = cli.command else {
         return serve::run(home, cli.listen);
     };
+    let serving = matches!(command, Command::Serve(_));
+    anyhow::ensure!(
+        serving || cli.listen.is_none(),
+        "--listen is only for the daemon"
+    );
     match command {
         Command::Serve(args) => serve::run(home, args.listen.or(cli.listen)),
         Command::Setup(args) => setup::run(&home, *args),

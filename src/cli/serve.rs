@@ -71,7 +71,7 @@ async fn serve(server: Arc<Server>, telnet: Option<SocketAddr>) -> Result<()> {
     let _too_large = signal(SignalKind::from_raw(nix::libc::SIGXFSZ))?;
 
     server.load_bans().await?;
-    let opening = refresh(&server).await;
+    refresh(&server).await;
     // The keeper reports a failure, and goes on trying.
     Bulletins::write_stale(&server).await.ok();
     let mut listeners = Listeners::default();
@@ -81,7 +81,7 @@ async fn serve(server: Arc<Server>, telnet: Option<SocketAddr>) -> Result<()> {
         Err(error) => tracing::warn!("the sysop's console is not available: {error:#}"),
     }
     server.tasks.spawn(Bulletins::keep(server.clone()));
-    let weeks = tokio::spawn(event::keep_weeks(server.clone(), opening));
+    let weeks = tokio::spawn(event::keep_weeks(server.clone()));
     announce(&server, &listeners).ok();
 
     loop {
@@ -102,7 +102,7 @@ async fn serve(server: Arc<Server>, telnet: Option<SocketAddr>) -> Result<()> {
 }
 
 /// Brings the week, its puzzles and the bulletins in line with new settings.
-async fn refresh(server: &Server) -> Option<event::Outcome> {
+async fn refresh(server: &Server) {
     let settings = server.settings();
     let external = settings
         .config
@@ -118,7 +118,7 @@ async fn refresh(server: &Server) -> Option<event::Outcome> {
     server.bulletins.mark_all();
     event::open_week(server, settings.config.calendar.week())
         .await
-        .ok()
+        .ok();
 }
 
 async fn reload(
@@ -135,10 +135,7 @@ async fn reload(
         tracing::info!("{} is listening on {address}", label(service));
     }
     server.load_bans().await.ok();
-    if let Some(outcome) = refresh(server).await {
-        let server = server.clone();
-        tokio::spawn(async move { event::maintain(&server, &outcome).await });
-    }
+    refresh(server).await;
     Ok(())
 }
 

@@ -173,12 +173,35 @@ impl Config {
             .collect()
     }
 
-    /// Whether a BBS sends its callers from this address, so that it stands for many people.
+    /// Whether this is a BBS's own address, and so stands for many people on any port.
+    /// A whole network does not count: it may be the internet, let in by a secret.
     pub fn is_bbs(&self, address: IpAddr) -> bool {
-        let mut nodes = self.nodes.values().filter(|node| node.answers_for_a_bbs());
-        let mut boards = self.rlogin.iter().flat_map(|rlogin| &rlogin.boards);
-        nodes.any(|node| node.allow.contains(address))
-            || boards.any(|board| board.allow.contains(address))
+        let mut lists = self
+            .ports()
+            .into_iter()
+            .flat_map(|(service, _)| self.bbs_lists(service));
+        lists.any(|list| list.names(address))
+    }
+
+    /// The same, or the address is one that a BBS may call this very port from.
+    pub fn is_bbs_on(&self, service: Service, address: IpAddr) -> bool {
+        self.bbs_lists(service)
+            .iter()
+            .any(|list| list.contains(address))
+            || self.is_bbs(address)
+    }
+
+    /// The addresses whose word a port takes for who is calling.
+    fn bbs_lists(&self, service: Service) -> Vec<&Networks> {
+        let nodes = self.nodes.iter().filter(|&(&id, node)| match service {
+            Service::Telnet => node.share_main_port,
+            _ => service == Service::Node(id) && node.answers_for_a_bbs(),
+        });
+        let rlogin = self.rlogin.iter().filter(|_| service == Service::Rlogin);
+        let boards = rlogin
+            .flat_map(|rlogin| &rlogin.boards)
+            .map(|board| &board.allow);
+        nodes.map(|(_, node)| &node.allow).chain(boards).collect()
     }
 }
 

@@ -31,6 +31,17 @@ impl Networks {
             .any(|network| network.contains(&address.to_canonical()))
     }
 
+    /// Whether the address is listed by itself, and not only as part of a network.
+    pub fn names(&self, address: IpAddr) -> bool {
+        self.0.contains(&address.to_canonical().into())
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.0
+            .iter()
+            .any(|a| other.0.iter().any(|b| a.contains(b) || b.contains(a)))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,6 +1,7 @@
 //! `[rlogin]`: the boards that may send their callers here.
 
 use super::{Listen, Networks, Section};
+use crate::problem::Problem;
 
 const DEFAULT_PORT: u16 = 5513;
 const DEFAULT_TAG: &str = "BBS";
@@ -10,6 +11,8 @@ const BOARD_KEYS: [&str; 4] = ["tag", "allow", "secret", "user_field"];
 pub struct Rlogin {
     pub listen: Listen,
     pub boards: Vec<RemoteBoard>,
+    /// Set-ups that work, but let one board pass for another.
+    pub warnings: Vec<Problem>,
 }
 
 /// Which of the handshake's first two fields holds the user. The other holds the secret.
@@ -41,7 +44,7 @@ impl Rlogin {
         let listen = Listen::optional(section, DEFAULT_PORT);
         let short_form = RemoteBoard::read(section);
         let mut listed = section.tables("board");
-        let mut boards = Vec::new();
+        let (mut boards, mut warnings) = (Vec::new(), Vec::new());
         if listed.is_empty() || BOARD_KEYS.iter().any(|key| section.has(key)) {
             boards.push(short_form);
         }
@@ -55,11 +58,23 @@ impl Rlogin {
             } else if boards.iter().any(|other| other.tag == board.tag) {
                 section.report("tag", "is another board's too; give each its own");
             }
+            let exposed = |other: &&RemoteBoard| {
+                other.allow.overlaps(&board.allow)
+                    && (other.secret.is_none() || board.secret.is_none())
+            };
+            if let Some(other) = boards.iter().find(exposed) {
+                let fix = format!(
+                    "is shared with {}, so one could pass for the other; give both a secret",
+                    other.tag
+                );
+                warnings.push(section.place("allow").problem(fix));
+            }
             boards.push(board);
         }
         Some(Self {
             listen: listen?,
             boards,
+            warnings,
         })
     }
 }

@@ -4,7 +4,7 @@ use kit::widgets::{Menu, hints, title_bar};
 use kit::{DoorInfo, Ended, Line, Rect, Screen, Standing, Style, Terminal, art};
 
 use super::{Leave, THEME, scenery};
-use crate::node::Call;
+use crate::node::{Call, Via};
 use crate::server::{Doorway, Settings};
 use crate::store::players::Origin;
 use crate::store::standings;
@@ -82,17 +82,21 @@ fn add_doors(mut menu: Menu<Choice>, call: &Call, settings: &Settings) -> Menu<C
 }
 
 fn add_others(menu: Menu<Choice>, call: &Call) -> Menu<Choice> {
-    let menu = (menu
+    let mut menu = menu
         .gap()
         .item('S', "Scores", Choice::Scores)
-        .detail("This week's boards"))
-    .item('H', "Hall of fame", Choice::HallOfFame)
-    .detail("Last week's winners, and earlier")
-    .item('O', "Who is on", Choice::Who)
-    .item('V', "Watch a game", Choice::Watch)
-    .gap()
-    .item('P', "Preferences", Choice::Preferences)
-    .detail("Terminal and watchers");
+        .detail("This week's boards")
+        .item('H', "Hall of fame", Choice::HallOfFame)
+        .detail("Last week's winners, and earlier")
+        .item('O', "Who is on", Choice::Who);
+    // A local door has no other caller in its process.
+    if call.line.via != Via::Door {
+        menu = menu.item('V', "Watch a game", Choice::Watch);
+    }
+    let menu = menu
+        .gap()
+        .item('P', "Preferences", Choice::Preferences)
+        .detail("Terminal and watchers");
     let menu = match call.visitor.who.player() {
         None => menu
             .item('N', "Log in, sign up", Choice::Leave(Leave::LogIn))
@@ -103,6 +107,7 @@ fn add_others(menu: Menu<Choice>, call: &Call) -> Menu<Choice> {
         Some(_) => menu,
     };
     menu.item('Q', "Goodbye", Choice::Leave(Leave::Goodbye))
+        .without_escape()
 }
 
 /// Empty if the database cannot be read: the lobby works without them.

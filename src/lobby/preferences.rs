@@ -2,10 +2,12 @@
 
 use kit::widgets::{Choice, Field, options};
 use kit::{Charset, Display, Ended, Look, Terminal};
+use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use super::THEME;
 use crate::node::Call;
+use crate::store::SqlResult;
 use crate::store::shelves::Shelf;
 
 const KEY: &str = "preferences";
@@ -15,10 +17,17 @@ const CHARSETS: [Charset; 3] = [Charset::Cp437, Charset::Utf8, Charset::Ascii];
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Preferences {
-    /// What was detected and what was chosen instead. It holds only when the same is detected
-    /// again, because people call from more than one terminal.
-    terminal: Option<(Look, Look)>,
+    /// What was detected and what was chosen instead, for each kind of terminal that the player
+    /// has called from.
+    terminals: Vec<(Look, Look)>,
     refuses_watchers: bool,
+}
+
+impl Preferences {
+    fn read(db: &Connection, shelf: Shelf) -> SqlResult<Self> {
+        let stored = shelf.get(db, KEY)?.unwrap_or_default();
+        Ok(serde_json::from_slice(&stored).unwrap_or_default())
+    }
 }
 
 fn shelf(call: &Call) -> Option<Shelf> {
@@ -34,40 +43,37 @@ pub async fn apply(call: &Call, term: &mut Terminal) {
     let Some(shelf) = shelf(call) else {
         return;
     };
-    let stored = call
+    let reading = call
         .server
         .store
-        .read(move |db| shelf.get(db, KEY))
-        .await
-        .ok()
-        .flatten();
-    let stored: Preferences = stored
-        .and_then(|json| serde_json::from_slice(&json).ok())
-        .unwrap_or_default();
+        .read(move |db| Preferences::read(db, shelf));
+    let stored = reading.await.unwrap_or_default();
     term.set_refuses_watchers(stored.refuses_watchers);
+    let chosen = stored
+        .terminals
+        .iter()
+        .find(|(detected, _)| *detected == call.detected);
     if term.look() != call.detected {
         remember(call, term).await;
-    } else if let Some((detected, chosen)) = stored.terminal
-        && detected == call.detected
-        && !call.forbids_graphics()
-    {
+    } else if let Some(&(_, chosen)) = chosen.filter(|_| !call.forbids_graphics()) {
         term.set_look(chosen);
     }
 }
 
 /// Stores the terminal's present state for the player's next call.
 pub async fn remember(call: &Call, term: &mut Terminal) {
-    let preferences = Preferences {
-        terminal: (term.look() != call.detected).then_some((call.detected, term.look())),
-        refuses_watchers: term.refuses_watchers(),
+    let Some(shelf) = shelf(call) else {
+        return;
     };
-    if let (Some(shelf), Ok(json)) = (shelf(call), serde_json::to_vec(&preferences)) {
-        call.server
-            .store
-            .write(move |db| shelf.set(db, KEY, Some(&json)))
-            .await
-            .ok();
-    }
+    let (detected, chosen, refuses) = (call.detected, term.look(), term.refuses_watchers());
+    let writing = call.server.store.write(move |db| {
+        let mut stored = Preferences::read(db, shelf)?;
+        stored.terminals.retain(|(other, _)| *other != detected);
+        stored.terminals.push((detected, chosen));
+        stored.refuses_watchers = refuses;
+        shelf.set(db, KEY, serde_json::to_vec(&stored).ok().as_deref())
+    });
+    writing.await.ok();
 }
 
 pub(super) async fn edit(call: &Call, term: &mut Terminal) -> Result<(), Ended> {

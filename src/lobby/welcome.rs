@@ -16,7 +16,7 @@ const MENU: Rect = Rect::new(12, 18, 56, 5);
 const FIRST_KEY: Duration = Duration::from_secs(30);
 /// Long enough for the rest of a word that a program is typing.
 const REST_OF_WORD: Duration = Duration::from_millis(150);
-const WORDS_ALLOWED: usize = 2;
+const MISSES_ALLOWED: usize = 3;
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -80,6 +80,7 @@ fn menu(config: &Config) -> Menu<Choice> {
     .item('T', "Terminal", Choice::Terminal)
     .detail("Change this if it looks wrong")
     .item('Q', "Goodbye", Choice::Quit)
+    .without_escape()
 }
 
 async fn choose(term: &mut Terminal, settings: &Settings, suspect: bool) -> Result<Choice, Stop> {
@@ -116,7 +117,7 @@ async fn choose(term: &mut Terminal, settings: &Settings, suspect: bool) -> Resu
         menu.show(term, area, |screen| backdrop(screen, settings));
     }
     if suspect {
-        await_a_person(term).await?;
+        await_a_person(term, &menu).await?;
     }
     Ok(menu.choose(term, area).await?)
 }
@@ -142,20 +143,23 @@ fn backdrop(screen: &mut Screen, settings: &Settings) {
     );
 }
 
-/// Scanners type whole logins such as `root` or `guest`, whose letters must not count as choices.
-async fn await_a_person(term: &mut Terminal) -> Result<(), Stop> {
-    for _ in 0..WORDS_ALLOWED {
+/// A person reads the menu and presses one of its keys. A scanner sends a login or some other
+/// protocol's greeting without looking, and none of its letters may count as a choice.
+async fn await_a_person(term: &mut Terminal, menu: &Menu<Choice>) -> Result<(), Stop> {
+    term.discard_keys();
+    for _ in 0..MISSES_ALLOWED {
         if !term.has_key_within(FIRST_KEY).await? {
             return Err(Stop::Refused(
                 "No key was pressed. Please call again.".into(),
             ));
         }
         term.pause(REST_OF_WORD).await?;
-        let in_word = |key: &Key| matches!(key, Key::Char(ch) if !ch.is_ascii_uppercase());
-        if term.typed_ahead().take(4).filter(in_word).count() < 4 {
-            return Ok(());
+        let typed: Vec<Key> = term.typed_ahead().take(3).collect();
+        match typed[..] {
+            [Key::Enter | Key::Up | Key::Down] => return Ok(()),
+            [key] | [key, Key::Enter] if menu.has_key(key) => return Ok(()),
+            _ => term.discard_keys(),
         }
-        term.discard_keys();
         term.notice("Please press just one key, such as L to log in.");
     }
     Err(Stop::Refused("Goodbye.".into()))

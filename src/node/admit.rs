@@ -63,6 +63,7 @@ impl Admission<'_> {
                 charset,
             } => {
                 let node = self.take_for_bbs(node, &file)?;
+                bbs::disarm(server, settings, &file).await;
                 self.bbs_caller(node, *file, charset).await
             }
             Claim::Account(player) => {

@@ -1,7 +1,8 @@
 //! Taking a caller from a node's drop file. It counts only from an allowed address, only while
 //! fresh, and only once for each time that it is written.
 
-use std::time::SystemTime;
+use std::path::Path;
+use std::time::Duration;
 
 use dropfile::DropFile;
 
@@ -12,23 +13,18 @@ use crate::store::drop_files::Writing;
 
 const USED: &str = "its drop file has already been used";
 
-/// Why a node's drop file lets nobody in.
-enum NoCaller {
-    /// Nothing is waiting, which is normal for a node that shares the main port.
-    Absent(String),
-    Unreadable(dropfile::Error),
+/// What a node's drop file offers a connection.
+enum Offer {
+    Caller(Box<DropFile>, Writing),
+    /// Someone is on the way, and we cannot tell who.
+    Damaged(dropfile::Error),
+    /// Nobody is, which is normal for a node that shares the main port.
+    Nobody(String),
 }
 
 pub(super) fn node_busy(id: NodeId) -> Stop {
     Stop::Refused(format!(
         "Node {id} is busy. Please call again in a few minutes."
-    ))
-}
-
-fn refusal(id: NodeId, why: &str) -> Stop {
-    Stop::Refused(format!(
-        "Node {id} cannot take this call: {}.",
-        why.trim_end_matches('.')
     ))
 }
 
@@ -39,19 +35,11 @@ pub(super) async fn on_node_port(
     id: NodeId,
     applicant: &Applicant,
 ) -> Result<(Node, DropFile), Stop> {
-    let found = match settings.node(id).filter(|config| allows(config, applicant)) {
-        Some(config) => waiting(server, config).await?,
-        None => Err(NoCaller::Absent(
-            "this address is not on its allow list".into(),
-        )),
+    let offer = match settings.node(id).filter(|config| allows(config, applicant)) {
+        Some(config) => look(server, config).await?,
+        None => Offer::Nobody("this address is not on its allow list".into()),
     };
-    let (told, logged) = match found {
-        Ok((file, writing)) => return claim(server, id, applicant, file, writing).await,
-        Err(NoCaller::Absent(why)) => (why.clone(), why),
-        Err(NoCaller::Unreadable(error)) => (error.reason(), error.to_string()),
-    };
-    log(server, applicant, &format!("node={id}: {logged}"));
-    Err(refusal(id, &told))
+    accept(server, id, applicant, offer).await
 }
 
 /// The one node that shares the main port and has a drop file waiting, if any has.
@@ -63,12 +51,9 @@ pub(super) async fn on_main_port(
     let mut found = Vec::new();
     for (&id, config) in &settings.config.nodes {
         if config.share_main_port && allows(config, applicant) {
-            match waiting(server, config).await? {
-                Ok((file, writing)) => found.push((id, file, writing)),
-                Err(NoCaller::Unreadable(error)) if !error.is_missing() => {
-                    log(server, applicant, &format!("node={id}: {error}"))
-                }
-                Err(_) => {}
+            match look(server, config).await? {
+                Offer::Nobody(_) => {}
+                offer => found.push((id, offer)),
             }
         }
     }
@@ -83,7 +68,7 @@ pub(super) async fn on_main_port(
         return Err(Stop::Refused(why));
     }
     match found.pop() {
-        Some((id, file, writing)) => claim(server, id, applicant, file, writing).await.map(Some),
+        Some((id, offer)) => accept(server, id, applicant, offer).await.map(Some),
         None => Ok(None),
     }
 }
@@ -100,52 +85,80 @@ fn log(server: &Server, applicant: &Applicant, why: &str) {
     }
 }
 
-async fn waiting(
-    server: &Server,
-    config: &NodeConfig,
-) -> Result<Result<(DropFile, Writing), NoCaller>, Stop> {
+async fn look(server: &Server, config: &NodeConfig) -> Result<Offer, Stop> {
     let (path, fresh) = (config.drop_file.clone().unwrap_or_default(), config.fresh);
-    let reading = tokio::task::spawn_blocking(move || {
-        let file = dropfile::read(&path).map_err(NoCaller::Unreadable)?;
-        // A time far ahead is no fresher than one far behind.
-        let age = SystemTime::now()
-            .duration_since(file.modified)
-            .unwrap_or_else(|ahead| ahead.duration());
-        if age > fresh {
-            let (age, fresh) = (age.as_secs(), fresh.as_secs());
-            let why =
-                format!("its drop file is stale ({age} s off the clock; the limit is {fresh})");
-            return Err(NoCaller::Absent(why));
-        }
-        let writing = Writing::of(&file);
-        Ok((file, writing))
-    });
-    let read = reading
-        .await
-        .unwrap_or_else(|_| Err(NoCaller::Absent("its drop file cannot be read".into())));
-    if let Ok((_, writing)) = &read {
+    let reading = tokio::task::spawn_blocking(move || read(&path, fresh)).await;
+    let offer = reading.unwrap_or_else(|_| Offer::Nobody("its drop file cannot be read".into()));
+    if let Offer::Caller(_, writing) = &offer {
         let writing = writing.clone();
         if server.store.read(move |db| writing.is_used(db)).await? {
-            return Ok(Err(NoCaller::Absent(USED.into())));
+            return Ok(Offer::Nobody(USED.into()));
         }
     }
-    Ok(read)
+    Ok(offer)
 }
 
-/// The node comes first, so that a busy one does not use the file up.
-async fn claim(
+fn read(path: &Path, fresh: Duration) -> Offer {
+    let read = dropfile::read(path);
+    let modified = match &read {
+        Ok(file) => Ok(file.modified),
+        Err(error) => error.path().metadata().and_then(|file| file.modified()),
+    };
+    // A time far ahead is no fresher than one far behind.
+    let age = modified.map(|time| time.elapsed().unwrap_or_else(|ahead| ahead.duration()));
+    match (read, age) {
+        (Err(error), _) if error.is_missing() => Offer::Nobody(error.reason()),
+        (_, Ok(age)) if age > fresh => Offer::Nobody(format!(
+            "its drop file is stale ({} s off the clock; the limit is {})",
+            age.as_secs(),
+            fresh.as_secs()
+        )),
+        (Err(error), _) => Offer::Damaged(error),
+        (Ok(file), _) => {
+            let writing = Writing::of(&file);
+            Offer::Caller(Box::new(file), writing)
+        }
+    }
+}
+
+/// Lets the offered caller in, or says why there is none.
+async fn accept(
     server: &Server,
     id: NodeId,
     applicant: &Applicant,
-    file: DropFile,
-    writing: Writing,
+    offer: Offer,
 ) -> Result<(Node, DropFile), Stop> {
-    let node = server
+    let (told, logged) = match offer {
+        Offer::Caller(file, writing) => {
+            // The node comes first, so that a busy one does not use the file up.
+            let node = server
+                .nodes
+                .take(id, applicant)
+                .ok_or_else(|| node_busy(id))?;
+            if server.store.write(move |db| writing.use_up(db)).await? {
+                return Ok((node, *file));
+            }
+            (USED.to_owned(), USED.to_owned())
+        }
+        Offer::Damaged(error) => (error.reason(), error.to_string()),
+        Offer::Nobody(why) => (why.clone(), why),
+    };
+    log(server, applicant, &format!("node={id}: {logged}"));
+    let told = told.trim_end_matches('.');
+    Err(Stop::Refused(format!(
+        "Node {id} cannot take this call: {told}."
+    )))
+}
+
+/// Keeps the drop file of a door that the BBS launched from also letting someone in by a port.
+pub(super) async fn disarm(server: &Server, settings: &Settings, file: &DropFile) {
+    if settings
+        .config
         .nodes
-        .take(id, applicant)
-        .ok_or_else(|| node_busy(id))?;
-    if !server.store.write(move |db| writing.use_up(db)).await? {
-        return Err(refusal(id, USED));
+        .values()
+        .any(NodeConfig::answers_for_a_bbs)
+    {
+        let writing = Writing::of(file);
+        server.store.write(move |db| writing.use_up(db)).await.ok();
     }
-    Ok((node, file))
 }

@@ -124,7 +124,14 @@ impl Call {
             idle: Some(limits.idle),
         });
         preferences::apply(self, term).await;
-        // A stop that came just before this call had its node did not reach it.
+        // A ban or a stop that came before this call had its node did not reach it.
+        if self
+            .line
+            .address
+            .is_some_and(|address| self.server.guard.is_banned(address))
+        {
+            return Err(Ended::Kicked.into());
+        }
         if self.server.stopping.is_cancelled() {
             return Err(Ended::Shutdown.into());
         }

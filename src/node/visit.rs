@@ -10,7 +10,7 @@ use super::{Call, Services};
 use crate::lobby::{THEME, preferences};
 use crate::locks::NamedLock;
 use crate::server::Doorway;
-use crate::store::{StoreError, players};
+use crate::store::{StoreError, door_names};
 
 /// Runs a door until the caller leaves it, and puts the terminal back as it was.
 pub async fn enter(call: &Call, term: &mut Terminal, doorway: Doorway<'_>) -> Result<(), Ended> {
@@ -103,13 +103,13 @@ async fn host(call: &Call, term: &mut Terminal, program: &external::Program) -> 
     }
 }
 
-/// Such doors know their players by name alone, so no two players may share one.
+/// A guest is known by the node.
 async fn visiting_name(call: &Call) -> Result<String, StoreError> {
     match call.visitor.who.player().cloned() {
         Some(player) => {
             call.server
                 .store
-                .read(move |db| players::unique_name(db, &player))
+                .write(move |db| door_names::find_or_add(db, &player))
                 .await
         }
         None => Ok(format!("Guest #{}", call.node.id())),

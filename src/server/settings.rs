@@ -36,7 +36,7 @@ impl<'a> Doorway<'a> {
 
 pub struct Settings {
     pub config: Config,
-    /// What is wrong in the doors' files and the art. None of it stops the board.
+    /// What the sysop should fix, though it does not stop the board.
     pub warnings: Vec<Problem>,
     /// The sysop's own art, in place of the built-in screens.
     pub welcome: Option<Art>,
@@ -50,7 +50,10 @@ pub struct Settings {
 impl Settings {
     /// Reads the doors' files and the art.
     pub fn load(home: &Home, config: Config) -> Self {
-        let mut warnings = Vec::new();
+        let mut warnings = config
+            .rlogin
+            .as_ref()
+            .map_or(Vec::new(), |rlogin| rlogin.warnings.clone());
         let mut load = |door: &DoorConfig| {
             door.enabled
                 .then(|| LoadedDoor::load(home, door, &mut warnings))

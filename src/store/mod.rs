@@ -6,6 +6,7 @@ pub mod backup;
 pub mod bans;
 pub mod calls;
 pub mod cards;
+pub mod door_names;
 pub mod drop_files;
 mod open;
 pub mod players;

@@ -137,20 +137,6 @@ pub fn named(db: &Connection, name: &str) -> SqlResult<Vec<Player>> {
     rows(db, sql, [text::fold(name)], Player::from_row)
 }
 
-/// The name as it is for the first player to have it, and with the id in front for any later
-/// one. In front, because some drop files cut names short.
-pub fn unique_name(db: &Connection, player: &Player) -> SqlResult<String> {
-    let first = named(db, &player.name)?
-        .first()
-        .is_none_or(|first| first.id == player.id);
-    let looks_made_up = player.name.contains('#');
-    Ok(if first && !looks_made_up {
-        player.name.clone()
-    } else {
-        format!("#{} {}", player.id.0, player.name)
-    })
-}
-
 pub fn by_id(db: &Connection, id: PlayerId) -> SqlResult<Option<Player>> {
     Ok(rows(
         db,

@@ -6,7 +6,7 @@ use kit::{Deck, DoorInfo, Period, Query, Score, Week};
 use rusqlite::Connection;
 
 use super::players::{self, Origin, Player};
-use super::{cards, open, scores, standings};
+use super::{cards, door_names, open, scores, standings};
 
 const SUNDAY: &str = "2027-01-10T23:59:59-05:00";
 const MONDAY: &str = "2027-01-11T00:00:00-05:00";
@@ -228,4 +228,17 @@ fn a_new_deck_replaces_only_the_cards_that_nobody_has_seen() {
             .iter()
             .all(|card| card.len() == 3)
     );
+}
+
+#[test]
+fn external_doors_know_each_player_by_a_name_that_is_theirs_for_good() {
+    let db = database();
+    let name = |player: &Player| door_names::find_or_add(&db, player).unwrap();
+    let remote = players::find_or_add(&db, &Origin::Remote("FAR".into()), "Sysop").unwrap();
+    let account = players::sign_up(&db, "Owl", "hash").unwrap().unwrap();
+    assert_eq!([name(&remote), name(&account)], ["[FAR]Sysop", "Owl"]);
+    assert_eq!(name(&caller(&db, "Sysop")), "Sysop");
+    assert_eq!(name(&account), "Owl");
+    players::remove(&db, account.id).unwrap();
+    assert_eq!(name(&caller(&db, "OWL")), "#4 OWL");
 }

@@ -1,4 +1,4 @@
-//! The weeks for which the event has run.
+//! The weeks for which the event has run, and what it has left to do.
 
 use kit::Week;
 use rusqlite::{Connection, params};
@@ -15,4 +15,22 @@ pub fn latest_up_to(db: &Connection, week: Week) -> SqlResult<Option<Week>> {
 pub fn open(db: &Connection, week: Week) -> SqlResult<()> {
     let sql = "INSERT OR IGNORE INTO weeks (week, opened) VALUES (?, ?)";
     run(db, sql, params![week.monday(), clock::now().timestamp()]).map(drop)
+}
+
+/// Notes that an external door's maintenance has to run.
+pub fn owe_maintenance(db: &Connection, door: &str) -> SqlResult<()> {
+    run(
+        db,
+        "INSERT OR IGNORE INTO owed_maintenance (door) VALUES (?)",
+        [door],
+    )
+    .map(drop)
+}
+
+pub fn owes_maintenance(db: &Connection, door: &str) -> SqlResult<bool> {
+    Ok(value::<i64>(db, "SELECT 1 FROM owed_maintenance WHERE door = ?", [door])?.is_some())
+}
+
+pub fn maintained(db: &Connection, door: &str) -> SqlResult<()> {
+    run(db, "DELETE FROM owed_maintenance WHERE door = ?", [door]).map(drop)
 }

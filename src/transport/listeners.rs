@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, bail};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::task::JoinHandle;
@@ -26,8 +26,7 @@ const REFUSAL_TIME: Duration = Duration::from_millis(250);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 struct Port {
-    /// As configured, which may be port 0.
-    wanted: SocketAddr,
+    address: SocketAddr,
     listener: Arc<TcpListener>,
     accepting: JoinHandle<()>,
 }
@@ -41,47 +40,74 @@ pub struct Listeners {
 }
 
 impl Listeners {
-    /// Opens the ports that `config` adds and closes those that it drops. On failure the old
-    /// ports stay as they were.
+    /// Opens the ports that `config` adds and closes those that it drops. On failure it goes back
+    /// to the old ones.
     pub async fn follow(&mut self, server: &Arc<Server>, config: &Config) -> Result<()> {
         if config.ssh.is_some() {
             self.notes = ssh::prepare(server).await?;
         }
-        let mut wanted = Vec::new();
-        for (service, listen) in config.ports() {
-            let address = listen.address;
-            let same = |(old, port): &(&Service, &Port)| {
-                port.wanted == address && (address.port() != 0 || **old == service)
-            };
-            let listener = match self.ports.iter().find(same) {
-                Some((_, port)) => port.listener.clone(),
-                None => Arc::new(bind(address).map_err(|error| {
-                    anyhow!("{}", listen.place.problem(cannot_listen(address, &error)))
-                })?),
-            };
-            wanted.push((service, address, listener));
+        let before: Vec<_> = self.addresses().collect();
+        let wanted = config.ports();
+        let addresses = wanted
+            .iter()
+            .map(|(service, listen)| (*service, listen.address));
+        let Err((service, error)) = self.open(server, addresses.collect()).await else {
+            return Ok(());
+        };
+        self.open(server, before).await.ok();
+        let listen = config
+            .port(service)
+            .context("the port is gone from the config")?;
+        bail!(
+            "{}",
+            listen.place.problem(cannot_listen(listen.address, &error))
+        )
+    }
+
+    /// Has exactly these ports open. Those that it already has are kept, with their queues.
+    async fn open(
+        &mut self,
+        server: &Arc<Server>,
+        wanted: Vec<(Service, SocketAddr)>,
+    ) -> Result<(), (Service, io::Error)> {
+        // The others close first, since a new address may need the same port.
+        let mut kept = BTreeMap::new();
+        for (old, mut port) in std::mem::take(&mut self.ports) {
+            port.accepting.abort();
+            (&mut port.accepting).await.ok();
+            let heir = wanted
+                .iter()
+                .find(|&&(service, address)| match address.port() {
+                    0 => service == old && address.ip() == port.address.ip(),
+                    _ => address == port.address,
+                });
+            kept.extend(heir.map(|&(service, _)| (service, port.listener.clone())));
         }
-        self.ports.clear();
-        for (service, wanted, listener) in wanted {
-            let accepting = tokio::spawn(accept(server.clone(), service, listener.clone()));
-            self.ports.insert(
-                service,
-                Port {
-                    wanted,
-                    listener,
-                    accepting,
-                },
-            );
+        let mut outcome = Ok(());
+        for (service, address) in wanted {
+            match kept
+                .remove(&service)
+                .map_or_else(|| bind(address).map(Arc::new), Ok)
+            {
+                Ok(listener) => {
+                    let port = Port {
+                        address: listener.local_addr().unwrap_or(address),
+                        accepting: tokio::spawn(accept(server.clone(), service, listener.clone())),
+                        listener,
+                    };
+                    self.ports.insert(service, port);
+                }
+                Err(error) => outcome = outcome.and(Err((service, error))),
+            }
         }
-        Ok(())
+        outcome
     }
 
     /// Each service and the address that it really has.
     pub fn addresses(&self) -> impl Iterator<Item = (Service, SocketAddr)> {
-        let address = |port: &Port| port.listener.local_addr().unwrap_or(port.wanted);
         self.ports
             .iter()
-            .map(move |(&service, port)| (service, address(port)))
+            .map(|(&service, port)| (service, port.address))
     }
 }
 

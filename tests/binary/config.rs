@@ -89,3 +89,17 @@ fn the_home_flag_comes_before_the_variable() {
     let flagged = board.fails(&["event", "--home", "/nonexistent/flag"]);
     assert!(flagged.contains("/nonexistent/flag/doorsrv.db"));
 }
+
+#[test]
+fn a_reload_can_move_a_port_to_another_address() {
+    let board = Board::with_puzzle("[rlogin]\nlisten = '127.0.0.1:0'");
+    let daemon = board.start();
+    let port = daemon.address("RLogin").port();
+    board.write(
+        "config/doorsrv.toml",
+        format!("[rlogin]\nlisten = '0.0.0.0:{port}'"),
+    );
+    daemon.signal(nix::sys::signal::Signal::SIGHUP);
+    daemon.expect_log("reloaded the config");
+    daemon.rlogin(["", "Owl", ""]).expect("Lobby");
+}

@@ -109,6 +109,15 @@ fn the_main_port_takes_the_one_waiting_drop_file_and_never_guesses() {
         .expect("Nodes 1, 2 all have a drop file waiting")
         .expect_end();
     daemon.expect_log("a listen port of its own");
+
+    // Half a file is someone on the way too.
+    board.write("bbs1/DOOR.SYS", "COM1:\r\n38400");
+    daemon.call().expect("Nodes 1, 2 all have").expect_end();
+    std::fs::remove_file(board.path("bbs2/DOOR.SYS")).unwrap();
+    daemon
+        .call()
+        .expect("Node 1 cannot take this call")
+        .expect_end();
 }
 
 #[test]
@@ -193,4 +202,12 @@ fn drop_shows_what_was_read_and_makes_no_home() {
             .contains("CHAIN.TXT")
     );
     assert!(!board.path("").exists());
+}
+
+#[test]
+fn a_local_door_uses_its_drop_file_up() {
+    let board = board_with_node("");
+    board.write("bbs/DOOR.SYS", door_sys("Barn Owl", 42, "NG"));
+    board.ok(&["door", "--node", "2"]);
+    call_node(&board.start()).expect("already been used");
 }

@@ -222,3 +222,17 @@ fn doorsrv_hosts_itself_through_door32_on_every_channel() {
         plays_a_round_through("DOOR32.SYS", channel);
     }
 }
+
+#[test]
+fn a_local_door_that_rolls_the_week_leaves_the_maintenance_owed() {
+    let board = hosting("true", "maintenance = ['sh', '-c', 'echo swept >> diary']");
+    drop(board.start());
+    board.set_time("2027-01-13T12:00:00Z");
+    let drop_file = board.write("bbs/DOOR.SYS", crate::support::door_sys("Owl", 9, "NG"));
+    board.ok(&["door", "--drop", drop_file.to_str().unwrap()]);
+    assert_eq!(board.read("doors/cave/diary"), "");
+    for _ in 0..2 {
+        assert!(board.ok(&["event"]).contains("Nothing to roll"));
+        assert_eq!(board.read("doors/cave/diary"), "swept\n");
+    }
+}

@@ -195,4 +195,9 @@ fn a_door_that_cannot_start_says_why() {
     assert!(complaint(&["chess"]).contains("the doors are wheel"));
     assert!(complaint(&["--channel", "socket"]).contains("no socket that this process inherited"));
     assert!(board.fails(&["door", "wheel"]).contains("--drop"));
+    assert!(
+        board
+            .read("door.log")
+            .contains("no socket that this process inherited")
+    );
 }

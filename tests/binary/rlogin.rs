@@ -101,3 +101,11 @@ fn a_handshake_in_pieces_is_taken_and_a_window_size_is_no_key() {
         .expect("On for");
     assert_eq!(caller.received[0], 0);
 }
+
+#[test]
+fn boards_that_share_an_address_without_secrets_are_warned_of() {
+    let board = Board::with_puzzle(&BOARDS.replace("secret = 'moon-secret'", ""));
+    board
+        .start()
+        .expect_log("is shared with MOON, so one could pass for the other");
+}

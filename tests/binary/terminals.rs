@@ -139,3 +139,16 @@ fn debians_telnet_plays_a_round_through_a_sign_up_and_through_a_drop_file() {
         [("Wren".into(), 500), ("Barn Owl".into(), 500)]
     );
 }
+
+#[test]
+fn escape_never_hangs_up() {
+    let board = Board::new();
+    let daemon = board.start();
+    let mut caller = daemon.call();
+    caller
+        .expect("New account")
+        .send("\x1bG")
+        .expect("Lobby")
+        .send("\x1bS")
+        .expect("Top Scores");
+}

@@ -18,6 +18,11 @@ pub struct Error {
 }
 
 impl Error {
+    /// The file or folder that could not be read.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Whether there was simply no drop file, as on a node that nobody is calling.
     pub fn is_missing(&self) -> bool {
         matches!(self.problem, Problem::Missing)

@@ -64,7 +64,7 @@ fn inherited_socket(descriptor: i32) -> Option<File> {
         return None;
     }
     // SAFETY: nothing in this process owns or closes an inherited descriptor, and no other thread
-    // runs yet. If the number is not open, the first call on it fails and it is not used again.
+    // opens any yet. If the number is not open, the first call on it fails and it is not used again.
     let inherited = unsafe { BorrowedFd::borrow_raw(descriptor) };
     let file = File::from(inherited.try_clone_to_owned().ok()?);
     // A door that we go on to host must not get it.

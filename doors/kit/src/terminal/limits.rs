@@ -31,6 +31,8 @@ pub(super) struct Clocks {
     last_key: Instant,
     period_began: Instant,
     received: usize,
+    /// Whether the input has run dry in this period. A flood that outruns us never does.
+    caught_up: bool,
 }
 
 impl Clocks {
@@ -43,6 +45,7 @@ impl Clocks {
             last_key: now,
             period_began: now,
             received: 0,
+            caught_up: true,
         }
     }
 
@@ -66,8 +69,12 @@ impl Clocks {
         self.idle_warned = false;
     }
 
+    pub(super) fn caught_up(&mut self) {
+        self.caught_up = true;
+    }
+
     pub(super) fn received(&mut self, bytes: usize, now: Instant) -> Result<(), Ended> {
-        if now >= self.period_began + FLOOD_PERIOD {
+        if now >= self.period_began + FLOOD_PERIOD && std::mem::take(&mut self.caught_up) {
             (self.period_began, self.received) = (now, 0);
         }
         self.received += bytes.max(READ_COST);

@@ -145,7 +145,11 @@ impl Terminal {
             return Ok(false);
         }
         let before = self.received.len();
-        match self.link.poll_receive(cx, &mut self.received) {
+        let incoming = self.link.poll_receive(cx, &mut self.received);
+        if incoming.is_pending() {
+            self.clocks.caught_up();
+        }
+        match incoming {
             Poll::Pending if self.decoder_due.is_some_and(|due| now >= due) => {
                 self.decode(now, true);
                 return Ok(true);

@@ -22,6 +22,7 @@ pub struct Menu<T> {
     intro: String,
     items: Vec<Item<T>>,
     chosen: usize,
+    escapes: bool,
 }
 
 impl<T: Clone> Menu<T> {
@@ -33,6 +34,7 @@ impl<T: Clone> Menu<T> {
             intro: String::new(),
             items: Vec::new(),
             chosen: 0,
+            escapes: true,
         }
     }
 
@@ -72,6 +74,20 @@ impl<T: Clone> Menu<T> {
             item.gap = true;
         }
         self
+    }
+
+    /// For a menu whose `Q` cannot be taken back: a split arrow key begins with an Esc too.
+    #[must_use]
+    pub fn without_escape(mut self) -> Self {
+        self.escapes = false;
+        self
+    }
+
+    /// Whether `key` is the hot key of a choice.
+    pub fn has_key(&self, key: Key) -> bool {
+        self.items
+            .iter()
+            .any(|item| Key::Char(item.key) == key.upper())
     }
 
     /// Makes the choice at `index` the default, in place of the first.
@@ -125,7 +141,7 @@ impl<T: Clone> Menu<T> {
         let count = self.items.len().max(1);
         let hot_key = match key.upper() {
             Key::Enter => return self.items.get(self.chosen),
-            Key::Esc => 'Q',
+            Key::Esc if self.escapes => 'Q',
             Key::Char(ch) if ch != ' ' => ch,
             _ if plain => return None,
             other => {
