@@ -181,7 +181,8 @@ fn next_step(config: &Config, target: Target) -> String {
         Target::Node(id) if config.port(Service::Node(id)).is_none() => {
             format!("Next: `doorsrv check`, then have the BBS run `doorsrv door --node {id}`.")
         }
-        _ => "Next: `doorsrv check`, then start `doorsrv` or reload the running one.".to_owned(),
+        _ => "Next: `doorsrv check`, then start `doorsrv`, or restart it if it is running."
+            .to_owned(),
     }
 }
 

@@ -23,6 +23,7 @@ const MAX_PUZZLES: u64 = 4 << 20;
 const LINES: usize = 10;
 const DROP_FILE: usize = 1;
 const NAMES: [(usize, &str); 2] = [(2, "board.name"), (3, "board.sysop")];
+const FIRST_AFTER_NAMES: usize = 4;
 const BULLETINS: [(usize, &str); 2] = [(4, "bulletin_text"), (5, "bulletin_ansi")];
 const NUMBERS: [(usize, &str); 4] = [
     (7, "chances"),
@@ -112,6 +113,13 @@ impl<'a> OldConfig<'a> {
         if dropfile::Format::of(Path::new(name)).is_none() {
             let fix = r"the first value must be the drop file's path, such as C:\BBS\DOOR.SYS";
             return Err(old.fault(DROP_FILE, fix));
+        }
+        // Past the names, one lost line would move every later value to another setting.
+        let count = (1..=LINES).rfind(|&field| old.field(field).is_some());
+        if let Some(count @ FIRST_AFTER_NAMES..LINES) = count {
+            let fix =
+                format!("the file ends after {count} of its {LINES} values; add the missing lines");
+            return Err(old.fault(count, fix));
         }
         Ok(old)
     }

@@ -66,6 +66,7 @@ fn a_value_that_cannot_be_used_names_its_line_and_nothing_is_written() {
     let cases = [
         (OLD.replace("\n4\r", "\nmany\r"), "wof.cfg, line 7"),
         (format!("Wheel settings\r\n{OLD}"), "wof.cfg, line 1"),
+        (OLD.replace("Jo Sysop\r\n", ""), "ends after 9 of its 10"),
         (String::new(), "wof.cfg, line 1"),
     ];
     for (config, place) in cases {
