@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use ipnet::IpNet;
+use tokio::sync::Notify;
 
 use crate::clock;
 use crate::config::{Config, Limits};
@@ -64,7 +65,11 @@ struct State {
     connections: HashMap<IpNet, usize>,
     waiting: usize,
     bans: Vec<Ban>,
+    /// Wrong passwords.
     guesses: Tally,
+    /// Passwords that are being checked, and the news that one has been.
+    checking: HashMap<IpNet, usize>,
+    checked: Arc<Notify>,
     signups: Tally,
     /// When this period of logging began, and its lines so far.
     logged: Option<(Instant, usize)>,
@@ -79,6 +84,13 @@ pub struct Ticket {
     guard: Guard,
     address: IpAddr,
     waiting: bool,
+}
+
+/// A password that is being checked. It counts for nothing unless it proves wrong.
+#[derive(Debug)]
+pub struct Guess {
+    guard: Guard,
+    address: IpAddr,
 }
 
 impl Guard {
@@ -143,21 +155,28 @@ impl Guard {
         })
     }
 
-    /// Counts a try at a password before it is checked, so that tries at once all count.
-    /// Returns which try it is, or `None` if the address has had them all.
-    pub fn guess(&self, address: IpAddr, limits: &Limits) -> Option<usize> {
-        let mut state = self.state();
-        let tries = state.guesses.count(address, limits.ban, Instant::now());
-        (*tries < limits.wrong_passwords).then(|| {
-            *tries += 1;
-            *tries
-        })
-    }
-
-    /// Takes back a try that was not wrong. Earlier wrong ones still count.
-    pub fn take_back_guess(&self, address: IpAddr) {
-        if let Some((tries, _)) = self.state().guesses.0.get_mut(&household(address)) {
-            *tries = tries.saturating_sub(1);
+    /// A turn at a password, or `None` if the address has had all its wrong ones. No more are
+    /// checked at once than it has left, so trying many together gains nothing.
+    pub async fn guess(&self, address: IpAddr, limits: &Limits) -> Option<Guess> {
+        let checked = self.state().checked.clone();
+        loop {
+            let turn = checked.notified();
+            {
+                let mut state = self.state();
+                let wrong = *state.guesses.count(address, limits.ban, Instant::now());
+                if wrong >= limits.wrong_passwords {
+                    return None;
+                }
+                let checking = state.checking.entry(household(address)).or_default();
+                if wrong + *checking < limits.wrong_passwords {
+                    *checking += 1;
+                    return Some(Guess {
+                        guard: self.clone(),
+                        address,
+                    });
+                }
+            }
+            turn.await;
         }
     }
 
@@ -209,6 +228,33 @@ impl Guard {
     }
 }
 
+impl Guess {
+    /// Returns how many wrong passwords the address has now had.
+    pub fn was_wrong(self, limits: &Limits) -> usize {
+        let mut state = self.guard.state();
+        let wrong = state
+            .guesses
+            .count(self.address, limits.ban, Instant::now());
+        *wrong += 1;
+        *wrong
+    }
+}
+
+impl Drop for Guess {
+    fn drop(&mut self) {
+        let mut state = self.guard.state();
+        release(&mut state.checking, self.address);
+        state.checked.notify_waiters();
+    }
+}
+
+/// Counts one less for an address, and forgets it at none.
+fn release(counts: &mut HashMap<IpNet, usize>, address: IpAddr) {
+    if let Some(count @ 2..) = counts.remove(&household(address)) {
+        counts.insert(household(address), count - 1);
+    }
+}
+
 impl Ticket {
     pub fn address(&self) -> IpAddr {
         self.address
@@ -225,10 +271,7 @@ impl Ticket {
 impl Drop for Ticket {
     fn drop(&mut self) {
         self.logged_in();
-        let (key, mut state) = (household(self.address), self.guard.state());
-        if let Some(open @ 2..) = state.connections.remove(&key) {
-            state.connections.insert(key, open - 1);
-        }
+        release(&mut self.guard.state().connections, self.address);
     }
 }
 

@@ -59,15 +59,16 @@ pub async fn log_in(
         return verify(server, handle, password).await;
     };
     let limits = server.settings().config.limits;
-    let tries = server
+    let guess = server
         .guard
         .guess(address, &limits)
+        .await
         .ok_or(AccountError::TooManyGuesses)?;
     let outcome = verify(server, handle, password).await;
     if outcome != Err(AccountError::Wrong) {
-        server.guard.take_back_guess(address);
         return outcome;
     }
+    let tries = guess.was_wrong(&limits);
     // The handle stays out of the log, because people type their password there by mistake.
     server
         .guard
@@ -118,7 +119,10 @@ async fn ban(server: &Server, address: IpAddr, time: Duration) {
 /// The handle without stray spaces, if it is well formed.
 pub fn tidy_handle(handle: &str) -> Result<String, AccountError> {
     let handle = text::clean(handle);
-    let fits = |ch: char| (ch.is_alphanumeric() && text::is_narrow(ch)) || " ._-'".contains(ch);
+    // Other alphabets have letters that pass for Latin ones, and no BBS terminal shows them.
+    let fits = |ch: char| {
+        (ch.is_alphanumeric() && text::cp437::from_char(ch).is_some()) || " ._-'".contains(ch)
+    };
     let valid = HANDLE_LENGTH.contains(&handle.chars().count()) && handle.chars().all(fits);
     if valid && handle.contains(char::is_alphanumeric) {
         Ok(handle)

@@ -82,7 +82,7 @@ pub fn restore(home: &Home, from: &Path) -> Result<Option<PathBuf>> {
     Ok(old.exists().then_some(old))
 }
 
-fn suffixed(path: &Path, suffix: &str) -> PathBuf {
+pub(super) fn suffixed(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()

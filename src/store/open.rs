@@ -1,6 +1,7 @@
 //! Opening, making and upgrading the database file.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::os::unix::fs::{MetadataExt, lchown};
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
+use super::backup::suffixed;
 use crate::home::{self, Home};
 use crate::locks::wait_for;
 
@@ -33,7 +35,7 @@ pub(super) fn open(home: &Home) -> Result<(Connection, File)> {
         if path.exists() {
             version(&connect_read_only(&path)?)?;
         } else {
-            // SQLite gives its own files beside it the same owner and mode.
+            // SQLite gives its own files beside it the same mode.
             home::open_shared(&path)?;
         }
         let mut db = connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
@@ -42,6 +44,7 @@ pub(super) fn open(home: &Home) -> Result<(Connection, File)> {
             "this user may not write it; join the group that owns it"
         );
         prepare(&mut db)?;
+        share_side_files(&path);
         Ok((db, in_use))
     };
     open().with_context(|| format!("cannot open {}", path.display()))
@@ -73,7 +76,24 @@ fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
         std::thread::sleep(BUSY_STEP);
         tries < BUSY_TRIES
     }))?;
+    // The first read makes the side files. Whatever is wrong with it shows again in the next.
+    db.execute_batch("PRAGMA schema_version").ok();
+    share_side_files(path);
     Ok(db)
+}
+
+/// SQLite's files beside the database get their maker's own group, which would lock out the
+/// other users of the home. They are never opened here: closing one would drop its locks.
+fn share_side_files(path: &Path) {
+    let Ok(database) = fs::metadata(path) else {
+        return;
+    };
+    for ending in ["-wal", "-shm"] {
+        let side = suffixed(path, ending);
+        if fs::symlink_metadata(&side).is_ok_and(|side| side.gid() != database.gid()) {
+            lchown(side, None, Some(database.gid())).ok();
+        }
+    }
 }
 
 pub(super) fn prepare(db: &mut Connection) -> Result<()> {

@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use kit::Look;
+use kit::{Charset, Display, Look};
 use serde_json::json;
 use socket2::{Domain, Socket, Type};
 
@@ -155,6 +155,56 @@ fn guessing_is_slowed_and_then_banned_across_calls_and_restarts_until_the_ban_ru
     call_from(&daemon, "127.0.0.2").expect("Your address is banned");
     board.set_time("2027-01-06T12:10:00Z");
     call_from(&daemon, "127.0.0.2").log_in("Owl", PASSWORD);
+}
+
+/// Has this many callers send the same keys at the same moment.
+fn all_at_once(daemon: &Daemon, count: usize, keys: &str) -> Vec<Caller> {
+    let arrive = |_| {
+        let mut caller = daemon.call();
+        caller.expect("New account");
+        caller
+    };
+    let mut callers: Vec<_> = (0..count).map(arrive).collect();
+    for caller in &mut callers {
+        caller.send(keys);
+    }
+    callers
+}
+
+#[test]
+fn right_passwords_at_once_all_get_in_and_wrong_ones_at_once_gain_no_tries() {
+    let board = Board::with_puzzle("[limits]\nwrong_passwords = 2\nper_address = 20");
+    let daemon = board.start();
+    daemon.call().sign_up("Owl");
+    for mut caller in all_at_once(&daemon, 5, &format!("LOwl\r{PASSWORD}\r")) {
+        caller.expect("Lobby");
+    }
+    for mut caller in all_at_once(&daemon, 5, "LOwl\rnot this\r") {
+        caller.until("a refusal", |screen| {
+            ["Wrong handle", "Too many wrong", "is banned"]
+                .iter()
+                .any(|words| screen.text().contains(words))
+        });
+    }
+    daemon.expect_log("banned 127.0.0.1");
+    assert_eq!(daemon.log().matches("wrong handle or password").count(), 2);
+}
+
+#[test]
+fn a_handle_cannot_pass_for_another_with_letters_of_another_alphabet() {
+    let board = Board::new();
+    let daemon = board.start();
+    let mut caller = Caller::telnet(
+        daemon.connect("Telnet"),
+        Look::new(Display::Color, Charset::Utf8),
+    );
+    caller
+        .expect("New account")
+        .send("NSys\u{43e}p\r")
+        .expect("A handle has");
+    caller
+        .send(format!("Zoë\r{PASSWORD}\r{PASSWORD}\r"))
+        .expect("Lobby");
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! A database that is locked, newer or damaged, and bulletins that cannot be written.
 
 use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 
-use super::{END_GAME, database, games_of, start_tt};
-use crate::support::{Board, PASSWORD, eventually};
+use super::{END_GAME, assert_sound, database, games_of, start_tt};
+use crate::support::{Board, Daemon, PASSWORD, eventually};
 
 #[test]
 fn a_locked_database_delays_a_score_and_keeps_nobody_out() {
@@ -96,4 +97,35 @@ fn a_file_that_is_not_our_database_is_refused_untouched() {
         .execute_batch("CREATE TABLE recipes (name)")
         .unwrap();
     assert_refused_untouched(&board, "not a doorsrv database");
+}
+
+#[test]
+#[ignore = "needs root, and setpriv"]
+fn the_files_beside_the_database_are_open_to_its_group_whoever_makes_them() {
+    const GROUP: u32 = 4242;
+    let board = Board::new();
+    board.start().stop();
+    let (home, program) = (board.path(""), board.path("doorsrv"));
+    fs::copy(env!("CARGO_BIN_EXE_doorsrv"), &program).unwrap();
+    // Closing the only connection removes the side files.
+    assert_sound(&board);
+    fs::remove_dir_all(board.path("run")).unwrap();
+    for (path, mode) in [
+        (board.path(".."), 0o755),
+        (home, 0o775),
+        (board.path("doorsrv.db"), 0o660),
+    ] {
+        chown(&path, None, Some(GROUP)).unwrap();
+        fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+    }
+    let mut other_user = board.program("setpriv");
+    other_user.args(["--reuid=4243", "--regid=4243", &format!("--groups={GROUP}")]);
+    other_user
+        .arg(program)
+        .args(["serve", "--listen", "127.0.0.1:0"]);
+    let _daemon = Daemon::start(other_user);
+    for name in ["doorsrv.db-wal", "doorsrv.db-shm"] {
+        let file = fs::metadata(board.path(name)).unwrap();
+        assert_eq!((file.uid(), file.gid()), (4243, GROUP), "{name}");
+    }
 }
