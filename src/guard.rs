@@ -9,7 +9,7 @@ use ipnet::IpNet;
 use tokio::sync::Notify;
 
 use crate::clock;
-use crate::config::{Config, Limits};
+use crate::config::{Config, Limits, Service};
 use crate::store::bans::Ban;
 
 /// How many addresses each tally remembers.
@@ -99,10 +99,16 @@ impl Guard {
     }
 
     /// Applies the allow and deny lists and the bans.
-    pub fn screen(&self, address: IpAddr, config: &Config) -> Result<(), Refusal> {
+    pub fn screen(
+        &self,
+        service: Service,
+        address: IpAddr,
+        config: &Config,
+    ) -> Result<(), Refusal> {
         let access = &config.access;
-        let allowed =
-            access.allow.is_empty() || access.allow.contains(address) || config.is_bbs(address);
+        let allowed = access.allow.is_empty()
+            || access.allow.contains(address)
+            || config.is_bbs_on(service, address);
         if !allowed || access.deny.contains(address) {
             return Err(Refusal::Denied);
         }
@@ -124,15 +130,25 @@ impl Guard {
             .any(|ban| ban.network.contains(&address.to_canonical()) && in_force(ban))
     }
 
-    /// Screens a connection and counts it against the caps, which spare a BBS's own address.
+    /// The same as [`Guard::admit_on`], for a browser's call.
     pub fn admit(&self, address: IpAddr, config: &Config) -> Result<Ticket, Refusal> {
+        self.admit_on(Service::Web, address, config)
+    }
+
+    /// Screens a connection and counts it against the caps, which spare a BBS's own address.
+    pub fn admit_on(
+        &self,
+        service: Service,
+        address: IpAddr,
+        config: &Config,
+    ) -> Result<Ticket, Refusal> {
         let admitted = self
-            .screen(address, config)
-            .and_then(|()| self.count(address, config));
+            .screen(service, address, config)
+            .and_then(|()| self.count(service, address, config));
         admitted.inspect_err(|refusal| tracing::debug!("refused {address}: {refusal}"))
     }
 
-    fn count(&self, address: IpAddr, config: &Config) -> Result<Ticket, Refusal> {
+    fn count(&self, service: Service, address: IpAddr, config: &Config) -> Result<Ticket, Refusal> {
         let mut state = self.state();
         let open = state
             .connections
@@ -140,10 +156,10 @@ impl Guard {
             .copied()
             .unwrap_or(0);
         let limits = &config.limits;
-        if open >= limits.per_address && !config.is_bbs(address) {
+        if open >= limits.per_address && !config.is_bbs_on(service, address) {
             return Err(Refusal::PerAddress);
         }
-        if state.waiting >= limits.waiting && !config.is_bbs(address) {
+        if state.waiting >= limits.waiting && !config.is_bbs_on(service, address) {
             return Err(Refusal::Waiting);
         }
         state.connections.insert(household(address), open + 1);

@@ -184,11 +184,11 @@ async fn greet(
     )
     .await?;
     if service == Service::Web {
-        server.guard.screen(address, config).ok()?;
+        server.guard.screen(service, address, config).ok()?;
         Box::pin(web::answer(server.clone(), stream, address)).await;
         return None;
     }
-    let ticket = match server.guard.admit(address, config) {
+    let ticket = match server.guard.admit_on(service, address, config) {
         Ok(ticket) => ticket,
         Err(refusal) => return turn_away(service, stream, refusal).await,
     };

@@ -50,13 +50,24 @@ fn scanners_hold_no_node_and_fill_no_log() {
     let board = Board::with_puzzle("[limits]\nnodes = 1\nper_address = 200");
     let daemon = board.start();
     (0..50).for_each(|_| drop(daemon.connect("Telnet")));
-    let mut silent: Vec<_> = (0..10).map(|_| scanner(&daemon, b"")).collect();
-    for scanner in &mut silent {
+    let mut bots: Vec<_> = (0..10)
+        .map(|_| scanner(&daemon, b"GET / HTTP/1.0\r\n\r\n"))
+        .collect();
+    for scanner in &mut bots {
         scanner.expect("New account");
     }
-    for login in ["root\r\n", "guest\r\n", "admin\r\n"] {
-        let mut bot = scanner(&daemon, login.as_bytes());
-        bot.expect("just one key").send("login\r\n").expect_end();
+    let words: [&[u8]; 5] = [
+        b"root\r\n",
+        b"guest\r\n",
+        b"GET / HTTP/1.1\r\n\r\n",
+        b"SSH-2.0-Go\r\n",
+        b"\x16\x03\x01\0\r",
+    ];
+    for (bot, words) in bots.iter_mut().zip(words) {
+        bot.send(words).expect("just one key");
+        eventually("the call ends", || {
+            !bot.send(words).read(Duration::from_millis(100))
+        });
     }
     assert_eq!(board.json(&["who"]), json!([]));
 
@@ -96,6 +107,17 @@ fn the_caps_spare_the_address_of_a_bbs() {
     let mut stranger = call_from(&daemon, "127.0.0.2");
     stranger.as_guest();
     call_from(&daemon, "127.0.0.2").expect("Too many connections");
+}
+
+#[test]
+fn a_whole_network_that_may_call_by_rlogin_is_spared_on_no_other_port() {
+    let rlogin = "[rlogin]\nlisten = '127.0.0.1:0'\nallow = ['127.0.0.0/8']";
+    let board = Board::with_puzzle(&format!("[limits]\nper_address = 1\n{rlogin}"));
+    let daemon = board.start();
+    let mut first = daemon.rlogin(["", "Owl", "ansi"]);
+    first.expect("Lobby");
+    daemon.rlogin(["", "Wren", "ansi"]).expect("Lobby");
+    daemon.call().expect("Too many connections");
 }
 
 #[test]
@@ -232,18 +254,20 @@ fn a_line_that_was_open_before_a_ban_can_neither_log_in_nor_shorten_the_ban() {
     let daemon = board.start();
     daemon.call().sign_up("Owl");
     let attempts = [
-        "LOwl\rnot this\r".to_owned(),
-        format!("LOwl\r{PASSWORD}\r"),
-        format!("NWren\r{PASSWORD}\r{PASSWORD}\r"),
+        ("L", "Owl\rnot this\r".to_owned()),
+        ("L", format!("Owl\r{PASSWORD}\r")),
+        ("N", format!("Wren\r{PASSWORD}\r{PASSWORD}\r")),
     ];
-    let mut lines = [(); 3].map(|()| scanner(&daemon, b""));
+    let mut lines = [(); 4].map(|()| scanner(&daemon, b""));
     for line in &mut lines {
         line.expect("New account");
     }
     board.ok(&["ban", "127.0.0.1"]);
-    for (line, keys) in lines.iter_mut().zip(attempts) {
-        line.send(keys).expect("Your address is banned");
+    for (line, (choice, form)) in lines.iter_mut().zip(attempts) {
+        line.send(choice).expect("Handle:");
+        line.send(form).expect("Your address is banned");
     }
+    lines[3].send("G").expect("The sysop has ended this call");
     assert_eq!(board.json(&["bans"])[0]["until"], json!(null));
 }
 
