@@ -5,9 +5,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Context;
 use kit::{Deck, DoorInfo, Standing, Week};
 use rusqlite::Connection;
 
+use crate::locks::NamedLock;
 use crate::server::Server;
 use crate::store::{SqlResult, StoreError, cards, standings, weeks};
 
@@ -134,12 +136,29 @@ async fn maintain_one(server: &Server, program: &external::Program) -> anyhow::R
     {
         return Ok(());
     }
+    let emptying = tokio::time::timeout(program.maintenance_limit, empty(server, program));
+    let _places = emptying
+        .await
+        .context("callers stayed in the door; it will be tried again")?;
     let outcome = external::maintain(program).await;
     server
         .store
         .write(move |db| weeks::maintained(db, &done))
         .await?;
     Ok(outcome?)
+}
+
+/// Takes each place in a door that limits its callers, as it comes free. Such a door cannot share
+/// its files, not even with its own maintenance.
+async fn empty(server: &Server, program: &external::Program) -> Vec<NamedLock> {
+    let mut places = Vec::new();
+    while places.len() < program.max_callers.unwrap_or(0) as usize {
+        match server.place_in(program) {
+            Some(place) => places.push(place),
+            None => tokio::time::sleep(LOOK_AT_MOST_EVERY).await,
+        }
+    }
+    places
 }
 
 /// The daemon's timer.

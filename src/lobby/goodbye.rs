@@ -48,5 +48,7 @@ pub fn farewell(term: &mut Terminal, outcome: &Result<(), Stop>) {
         Err(Stop::Ended(Ended::Shutdown)) => "The board is shutting down. Please call again soon.",
     };
     term.print("\n");
-    term.print_line(&Line::new(Color::Yellow.ink(), why));
+    for line in textwrap::wrap(why, term.size().width.saturating_sub(1)) {
+        term.print_line(&Line::new(Color::Yellow.ink(), line));
+    }
 }

@@ -48,7 +48,7 @@ pub(super) async fn sign_up(
     let mut form = Form::new(
         term,
         "New account",
-        "Sign up with a handle, and a password that you use nowhere else.",
+        "Choose a handle, and a new password of 6 characters or more.",
     )
     .field("Handle", Entry::Text, *HANDLE_LENGTH.end())
     .field("Password", Entry::Secret, *LENGTH.end())
@@ -85,7 +85,7 @@ pub(super) async fn change_password(call: &Call, term: &mut Terminal) -> Result<
     let mut form = Form::new(
         term,
         "Change password",
-        "Choose one that you use nowhere else.",
+        "Choose one of 6 characters or more that you use nowhere else.",
     )
     .field("Old password", Entry::Secret, *LENGTH.end())
     .field("New password", Entry::Secret, *LENGTH.end())

@@ -1,6 +1,6 @@
 //! What a caller can choose for the whole board: the terminal, and being watched.
 
-use kit::widgets::{Choice, Field, options};
+use kit::widgets::{Choice, Field, confirm, options};
 use kit::{Charset, Display, Ended, Look, Terminal};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
@@ -122,7 +122,27 @@ async fn page(term: &mut Terminal, title: &str, more: Option<Field<'_>>) -> Resu
     }
     let accepted = options(term, THEME, title, "Save", &mut fields).await? == Choice::Accept;
     if accepted {
-        term.set_look(Look::new(DISPLAYS[display], CHARSETS[charset]));
+        try_look(term, Look::new(DISPLAYS[display], CHARSETS[charset])).await?;
     }
     Ok(accepted)
+}
+
+/// The wrong character set makes every screen unreadable, so a new one has to be confirmed.
+async fn try_look(term: &mut Terminal, look: Look) -> Result<(), Ended> {
+    let before = term.look();
+    term.set_look(look);
+    if look.has_blocks() && look.charset != before.charset {
+        term.screen().clear();
+        if !confirm(
+            term,
+            THEME,
+            "Is this a row of shaded blocks? ░▒▓█▓▒░",
+            false,
+        )
+        .await?
+        {
+            term.set_look(Look::new(look.display, before.charset));
+        }
+    }
+    Ok(())
 }

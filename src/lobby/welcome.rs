@@ -85,7 +85,7 @@ fn menu(config: &Config) -> Menu<Choice> {
 
 async fn choose(term: &mut Terminal, settings: &Settings, suspect: bool) -> Result<Choice, Stop> {
     let config = &settings.config;
-    let (mut menu, mut area, size) = (menu(config), MENU, term.size());
+    let (mut menu, mut area) = (menu(config), MENU);
     if let Some(art) = settings
         .welcome
         .as_ref()
@@ -97,7 +97,7 @@ async fn choose(term: &mut Terminal, settings: &Settings, suspect: bool) -> Resu
         } else {
             ""
         };
-        area.height = 0;
+        area = Rect::new(0, 0, 0, 0);
         menu.show(term, area, |screen| {
             scenery::draw_art(screen, art, first_row);
             hints(
@@ -107,11 +107,6 @@ async fn choose(term: &mut Terminal, settings: &Settings, suspect: bool) -> Resu
                     "{guest}{{L}} Log in   {{N}} New account   {{T}} Terminal   {{Q}} Goodbye"
                 ),
             );
-        });
-    } else if size.height < MENU.y + MENU.height || size.width < MENU.x + MENU.width {
-        (area.x, area.y) = (0, 2);
-        menu.show(term, area, |screen| {
-            screen.text(1, 0, &config.board.name, Style::BOLD);
         });
     } else {
         menu.show(term, area, |screen| backdrop(screen, settings));

@@ -8,7 +8,7 @@ use kit::{Ended, Terminal, Visibility};
 
 use super::{Call, Services};
 use crate::lobby::{THEME, preferences};
-use crate::locks::NamedLock;
+
 use crate::server::Doorway;
 use crate::store::{StoreError, door_names};
 
@@ -52,9 +52,7 @@ pub async fn enter(call: &Call, term: &mut Terminal, doorway: Doorway<'_>) -> Re
 }
 
 async fn host(call: &Call, term: &mut Terminal, program: &external::Program) -> Result<(), Ended> {
-    let place = program
-        .max_callers
-        .map(|most| place_in(call, program, most));
+    let place = program.max_callers.map(|_| call.server.place_in(program));
     if matches!(place, Some(None)) {
         let full = format!(
             "{} has as many callers as it can take. Please try again soon.",
@@ -81,7 +79,7 @@ async fn host(call: &Call, term: &mut Terminal, program: &external::Program) -> 
     };
     let visit = external::Visit {
         node: node.get().into(),
-        folder: folder,
+        folder,
         name,
         // Many doors take user 1 for the sysop.
         user_number: call
@@ -114,14 +112,4 @@ async fn visiting_name(call: &Call) -> Result<String, StoreError> {
         }
         None => Ok(format!("Guest #{}", call.node.id())),
     }
-}
-
-/// One of the door's `most` places, counted over every process.
-fn place_in(call: &Call, program: &external::Program, most: u32) -> Option<NamedLock> {
-    let lock = |place| {
-        call.server
-            .locks
-            .try_lock(&format!("external/{}/{place}", program.name))
-    };
-    (0..most).find_map(|place| lock(place).ok().flatten())
 }

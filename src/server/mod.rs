@@ -15,7 +15,7 @@ pub use settings::{Doorway, Settings};
 use crate::bulletins::Bulletins;
 use crate::guard::Guard;
 use crate::home::Home;
-use crate::locks::NamedLocks;
+use crate::locks::{NamedLock, NamedLocks};
 use crate::node::NodeTable;
 use crate::passwords::Passwords;
 use crate::store::{self, Store, StoreError};
@@ -85,6 +85,15 @@ impl Server {
             }
         }
         Ok(())
+    }
+
+    /// One of the `max_callers` places in an external door, counted over every process.
+    pub fn place_in(&self, program: &external::Program) -> Option<NamedLock> {
+        let lock = |place| {
+            self.locks
+                .try_lock(&format!("external/{}/{place}", program.name))
+        };
+        (0..program.max_callers?).find_map(|place| lock(place).ok().flatten())
     }
 
     /// Tells every call to save and end.

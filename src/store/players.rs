@@ -229,11 +229,15 @@ pub fn rename(db: &Connection, player: &Player, name: &str) -> SqlResult<bool> {
 }
 
 /// Gives `into` all that `from` has, and removes `from`. Where both have stored something under
-/// one key, as a saved game of one name, the newer stays.
+/// one key, as a saved game of one name, the newer stays. Of two best scores in a story the
+/// higher does, or its points could be won again.
 pub fn merge(db: &Connection, from: PlayerId, into: PlayerId) -> SqlResult<()> {
-    let older = "DELETE FROM shelves AS own WHERE player = ?2 AND saved <
-                 (SELECT saved FROM shelves WHERE player = ?1 AND door = own.door AND key = own.key)";
-    run(db, older, [from, into])?;
+    let outdone = "DELETE FROM shelves AS own WHERE player = ?2 AND (
+                       SELECT iif(door = 'fiction' AND key LIKE 'best/%',
+                                  CAST(value AS INTEGER) > CAST(own.value AS INTEGER),
+                                  saved > own.saved)
+                       FROM shelves WHERE player = ?1 AND door = own.door AND key = own.key)";
+    run(db, outdone, [from, into])?;
     for table in ["logins", "scores", "calls", "shelves", "time_used"] {
         run(
             db,

@@ -6,6 +6,7 @@ use kit::{Deck, DoorInfo, Period, Query, Score, Week};
 use rusqlite::Connection;
 
 use super::players::{self, Origin, Player};
+use super::shelves::Shelf;
 use super::{cards, door_names, open, scores, standings};
 
 const SUNDAY: &str = "2027-01-10T23:59:59-05:00";
@@ -241,4 +242,20 @@ fn external_doors_know_each_player_by_a_name_that_is_theirs_for_good() {
     assert_eq!(name(&account), "Owl");
     players::remove(&db, account.id).unwrap();
     assert_eq!(name(&caller(&db, "OWL")), "#4 OWL");
+}
+
+#[test]
+fn a_merge_keeps_the_higher_best_in_a_story() {
+    let db = database();
+    let shelf = |name| Shelf {
+        player: caller(&db, name).id,
+        door: "fiction",
+    };
+    for (name, values) in [("old", [b"90", b"10"]), ("new", [b"20", b"30"])] {
+        shelf(name).set(&db, "best/a", Some(values[0])).unwrap();
+        shelf(name).set(&db, "best/b", Some(values[1])).unwrap();
+    }
+    players::merge(&db, shelf("old").player, shelf("new").player).unwrap();
+    let best = |key| shelf("new").get(&db, key).unwrap().unwrap();
+    assert_eq!([best("best/a"), best("best/b")], [b"90", b"30"]);
 }

@@ -152,3 +152,17 @@ fn escape_never_hangs_up() {
         .send("\x1bS")
         .expect("Top Scores");
 }
+
+#[test]
+fn a_character_set_that_is_not_confirmed_is_not_kept() {
+    let board = Board::new();
+    let daemon = board.start();
+    let mut caller = daemon.call();
+    caller
+        .as_guest()
+        .send("P")
+        .expect("Characters")
+        .send("2\r")
+        .expect("shaded blocks?");
+    caller.send("\r").expect("┌─ This week ─");
+}

@@ -170,6 +170,11 @@ impl Terminal {
         self.output.screen(Size::STANDARD)
     }
 
+    /// Whether a screen is showing, and not scrolling text.
+    pub fn is_full_screen(&self) -> bool {
+        self.output.current_screen().is_some()
+    }
+
     /// A screen as large as the caller's window. It starts blank after a resize.
     pub fn whole_screen(&mut self) -> &mut Screen {
         self.output.screen(self.size())

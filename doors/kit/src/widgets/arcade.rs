@@ -1,6 +1,9 @@
 //! What the real-time doors share: the title menu, recording a score and "play again".
 
+use std::time::Duration;
+
 use async_trait::async_trait;
+use tokio::time::Instant;
 
 use super::{Choice, Menu, article, hints, pages, scores, title_bar, with_cursor_addressing};
 use crate::{
@@ -10,6 +13,9 @@ use crate::{
 
 /// How far down a table a game's rank is looked for.
 const RANKS: usize = 100;
+
+/// After a game, the keyboard has to rest this long before any key will start another.
+const QUIET: Duration = Duration::from_millis(700);
 
 /// One caller's seat at an arcade game.
 #[async_trait]
@@ -103,8 +109,16 @@ async fn browse<C: Cabinet>(
 async fn ask_again(door: &DoorInfo, term: &mut Terminal, host: &dyn Host) -> Result<Page, Ended> {
     let keys = "{Enter} Play again   {S} Scores   {O} Options   {M} Menu   {N} Leave";
     hints(term.screen(), door.theme, keys);
+    let (mut quiet_at, mut typing) = (Instant::now() + QUIET, false);
     loop {
-        match term.key().await?.upper() {
+        let (key, now) = (term.key().await?.upper(), Instant::now());
+        // Keys that were meant for the game must not sweep its result away.
+        let leaves = !typing && matches!(key, Key::Char('N' | 'Q'));
+        if now < quiet_at && !leaves && !matches!(key, Key::Enter | Key::Esc | Key::Ctrl(_)) {
+            (quiet_at, typing) = (now + QUIET, true);
+            continue;
+        }
+        match key {
             Key::Char('N' | 'Q') | Key::Esc | Key::Ctrl('c') => return Ok(Page::Exit),
             Key::Char('M') => return Ok(Page::Title),
             Key::Char('O') => return Ok(Page::Options),

@@ -1,6 +1,6 @@
 //! Short messages and questions, in a box over whatever is on the screen.
 
-use crate::{Display, Ended, Key, Line, Look, Rect, Screen, Style, Terminal, Theme, art};
+use crate::{Display, Ended, Key, Line, Look, Rect, Screen, Size, Style, Terminal, Theme, art};
 
 const TEXT_WIDTH: usize = 60;
 
@@ -46,10 +46,14 @@ async fn ask<T>(
     answer: impl Fn(Key) -> Option<T>,
 ) -> Result<T, Ended> {
     let keys = Line::marked(keys, Style::NORMAL, theme.key());
-    let behind = if term.look().is_plain() {
+    let narrow = term.size().width < TEXT_WIDTH + 8 || term.size().height < 18;
+    let behind = if term.look().is_plain() || (narrow && !term.is_full_screen()) {
         term.print(&format!(
             "\n{} ",
-            textwrap::fill(&format!("{text} {}", keys.text()), 78)
+            textwrap::fill(
+                &format!("{text} {}", keys.text()),
+                term.size().width.min(80).saturating_sub(2)
+            )
         ));
         None
     } else {
@@ -77,7 +81,7 @@ async fn ask<T>(
 }
 
 /// Tells a plain terminal that `game` needs cursor addressing, and lets it try as a mono one.
-/// Says whether to go on. The host restores the terminal's look when the door returns.
+/// A window that is too small is told so too. Says whether to go on. The host restores the terminal's look when the door returns.
 pub async fn with_cursor_addressing(
     term: &mut Terminal,
     theme: Theme,
@@ -85,7 +89,7 @@ pub async fn with_cursor_addressing(
 ) -> Result<bool, Ended> {
     let look = term.look();
     if !look.is_plain() {
-        return Ok(true);
+        return with_room(term, theme, game).await;
     }
     let question = format!(
         "{game} needs cursor addressing, which your terminal does not seem to have. Try anyway?"
@@ -95,4 +99,14 @@ pub async fn with_cursor_addressing(
         term.set_look(Look::new(Display::Mono, look.charset));
     }
     Ok(trying)
+}
+
+async fn with_room(term: &mut Terminal, theme: Theme, game: &str) -> Result<bool, Ended> {
+    let Size { width, height } = term.size();
+    if term.size().within(Size::STANDARD) == Size::STANDARD {
+        return Ok(true);
+    }
+    term.print("\n");
+    let question = format!("{game} needs 80x24, and your window is {width}x{height}. Try anyway?");
+    confirm(term, theme, &question, true).await
 }

@@ -111,7 +111,7 @@ impl<T: Clone> Menu<T> {
 
     /// The first half of [`Menu::run`].
     pub fn show(&self, term: &mut Terminal, area: Rect, backdrop: impl FnOnce(&mut Screen)) {
-        if term.look().is_plain() {
+        if is_listed(term, area) {
             self.print(term);
         } else {
             term.screen().clear();
@@ -122,12 +122,15 @@ impl<T: Clone> Menu<T> {
 
     /// The second half of [`Menu::run`].
     pub async fn choose(&mut self, term: &mut Terminal, area: Rect) -> Result<T, Ended> {
-        let plain = term.look().is_plain();
+        let plain = is_listed(term, area);
         loop {
             if !plain {
                 self.draw(term.screen(), area);
             }
             let key = term.key().await?;
+            if key == Key::Ctrl('z') {
+                term.suspend().await?;
+            }
             if let Some(item) = self.press(key, plain) {
                 if plain {
                     term.println(&item.label);
@@ -141,7 +144,7 @@ impl<T: Clone> Menu<T> {
         let count = self.items.len().max(1);
         let hot_key = match key.upper() {
             Key::Enter => return self.items.get(self.chosen),
-            Key::Esc if self.escapes => 'Q',
+            Key::Esc | Key::Ctrl('c') if self.escapes => 'Q',
             Key::Char(ch) if ch != ' ' => ch,
             _ if plain => return None,
             other => {
@@ -176,7 +179,7 @@ impl<T: Clone> Menu<T> {
         let width = self.label_width();
         for item in &self.items {
             let line = format!("  ({}) {:width$}  {}", item.key, item.label, item.detail);
-            term.println(line.trim_end());
+            term.println(text::fit(line.trim_end(), term.size().width - 1));
         }
         let default = self.items.get(self.chosen).map_or(' ', |item| item.key);
         term.print(&format!("\nYour choice [{default}]: "));
@@ -213,4 +216,10 @@ impl<T: Clone> Menu<T> {
             screen.text(x, area.y + area.height - 1, MORE, self.theme.key());
         }
     }
+}
+
+/// Whether the menu has to be scrolling text: the terminal is plain, or too small to show it.
+fn is_listed(term: &Terminal, area: Rect) -> bool {
+    let size = term.size();
+    term.look().is_plain() || area.x + area.width > size.width || area.y + area.height > size.height
 }

@@ -146,7 +146,7 @@ pub async fn options(
             print(term, title, accept, fields);
         } else {
             let keys = format!(
-                "{{Arrows}} Choose and change   {{Space}} Type or switch   {{Enter}} {accept}   {{Q}} Back"
+                "{{Up/Down}} Choose   {{Left/Right/Space}} Change   {{Enter}} {accept}   {{Q}} Back"
             );
             chrome(term.screen(), theme, title, &keys);
             draw(term.screen(), theme, fields, chosen);

@@ -66,3 +66,21 @@ fn a_tag_shrinks_to_a_star_but_never_vanishes() {
     let shown = [18, 17, 5].map(|width| kit::tagged("Night Owl", Some("direct"), width));
     assert_eq!(shown, ["Night Owl [direct]", "Night Owl*", "Nigh*"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_window_too_small_for_a_menu_or_a_game_is_not_left_guessing() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    term.set_size(kit::Size {
+        width: 40,
+        height: 15,
+    });
+    tokio::spawn(async move {
+        let mut menu = Menu::new(THEME, "Menu").item('P', "Play", ());
+        menu.run(&mut term, Rect::new(50, 18, 20, 1), |_| {})
+            .await?;
+        widgets::with_cursor_addressing(&mut term, THEME, "tt").await
+    });
+    caller.expect("(P) Play").await;
+    caller.send("\r").await;
+    caller.expect("tt needs 80x24").await;
+}
