@@ -121,6 +121,10 @@ async fn a_full_well_ends_the_game_and_a_key_starts_another() {
     let (mut caller, host) = playing(Look::ANSI).await;
     caller.expect("Play again").await;
     assert_eq!(host.state().scores.len(), 1);
+    // A key that was meant for the game leaves the result alone.
+    caller.send(" ").await;
+    assert!(caller.text().contains("Play again"));
+    caller.wait(Duration::from_secs(1)).await;
     caller.send("x").await;
     assert_eq!(figure(&caller, "Score"), Some(0));
 }
