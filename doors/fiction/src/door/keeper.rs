@@ -10,6 +10,7 @@ use zmachine::{Machine, Seed, Story, Stream};
 
 use super::ledger::Ledger;
 use super::place;
+use super::quitting::Quitting;
 use crate::face::{Face, Prompt};
 use crate::game::{File, Game, Keeper, Kept, shown_score};
 use crate::model::Model;
@@ -61,6 +62,7 @@ pub struct BoardKeeper<'a> {
     warned: bool,
     /// Whether the player has yet to be told otherwise.
     seems_ranked: bool,
+    pub quitting: Quitting,
 }
 
 impl<'a> BoardKeeper<'a> {
@@ -84,6 +86,7 @@ impl<'a> BoardKeeper<'a> {
             prompted: false,
             warned: false,
             seems_ranked: true,
+            quitting: Quitting::default(),
         }
     }
 
@@ -99,8 +102,13 @@ impl<'a> BoardKeeper<'a> {
 
     /// Stores the place, and any points that are owed.
     pub async fn keep_place(&mut self, game: &Game, model: &Model) -> Result<(), HostError> {
+        self.put_place(place::encode(game, model)).await
+    }
+
+    /// The same for a place that is already encoded.
+    pub async fn put_place(&mut self, value: Vec<u8>) -> Result<(), HostError> {
         (self.saved, self.prompts_unsaved) = (Instant::now(), 0);
-        let change = Change::default().put(place::key(self.story_id), place::encode(game, model));
+        let change = Change::default().put(place::key(self.story_id), value);
         self.ledger.commit(self.host, change).await
     }
 
@@ -259,6 +267,10 @@ impl Keeper for BoardKeeper<'_> {
         Some(self.recipe.new_game(self.host))
     }
 
+    fn on_line(&mut self, game: &Game, model: &Model, line: &str) {
+        self.quitting.on_line(game, model, line);
+    }
+
     async fn at_prompt(
         &mut self,
         game: &Game,
@@ -274,6 +286,7 @@ impl Keeper for BoardKeeper<'_> {
                 .aside("[This game is unranked, so it earns no weekly points.]");
         }
         self.prompted = true;
+        self.quitting.at_prompt(face.model());
         // A timer's prompts may come ten to the second.
         self.prompts_unsaved += usize::from(prompt.timeout.is_none());
         self.note_score(game, face.model());

@@ -6,6 +6,7 @@ mod ledger;
 mod options;
 mod pager;
 mod place;
+mod quitting;
 mod saved_games;
 mod visit;
 

@@ -69,9 +69,9 @@ impl Options {
                 .help("Green and amber screens also hide any colours of a story's own."),
             Field::toggle("MORE prompts", &mut self.more).help("Wait after each screenful."),
             Field::number("Width", &mut self.width, 0..=LARGEST.width as i64)
-                .help("In columns. 0 fits your terminal."),
+                .help("In columns. 0 is Auto, which fits your terminal."),
             Field::number("Height", &mut self.height, 0..=LARGEST.height as i64)
-                .help("In rows. 0 fits your terminal."),
+                .help("In rows. 0 is Auto, which fits your terminal."),
             Field::text("Line-by-line commands", &mut self.commands, 60)
                 .help("Obeyed at the start of every story, such as: \\lt0 \\ch1"),
         ];

@@ -179,6 +179,16 @@ async fn play(
     if keeper.prompted && !matches!(outcome, Ok(Outcome::Broken(_))) {
         keeper.note_score(game, face.model());
     }
+    if outcome == Ok(Outcome::Finished)
+        && let Some(place) = keeper.quitting.take_place()
+    {
+        // Stored before the question, which a hang-up may leave unanswered.
+        let mut stored = keeper.put_place(place).await;
+        if !face.yes_or_no("Keep your place?", true).await? {
+            stored = keeper.drop_place().await;
+        }
+        return report(face, stored).await;
+    }
     let stored = match &outcome {
         Err(_) | Ok(Outcome::Left) => keeper.keep_place(game, face.model()).await,
         Ok(Outcome::Broken(_)) if keeper.prompted => keeper.settle().await,
@@ -193,6 +203,10 @@ async fn play(
                 .await?
         }
     }
+    report(face, stored).await
+}
+
+async fn report(face: &mut impl Face, stored: Result<(), HostError>) -> Result<(), Ended> {
     match stored {
         Ok(()) => Ok(()),
         Err(error) => {

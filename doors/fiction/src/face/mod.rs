@@ -33,7 +33,12 @@ pub trait Face {
     /// Shows `lines` and asks for a line of text. `None` if the player backs out.
     async fn ask(&mut self, lines: &[String], question: &str) -> Result<Option<String>, Ended>;
 
-    async fn confirm(&mut self, question: &str) -> Result<bool, Ended>;
+    async fn confirm(&mut self, question: &str) -> Result<bool, Ended> {
+        self.yes_or_no(question, false).await
+    }
+
+    /// Enter, or backing out, gives the `usual` answer.
+    async fn yes_or_no(&mut self, question: &str, usual: bool) -> Result<bool, Ended>;
 
     async fn tell(&mut self, message: &str) -> Result<(), Ended>;
 

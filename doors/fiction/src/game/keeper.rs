@@ -5,6 +5,7 @@ use zmachine::{DataFile, Stream};
 
 use super::Game;
 use crate::face::{Answer, Face, Prompt};
+use crate::model::Model;
 
 /// What a story wants stored or fetched.
 #[derive(Clone, Debug)]
@@ -52,6 +53,9 @@ pub trait Keeper {
     ) -> Result<(), Ended> {
         Ok(())
     }
+
+    /// Called when the player has typed a line, before the story reads it.
+    fn on_line(&mut self, _game: &Game, _model: &Model, _line: &str) {}
 
     /// Adds to the transcript. After an error, which is for the player, it is closed.
     fn transcribe(&mut self, _text: &str) -> Result<(), String> {

@@ -161,6 +161,10 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
             self.recording = false;
             self.face.tell(&problem).await?;
         }
+        if let (Answer::Key(_), Some(draft)) = (answer, &prompt.line) {
+            self.keeper
+                .on_line(self.game, self.face.model(), &draft.text);
+        }
         let machine = &mut self.game.machine;
         match (answer, &prompt.line) {
             (Answer::Key(key), Some(draft)) => machine.enter_line(&draft.text, key),

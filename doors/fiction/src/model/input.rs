@@ -28,6 +28,11 @@ impl Model {
         }
     }
 
+    /// The text in front of the cursor, on its row.
+    pub fn unfinished_line(&self) -> String {
+        self.before_cursor().iter().map(|cell| cell.ch()).collect()
+    }
+
     /// The cells that are free for typing, on the cursor's row.
     pub fn room(&self) -> usize {
         self.window().room().min(self.size().width - self.caret().0)

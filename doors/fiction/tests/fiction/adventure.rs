@@ -55,3 +55,26 @@ async fn it_is_won_on_a_plain_terminal_too_narrow_to_show_the_score() {
         FULL_MARKS
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn its_opening_fits_on_one_screen() {
+    let mut call = Board::new(&[], &[]).call(Look::ANSI, Size::STANDARD).await;
+    call.keys("\r").await;
+    call.sees("It is your first morning");
+    assert_eq!(call.cursor_row(), ">");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_hang_up_after_quitting_resumes_at_an_ordinary_prompt() {
+    let board = Board::new(&[], &[]);
+    let mut call = board.call(Look::ANSI, Size::STANDARD).await;
+    call.keys("\rnorth\rquit\ry\r").await;
+    call.sees("Keep your place?");
+    call.hang_up().await.unwrap_err();
+
+    let mut call = board.call(Look::ANSI, Size::STANDARD).await;
+    call.keys("\r").await;
+    assert_eq!(call.cursor_row(), ">");
+    call.keys("south\r").await;
+    assert_has(&call.caller.row(0), "Market Square");
+}

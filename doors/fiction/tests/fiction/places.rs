@@ -85,11 +85,24 @@ async fn the_place_is_kept_now_and_then_in_case_of_a_crash() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_story_that_quits_starts_afresh() {
-    let board = Board::with_tale(3, QUEST);
+async fn quitting_drops_the_place_only_with_consent() {
+    for (answer, score) in [("\r", "Score: 10 "), ("n", "Score: 0 ")] {
+        let board = Board::with_tale(3, QUEST);
+        let mut call = board.play().await;
+        call.keys("win\rquit\r").await;
+        call.sees("Keep your place?");
+        call.sees("[Y/n]");
+        call.keys(&format!("{answer}2")).await;
+        call.sees(score);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn quitting_at_the_last_question_starts_afresh() {
+    let board = Board::with_tale(3, &QUEST.replace("Eh?", "RESTART, RESTORE or QUIT?"));
     let mut call = board.play().await;
-    call.keys("win\rquit\r").await;
-    call.sees("The story has ended");
+    call.keys("win\rdie\rquit\r").await;
+    call.sees("The end. Press a key.  tale");
     call.keys("\r2").await;
     call.sees("Score: 0 ");
 }

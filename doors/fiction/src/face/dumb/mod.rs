@@ -294,9 +294,16 @@ impl<C: Console> Face for Dumb<C> {
         Ok(Some(text))
     }
 
-    async fn confirm(&mut self, question: &str) -> Result<bool, Ended> {
-        let answer = self.ask(&[], &format!("{question} (y/n)")).await?;
-        Ok(answer.is_some_and(|answer| answer.trim_start().starts_with(['y', 'Y'])))
+    async fn yes_or_no(&mut self, question: &str, usual: bool) -> Result<bool, Ended> {
+        let keys = if usual { "[Y/n]" } else { "(y/n)" };
+        let answer = self.ask(&[], &format!("{question} {keys}")).await?;
+        Ok(
+            match answer.and_then(|answer| answer.trim_start().chars().next()) {
+                Some('y' | 'Y') => true,
+                Some('n' | 'N') => false,
+                _ => usual,
+            },
+        )
     }
 
     async fn tell(&mut self, message: &str) -> Result<(), Ended> {

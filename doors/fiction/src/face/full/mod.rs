@@ -275,11 +275,13 @@ impl Face for Full<'_> {
         }
     }
 
-    async fn confirm(&mut self, question: &str) -> Result<bool, Ended> {
+    async fn yes_or_no(&mut self, question: &str, usual: bool) -> Result<bool, Ended> {
+        let keys = if usual { "[{Y}/{n}]" } else { "[{y}/{N}]" };
         loop {
-            match self.panel(question, "[{y}/{N}]").await?.upper() {
+            match self.panel(question, keys).await?.upper() {
                 Key::Char('Y') => return Ok(true),
-                Key::Char('N') | Key::Esc | Key::Enter => return Ok(false),
+                Key::Char('N') => return Ok(false),
+                Key::Esc | Key::Enter => return Ok(usual),
                 _ => {}
             }
         }

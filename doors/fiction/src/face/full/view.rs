@@ -75,7 +75,7 @@ pub fn bar(screen: &mut Screen, title: &str, overlay: &Overlay) {
         Overlay::More => "{Space} More  {Esc} Menu",
         Overlay::Key => "{^X} Exit",
         Overlay::Panel(..) => "{Esc} Back",
-        Overlay::End => "{The story has ended.} Press a key.",
+        Overlay::End => "{The end.} Press a key.",
     };
     let (width, y) = (screen.size().width, screen.size().height - 1);
     screen.fill(Rect::new(0, y, width, 1), ' ', Style::FAINT);
