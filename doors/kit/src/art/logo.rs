@@ -46,9 +46,9 @@ pub fn logo(screen: &mut Screen, left: usize, top: usize, text: &str, color: Col
     let fade = [Color::White, Color::White, bright, bright, bright, dim, dim];
     let mut canvas = Canvas::new(width, PIXEL_ROWS + 1);
     if look.has_color() {
-        pixels
-            .iter()
-            .for_each(|&(x, y)| canvas.set(x + 1, y + 1, shadow));
+        for (x, y) in shadow_pixels(text) {
+            canvas.set(x, y, shadow);
+        }
     }
     for &(x, y) in &pixels {
         canvas.set(
@@ -70,6 +70,41 @@ pub fn logo(screen: &mut Screen, left: usize, top: usize, text: &str, color: Col
     }
 }
 
+/// Draws `text` in one `color` with no shadow, for figures that must be read at a glance.
+pub fn solid_logo(screen: &mut Screen, left: usize, top: usize, text: &str, color: Color) {
+    let (pixels, width) = lettering(text);
+    let look = screen.look();
+    if !look.has_blocks() {
+        return ascii_logo(screen, left, top, &pixels, color.ink());
+    }
+    let color = if look.has_color() { color } else { Color::Gray };
+    let mut canvas = Canvas::new(width, PIXEL_ROWS);
+    for (x, y) in pixels {
+        canvas.set(x, y, color);
+    }
+    canvas.draw(screen, left, top);
+}
+
+/// Where the shadow falls. It stays out from between a letter's strokes, which it would clog.
+fn shadow_pixels(text: &str) -> Vec<(usize, usize)> {
+    let mut shadow = Vec::new();
+    let mut left = 0;
+    for ch in text.chars() {
+        let (pixels, width) = lettering(&ch.to_string());
+        let is_outside = |&(x, y): &(usize, usize)| {
+            let in_row = || pixels.iter().filter(|pixel| pixel.1 == y);
+            let in_column = || pixels.iter().filter(|pixel| pixel.0 == x);
+            let across = in_row().any(|pixel| pixel.0 < x) && in_row().any(|pixel| pixel.0 > x);
+            let down = in_column().any(|pixel| pixel.1 < y) && in_column().any(|pixel| pixel.1 > y);
+            !across && !down
+        };
+        let cast = pixels.iter().map(|&(x, y)| (x + 1, y + 1));
+        shadow.extend(cast.filter(is_outside).map(|(x, y)| (left + x, y)));
+        left += width;
+    }
+    shadow
+}
+
 fn ascii_logo(
     screen: &mut Screen,
     left: usize,
@@ -84,5 +119,17 @@ fn ascii_logo(
             (false, _) => 'o',
         };
         screen.put(left + x, top + y / 2, ch, style);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shadow_falls_beside_a_letter_and_not_inside_it() {
+        let shadow = shadow_pixels("O");
+        assert!(shadow.contains(&(6, 3)));
+        assert!(!shadow.contains(&(2, 3)));
     }
 }

@@ -4,7 +4,7 @@ mod canvas;
 mod logo;
 
 pub use canvas::Canvas;
-pub use logo::{LOGO_HEIGHT, lettering, logo, logo_width};
+pub use logo::{LOGO_HEIGHT, lettering, logo, logo_width, solid_logo};
 
 use crate::{Color, Rect, Screen, Style, Theme};
 
