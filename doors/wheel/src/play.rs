@@ -55,6 +55,7 @@ pub async fn round(term: &mut Terminal, host: &dyn Host, game: Game) -> Result<(
         },
         news: words::opening(&game),
         typed_ahead: None,
+        bad_spin: false,
         term,
         game,
     };
@@ -74,6 +75,8 @@ struct Sitting<'a> {
     news: Line,
     /// The key that cut an animation short, which still counts.
     typed_ahead: Option<Key>,
+    /// Whether the news is of a bad spin, which the consonant meant for it must not wipe out.
+    bad_spin: bool,
 }
 
 /// What came of a question.
@@ -121,6 +124,7 @@ impl Sitting<'_> {
             _ => letter(key).is_some(),
         });
         self.news = words::news(&self.game, outcome);
+        self.bad_spin = matches!(outcome, Outcome::BadSpin(_));
         Ok(())
     }
 
@@ -154,6 +158,7 @@ impl Sitting<'_> {
             return Ok(self.refuse(refusal));
         }
         self.news = Line::default();
+        self.bad_spin = false;
         while let Some(letter) = self.letter(Prompt::Vowel).await? {
             match self.game.round.may_buy_letter(letter) {
                 Ok(()) => return Ok(Reply::Move(Move::Buy(letter))),
@@ -176,7 +181,9 @@ impl Sitting<'_> {
     }
 
     fn refuse(&mut self, refusal: Refusal) -> Reply {
-        self.news = words::refusal(refusal);
+        if !self.bad_spin {
+            self.news = words::refusal(refusal);
+        }
         Reply::AskAgain
     }
 
@@ -207,6 +214,7 @@ impl Sitting<'_> {
         input.text.extend(self.typed_ahead.take().and_then(letter));
         if prompt == Prompt::Answer {
             self.news = words::solving();
+            self.bad_spin = false;
         }
         let mut entered = true;
         for _ in 0..2 {

@@ -105,6 +105,11 @@ impl Round {
         Wedge::at(self.pointer)
     }
 
+    /// The pointer starts on a wedge that pays, so a spin that ends there leads to a letter.
+    pub fn has_spun(&self) -> bool {
+        self.pointer != 0 || self.phase == Phase::Calling || !self.called.is_empty()
+    }
+
     pub fn is_over(&self) -> bool {
         matches!(self.phase, Phase::Won | Phase::Lost)
     }

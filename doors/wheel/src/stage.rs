@@ -107,6 +107,7 @@ async fn spin(term: &mut Terminal, from: usize, to: usize) -> Result<Option<Key>
             Detail::Sharp
         };
         wheel::draw(term.screen(), view::WHEEL_LEFT, position, detail);
+        wheel::hub(term.screen(), view::WHEEL_LEFT, position);
         if let Some(key) = term.key_within(SPIN_FRAME).await? {
             return Ok(Some(key));
         }

@@ -45,15 +45,24 @@ impl Tile {
         screen.fill(Rect::new(x, y, TILE_WIDTH, TILE_HEIGHT), ' ', Style::NORMAL);
         let (top, body, bottom, ch) = match face {
             Face::Spare if !look.has_color() => return,
-            Face::Spare => (Color::Green, Color::Green, Color::Green, ' '),
+            // Only an outline, so that the phrase is the brightest thing on the board.
+            Face::Spare => {
+                screen.text(x, y, "┌─┐", Color::Green.ink());
+                screen.text(x, y + 2, "└─┘", Color::Green.ink());
+                return;
+            }
             Face::Hidden => (Color::White, Color::Gray, Color::Gray, BLANK),
             Face::Lit => (Color::LightCyan, Color::Cyan, Color::Cyan, '*'),
             Face::Edge => (Color::White, Color::Cyan, Color::Cyan, ' '),
+            Face::Shown if look.has_color() => {
+                (Color::LightBlue, Color::Blue, Color::Blue, self.ch)
+            }
             Face::Shown => (Color::White, Color::Gray, Color::Gray, self.ch),
         };
         let ink = match face {
             Face::Hidden => Color::DarkGray,
             Face::Lit => Color::White,
+            Face::Shown if look.has_color() => Color::White,
             _ => Color::Black,
         };
         let (left, width) = if face == Face::Edge {

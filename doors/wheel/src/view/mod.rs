@@ -28,12 +28,11 @@ pub fn round(screen: &mut Screen, heading: &str, round: &Round) {
     screen.clear();
     widgets::title_bar(screen, DOOR.theme, &format!("{} · {heading}", DOOR.title));
     board::draw(screen, round);
-    wheel::draw(
-        screen,
-        WHEEL_LEFT,
-        (round.pointer % WEDGES.len()) as f32,
-        wheel::Detail::Sharp,
-    );
+    let position = (round.pointer % WEDGES.len()) as f32;
+    wheel::draw(screen, WHEEL_LEFT, position, wheel::Detail::Sharp);
+    if round.has_spun() {
+        wheel::hub(screen, WHEEL_LEFT, position);
+    }
     panels::draw(screen, round);
 }
 

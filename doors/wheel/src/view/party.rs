@@ -20,15 +20,19 @@ const COLORS: [Color; 5] = [
 pub fn draw(screen: &mut Screen, prize: Money, frame: usize) {
     screen.fill(AREA, ' ', Style::NORMAL);
     confetti(screen, AREA, frame);
-    for (y, words, color) in [
-        (AREA.y + 1, "WINNER!".to_owned(), Color::Cyan),
-        (AREA.y + 6, words::dollars(prize), Color::Brown),
-    ] {
-        let width = art::logo_width(&words);
-        let place = Rect::new(AREA.center(width), y, width, art::LOGO_HEIGHT);
-        screen.fill(place, ' ', Style::NORMAL);
-        art::logo(screen, place.x, y, &words, color, Color::Blue);
-    }
+    let (cheer, prize) = ("WINNER!", words::dollars(prize));
+    let place = clear_for(screen, AREA.y + 1, cheer);
+    art::logo(screen, place.x, place.y, cheer, Color::Cyan, Color::Blue);
+    let place = clear_for(screen, AREA.y + 6, &prize);
+    art::solid_logo(screen, place.x, place.y, &prize, Color::Yellow);
+}
+
+/// Sweeps the confetti from where `words` will stand in large letters.
+fn clear_for(screen: &mut Screen, y: usize, words: &str) -> Rect {
+    let width = art::logo_width(words);
+    let place = Rect::new(AREA.center(width), y, width, art::LOGO_HEIGHT);
+    screen.fill(place, ' ', Style::NORMAL);
+    place
 }
 
 /// Scatters the same pieces each time. Half of them fall a row with each `frame`.

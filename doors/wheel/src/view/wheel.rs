@@ -47,6 +47,10 @@ pub fn draw(screen: &mut Screen, left: usize, position: f32, detail: Detail) {
         labels(screen, left, position);
     }
     pointer(screen, left + MIDDLE);
+}
+
+/// Names the wedge at `position` in the hub.
+pub fn hub(screen: &mut Screen, left: usize, position: f32) {
     let name = words::wedge_name(Wedge::at(position.round() as usize));
     let window = Rect::new(left + MIDDLE - 6, TOP + ROWS - 1, 13, 1);
     screen.fill(window, ' ', Style::NORMAL);

@@ -70,3 +70,13 @@ async fn with_only_vowels_and_no_money_solving_is_all_that_is_offered() {
     caller.send("y").await;
     caller.expect("The answer was AIOUE").await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_stray_letter_leaves_the_news_of_a_bad_spin() {
+    let mut caller = Bbs::dealing("BIG TOP").start(BANKRUPT).await;
+    for keys in ["s t", "b"] {
+        caller.send(keys).await;
+        caller.wait(Duration::from_secs(1)).await;
+        assert!(caller.text().contains("BANKRUPT! That costs a CHANCE"));
+    }
+}

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kit::testing::TestCaller;
-use kit::{Charset, Display, Look, Size};
+use kit::{Cell, Charset, Color, Display, Look, Size};
 
 use crate::{Bbs, CASH_700, board};
 
@@ -100,4 +100,37 @@ async fn a_window_too_small_for_the_board_plays_line_by_line() {
     caller.send("\r").await;
     caller.expect("_ _ _   _ _ _").await;
     caller.expect("Your move:").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_hub_is_blank_until_the_first_spin() {
+    let bbs = Bbs::dealing("BIG TOP");
+    let title = bbs.call(Look::ANSI).await;
+    assert!(!title.row(21).contains('$'));
+    assert!(title.row(18).contains("2 rounds left today."));
+    let mut caller = bbs.start(CASH_700).await;
+    assert!(!caller.row(21).contains('$'));
+    caller.send("s ").await;
+    assert!(caller.row(21).contains("$700"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn found_letters_are_bright_and_the_prize_is_one_solid_colour() {
+    let mut caller = Bbs::dealing("BIG TOP").start(CASH_700).await;
+    caller.send("sg").await;
+    caller.expect("Your move").await;
+    assert_eq!(
+        caller.cell(34, 5),
+        Cell::new('G', Color::White.on(Color::Blue))
+    );
+    assert_eq!(caller.cell(6, 5).style().background(), Color::Black);
+    caller.send("pbig top\r").await;
+    caller.expect("You win $700").await;
+    let prize = (17..21).flat_map(|y| (26..54).map(move |x| (x, y)));
+    let mut inked = prize
+        .map(|(x, y)| caller.cell(x, y))
+        .filter(|cell| cell.ch() != ' ')
+        .peekable();
+    assert!(inked.peek().is_some());
+    assert!(inked.all(|cell| cell.style() == Color::Yellow.ink()));
 }

@@ -104,7 +104,8 @@ async fn a_round_left_open_overnight_is_forfeited() {
     hang_up(bbs.start(CASH_700).await).await;
     bbs.set_clock("2027-01-07T00:00:00+00:00");
     let mut caller = bbs.call(Look::ANSI).await;
-    caller.expect("forfeited. 2 rounds left today").await;
+    caller.expect("forfeited.").await;
+    caller.expect("2 rounds left today").await;
     caller.send("\r").await;
     caller.expect("Category: Slot 3").await;
 }
