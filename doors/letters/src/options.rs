@@ -76,9 +76,8 @@ impl Options {
         let titles: Vec<String> = std::iter::once("Standard".into()).chain(titles).collect();
         let mut list = library.position(&self.list).map_or(0, |index| index + 1);
         let mut fields = [
-            Field::number("Starting level", &mut self.level, LEVELS).help(
-                "Higher is faster and scores more. From level 5, five rounds lead to level 6.",
-            ),
+            Field::number("Starting level", &mut self.level, LEVELS)
+                .help("Higher is faster and scores more."),
             Field::number("Handicap", &mut self.handicap, HANDICAPS)
                 .help("Words fall so many times slower. Above 1, the game is not ranked."),
             Field::pick("Word list", &mut list, &titles).help("Only the standard list is ranked."),

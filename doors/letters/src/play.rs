@@ -60,7 +60,7 @@ impl Cabinet for Seat<'_> {
         outcome?;
         if game.is_over() {
             view::banner(term.screen(), "GAME OVER", "The words have landed.");
-            term.pause(BANNER_TIME).await?;
+            interruption(term, Instant::now() + BANNER_TIME).await?;
             term.discard_keys();
         }
         let verdict = receipt.lines(&DOOR, host).await;
@@ -113,7 +113,7 @@ impl<'a> Play<'a> {
             match term.next(Some(due)).await? {
                 Event::Deadline if due == self.tick_due => self.tick(),
                 Event::Deadline => self.sweep(),
-                Event::Key(key @ (Key::Ctrl('c' | 'z') | Key::Esc)) => {
+                Event::Key(key) if interrupts(key) => {
                     if self.pause(term, key).await? {
                         break;
                     }
@@ -124,8 +124,10 @@ impl<'a> Play<'a> {
                 Event::Key(Key::Char(ch)) => self.press(term, ch),
                 Event::Key(_) | Event::Resize => continue,
             }
-            if let Some(pending) = self.game.pending {
-                self.take_break(term, pending).await?;
+            if let Some(pending) = self.game.pending
+                && self.take_break(term, pending).await?
+            {
+                break;
             }
             self.view.draw(term.screen(), &self.game);
         }
@@ -175,25 +177,59 @@ impl<'a> Play<'a> {
         answer
     }
 
-    async fn take_break(&mut self, term: &mut Terminal, why: Bonus) -> Result<(), Ended> {
-        let since = Instant::now();
+    /// Shows the news before or after a bonus round, and says whether to quit.
+    async fn take_break(&mut self, term: &mut Terminal, why: Bonus) -> Result<bool, Ended> {
         let (headline, news) = view::news(why);
         self.sweep();
         self.view.draw(term.screen(), &self.game);
         view::caption(term.screen(), &news);
-        term.pause(QUIET_TIME).await?;
+        if self.rest(term, QUIET_TIME).await? {
+            return Ok(true);
+        }
         view::banner(term.screen(), headline, &news);
-        term.pause(BANNER_TIME).await?;
+        if self.rest(term, BANNER_TIME).await? {
+            return Ok(true);
+        }
         term.discard_keys();
         self.view = View::new(term.screen());
         self.game.resume();
-        self.stopped += since.elapsed();
         self.tick_due = Instant::now() + self.game.interval();
-        Ok(())
+        Ok(false)
+    }
+
+    /// Stops the clock for `time`, not counting pauses, and says whether to quit.
+    async fn rest(&mut self, term: &mut Terminal, mut time: Duration) -> Result<bool, Ended> {
+        loop {
+            let since = Instant::now();
+            let key = interruption(term, since + time).await;
+            self.stopped += since.elapsed();
+            time = time.saturating_sub(since.elapsed());
+            let Some(key) = key? else {
+                return Ok(false);
+            };
+            if self.pause(term, key).await? {
+                return Ok(true);
+            }
+        }
     }
 
     fn overall_wpm(&self) -> u64 {
         let played = self.began.elapsed().saturating_sub(self.stopped);
         wpm(self.game.typing.letters, played)
+    }
+}
+
+fn interrupts(key: Key) -> bool {
+    matches!(key, Key::Ctrl('c' | 'z') | Key::Esc)
+}
+
+/// Waits until `deadline` for a key that pauses or quits. Other keys are dropped.
+async fn interruption(term: &mut Terminal, deadline: Instant) -> Result<Option<Key>, Ended> {
+    loop {
+        match term.next(Some(deadline)).await? {
+            Event::Deadline => return Ok(None),
+            Event::Key(key) if interrupts(key) => return Ok(Some(key)),
+            Event::Key(_) | Event::Resize => {}
+        }
     }
 }

@@ -224,3 +224,27 @@ fn h_is_the_high_scores_and_help_is_spelt_out() {
     );
     assert!(matches!(launch(&["--help"]), Ok(Launch::Print(help)) if help.contains("-H")));
 }
+
+#[tokio::test(start_paused = true)]
+async fn esc_and_ctrl_c_ask_to_quit_during_a_break() {
+    let (mut caller, host) = call(door(&[]), Look::ANSI, "\r").await;
+    assert!(
+        caller
+            .row(23)
+            .starts_with(" Score 0  Level 1  Words 0  Lives 2  WPM 0")
+    );
+    let mut bot = Bot::default();
+    while !caller.text().contains("An extra life!") {
+        let keys = bot.keys(&caller);
+        caller.send(keys).await;
+        caller.wait(MOMENT).await;
+    }
+    caller.send("\x1b").await;
+    caller.expect("Quit this game?").await;
+    caller.send("n").await;
+    caller.wait(Duration::from_secs(3)).await;
+    assert!(caller.text().contains("An extra life!"));
+    caller.send("\x03y").await;
+    caller.expect("Play again").await;
+    assert_eq!(host.state().scores[0].points as u64, bot.word_points());
+}

@@ -104,19 +104,21 @@ fn draw_word(screen: &mut Screen, word: &Word, in_bonus: bool) -> Rect {
     area
 }
 
-/// Shortens the labels once the figures need the room.
+/// Closes the gaps, and then shortens the labels, once the figures need the room.
 fn status(screen: &mut Screen, figures: [u64; 5]) {
-    let line = |labels: [&str; 5]| {
-        let fields = labels.iter().zip(figures);
-        fields.fold(Line::default(), |line, (label, figure)| {
-            line.then(THEME.bar(), format!(" {label} "))
+    let line = |labels: [&str; 5], gap: &str| {
+        let fields = labels.iter().zip(figures).enumerate();
+        fields.fold(Line::default(), |line, (index, (label, figure))| {
+            let gap = if index == 0 { " " } else { gap };
+            line.then(THEME.bar(), format!("{gap}{label} "))
                 .then(THEME.accent.on(THEME.base), figure.to_string())
         })
     };
-    let mut fields = line(LABELS);
-    if fields.width() > FIELDS_WIDTH {
-        fields = line(SHORT_LABELS);
-    }
+    let fields = [(LABELS, "  "), (LABELS, " "), (SHORT_LABELS, "  ")]
+        .into_iter()
+        .map(|(labels, gap)| line(labels, gap))
+        .find(|fields| fields.width() <= FIELDS_WIDTH)
+        .unwrap_or_else(|| line(SHORT_LABELS, " "));
     screen.fill(Rect::new(0, GROUND, FIELDS_WIDTH, 1), ' ', THEME.bar());
     screen.line(0, GROUND, &fields);
 }
