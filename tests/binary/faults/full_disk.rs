@@ -19,10 +19,8 @@ fn limit_file_size(daemon: &Daemon, bytes: libc::rlim_t) {
     };
     let (pid, old) = (daemon.pid().as_raw(), std::ptr::null_mut());
     // SAFETY: `limit` outlives the call, and a null pointer asks for no old value.
-    assert_eq!(
-        unsafe { libc::prlimit(pid, libc::RLIMIT_FSIZE, &limit, old) },
-        0
-    );
+    let status = unsafe { libc::prlimit(pid, libc::RLIMIT_FSIZE, &limit, old) };
+    assert_eq!(status, 0);
 }
 
 /// Has the disk fill up in the middle of two games and a sign-up.
