@@ -130,13 +130,8 @@ impl Guard {
             .any(|ban| ban.network.contains(&address.to_canonical()) && in_force(ban))
     }
 
-    /// The same as [`Guard::admit_on`], for a browser's call.
-    pub fn admit(&self, address: IpAddr, config: &Config) -> Result<Ticket, Refusal> {
-        self.admit_on(Service::Web, address, config)
-    }
-
     /// Screens a connection and counts it against the caps, which spare a BBS's own address.
-    pub fn admit_on(
+    pub fn admit(
         &self,
         service: Service,
         address: IpAddr,

@@ -54,9 +54,18 @@ pub async fn log_in(
     handle: &str,
     password: &str,
 ) -> Result<Player, AccountError> {
+    guarded(server, address, verify(server, handle, password)).await
+}
+
+/// Runs `check` as one guess from the address.
+async fn guarded(
+    server: &Server,
+    address: Option<IpAddr>,
+    check: impl Future<Output = Result<Player, AccountError>>,
+) -> Result<Player, AccountError> {
     refuse_banned(server, address)?;
     let Some(address) = address else {
-        return verify(server, handle, password).await;
+        return check.await;
     };
     let limits = server.settings().config.limits;
     let guess = server
@@ -64,7 +73,7 @@ pub async fn log_in(
         .guess(address, &limits)
         .await
         .ok_or(AccountError::TooManyGuesses)?;
-    let outcome = verify(server, handle, password).await;
+    let outcome = check.await;
     if outcome != Err(AccountError::Wrong) {
         return outcome;
     }
@@ -181,7 +190,22 @@ pub async fn change_password(
     old: &str,
     new: &str,
 ) -> Result<(), AccountError> {
-    let id = log_in(server, address, &player.name, old).await?.id;
+    let id = player.id;
+    // After a merge the player has several handles, and may know the password of any.
+    let check = async {
+        for handle in server
+            .store
+            .read(move |db| players::handles(db, id))
+            .await?
+        {
+            match verify(server, &handle, old).await {
+                Err(AccountError::Wrong) => {}
+                outcome => return outcome,
+            }
+        }
+        Err(AccountError::Wrong)
+    };
+    guarded(server, address, check).await?;
     let hash = server.passwords.hash(new.to_owned()).await?;
     server
         .store

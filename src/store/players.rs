@@ -137,6 +137,12 @@ pub fn named(db: &Connection, name: &str) -> SqlResult<Vec<Player>> {
     rows(db, sql, [text::fold(name)], Player::from_row)
 }
 
+/// The handles of the accounts that lead to the player.
+pub fn handles(db: &Connection, id: PlayerId) -> SqlResult<Vec<String>> {
+    let sql = "SELECT folded FROM logins WHERE player = ? AND origin = ?";
+    rows(db, sql, params![id, Origin::Account], |row| row.get(0))
+}
+
 pub fn by_id(db: &Connection, id: PlayerId) -> SqlResult<Option<Player>> {
     Ok(rows(
         db,

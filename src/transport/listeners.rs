@@ -188,7 +188,7 @@ async fn greet(
         Box::pin(web::answer(server.clone(), stream, address)).await;
         return None;
     }
-    let ticket = match server.guard.admit_on(service, address, config) {
+    let ticket = match server.guard.admit(service, address, config) {
         Ok(ticket) => ticket,
         Err(refusal) => return turn_away(service, stream, refusal).await,
     };

@@ -10,6 +10,7 @@ use tokio::net::TcpStream;
 use web::{DoorScores, Entry, Framing, Online, Scores, Site, Unavailable, Winner};
 
 use super::telnet::Telnet;
+use crate::config::Service;
 use crate::node::{self, Arrival, Claim, Via, Who};
 use crate::server::Server;
 use crate::store::{players, standings};
@@ -26,7 +27,9 @@ pub(super) async fn answer(server: Arc<Server>, stream: TcpStream, address: IpAd
         Framing::Page => Box::new(call.link),
         Framing::Telnet => Box::new(Telnet::new(call.link)),
     };
-    let admitted = server.guard.admit(call.address, &server.settings().config);
+    let admitted = server
+        .guard
+        .admit(Service::Web, call.address, &server.settings().config);
     match admitted {
         Ok(ticket) => {
             let arrival = Arrival {

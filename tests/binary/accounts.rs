@@ -158,3 +158,23 @@ fn one_player_on_two_nodes_gets_no_extra_round() {
     second.send("\r\r").expect("no rounds left today");
     assert_eq!(board.scores("wheel"), [("Owl".into(), 500)]);
 }
+
+#[test]
+fn after_a_merge_either_old_password_can_set_the_new_one() {
+    let board = Board::new();
+    let daemon = board.start();
+    for handle in ["Owl", "Wren"] {
+        daemon.call().sign_up(handle).send("Q").expect_end();
+    }
+    let reset = board.ok(&["players", "password", "Wren"]);
+    let wrens = reset.split_whitespace().last().unwrap();
+    board.ok(&["players", "merge", "Wren", "Owl"]);
+    let mut caller = daemon.call();
+    caller
+        .log_in("Wren", wrens)
+        .send("C")
+        .expect("Old password");
+    caller
+        .send(format!("{wrens}\rnew secret\rnew secret\r"))
+        .expect("is changed");
+}

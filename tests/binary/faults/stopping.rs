@@ -21,9 +21,6 @@ fn sigterm_warns_every_caller_and_saves_every_game() {
         .send("F")
         .expect("Postage Due")
         .send("\r")
-        .expect("[MORE]");
-    reader
-        .send(" ")
         .expect("Moves: 0")
         .send("west\r")
         .expect("Bakery");

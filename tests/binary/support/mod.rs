@@ -1,7 +1,5 @@
 //! A board in a temporary home, its daemon, and callers with emulated terminals.
 
-#![allow(dead_code, unused_imports)]
-
 mod board;
 mod caller;
 mod daemon;

@@ -1,12 +1,15 @@
 //! Those who watch a call. Each is handed the newest screen and never waited for.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::watch;
+use tokio::time::Instant;
 
 use crate::{Look, Screen, Size, Style};
 
 const MAX_WATCHERS: usize = 32;
+const RECOUNT: Duration = Duration::from_secs(1);
 
 /// Who may watch what the caller sees now.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +64,11 @@ impl Audience {
         let seeing =
             |watcher: &&Watcher| watcher.needs <= self.visibility && !watcher.views.is_closed();
         self.watchers.iter().filter(seeing).count()
+    }
+
+    /// Nothing tells us when a watcher leaves, so the count is looked at while there are any.
+    pub(super) fn recount_at(&self, now: Instant) -> Option<Instant> {
+        (!self.watchers.is_empty()).then(|| now + RECOUNT)
     }
 
     pub(super) fn admit(&mut self, watcher: Watcher) {

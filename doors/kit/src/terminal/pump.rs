@@ -60,6 +60,7 @@ impl Terminal {
                     held_until,
                     self.decoder_due,
                     self.output.notice_ends(),
+                    self.audience.recount_at(now),
                     self.clocks.next_change(now),
                 ];
                 ready!(self.poll_timer(cx, wakes.into_iter().flatten().min()));

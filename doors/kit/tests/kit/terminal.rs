@@ -131,3 +131,15 @@ async fn not_even_the_sysop_sees_a_private_screen() {
     caller.expect("Title").await;
     assert!(matches!(*views.borrow(), View::Hidden));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_watcher_who_leaves_is_no_longer_counted() {
+    let (mut caller, term) = TestCaller::connect(Look::ANSI);
+    sit(term);
+    let (watcher, views) = Watcher::new(Visibility::Sysop);
+    caller.signal(Signal::Watch(watcher)).await;
+    caller.expect("Sysop watching").await;
+    drop(views);
+    caller.wait(Duration::from_secs(2)).await;
+    assert!(!caller.text().contains("watching"));
+}
