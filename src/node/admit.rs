@@ -1,5 +1,6 @@
 //! From a new connection to a known caller on a node, with a known terminal.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use dropfile::DropFile;
@@ -88,8 +89,12 @@ impl Admission<'_> {
     ) -> Result<Call, Stop> {
         let answered = matches!(self.detect(port, Look::PLAIN).await?, Probe::Answered(_));
         let detected = self.term.look();
-        // Taken in either case, so that a busy board says so before anyone types a password.
-        let held = Some(self.take(port)?).filter(|_| answered);
+        // A busy board says so before anyone types a password.
+        let (numbers, eligible) = self.choices(port);
+        if !self.server.nodes.has_room(numbers, eligible) {
+            return Err(busy(port));
+        }
+        let held = answered.then(|| self.take(port)).transpose()?;
         let door = FrontDoor {
             server: self.server,
             address: self.applicant.address,
@@ -139,15 +144,21 @@ impl Admission<'_> {
     }
 
     /// The node of this port, or any that is not kept for one.
+    fn choices(&self, port: Option<NodeId>) -> (RangeInclusive<u16>, impl Fn(NodeId) -> bool) {
+        let all = 1..=self.settings.config.limits.nodes;
+        let numbers = port.map_or(all, |id| id.get()..=id.get());
+        (numbers, move |id| {
+            port.is_some() || self.settings.is_open(id)
+        })
+    }
+
     fn take(&self, port: Option<NodeId>) -> Result<Node, Stop> {
-        let (nodes, numbers) = (&self.server.nodes, 1..=self.settings.config.limits.nodes);
-        match port {
-            Some(id) => nodes
-                .take(id, &self.applicant)
-                .ok_or_else(|| bbs::node_busy(id)),
-            None => (nodes.take_first(numbers, |id| self.settings.is_open(id), &self.applicant))
-                .ok_or_else(|| Stop::Refused(BUSY.into())),
-        }
+        let (numbers, eligible) = self.choices(port);
+        let node = self
+            .server
+            .nodes
+            .take_first(numbers, eligible, &self.applicant);
+        node.ok_or_else(|| busy(port))
     }
 
     /// The BBS limits its own callers, so one that it launches always gets a node: the one that
@@ -168,7 +179,7 @@ impl Admission<'_> {
                 .nodes
                 .take_first(1..=u16::MAX, unconfigured, &self.applicant)
         });
-        node.ok_or_else(|| Stop::Refused(BUSY.into()))
+        node.ok_or_else(|| busy(None))
     }
 
     fn call(&self, node: Node, who: Who) -> Call {
@@ -180,6 +191,10 @@ impl Admission<'_> {
             self.term.look(),
         )
     }
+}
+
+fn busy(port: Option<NodeId>) -> Stop {
+    port.map_or_else(|| Stop::Refused(BUSY.into()), bbs::node_busy)
 }
 
 /// Reads first, so that a known player can come in while the database cannot be written.

@@ -145,6 +145,18 @@ impl NodeTable {
         self.take_first(id.get()..=id.get(), |_| true, applicant)
     }
 
+    /// Whether this process leaves any such node free. Another process may still have it.
+    pub fn has_room(
+        &self,
+        numbers: RangeInclusive<u16>,
+        eligible: impl Fn(NodeId) -> bool,
+    ) -> bool {
+        let seats = self.seats();
+        numbers
+            .filter_map(NodeId::new)
+            .any(|id| is_free(&seats, id) && eligible(id))
+    }
+
     /// Takes the lowest free node among `numbers` that is `eligible`.
     pub fn take_first(
         &self,
@@ -154,7 +166,7 @@ impl NodeTable {
     ) -> Option<Node> {
         let mut seats = self.seats();
         let id = numbers.filter_map(NodeId::new).find(|&id| {
-            seats.get(id.index()).is_none_or(Option::is_none)
+            is_free(&seats, id)
                 && eligible(id)
                 && self.0.file.try_lock(id.get().into()).unwrap_or(false)
         })?;
@@ -242,6 +254,10 @@ impl NodeTable {
             .filter(|seat| seat.signals.try_send(signal()).is_ok())
             .count()
     }
+}
+
+fn is_free(seats: &[Option<Box<Seat>>], id: NodeId) -> bool {
+    seats.get(id.index()).is_none_or(Option::is_none)
 }
 
 impl Node {

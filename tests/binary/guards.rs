@@ -342,9 +342,9 @@ fn a_proxy_header_counts_only_from_a_named_proxy() {
 fn with_no_proxy_named_a_header_is_only_keys() {
     let board = Board::new();
     let daemon = board.start();
-    // Its T opens the page for the terminal, which its Enter accepts.
+    // Its T opens the page for the terminal, its digits change that, and its Enter accepts.
     let mut caller = proxied(&daemon, "192.0.2.1");
-    caller.as_guest();
+    caller.expect("shaded blocks?");
     assert_eq!(board.json(&["who"])[0]["address"], "127.0.0.1");
 }
 
