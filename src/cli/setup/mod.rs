@@ -181,7 +181,7 @@ fn next_step(config: &Config, target: Target) -> String {
         Target::Node(id) if config.port(Service::Node(id)).is_none() => {
             format!("Next: `doorsrv check`, then have the BBS run `doorsrv door --node {id}`.")
         }
-        _ => "Next: `doorsrv check`, then start `doorsrv`, or restart it if it is running."
+        _ => "Next: `doorsrv check`, then start `doorsrv`, or send it SIGHUP if it is running."
             .to_owned(),
     }
 }
