@@ -111,10 +111,10 @@ fn best_of(
     else {
         return Ok(None);
     };
-    let sql = format!(
-        "SELECT count(*) FROM standings WHERE door = ?1 AND period = ?2 {board}
-         AND points >= ?4 AND (points > ?4 OR score <= ?5)"
-    );
+    // Two plain ranges of an index, in which no row has to be tested.
+    let count = format!("SELECT count(*) FROM standings WHERE door = ?1 AND period = ?2 {board}");
+    let sql =
+        format!("SELECT ({count} AND points > ?4) + ({count} AND points = ?4 AND score <= ?5)");
     let parameters = params![
         door.name,
         period,

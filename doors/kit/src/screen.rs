@@ -1,5 +1,6 @@
 //! The grid of cells that a door draws on.
 
+use crate::render::Damage;
 use crate::{Color, Line, Look, Size, Style};
 
 /// One character and its style.
@@ -84,8 +85,8 @@ pub struct Screen {
     cells: Vec<Cell>,
     cursor: Option<(usize, usize)>,
     status: Option<(Rect, Style)>,
-    /// One bit for each row that has changed since it was last taken.
-    touched: u128,
+    /// What has changed since this was last taken.
+    touched: Damage,
 }
 
 impl Screen {
@@ -97,7 +98,7 @@ impl Screen {
             cells: vec![Cell::BLANK; size.width * size.height],
             cursor: None,
             status: None,
-            touched: u128::MAX,
+            touched: Damage::ALL,
         }
     }
 
@@ -120,7 +121,7 @@ impl Screen {
         self.cells.fill(Cell::BLANK);
         self.cursor = None;
         self.status = None;
-        self.touched = u128::MAX;
+        self.touched = Damage::ALL;
     }
 
     /// The cells of row `y`; none if it is off the screen.
@@ -146,7 +147,7 @@ impl Screen {
             let slot = &mut self.cells[y * self.size.width + x];
             if *slot != cell {
                 *slot = cell;
-                self.touched |= 1 << y;
+                self.touched.add_cell(x, y);
             }
         }
     }
@@ -203,7 +204,7 @@ impl Screen {
         let width = self.size.width;
         self.cells[..width].fill(Cell::BLANK);
         self.cells.rotate_left(width);
-        self.touched = u128::MAX;
+        self.touched = Damage::ALL;
     }
 
     pub fn cursor(&self) -> Option<(usize, usize)> {
@@ -222,7 +223,7 @@ impl Screen {
     /// aligned to the right.
     pub fn reserve_status(&mut self, x: usize, y: usize, style: Style) {
         self.status = Some((Rect::new(x, y, Self::STATUS_WIDTH, 1), style));
-        self.touched |= 1 << y.min(Size::MAX.height - 1);
+        self.touched.add_cell(x, y.min(Size::MAX.height - 1));
     }
 
     pub(crate) fn status(&self) -> Option<(Rect, Style)> {
@@ -234,10 +235,10 @@ impl Screen {
     }
 
     pub(crate) fn is_touched(&self, y: usize) -> bool {
-        y < self.size.height && self.touched & 1 << y != 0
+        y < self.size.height && self.touched.has_row(y)
     }
 
-    pub(crate) fn take_touched(&mut self) -> u128 {
-        std::mem::take(&mut self.touched)
+    pub(crate) fn take_touched(&mut self) -> Damage {
+        self.touched.take()
     }
 }

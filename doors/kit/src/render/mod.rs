@@ -2,9 +2,11 @@
 //!
 //! Only codes that every BBS terminal and every xterm agree on are used.
 
+mod damage;
 mod motion;
 mod pen;
 
+pub(crate) use damage::Damage;
 pub(crate) use pen::{Pen, mono};
 
 use crate::{Cell, Look, Screen, Size};
@@ -45,21 +47,21 @@ impl Renderer {
 
     /// Appends the bytes that make the terminal show `screen`.
     pub fn render(&mut self, screen: &Screen, out: &mut Vec<u8>) {
-        self.render_rows(screen, u128::MAX, out);
+        self.repair(screen, Damage::ALL, out);
     }
 
-    /// As [`Renderer::render`], when only the rows whose bits are set can have changed.
-    pub(crate) fn render_rows(&mut self, screen: &Screen, mut rows: u128, out: &mut Vec<u8>) {
+    /// As [`Renderer::render`], when nothing outside `damage` can have changed.
+    pub(crate) fn repair(&mut self, screen: &Screen, mut damage: Damage, out: &mut Vec<u8>) {
         let size = screen.size().within(self.terminal);
         if self.shown.is_empty() || size != self.size {
             self.size = size;
             self.clear(out);
-            rows = u128::MAX;
-        } else if self.start_afresh(screen, rows, out) {
-            rows = u128::MAX;
+            damage = Damage::ALL;
+        } else if self.start_afresh(screen, damage, out) {
+            damage = Damage::ALL;
         }
-        for y in (0..size.height).filter(|y| rows & 1 << y != 0) {
-            self.render_row(y, self.wanted(screen, y), out);
+        for y in damage.rows(size.height) {
+            self.render_row(y, self.wanted(screen, y), damage, out);
         }
         let cursor = screen.cursor();
         let cursor = cursor.filter(|&(x, y)| x < size.width && y < size.height);
@@ -103,12 +105,14 @@ impl Renderer {
     }
 
     /// Clears or scrolls the terminal if that leaves less to send.
-    fn start_afresh(&mut self, screen: &Screen, rows: u128, out: &mut Vec<u8>) -> bool {
+    fn start_afresh(&mut self, screen: &Screen, damage: Damage, out: &mut Vec<u8>) -> bool {
         let height = self.size.height;
-        let touched = (0..height).filter(|y| rows & 1 << y != 0);
-        let in_place: usize = touched
-            .map(|y| differences(self.wanted(screen, y), self.shown_row(y)))
-            .sum();
+        let changed = |y| {
+            let wanted = self.wanted(screen, y);
+            let span = damage.columns(wanted.len());
+            differences(&wanted[span.clone()], &self.shown_row(y)[span])
+        };
+        let in_place: usize = damage.rows(height).map(changed).sum();
         if in_place < BIG_CHANGE {
             return false;
         }
@@ -139,16 +143,16 @@ impl Renderer {
         self.shown.rotate_left(gone);
     }
 
-    fn render_row(&mut self, y: usize, wanted: &[Cell], out: &mut Vec<u8>) {
+    fn render_row(&mut self, y: usize, wanted: &[Cell], damage: Damage, out: &mut Vec<u8>) {
         let start = y * self.size.width;
-        let blank_from = wanted.iter().rposition(|&cell| cell != Cell::BLANK);
-        let blank_from = blank_from.map_or(0, |last| last + 1);
-        for (x, &cell) in wanted.iter().enumerate() {
+        for x in damage.columns(wanted.len()) {
+            let cell = wanted[x];
             if cell == self.shown[start + x] {
                 continue;
             }
             self.approach(x, y, out);
-            if x >= blank_from && ink(&self.shown_row(y)[x..]) >= MOVE_COST {
+            let rest_is_blank = wanted[x..].iter().all(|&cell| cell == Cell::BLANK);
+            if rest_is_blank && ink(&self.shown_row(y)[x..]) >= MOVE_COST {
                 self.pen.prepare(Cell::BLANK, self.look, out);
                 out.extend_from_slice(b"\x1b[K");
                 self.shown[start + x..start + self.size.width].fill(Cell::BLANK);

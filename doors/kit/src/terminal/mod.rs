@@ -10,6 +10,7 @@ mod pacer;
 mod probe;
 mod pump;
 mod relay;
+mod turns;
 
 use std::collections::VecDeque;
 use std::pin::Pin;
@@ -284,7 +285,7 @@ impl Terminal {
     /// Waits until the link has taken all output. Between slices of long work, this also lets
     /// other callers run and notices the end of the call.
     pub async fn flush(&mut self) -> Result<(), Ended> {
-        tokio::task::yield_now().await;
+        turns::give_way().await;
         let mut pumped = false;
         self.wait(None, |term, _| {
             (std::mem::replace(&mut pumped, true) && term.is_drained()).then_some(())

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::render::{Pen, mono};
+use crate::render::{Damage, Pen, mono};
 use crate::{Color, Look, Rect, Renderer, Screen, Size, Style};
 
 const NOTICE_STYLE: Style = Color::Yellow.on(Color::Red);
@@ -42,7 +42,7 @@ impl Status {
 struct Page {
     screen: Screen,
     renderer: Renderer,
-    unsent_rows: u128,
+    unsent: Damage,
     sent_cursor: Option<(usize, usize)>,
     status: Status,
     notice: Option<(String, Instant)>,
@@ -100,7 +100,7 @@ impl Output {
         if let Some(page) = &mut self.page {
             page.renderer = Renderer::new(self.look, self.size);
             page.screen.set_look(self.look);
-            page.unsent_rows = u128::MAX;
+            page.unsent = Damage::ALL;
         }
     }
 
@@ -116,7 +116,7 @@ impl Output {
             Page {
                 screen: Screen::new(size, self.look),
                 renderer: Renderer::new(self.look, self.size),
-                unsent_rows: 0,
+                unsent: Damage::NONE,
                 sent_cursor: None,
                 status: Status::default(),
                 notice: None,
@@ -142,16 +142,16 @@ impl Output {
             page.status = status;
         }
         if page.notice.take_if(|(_, until)| now >= *until).is_some() {
-            page.unsent_rows = u128::MAX;
+            page.unsent = Damage::ALL;
         }
         let touched = page.screen.take_touched();
-        page.unsent_rows |= touched;
-        touched != 0
+        page.unsent.add(touched);
+        !touched.is_empty()
     }
 
     pub(super) fn has_frame(&self) -> bool {
         let behind =
-            |page: &Page| page.unsent_rows != 0 || page.sent_cursor != page.screen.cursor();
+            |page: &Page| !page.unsent.is_empty() || page.sent_cursor != page.screen.cursor();
         !self.look.is_plain() && self.page.as_ref().is_some_and(behind)
     }
 
@@ -161,13 +161,14 @@ impl Output {
             return 0;
         };
         let before = self.bytes.len();
-        let rows = std::mem::take(&mut page.unsent_rows) | page.screen.take_touched();
+        page.unsent.add(page.screen.take_touched());
         let covered = page
             .notice
             .as_ref()
             .map(|(text, _)| cover(&page.screen, text));
         let screen = covered.as_ref().unwrap_or(&page.screen);
-        page.renderer.render_rows(screen, rows, &mut self.bytes);
+        page.renderer
+            .repair(screen, page.unsent.take(), &mut self.bytes);
         page.sent_cursor = page.screen.cursor();
         self.bytes.len() - before
     }
@@ -181,7 +182,7 @@ impl Output {
         self.bytes.push(0x07);
         if let Some(page) = &mut self.page {
             page.notice = Some((message.to_owned(), now + NOTICE_TIME));
-            page.unsent_rows = u128::MAX;
+            page.unsent = Damage::ALL;
         } else {
             let prompt = std::mem::take(&mut self.prompt);
             self.print(&format!("\n*** {message}\n"), Some(Color::Yellow.ink()));
@@ -194,7 +195,7 @@ impl Output {
         if let Some(page) = &mut self.page
             && page.notice.take().is_some()
         {
-            page.unsent_rows = u128::MAX;
+            page.unsent = Damage::ALL;
         }
         self.frame();
         if let Some(mut page) = self.page.take() {

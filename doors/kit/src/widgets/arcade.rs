@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::{Choice, Menu, article, hints, pages, scores, title_bar, with_cursor_addressing};
 use crate::{
     Change, DoorInfo, Ended, Host, Key, Line, Period, PlayerKind, Query, Rect, Score, Screen,
-    Standings, Style, Terminal, Week,
+    Standing, Style, Terminal, Week,
 };
 
 /// How far down a table a game's rank is looked for.
@@ -174,27 +174,38 @@ impl Receipt {
         let mut lines = vec![Line::new(door.theme.heading(), "Score saved.")];
         let week = Period::Week(Week::at(score.began));
         for (period, name) in [(week, "this week"), (Period::AllTime, "of all time")] {
-            let query = Query {
-                period,
-                board: None,
-                top: RANKS,
-            };
-            let standings = host.standings(query).await.unwrap_or_default();
-            lines.extend(rank(door, score, &standings, name));
+            let best = best_on(&score.board, period, host).await;
+            lines.extend(best.map(|best| rank(door, score, &best, name)));
         }
         lines
     }
 }
 
+/// The player's line for `board`, in the table of all boards.
+async fn best_on(board: &str, period: Period, host: &dyn Host) -> Option<Standing> {
+    // It is usually the player's best line, which comes with even the shortest table.
+    for top in [1, RANKS] {
+        let query = Query {
+            period,
+            board: None,
+            top,
+        };
+        let standings = host.standings(query).await.ok()?;
+        let mut lines = standings.top.into_iter().chain(standings.own);
+        if let Some(line) = lines.find(|line| line.own && line.board == board) {
+            return Some(line);
+        }
+    }
+    None
+}
+
 /// Where the player now stands on the score's board, whether by this game or a better one.
-fn rank(door: &DoorInfo, score: &Score, standings: &Standings, period: &str) -> Option<Line> {
-    let mut lines = standings.top.iter().chain(&standings.own);
-    let best = lines.find(|line| line.own && line.board == score.board)?;
+fn rank(door: &DoorInfo, score: &Score, best: &Standing, period: &str) -> Line {
     let text = if best.points > score.points {
         let points = door.scoring.show(best.points);
         format!("Your best {period} is {points}, at rank {{{}}}.", best.rank)
     } else {
         format!("You earned rank {{{}}} {period}!", best.rank)
     };
-    Some(Line::marked(&text, Style::NORMAL, door.theme.key()))
+    Line::marked(&text, Style::NORMAL, door.theme.key())
 }

@@ -1,0 +1,67 @@
+//! The part of a screen that may have changed, so that a frame need not look at the rest.
+
+use std::ops::Range;
+
+/// Some rows, and one span of columns that covers the changes in all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Damage {
+    /// One bit for each row.
+    rows: u128,
+    left: usize,
+    /// The column after the last.
+    right: usize,
+}
+
+impl Damage {
+    pub(crate) const NONE: Self = Self {
+        rows: 0,
+        left: usize::MAX,
+        right: 0,
+    };
+    pub(crate) const ALL: Self = Self {
+        rows: u128::MAX,
+        left: 0,
+        right: usize::MAX,
+    };
+
+    #[inline]
+    pub(crate) fn add_cell(&mut self, x: usize, y: usize) {
+        self.add(Self {
+            rows: 1 << y,
+            left: x,
+            right: x + 1,
+        });
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, other: Self) {
+        self.rows |= other.rows;
+        self.left = self.left.min(other.left);
+        self.right = self.right.max(other.right);
+    }
+
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::NONE)
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.rows == 0
+    }
+
+    pub(crate) fn has_row(self, y: usize) -> bool {
+        self.rows & 1 << y != 0
+    }
+
+    /// Its rows on a screen of this height, from the top.
+    pub(crate) fn rows(self, height: usize) -> impl Iterator<Item = usize> {
+        let first = self.rows.trailing_zeros() as usize;
+        let end = (u128::BITS - self.rows.leading_zeros()) as usize;
+        (first..end.min(height)).filter(move |&y| self.has_row(y))
+    }
+
+    /// Its columns in a row of this width.
+    pub(crate) fn columns(self, width: usize) -> Range<usize> {
+        let right = self.right.min(width);
+        self.left.min(right)..right
+    }
+}
