@@ -67,6 +67,14 @@ pub fn history(db: &mut Connection, players: usize, weeks: usize) -> Result<usiz
     Ok(games)
 }
 
+/// Turns MORE prompts off for everyone, so that a story that prints goes on computing.
+pub fn no_more_prompts(db: &Connection) -> Result<()> {
+    let sql = "INSERT INTO shelves (player, door, key, saved, value)
+               SELECT id, 'fiction', 'options', created, ? FROM players";
+    db.execute(sql, [br#"{"more":false}"#])?;
+    Ok(())
+}
+
 /// Forgets that this week was opened.
 pub fn make_event_due(db: &Connection) -> Result<()> {
     Ok(db.execute_batch(EVENT_DUE)?)

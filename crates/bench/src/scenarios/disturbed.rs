@@ -19,6 +19,7 @@ use crate::source;
 const SECOND: Duration = Duration::from_secs(1);
 /// One event is over too soon for a percentile, so it runs many times.
 const EVENTS: usize = 30;
+const MIX_AT_WORK: &str = "Round ";
 
 pub async fn run(plan: &Plan) -> Result<()> {
     let (players, endings, stories) = (plan.callers / 2, plan.callers / 10, plan.callers / 100);
@@ -28,6 +29,7 @@ pub async fn run(plan: &Plan) -> Result<()> {
     let board = Board::new(&plan.binary, plan.callers).await?;
     let earlier = seed::history(&mut board.database()?, plan.callers, 10 * WEEKS_A_YEAR)?;
     board.add_story(&source(MIX))?;
+    seed::no_more_prompts(&board.database()?)?;
     let server = board.serve().await?;
     let crowd = Crowd::gather(&server, Venue::Doorsrv, players).await?;
 
@@ -50,7 +52,9 @@ pub async fn run(plan: &Plan) -> Result<()> {
     row(&measure, busy.key_to_screen.summary());
     let cores = format!("{:.2} cores, against {:.2}", busy.cores, calm.cores);
     row("  the server then used", cores);
-    drop(readers);
+    for mut reader in readers {
+        reader.wait_for(MIX_AT_WORK).await?;
+    }
 
     tt::see_off(crowd, &board, earlier).await
 }

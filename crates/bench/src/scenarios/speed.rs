@@ -64,15 +64,15 @@ async fn compare(plan: &Plan, work: &Work<'_>) -> Result<()> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
         let mut doorsrv = Command::new(&plan.binary);
-        let (time, words) = play(doorsrv.args(["play", "fiction"]), plan, work).await?;
+        let (time, lines) = play(doorsrv.args(["play", "fiction"]), plan, work).await?;
         ours.push(time);
         if let Some(dfrotz) = &plan.dfrotz {
-            let (time, their_words) = play(&mut Command::new(dfrotz), plan, work).await?;
+            let (time, their_lines) = play(&mut Command::new(dfrotz), plan, work).await?;
             theirs.push(time);
-            // Their status lines differ a little. More than that is another game.
+            // They wrap a little differently. More than that is another game.
             ensure!(
-                words.abs_diff(their_words) <= 10 + words / 20,
-                "{}: doorsrv printed {words} words, and dfrotz {their_words}",
+                lines.abs_diff(their_lines) <= lines / 10,
+                "{}: doorsrv printed {lines} lines, and dfrotz {their_lines}",
                 work.name
             );
         }
@@ -87,7 +87,7 @@ async fn compare(plan: &Plan, work: &Work<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Returns how long the interpreter ran, and how many words it printed.
+/// Returns how long the interpreter ran, and how many lines it printed.
 async fn play(command: &mut Command, plan: &Plan, work: &Work<'_>) -> Result<(Duration, usize)> {
     let folder = tempfile::tempdir()?;
     let (input, output) = (folder.path().join("input"), folder.path().join("output"));
@@ -110,5 +110,5 @@ async fn play(command: &mut Command, plan: &Plan, work: &Work<'_>) -> Result<(Du
     let output = String::from_utf8_lossy(&output);
     let name = &work.name;
     ensure!(output.contains(work.expected), "{program} failed at {name}");
-    Ok((time, output.split_whitespace().count()))
+    Ok((time, output.lines().count()))
 }
