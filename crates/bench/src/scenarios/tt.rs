@@ -21,7 +21,12 @@ pub async fn run(plan: &Plan) -> Result<()> {
         judged("CPU", cpu, "times the floor", Target::AtMost(2.0));
         let p99 = ours.key_to_screen.p99() / floor.key_to_screen.p99();
         let measure = "Key to screen, p99";
-        judged(measure, p99, "times the floor", Target::AtMost(5.0));
+        // The largest crowd has no target: its callers leave the server too little of two cores.
+        if size == plan.callers {
+            row(measure, format!("{p99:.2} times the floor"));
+        } else {
+            judged(measure, p99, "times the floor", Target::AtMost(5.0));
+        }
     }
     Ok(())
 }
