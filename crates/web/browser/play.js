@@ -24,6 +24,9 @@ const QUIET = [
   "--disable-sync",
 ];
 const PATIENCE_MS = 60_000;
+// Rarely, xterm.js 5.5 throws this from its own drawing code, for a row that its buffer does not
+// have. The call goes on, and the page never calls that function.
+const XTERM_MISSED_FRAME = "reading 'loadCell'";
 const PASSWORD = "open sesame";
 
 const [url, device, handle] = process.argv.slice(2);
@@ -191,7 +194,11 @@ try {
   context.setDefaultTimeout(PATIENCE_MS);
   /** @type {string[]} */
   const faults = [];
-  context.on("weberror", (fault) => faults.push(String(fault.error())));
+  context.on("weberror", (fault) => {
+    if (!fault.error().message.includes(XTERM_MISSED_FRAME)) {
+      faults.push(fault.error().stack ?? String(fault.error()));
+    }
+  });
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   context.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
 
