@@ -89,12 +89,16 @@ impl Admission<'_> {
     ) -> Result<Call, Stop> {
         let answered = matches!(self.detect(port, Look::PLAIN).await?, Probe::Answered(_));
         let detected = self.term.look();
-        // A busy board says so before anyone types a password.
-        let (numbers, eligible) = self.choices(port);
-        if !self.server.nodes.has_room(numbers, eligible) {
-            return Err(busy(port));
-        }
-        let held = answered.then(|| self.take(port)).transpose()?;
+        let held = if answered {
+            Some(self.take(port)?)
+        } else {
+            // A busy board says so before anyone types a password.
+            let (numbers, eligible) = self.choices(port);
+            if !self.server.nodes.has_room(numbers, eligible) {
+                return Err(busy(port));
+            }
+            None
+        };
         let door = FrontDoor {
             server: self.server,
             address: self.applicant.address,
