@@ -13,12 +13,12 @@ const WALKTHROUGH: &str = concat!(
     "/doors/fiction/story/walkthrough.txt"
 );
 
-fn open_story(caller: &mut Caller) -> &mut Caller {
+pub fn open_story(caller: &mut Caller) -> &mut Caller {
     caller.send("F").expect("Postage Due").send("\r")
 }
 
 /// Answers MORE prompts until `text` shows.
-fn read_on(caller: &mut Caller, text: &str) {
+pub fn read_on(caller: &mut Caller, text: &str) {
     loop {
         caller.until(text, |screen| {
             screen.text().contains(text) || screen.text().contains("MORE")

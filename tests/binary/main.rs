@@ -12,6 +12,7 @@ mod fiction;
 mod guards;
 mod local_door;
 mod play;
+mod released;
 mod rlogin;
 mod setup;
 mod ssh;

@@ -71,7 +71,7 @@ async fn relay(
     }
 }
 
-fn get(daemon: &Daemon, path: &str) -> String {
+pub fn get(daemon: &Daemon, path: &str) -> String {
     let mut stream = daemon.connect("Web");
     write!(stream, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
     let mut answer = String::new();
