@@ -31,8 +31,8 @@ pub enum Refusal {
     Waiting,
 }
 
-/// What counts as one address: IPv6 callers are each handed a whole /64.
-pub fn household(address: IpAddr) -> IpNet {
+/// The addresses that count as one caller's: an IPv6 caller is handed a whole /64.
+pub fn address_group(address: IpAddr) -> IpNet {
     match address.to_canonical() {
         IpAddr::V6(v6) if !v6.is_loopback() => IpNet::new_assert(v6.into(), 64).trunc(),
         address => address.into(),
@@ -52,7 +52,7 @@ impl Tally {
             }
         }
         let fresh = (0, now + period);
-        let entry = self.0.entry(household(address)).or_insert(fresh);
+        let entry = self.0.entry(address_group(address)).or_insert(fresh);
         if now >= entry.1 {
             *entry = fresh;
         }
@@ -147,7 +147,7 @@ impl Guard {
         let mut state = self.state();
         let open = state
             .connections
-            .get(&household(address))
+            .get(&address_group(address))
             .copied()
             .unwrap_or(0);
         let limits = &config.limits;
@@ -157,7 +157,7 @@ impl Guard {
         if state.waiting >= limits.waiting && !config.is_bbs_on(service, address) {
             return Err(Refusal::Waiting);
         }
-        state.connections.insert(household(address), open + 1);
+        state.connections.insert(address_group(address), open + 1);
         state.waiting += 1;
         Ok(Ticket {
             guard: self.clone(),
@@ -178,7 +178,7 @@ impl Guard {
                 if wrong >= limits.wrong_passwords {
                     return None;
                 }
-                let checking = state.checking.entry(household(address)).or_default();
+                let checking = state.checking.entry(address_group(address)).or_default();
                 if wrong + *checking < limits.wrong_passwords {
                     *checking += 1;
                     return Some(Guess {
@@ -261,8 +261,8 @@ impl Drop for Guess {
 
 /// Counts one less for an address, and forgets it at none.
 fn release(counts: &mut HashMap<IpNet, usize>, address: IpAddr) {
-    if let Some(count @ 2..) = counts.remove(&household(address)) {
-        counts.insert(household(address), count - 1);
+    if let Some(count @ 2..) = counts.remove(&address_group(address)) {
+        counts.insert(address_group(address), count - 1);
     }
 }
 
@@ -292,7 +292,7 @@ mod tests {
 
     #[test]
     fn an_ipv6_network_and_a_mapped_address_each_count_as_one() {
-        let of = |address: &str| household(address.parse().unwrap()).to_string();
+        let of = |address: &str| address_group(address.parse().unwrap()).to_string();
         assert_eq!(of("2001:db8::1"), of("2001:db8::ffff:2"));
         assert_ne!(of("2001:db8::1"), of("2001:db8:0:1::1"));
         assert_eq!(of("::ffff:192.0.2.1"), "192.0.2.1/32");

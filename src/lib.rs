@@ -1,24 +1,29 @@
 //! The host: everything that touches sockets, files, the clock or SQL.
 //!
-//! This library exists for the binary, its tests, fuzzers and benchmark; it is no public
-//! interface. `docs/architecture.md` follows one call through it.
+//! This library exists for the binary, its tests and fuzzers; it is no public interface.
+//! `docs/architecture.md` shows the layers, and follows one call through them.
 
+mod accounts;
+mod allowance;
 pub mod ansi_art;
 mod bulletins;
+mod call;
+mod catalog;
 pub mod cli;
 mod clock;
 mod config;
-mod console;
-mod doors;
+mod daemon;
 mod event;
 mod guard;
 mod home;
+mod ids;
 mod lobby;
 mod locks;
-mod node;
-mod passwords;
+mod nodes;
 mod problem;
-mod server;
+mod services;
+mod settings;
+mod shutdown;
 mod store;
 pub mod transport;
 mod worker;

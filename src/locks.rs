@@ -16,6 +16,8 @@ use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, fcntl};
 use nix::libc;
 
+use crate::home::Home;
+
 /// A file whose bytes are locks.
 #[derive(Debug)]
 pub struct LockFile(pub File);
@@ -83,11 +85,17 @@ pub struct NamedLocks {
 pub struct NamedLock(Arc<NamedLocks>, u64);
 
 impl NamedLocks {
-    pub fn new(file: File) -> Arc<Self> {
-        Arc::new(Self {
-            file: LockFile(file),
+    /// Open them once in a process.
+    pub fn open(home: &Home) -> anyhow::Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            file: LockFile(home.run_file("players.lock")?),
             held: Mutex::default(),
-        })
+        }))
+    }
+
+    /// One of the `count` places in a door that limits its callers, if any is free.
+    pub fn take_place(self: &Arc<Self>, door: &str, count: u32) -> Option<NamedLock> {
+        (0..count).find_map(|place| self.try_lock(&format!("external/{door}/{place}")).ok()?)
     }
 
     /// `None` if any call in any process has it.

@@ -7,9 +7,15 @@ use tokio::sync::{mpsc, oneshot};
 
 type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
 
-/// The thread owns a state, such as a connection, and ends when this is dropped.
+/// The thread owns a state, such as a connection, and ends when the last clone of this is dropped.
 #[derive(Debug)]
 pub struct Worker<S>(mpsc::Sender<Job<S>>);
+
+impl<S> Clone for Worker<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl<S: Send + 'static> Worker<S> {
     /// At most `queue` jobs wait in memory.

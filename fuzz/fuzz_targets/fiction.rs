@@ -2,8 +2,9 @@
 
 #![no_main]
 
-use kit::testing::{MemoryFolder, MemoryHost, Script};
-use kit::{Look, PlayerKind, Setup, Terminal};
+use kit::MemoryFolder;
+use kit::testing::{MemoryHost, Script, Session};
+use kit::{Look, PlayerKind, Setup};
 
 /// The second story on the menu is the folder's.
 const KEYS: &[u8] = b"2look\r \r\rnorth\r\r";
@@ -14,13 +15,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let mut setup = Setup::new(MemoryFolder::with(&[("tale.dat", bytes)]));
     setup.values = vec![("million_steps_per_turn", 1)];
-    let door = (fiction::DOOR.load)(&mut setup);
-    let host = MemoryHost::new(PlayerKind::Caller);
+    let door = (fiction::BUILT_IN.load)(&mut setup);
+    let host = MemoryHost::new(&fiction::DOOR, PlayerKind::Caller);
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     let runtime = runtime.enable_time().start_paused(true).build().unwrap();
     for look in [Look::ANSI, Look::PLAIN] {
         runtime.block_on(async {
-            let mut term = Terminal::new(Box::new(Script::new(&[KEYS])));
+            let mut term = Session::new(Box::new(Script::new(&[KEYS])));
             term.set_look(look);
             door.play(&mut term, &*host).await.ok();
         });

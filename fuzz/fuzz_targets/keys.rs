@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use kit::{Charset, Key, KeyDecoder, Token};
+use term::{Charset, Key, KeyDecoder, Token};
 
 /// Stands for a pause that is long enough to end a sequence.
 const PAUSE: u8 = 0x1c;

@@ -1,7 +1,7 @@
 //! What the fuzz targets share.
 
-use kit::link::Link;
-use kit::testing::{Script, drain};
+use term::link::Link;
+use term::testing::{Script, drain};
 use zmachine::{Flow, Key, Machine, Op, Printed, Request, Screen};
 
 const TURNS: usize = 8;

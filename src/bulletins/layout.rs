@@ -1,7 +1,7 @@
 //! What a bulletin looks like.
 
 use ansi_term::{ANSIStrings, Colour};
-use kit::{Board, Color, DoorInfo, Line, Look, Screen, Size, Style, art};
+use kit::{Board, Cell, Color, DoorInfo, Line, Look, Screen, Size, Style, art};
 
 /// One less than the screen, because a full line wraps early on BBS terminals.
 const WIDTH: usize = 79;
@@ -35,16 +35,16 @@ pub(super) fn ansi(board: &Board, door: &DoorInfo, table: &[Line]) -> Vec<u8> {
     };
     let mut screen = Screen::new(size, Look::ANSI);
     let area = screen.area();
-    let logo_x = area.center(art::logo_width(door.name));
+    let logo_x = area.center(art::logo_width(&door.name));
     art::logo(
         &mut screen,
         logo_x,
         0,
-        door.name,
+        &door.name,
         door.theme.accent,
         door.theme.base,
     );
-    let title = Line::new(Style::BOLD, door.title).then(Style::NORMAL, " at ");
+    let title = Line::new(Style::BOLD, &*door.title).then(Style::NORMAL, " at ");
     screen.centered_line(top - 3, &title.then(door.theme.heading(), &board.name));
     art::rule(&mut screen, 0, top - 2, WIDTH, door.theme.base);
     let x = area.center(table.iter().map(Line::width).max().unwrap_or(0));
@@ -76,7 +76,7 @@ fn defuse(ch: char) -> char {
 
 fn row(screen: &Screen, y: usize) -> Line {
     let cells = &screen.row(y)[..screen.row_text(y).chars().count()];
-    let blank = |cell: &kit::Cell| *cell == kit::Cell::BLANK;
+    let blank = |cell: &Cell| *cell == Cell::BLANK;
     // A blank takes the colour of the text before it, which keeps a name in one piece.
     let mut line = Line::default();
     for cell in cells {

@@ -7,13 +7,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use kit::{Period, Query};
+use kit::widgets::scores;
 use tokio::sync::Notify;
 
 use crate::config::{Config, DoorConfig};
 use crate::home::{self, Home};
 use crate::locks::wait_for;
-use crate::server::Server;
+use crate::settings::{CurrentSettings, Settings};
+use crate::shutdown::Shutdown;
 use crate::store::{self, standings};
 
 pub use layout::paint;
@@ -22,40 +23,45 @@ pub use layout::paint;
 const REST: Duration = Duration::from_millis(200);
 const RETRY: Duration = Duration::from_secs(2);
 
-/// The doors whose bulletins are out of date.
-#[derive(Debug, Default)]
+/// Knows which doors' bulletins are out of date, and rewrites them.
 pub struct Bulletins {
-    stale: Mutex<BTreeSet<&'static str>>,
+    home: Home,
+    settings: CurrentSettings,
+    stale: Mutex<BTreeSet<String>>,
     marked: Notify,
 }
 
 impl Bulletins {
-    fn stale(&self) -> MutexGuard<'_, BTreeSet<&'static str>> {
+    pub fn new(home: Home, settings: CurrentSettings) -> Arc<Self> {
+        Arc::new(Self {
+            home,
+            settings,
+            stale: Mutex::default(),
+            marked: Notify::new(),
+        })
+    }
+
+    fn stale(&self) -> MutexGuard<'_, BTreeSet<String>> {
         self.stale.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn mark(&self, door: &'static str) {
-        self.stale().insert(door);
+    pub fn mark(&self, door: &str) {
+        self.stale().insert(door.to_owned());
         self.marked.notify_one();
     }
 
     pub fn mark_all(&self) {
-        crate::doors::ALL
-            .iter()
-            .for_each(|door| self.mark(door.name));
+        let doors = self.settings.get().catalog.open.ranked();
+        doors.iter().for_each(|door| self.mark(&door.info.name));
     }
 
-    /// Rewrites bulletins as they go stale, until the server stops. A failure is logged once
-    /// and tried again.
-    pub async fn keep(server: Arc<Server>) {
+    /// Rewrites bulletins as they go stale, until the shutdown. A failure is logged once and
+    /// tried again.
+    pub async fn keep(self: Arc<Self>, shutdown: Shutdown) {
         let mut trouble = None;
-        let stopping = &server.stopping;
-        while stopping
-            .run_until_cancelled(server.bulletins.marked.notified())
-            .await
-            .is_some()
-        {
-            let failure = Self::write_stale(&server)
+        while shutdown.interrupts(self.marked.notified()).await.is_some() {
+            let failure = self
+                .write_stale()
                 .await
                 .err()
                 .map(|error| format!("{error:#}"));
@@ -66,66 +72,58 @@ impl Bulletins {
             }
             let pause = if failure.is_some() { RETRY } else { REST };
             trouble = failure;
-            stopping
-                .run_until_cancelled(tokio::time::sleep(pause))
-                .await;
+            shutdown.interrupts(tokio::time::sleep(pause)).await;
         }
     }
 
     /// Rewrites those that are stale. Any that fail stay stale, and the first failure is returned.
-    pub async fn write_stale(server: &Arc<Server>) -> Result<()> {
-        let server = server.clone();
+    pub async fn write_stale(self: &Arc<Self>) -> Result<()> {
+        let this = self.clone();
         let writing = tokio::task::spawn_blocking(move || {
-            let stale = std::mem::take(&mut *server.bulletins.stale());
-            let config = &server.settings().config;
-            let doors = config
-                .doors
-                .iter()
-                .filter(|door| door.enabled && stale.contains(door.info.name));
-            let outcomes: Vec<Result<()>> = doors
-                .map(|door| {
-                    write(&server.home, config, door)
-                        .inspect_err(|_| server.bulletins.mark(door.info.name))
-                })
-                .collect();
-            outcomes.into_iter().collect()
+            let (stale, settings) = (std::mem::take(&mut *this.stale()), this.settings.get());
+            let doors = settings
+                .catalog
+                .open
+                .only(|door| stale.contains(&*door.info.name));
+            let outcomes = doors.iter().map(|door| {
+                write(&this.home, &settings.config, door)
+                    .inspect_err(|_| this.mark(&door.info.name))
+            });
+            outcomes.fold(Ok(()), Result::and)
         });
         writing.await?
     }
+}
+
+/// Rewrites every door's bulletins now, and returns the first failure.
+pub fn write_all(home: &Home, settings: &Settings) -> Result<()> {
+    let doors = settings.catalog.open.ranked();
+    let outcomes = doors.iter().map(|door| write(home, &settings.config, door));
+    outcomes.fold(Ok(()), Result::and)
 }
 
 fn write(home: &Home, config: &Config, door: &DoorConfig) -> Result<()> {
     // Held from reading to writing, so that an older table never replaces a newer one.
     let turn = home.run_file("bulletins.lock")?;
     wait_for(|| turn.try_lock()).context("another doorsrv is still writing the bulletins")?;
-    let week = config.calendar.week();
-    let query = Query {
-        period: Period::Week(week),
-        board: None,
-        top: door.top_scores,
-    };
-    let db = store::connect_read_only(&home.database())?;
-    let table = standings::standings(&db, door.info, &query, None)?;
-    let winners = standings::winners(&db, door.info, week.previous())?;
-    let lines = kit::widgets::scores::weekly(door.info, week, &table, &winners);
-    let bulletins = [
-        (
-            &door.bulletin_text,
-            layout::plain(&config.board, door.info, &lines),
-        ),
-        (
-            &door.bulletin_ansi,
-            layout::ansi(&config.board, door.info, &lines),
-        ),
-    ];
-    let outcomes = bulletins.map(|(path, bytes)| match path {
-        Some(path)
-            if home::read_bounded(path, bytes.len() as u64).ok().as_ref() != Some(&bytes) =>
-        {
-            home::write_atomically(path, &bytes)
-                .with_context(|| format!("cannot write the bulletin {}", path.display()))
+    let (db, week) = (
+        store::connect_read_only(&home.database())?,
+        config.calendar.week(),
+    );
+    let (table, winners) = standings::weekly(&db, &door.info, week, door.top_scores, None)?;
+    let lines = scores::weekly(&door.info, week, &table, &winners);
+    let outcomes = door.bulletins.iter().map(|bulletin| {
+        let lay_out = if bulletin.in_color {
+            layout::ansi
+        } else {
+            layout::plain
+        };
+        let (path, bytes) = (&bulletin.path, lay_out(&config.board, &door.info, &lines));
+        if home::read_bounded(path, bytes.len() as u64).is_ok_and(|old| old == bytes) {
+            return Ok(());
         }
-        _ => Ok(()),
+        home::write_atomically(path, &bytes)
+            .with_context(|| format!("cannot write the bulletin {}", path.display()))
     });
-    outcomes.into_iter().collect()
+    outcomes.fold(Ok(()), Result::and)
 }

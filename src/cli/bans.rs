@@ -5,12 +5,12 @@ use ipnet::IpNet;
 use kit::Moment;
 use serde::Serialize;
 
-use super::existing_store;
 use super::output::{self, Format};
+use super::{calendar, existing_store};
 use crate::clock;
-use crate::config::{Config, parse_network};
-use crate::console::{self, Request};
-use crate::guard::household;
+use crate::config::parse_network;
+use crate::daemon::console::{self, Request};
+use crate::guard::address_group;
 use crate::home::Home;
 use crate::store::bans::{self, Ban};
 
@@ -67,7 +67,7 @@ pub async fn unban(home: &Home, args: UnbanArgs) -> Result<()> {
         .filter(|banned| banned.contains(&network))
         .collect();
     // A ban for wrong passwords covers the caller's whole IPv6 network.
-    let own = [network, household(network.addr())];
+    let own = [network, address_group(network.addr())];
     let Some(lifted) = own.into_iter().find(|own| covering.contains(own)) else {
         match covering.first() {
             Some(wider) => bail!("the ban is on all of {wider}; `doorsrv unban {wider}` lifts it"),
@@ -93,7 +93,7 @@ fn tell_daemon(home: &Home) -> Result<()> {
 }
 
 pub async fn list(home: &Home, format: Format) -> Result<()> {
-    let calendar = Config::calendar_of(home);
+    let calendar = calendar(home);
     let rows = existing_store(home)?
         .read(bans::list)
         .await?

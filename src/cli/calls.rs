@@ -4,12 +4,11 @@ use anyhow::Result;
 use kit::Moment;
 use serde::Serialize;
 
-use super::existing_store;
 use super::output::{self, Format, or_dash};
-use crate::config::Config;
+use super::{calendar, existing_store};
 use crate::home::Home;
+use crate::ids::Origin;
 use crate::store::calls;
-use crate::store::players::Origin;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +32,7 @@ struct Row {
 }
 
 pub async fn run(home: &Home, args: Args) -> Result<()> {
-    let calendar = Config::calendar_of(home);
+    let calendar = calendar(home);
     let calls = existing_store(home)?
         .read(move |db| calls::latest(db, args.last))
         .await?;

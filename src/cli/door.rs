@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use kit::Charset;
-use kit::link::Link;
+use term::link::Link;
 
 use super::{block_on, local, logging};
-use crate::config::{CHARSETS, Channel, Config};
+use crate::call::{Arrival, Credentials};
+use crate::config::{CHARSETS, Channel};
+use crate::daemon::Parts;
 use crate::home::Home;
-use crate::node::{self, Arrival, Claim, NodeId, Via};
-use crate::server::{Server, Settings};
+use crate::ids::{NodeId, Via};
+use crate::settings::Settings;
 use crate::transport::local::{self as line, LocalLink};
 use crate::transport::telnet::Telnet;
 
@@ -54,17 +56,11 @@ pub fn run(home: Home, args: Args) -> Result<()> {
 }
 
 fn answer(home: Home, args: Args) -> Result<()> {
-    let config = Config::load(&home)?;
+    let settings = Settings::load(&home)?;
     if let Some(door) = &args.door {
-        let doors = config.door_names();
-        let known = doors.iter().any(|known| known.eq_ignore_ascii_case(door));
-        ensure!(
-            known,
-            "there is no door called {door:?}; the doors are {}",
-            doors.join(", ")
-        );
+        settings.catalog.all.find(door)?;
     }
-    let node = args.node.and_then(|id| config.nodes.get(&id));
+    let node = args.node.and_then(|id| settings.config.nodes.get(&id));
     let path = args.drop.or_else(|| node?.drop_file.clone());
     let path = path.context(
         "name the drop file with --drop, or with drop_file in config/nodes/N.toml and --node N",
@@ -78,8 +74,7 @@ fn answer(home: Home, args: Args) -> Result<()> {
     let ends = line::choose(channel, &file.caller, device.as_deref())?;
     let telnet = args.telnet || node.is_some_and(|node| node.telnet);
 
-    let settings = Settings::load(&home, config);
-    let server = Server::open(home, settings)?;
+    let parts = Parts::open(&home, settings)?;
     let call = async {
         let link = LocalLink::open(ends, false)?;
         let link: Box<dyn Link> = if telnet {
@@ -91,15 +86,15 @@ fn answer(home: Home, args: Args) -> Result<()> {
             link,
             via: Via::Door,
             ticket: None,
-            claim: Claim::Launched {
+            credentials: Credentials::Launched {
                 file,
                 node: args.node,
                 charset: args.charset,
             },
             door: args.door,
         };
-        node::answer(server.clone(), arrival).await;
+        parts.handler(home).answer(arrival).await;
         Ok(())
     };
-    block_on(local::run_call(&server, call))
+    block_on(local::run_call(&parts, call))
 }

@@ -1,14 +1,13 @@
 //! `doorsrv games`: single scores.
 
 use anyhow::{Result, ensure};
-use kit::{DoorInfo, Moment, Week};
+use kit::{Moment, Week};
 use serde::Serialize;
 
 use super::output::{self, Format, or_dash};
-use super::{existing_server, players};
-use crate::doors;
+use super::{existing_board, players};
 use crate::home::Home;
-use crate::store::players::Origin;
+use crate::ids::Origin;
 use crate::store::scores;
 
 #[derive(clap::Args)]
@@ -16,8 +15,8 @@ pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
     /// Only this door's
-    #[arg(long, value_parser = doors::find)]
-    door: Option<&'static DoorInfo>,
+    #[arg(long)]
+    door: Option<String>,
     /// Only this player's: a name, or id:7
     #[arg(long)]
     player: Option<String>,
@@ -38,7 +37,8 @@ enum Action {
 struct Row {
     id: i64,
     door: String,
-    board: Option<String>,
+    #[serde(rename = "board")]
+    leaderboard: Option<String>,
     name: String,
     origin: Origin,
     score: i64,
@@ -46,34 +46,36 @@ struct Row {
     began: Moment,
 }
 
-pub async fn run(home: Home, args: Args) -> Result<()> {
-    let server = &existing_server(home)?;
+pub async fn run(home: &Home, args: Args) -> Result<()> {
+    let (store, settings) = existing_board(home)?;
+    let doors = settings.catalog.all.ranked();
     if let Some(Action::Remove { id }) = args.action {
-        let removed = server.store.write(move |db| scores::remove(db, id)).await?;
-        ensure!(removed, "there is no game {id}; `doorsrv games` lists them");
-        return players::changed(server, format!("Removed game {id}.")).await;
+        let removing = store.write(move |db| scores::remove(db, &doors.infos(), id));
+        ensure!(
+            removing.await?,
+            "there is no game {id}; `doorsrv games` lists them"
+        );
+        return players::changed(home, &settings, format!("Removed game {id}."));
     }
     let player = match &args.player {
-        Some(wanted) => Some(players::find(server, wanted).await?.id),
+        Some(wanted) => Some(players::find(&store, wanted).await?.id),
         None => None,
     };
-    let (door, calendar) = (
-        args.door.map(|door| door.name),
-        server.settings().config.calendar,
-    );
-    let games = server
-        .store
-        .read(move |db| scores::latest(db, door, player, args.last))
-        .await?;
+    let door = args
+        .door
+        .map(|name| doors.find(&name).map(|door| door.info.name.clone()));
+    let door = door.transpose()?;
+    let reading = store.read(move |db| scores::latest(db, door.as_deref(), player, args.last));
+    let games = reading.await?;
     let rows = games.into_iter().map(|game| Row {
         id: game.id,
         door: game.door,
-        board: Some(game.board).filter(|board| !board.is_empty()),
+        leaderboard: Some(game.leaderboard).filter(|name| !name.is_empty()),
         name: game.player.name,
         origin: game.player.origin,
         score: game.points,
         week: game.week,
-        began: calendar.at_second(game.began),
+        began: settings.config.calendar.at_second(game.began),
     });
     let headings = ["Id", "Began", "Door", "Board", "Name", "Origin", "Score"];
     output::list(
@@ -86,7 +88,7 @@ pub async fn run(home: Home, args: Args) -> Result<()> {
                 row.id.to_string(),
                 output::time(row.began),
                 row.door,
-                or_dash(row.board),
+                or_dash(row.leaderboard),
                 row.name,
                 row.origin.to_string(),
                 row.score.to_string(),

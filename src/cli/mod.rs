@@ -22,14 +22,13 @@ mod setup;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::config::Config;
+use crate::clock::Calendar;
 use crate::home::Home;
-use crate::server::{Server, Settings};
+use crate::settings::Settings;
 use crate::store::Store;
 
 /// A BBS door server with four classic games and weekly score boards.
@@ -126,10 +125,10 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Serve(args) => serve::run(home, args.listen.or(cli.listen)),
         Command::Setup(args) => setup::run(&home, *args),
         Command::Check(args) => check::run(&home, &args),
-        Command::Play(args) => play::run(home, args),
+        Command::Play(args) => play::run(&home, args),
         Command::Door(args) => door::run(home, args),
         Command::Drop(args) => drop::run(&args),
-        Command::Event => block_on(event::run(home)),
+        Command::Event => block_on(event::run(&home)),
         Command::Scores(args) => scores::run(&home, args),
         Command::Who(format) => nodes::who(&home, format),
         Command::Message(args) => nodes::message(&home, &args),
@@ -138,10 +137,10 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Ban(args) => block_on(bans::ban(&home, args)),
         Command::Unban(args) => block_on(bans::unban(&home, args)),
         Command::Bans(format) => block_on(bans::list(&home, format)),
-        Command::Players(args) => block_on(players::run(home, args)),
-        Command::Games(args) => block_on(games::run(home, args)),
+        Command::Players(args) => block_on(players::run(&home, args)),
+        Command::Games(args) => block_on(games::run(&home, args)),
         Command::Calls(args) => block_on(calls::run(&home, args)),
-        Command::Saves(args) => block_on(saves::run(home, args)),
+        Command::Saves(args) => block_on(saves::run(&home, args)),
         Command::Backup(args) => backup::backup(&home, &args),
         Command::Restore(args) => backup::restore(&home, &args),
         Command::Generate(args) => generate::run(&args),
@@ -164,9 +163,14 @@ fn existing_store(home: &Home) -> Result<Store> {
     Store::open(home)
 }
 
-/// The same, with the doors loaded.
-fn existing_server(home: Home) -> Result<Arc<Server>> {
-    Store::require(&home)?;
-    let settings = Settings::load(&home, Config::load(&home)?);
-    Server::open(home, settings)
+/// The same, with the settings.
+fn existing_board(home: &Home) -> Result<(Store, Settings)> {
+    Store::require(home)?;
+    let settings = Settings::load(home)?;
+    Ok((Store::open(home)?, settings))
+}
+
+/// The board's time zone, for a command that should work even while the config has mistakes.
+fn calendar(home: &Home) -> Calendar {
+    Settings::read(home).0.config.calendar
 }

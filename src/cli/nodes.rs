@@ -10,13 +10,13 @@ use anyhow::{Context, Result, ensure};
 use kit::{Moment, Size};
 use serde::Serialize;
 
+use super::calendar;
 use super::output::{self, Format, or_dash};
-use crate::config::Config;
-use crate::console::{self, Request};
+use crate::daemon::console::{self, Request, Watch};
 use crate::home::Home;
-use crate::node::{NodeId, NodeTable, Via};
+use crate::ids::{NodeId, Origin, Via};
+use crate::nodes::NodeTable;
 use crate::store::Store;
-use crate::store::players::Origin;
 use crate::transport::local::{Tty, look_from_environment};
 
 const MAX_MESSAGE: usize = 200;
@@ -50,7 +50,7 @@ struct Row {
 
 pub fn who(home: &Home, format: Format) -> Result<()> {
     Store::require(home)?;
-    let calendar = Config::calendar_of(home);
+    let calendar = calendar(home);
     let rows = NodeTable::open(home)?.everyone().into_iter().map(|on| Row {
         node: on.node,
         name: on.who.name().to_owned(),
@@ -112,15 +112,14 @@ pub fn watch(home: &Home, args: &NodeArgs) -> Result<()> {
     let mut keyboard = File::from(io::stdin().as_fd().try_clone_to_owned()?);
     let tty = Tty::raw(&keyboard, None)?;
     let Size { width, height } = tty.as_ref().and_then(Tty::size).unwrap_or(Size::STANDARD);
-    console::ask(
-        &mut stream,
-        &Request::Watch {
-            node: args.node,
-            look,
-            width,
-            height,
-        },
-    )?;
+    let node = args.node;
+    let watch = Watch {
+        node,
+        look,
+        width,
+        height,
+    };
+    console::ask(&mut stream, &Request::Watch(watch))?;
     let mut keys = stream.try_clone()?;
     std::thread::spawn(move || io::copy(&mut keyboard, &mut keys));
     io::copy(

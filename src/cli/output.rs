@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 use kit::widgets::{Align, Table};
-use kit::{Color, Line, Moment, Style};
+use kit::{Color, Line, Moment, Style, Theme};
 use serde::Serialize;
 
 use crate::bulletins::paint;
-use crate::lobby::THEME;
+use crate::problem::Problem;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Format {
@@ -59,6 +59,10 @@ pub fn complain(kind: &str, message: &str) {
     writeln!(io::stderr(), "{}", styled(&line, &io::stderr())).ok();
 }
 
+pub fn warn(problems: &[Problem]) {
+    (problems.iter()).for_each(|problem| complain("warning", &problem.to_string()));
+}
+
 pub fn json(value: &impl Serialize) -> Result<()> {
     print(&serde_json::to_string_pretty(value)?)
 }
@@ -84,7 +88,7 @@ pub fn list<T: Serialize, const N: usize>(
     for item in items {
         table.row(cells(item).map(|cell| (Style::NORMAL, cell)).into());
     }
-    table.lines(THEME).iter().try_for_each(line)
+    table.lines(Theme::BOARD).iter().try_for_each(line)
 }
 
 /// To the minute, on the board's clock.

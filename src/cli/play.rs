@@ -3,22 +3,22 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use futures_util::FutureExt;
-use kit::{Launch, LocalGame, Query, Size, Standings, Terminal};
+use kit::{DoorInfo, Launch, LocalGame, Query, Size, Standings};
 use nix::unistd::{User, getuid};
-use tokio::sync::mpsc;
+use term::Session;
 
 use super::{block_on, local, logging, output};
-use crate::config::Config;
-use crate::doors::{self, LoadedDoor};
+use crate::catalog::{Door, Runner};
+use crate::daemon::Parts;
 use crate::home::Home;
-use crate::node::{Applicant, SIGNALS, Services, Via, Visitor, Who};
-use crate::server::{Server, Settings};
-use crate::store::players::{self, Origin};
-use crate::store::{self, standings};
+use crate::ids::{Origin, Via, Who};
+use crate::nodes::Connection;
+use crate::services::{Caller, DoorHost};
+use crate::settings::Settings;
+use crate::store::{self, players, standings};
 use crate::transport::local::{Ends, LocalLink, look_from_environment};
 
 const USAGE: &str = "Usage: doorsrv play DOOR [the door's flags]
@@ -51,7 +51,7 @@ impl Args {
     }
 }
 
-pub fn run(home: Home, args: Args) -> Result<()> {
+pub fn run(home: &Home, args: Args) -> Result<()> {
     let (name, flags) = args
         .words
         .split_first()
@@ -59,16 +59,18 @@ pub fn run(home: Home, args: Args) -> Result<()> {
     if ["--help", "-h"].contains(&name.as_str()) {
         return output::say(USAGE);
     }
-    let info =
-        doors::find(name).map_err(|doors| anyhow!("there is no door called {name:?}; {doors}"))?;
-    let config = Config::load(&home)?;
-    let mut warnings = Vec::new();
-    let door = LoadedDoor::load(&home, config.door(info), &mut warnings);
+    let settings = Settings::load(home)?;
+    let door = settings.catalog.all.find(name)?.clone();
+    let Runner::BuiltIn(game) = door.runner() else {
+        bail!(
+            "{name} is an external door, which needs a caller: use `doorsrv door`, or call the daemon"
+        );
+    };
     let piped = !io::stdin().is_terminal() || !io::stdout().is_terminal();
-    let launch = door.door.clone().launch(flags, piped);
+    let launch = game.clone().launch(flags, piped);
     match launch.map_err(|why| anyhow!(in_our_words(&why)))? {
         Launch::Print(text) => output::say(text),
-        Launch::Scores(query) => print_scores(&home, &door, &query),
+        Launch::Scores(query) => print_scores(home, &door.info, &query),
         Launch::Filter(filter) => {
             let mut out = BufWriter::new(io::stdout().lock());
             let outcome = filter(&mut io::stdin().lock(), &mut out);
@@ -76,81 +78,68 @@ pub fn run(home: Home, args: Args) -> Result<()> {
             outcome.map_err(|why| anyhow!(why))
         }
         Launch::Play(game) => {
-            warnings
-                .iter()
-                .for_each(|warning| output::complain("warning", &warning.to_string()));
-            let _log = logging::to_file(&home);
-            let settings = Settings::load(&home, config);
-            let server = Server::open(home, settings)?;
-            block_on(local::run_call(&server, play(&server, door, game)))
+            output::warn(door.warnings());
+            let _log = logging::to_file(home);
+            let parts = Parts::open(home, settings)?;
+            block_on(local::run_call(&parts, play(home, &parts, &door, game)))
         }
     }
 }
 
-/// The doors read their flags with clap, which has its own prefix and writes ranges as Rust does.
+/// The doors read their flags with clap, which writes ranges as Rust does.
 fn in_our_words(complaint: &str) -> String {
-    let complaint = complaint.trim_start_matches("error: ").trim_end();
     complaint
         .replace(" is not in ", " is not in the range ")
         .replace("..=", " to ")
 }
 
-fn print_scores(home: &Home, door: &LoadedDoor, query: &Query) -> Result<()> {
+fn print_scores(home: &Home, door: &DoorInfo, query: &Query) -> Result<()> {
     let table = if home.database().exists() {
-        standings::standings(&store::connect_current(home)?, door.info, query, None)?
+        standings::standings(&store::connect_current(home)?, door, query, None)?
     } else {
         Standings::default()
     };
-    kit::widgets::scores::table(door.info, &table)
+    kit::widgets::scores::table(door, &table)
         .iter()
         .try_for_each(output::line)
 }
 
-async fn play(server: &Arc<Server>, door: LoadedDoor, game: Box<dyn LocalGame>) -> Result<()> {
+async fn play(home: &Home, parts: &Parts, door: &Door, game: Box<dyn LocalGame>) -> Result<()> {
+    let (services, config) = (&parts.services, &parts.settings.get().config);
     let account = User::from_uid(getuid()).ok().flatten();
     let account = account.map_or_else(
         || format!("user{}", getuid()),
         |user| text::clean(&user.name),
     );
-    let who = Who::Player(
-        server
-            .store
-            .write(move |db| players::find_or_add(db, &Origin::Play, &account))
-            .await?,
-    );
-    let (signals, receiver) = mpsc::channel(SIGNALS);
-    let applicant = Applicant {
-        via: Via::Play,
-        address: None,
-        signals,
-    };
-    let settings = server.settings();
-    let node = server
-        .nodes
-        .take_first(1..=u16::MAX, |id| settings.node(id).is_none(), &applicant);
-    let node = node.context("every node is taken")?;
-    node.update(|on| (on.who, on.door) = (who.clone(), Some(door.info.name.to_owned())));
-    if server.stopping.is_cancelled() {
-        return Ok(());
-    }
+    let adding = services
+        .store
+        .write(move |db| players::find_or_add(db, &Origin::Play, &account));
+    let caller = Caller::new(Who::Player(adding.await?));
 
     let link = LocalLink::open(Ends::stdio()?, true)?;
     let size = link.size().unwrap_or(Size::STANDARD);
-    let mut term = Terminal::new(Box::new(link));
+    let mut term = Session::new(Box::new(link));
     term.set_look(look_from_environment());
     term.set_size(size);
-    term.set_signals(receiver);
-    let visitor = Visitor::new(who, None);
-    let services = Services::new(server, &visitor, &door);
-    let finished = AssertUnwindSafe(game.play(&mut term, &services))
-        .catch_unwind()
-        .await
-        .is_ok();
+    let connection = Connection {
+        via: Via::Play,
+        address: None,
+        signals: term.signals(),
+    };
+    let unconfigured = |id| !config.nodes.contains_key(&id);
+    let node = parts
+        .nodes
+        .take_first(1..=u16::MAX, unconfigured, &connection);
+    let node = node.context("every node is taken")?;
+    node.update(|on| (on.who, on.door) = (caller.who.clone(), Some(door.info.name.to_string())));
+    if services.shutdown.has_begun() {
+        return Ok(());
+    }
+    let host = DoorHost::new(services, config, door, &caller);
+    let playing = AssertUnwindSafe(game.play(&mut term, &host));
+    let finished = playing.catch_unwind().await.is_ok();
     term.close().await;
-    ensure!(
-        finished,
-        "the game crashed; {} says where",
-        server.home.join("door.log").display()
-    );
+    let log = home.join("door.log");
+    ensure!(finished, "the game crashed; {} says where", log.display());
     Ok(())
 }

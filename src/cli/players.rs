@@ -1,20 +1,23 @@
 //! `doorsrv players`: the list, and the sysop's changes to it.
 
 use std::io::{self, BufRead, IsTerminal, Read};
-use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use kit::Moment;
 use rand::seq::IndexedRandom;
 use serde::Serialize;
 
-use super::existing_server;
+use super::existing_board;
 use super::output::{self, Format, or_dash};
-use crate::bulletins::Bulletins;
+use crate::accounts;
+use crate::accounts::passwords::Passwords;
+use crate::bulletins;
+use crate::clock::Calendar;
 use crate::home::Home;
-use crate::node::accounts;
-use crate::server::Server;
-use crate::store::players::{self, Origin, Player, PlayerId};
+use crate::ids::{Origin, Player, PlayerId};
+use crate::nodes::NodeTable;
+use crate::settings::Settings;
+use crate::store::{Store, players};
 
 /// No two of these look alike.
 const PASSWORD_LETTERS: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
@@ -56,47 +59,45 @@ struct Row {
     last_call: Option<Moment>,
 }
 
-pub async fn run(home: Home, args: Args) -> Result<()> {
-    let server = &existing_server(home)?;
+pub async fn run(home: &Home, args: Args) -> Result<()> {
+    let (store, settings) = &existing_board(home)?;
     let done = match args.action.unwrap_or(Action::List) {
-        Action::List => return list(server, args.format).await,
-        Action::Password { player, stdin } => return reset_password(server, &player, stdin).await,
-        Action::Rename { player, name } => rename(server, &player, &name).await?,
+        Action::List => return list(store, settings.config.calendar, args.format).await,
+        Action::Password { player, stdin } => return reset_password(store, &player, stdin).await,
+        Action::Rename { player, name } => rename(store, &player, &name).await?,
         Action::Merge { from, into } => {
-            let (from, into) = (offline(server, &from).await?, find(server, &into).await?);
+            let (from, into) = (
+                offline(home, store, &from).await?,
+                find(store, &into).await?,
+            );
             ensure!(from.id != into.id, "those are the same player");
-            server
-                .store
-                .write(move |db| players::merge(db, from.id, into.id))
-                .await?;
+            let doors = settings.catalog.all.infos();
+            let merging = store.write(move |db| players::merge(db, &doors, from.id, into.id));
+            merging.await?;
             format!("Merged {} into {}.", from.name, into.name)
         }
         Action::Remove { player } => {
-            let player = offline(server, &player).await?;
-            server
-                .store
-                .write(move |db| players::remove(db, player.id))
-                .await?;
-            format!("Removed {}.", player.name)
+            let Player { id, name, .. } = offline(home, store, &player).await?;
+            store.write(move |db| players::remove(db, id)).await?;
+            format!("Removed {name}.")
         }
     };
-    changed(server, done).await
+    changed(home, settings, done)
 }
 
 /// Reports a change, and brings the bulletins in line with it.
-pub(super) async fn changed(server: &Arc<Server>, done: String) -> Result<()> {
-    server.bulletins.mark_all();
-    let bulletins = Bulletins::write_stale(server).await;
+pub(super) fn changed(home: &Home, settings: &Settings, done: String) -> Result<()> {
+    let bulletins = bulletins::write_all(home, settings);
     output::say(done).and(bulletins)
 }
 
 /// The one player that a name or `id:7` stands for.
-pub(super) async fn find(server: &Server, wanted: &str) -> Result<Player> {
+pub(super) async fn find(store: &Store, wanted: &str) -> Result<Player> {
     let (id, name) = (
         wanted.strip_prefix("id:").and_then(|id| id.parse().ok()),
         wanted.to_owned(),
     );
-    let finding = server.store.read(move |db| match id {
+    let finding = store.read(move |db| match id {
         Some(id) => Ok(Vec::from_iter(players::by_id(db, PlayerId(id))?)),
         None => players::named(db, &name),
     });
@@ -118,9 +119,9 @@ pub(super) async fn find(server: &Server, wanted: &str) -> Result<Player> {
 }
 
 /// The same, refusing one who is on: the game in play would have nobody to belong to.
-async fn offline(server: &Server, wanted: &str) -> Result<Player> {
-    let player = find(server, wanted).await?;
-    let everyone = server.nodes.everyone();
+async fn offline(home: &Home, store: &Store, wanted: &str) -> Result<Player> {
+    let player = find(store, wanted).await?;
+    let everyone = NodeTable::open(home)?.everyone();
     if let Some(on) = everyone
         .iter()
         .find(|on| on.who.player().is_some_and(|on| on.id == player.id))
@@ -134,10 +135,8 @@ async fn offline(server: &Server, wanted: &str) -> Result<Player> {
     Ok(player)
 }
 
-async fn list(server: &Server, format: Format) -> Result<()> {
-    let calendar = server.settings().config.calendar;
-    let rows = server
-        .store
+async fn list(store: &Store, calendar: Calendar, format: Format) -> Result<()> {
+    let rows = store
         .read(players::list)
         .await?
         .into_iter()
@@ -160,8 +159,8 @@ async fn list(server: &Server, format: Format) -> Result<()> {
     })
 }
 
-async fn rename(server: &Server, wanted: &str, name: &str) -> Result<String> {
-    let player = find(server, wanted).await?;
+async fn rename(store: &Store, wanted: &str, name: &str) -> Result<String> {
+    let player = find(store, wanted).await?;
     let name = match player.origin {
         Origin::Account => accounts::tidy_handle(name)?,
         _ => text::clean(name),
@@ -171,8 +170,7 @@ async fn rename(server: &Server, wanted: &str, name: &str) -> Result<String> {
         "a name has 1 to 64 characters"
     );
     let done = format!("{} is now {name}.", player.name);
-    let renamed = server
-        .store
+    let renamed = store
         .write(move |db| players::rename(db, &player, &name))
         .await?;
     ensure!(
@@ -197,8 +195,8 @@ fn read_line() -> io::Result<String> {
         .to_owned())
 }
 
-async fn reset_password(server: &Server, wanted: &str, from_stdin: bool) -> Result<()> {
-    let player = find(server, wanted).await?;
+async fn reset_password(store: &Store, wanted: &str, from_stdin: bool) -> Result<()> {
+    let player = find(store, wanted).await?;
     let (password, done) = if from_stdin {
         (read_line()?, format!("{} has a new password.", player.name))
     } else {
@@ -212,9 +210,8 @@ async fn reset_password(server: &Server, wanted: &str, from_stdin: bool) -> Resu
         let done = format!("The new password of {} is {password}", player.name);
         (password, done)
     };
-    let hash = server.passwords.hash(password).await?;
-    let has_account = server
-        .store
+    let hash = Passwords::start()?.hash(password).await?;
+    let has_account = store
         .write(move |db| players::set_password(db, player.id, &hash))
         .await?;
     ensure!(

@@ -8,10 +8,12 @@ use kit::Moment;
 use serde::Serialize;
 
 use super::output::{self, Format};
-use super::{existing_server, players};
-use crate::doors::{self, LoadedDoor};
+use super::players;
 use crate::home::{self, Home};
-use crate::node::{Services, Visitor, Who};
+use crate::ids::Who;
+use crate::services::{Caller, DoorHost, Services};
+use crate::settings::{CurrentSettings, Settings};
+use crate::store::Store;
 
 const MAX_SAVE: u64 = 4 << 20;
 
@@ -56,22 +58,17 @@ struct Row {
     saved: Moment,
 }
 
-pub async fn run(home: Home, args: Args) -> Result<()> {
-    let server = &existing_server(home)?;
+pub async fn run(home: &Home, args: Args) -> Result<()> {
+    Store::require(home)?;
+    let settings = CurrentSettings::new(Settings::load(home)?);
+    let (services, settings) = (Services::open(home, &settings)?, settings.get());
     let (Action::List { player, .. }
     | Action::Export(Transfer { player, .. })
     | Action::Import(Transfer { player, .. })) = &args.action;
-    let visitor = Visitor::new(Who::Player(players::find(server, player).await?), None);
-    let settings = server.settings();
-    let config = settings.config.door(&fiction::DOOR);
-    let (setup, door) = (
-        doors::setup(&server.home, config),
-        LoadedDoor::load(&server.home, config, &mut Vec::new()),
-    );
-    let (host, folder) = (
-        &Services::new(server, &visitor, &door),
-        setup.folder.clone(),
-    );
+    let caller = Caller::new(Who::Player(players::find(&services.store, player).await?));
+    let door = settings.catalog.all.find(&fiction::DOOR.name)?;
+    let host = &DoorHost::new(&services, &settings.config, door, &caller);
+    let (folder, quota) = (door.setup().folder, Quota::from_setup(&door.setup()));
     match args.action {
         Action::List { format, .. } => {
             let rows = saves::list(host, folder)
@@ -111,15 +108,7 @@ pub async fn run(home: Home, args: Args) -> Result<()> {
         }) => {
             let bytes = home::read_bounded(&file, MAX_SAVE)
                 .with_context(|| format!("cannot read {}", file.display()))?;
-            saves::import(
-                host,
-                folder,
-                Quota::from_setup(&setup),
-                &story,
-                &slot,
-                bytes,
-            )
-            .await?;
+            saves::import(host, folder, quota, &story, &slot, bytes).await?;
             output::say(format!("Imported {} as {slot:?}.", file.display()))
         }
     }

@@ -7,18 +7,16 @@ use kit::{DoorInfo, Line, Period, Query, Standings, Week};
 use serde::Serialize;
 
 use super::output::{self, Format};
-use crate::config::Config;
-use crate::doors;
 use crate::home::Home;
-use crate::store::players::Origin;
+use crate::ids::Origin;
+use crate::settings::Settings;
 use crate::store::standings::{self, Entry};
 use crate::store::{self, Store};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// wheel, letters, tt or fiction
-    #[arg(value_parser = doors::find)]
-    door: &'static DoorInfo,
+    door: String,
     /// Only the best N [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     top: Option<u32>,
@@ -29,8 +27,8 @@ pub struct Args {
     #[arg(long, conflicts_with = "week")]
     all_time: bool,
     /// Only this level of tt, or this story
-    #[arg(long, value_name = "B", allow_negative_numbers = true)]
-    board: Option<String>,
+    #[arg(long = "board", value_name = "B", allow_negative_numbers = true)]
+    leaderboard: Option<String>,
     #[command(flatten)]
     format: Format,
 }
@@ -48,27 +46,29 @@ struct Row<'a> {
     player: &'a str,
     origin: &'a Origin,
     score: i64,
-    board: Option<&'a str>,
+    #[serde(rename = "board")]
+    leaderboard: Option<&'a str>,
     week: Option<Week>,
     details: serde_json::Map<String, serde_json::Value>,
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
-    let door = args.door;
+    let (settings, _mistakes) = Settings::read(home);
+    let door = &settings.catalog.all.ranked().find(&args.door)?.info.clone();
     Store::require(home)?;
     ensure!(
-        args.board.is_none() || door.scoring.board.is_some(),
+        args.leaderboard.is_none() || door.scoring.leaderboard.is_some(),
         "{} has only one board; leave out --board",
         door.name
     );
-    let calendar = Config::calendar_of(home);
+    let calendar = settings.config.calendar;
     let week = (!args.all_time).then(|| args.week.map_or(calendar.week(), Week::of));
     let db = store::connect_current(home)?;
     let query = Query {
         period: week.map_or(Period::AllTime, Period::Week),
-        board: args
-            .board
-            .map(|board| standings::board_named(&db, door, board))
+        leaderboard: args
+            .leaderboard
+            .map(|name| standings::leaderboard_named(&db, door, name))
             .transpose()?,
         top: args.top.unwrap_or(u32::MAX) as usize,
     };
@@ -94,7 +94,7 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         ),
         None => scores::table(door, &table),
     };
-    output::line(&Line::new(door.theme.heading(), door.title))?;
+    output::line(&Line::new(door.theme.heading(), &*door.title))?;
     lines.iter().try_for_each(output::line)
 }
 
@@ -112,7 +112,10 @@ fn row<'a>(
         player: &player.name,
         origin: &player.origin,
         score: standing.points,
-        board: door.scoring.board.map(|_| standing.board.as_str()),
+        leaderboard: door
+            .scoring
+            .leaderboard
+            .map(|_| standing.leaderboard.as_str()),
         week,
         details: details
             .map(|(heading, &figure)| (heading.to_lowercase(), figure.into()))

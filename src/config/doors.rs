@@ -1,61 +1,80 @@
-//! `[doors.NAME]`, in the board's file and in a node's.
+//! What every door's settings come to, and `[doors.NAME]` in the board's file and in a node's.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use kit::DoorInfo;
+use kit::{Allowed, BuiltIn, DoorInfo, Setting};
 
-use super::Section;
+use super::{External, Place, Section};
 use crate::home::Home;
 
-/// One built-in door's settings.
+/// One door's settings, whatever kind of door it is.
 #[derive(Clone, Debug)]
 pub struct DoorConfig {
-    pub info: &'static DoorInfo,
+    pub info: Arc<DoorInfo>,
     pub enabled: bool,
+    /// Whether it has leaderboards, weekly winners and bulletins.
+    pub ranked: bool,
     pub top_scores: usize,
-    /// The door's own settings that the sysop gave.
-    pub values: Vec<(&'static str, i64)>,
-    pub bulletin_ansi: Option<PathBuf>,
-    pub bulletin_text: Option<PathBuf>,
+    pub bulletins: Vec<Bulletin>,
+    pub kind: DoorKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum DoorKind {
+    /// With those of its own settings that the sysop gave.
+    BuiltIn(&'static BuiltIn, Vec<(&'static str, i64)>),
+    External(Box<External>),
+}
+
+/// A file of this week's scores, for a BBS to show.
+#[derive(Clone, Debug)]
+pub struct Bulletin {
+    pub path: PathBuf,
+    pub in_color: bool,
+    pub place: Place,
 }
 
 impl DoorConfig {
-    /// Every door, from the board's file.
-    pub(super) fn read_all(doors: &mut Section, home: &Home) -> Vec<Self> {
-        let read = |info: &&'static DoorInfo| {
-            let section = &mut doors.table(info.name);
-            let mut bulletin = |key, extension| {
-                let wanted = "the path of a file, or NONE";
-                match section.parsed(key, wanted, |path| {
-                    (!path.is_empty()).then(|| path.to_owned())
-                }) {
-                    Some(path) if path.eq_ignore_ascii_case("NONE") => None,
-                    Some(path) => Some(home.join(path)),
-                    None => Some(home.join(format!("bulletins/{}.{extension}", info.name))),
-                }
-            };
-            let defaults = Self {
-                info,
-                enabled: true,
-                top_scores: info.top_scores,
-                values: Vec::new(),
-                bulletin_ansi: bulletin("bulletin_ansi", "ans"),
-                bulletin_text: bulletin("bulletin_text", "txt"),
-            };
-            defaults.changed_by(section)
+    /// A built-in door, from the board's `[doors]`.
+    pub(super) fn read(door: &'static BuiltIn, doors: &mut Section, home: &Home) -> Self {
+        let (name, section) = (&door.info.name, &mut doors.table(&door.info.name));
+        let bulletin = |(key, extension, in_color)| {
+            let path = section.parsed(key, "the path of a file, or NONE", |path| {
+                (!path.is_empty()).then(|| path.to_owned())
+            });
+            let path = path.unwrap_or_else(|| format!("bulletins/{name}.{extension}"));
+            (!path.eq_ignore_ascii_case("NONE")).then(|| Bulletin {
+                path: home.join(path),
+                in_color,
+                place: section.place(key),
+            })
         };
-        crate::doors::ALL.iter().map(read).collect()
+        let bulletins = [
+            ("bulletin_ansi", "ans", true),
+            ("bulletin_text", "txt", false),
+        ];
+        let defaults = Self {
+            info: Arc::new(door.info.clone()),
+            enabled: true,
+            ranked: true,
+            top_scores: door.top_scores,
+            bulletins: bulletins.into_iter().filter_map(bulletin).collect(),
+            kind: DoorKind::BuiltIn(door, Vec::new()),
+        };
+        defaults.changed_by(section)
     }
 
-    /// The doors that a node's file changes.
+    /// The doors that a node's `[doors]` changes.
     pub(super) fn read_overrides(doors: &mut Section, board: &[Self]) -> Vec<Self> {
+        let built_in = |door: &&Self| matches!(door.kind, DoorKind::BuiltIn(..));
         let read = |door: &Self| {
-            let section = &mut doors.table(door.info.name);
+            let section = &mut doors.table(&door.info.name);
             section
                 .is_present()
                 .then(|| door.clone().changed_by(section))
         };
-        board.iter().filter_map(read).collect()
+        board.iter().filter(built_in).filter_map(read).collect()
     }
 
     fn changed_by(mut self, section: &mut Section) -> Self {
@@ -63,12 +82,60 @@ impl DoorConfig {
         self.top_scores = section
             .number("top_scores", 1..=50)
             .unwrap_or(self.top_scores);
-        for setting in self.info.settings {
-            if let Some(value) = section.number(setting.key, setting.range.clone()) {
-                self.values.retain(|(key, _)| *key != setting.key);
-                self.values.push((setting.key, value));
+        if let DoorKind::BuiltIn(door, values) = &mut self.kind {
+            for setting in door.settings {
+                if let Some(value) = read_setting(setting, section) {
+                    values.retain(|(key, _)| *key != setting.key);
+                    values.push((setting.key, value));
+                }
             }
         }
         self
+    }
+}
+
+fn read_setting(Setting { key, allowed, .. }: &Setting, section: &mut Section) -> Option<i64> {
+    match allowed {
+        Allowed::Number(range) => section.number(key, range.clone()),
+        Allowed::Switch => section.flag(key).map(i64::from),
+        Allowed::Choice(words) => {
+            section.choice(key, &Vec::from_iter(words.iter().copied().zip(0..)))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::{File, section};
+
+    fn read(allowed: Allowed, text: &str) -> Result<i64, String> {
+        let (key, help, default) = ("key", "", 0);
+        let setting = Setting {
+            key,
+            allowed,
+            default,
+            help,
+        };
+        let (path, text, mut problems) = ("a.toml".into(), text.into(), Vec::new());
+        let read = |section: &mut Section| read_setting(&setting, section);
+        let value = section::parse(&File { path, text }, &mut problems, read);
+        value.ok_or_else(|| problems.remove(0).message)
+    }
+
+    #[test]
+    fn a_setting_can_be_a_switch_or_a_choice() {
+        let choice = || Allowed::Choice(&["own", "shared"]);
+        assert_eq!(read(Allowed::Switch, "key = true"), Ok(1));
+        assert_eq!(read(choice(), "KEY = 'Shared'"), Ok(1));
+        assert_eq!(
+            read(Allowed::Switch, "key = 1").unwrap_err(),
+            "key must be true or false"
+        );
+        assert!(
+            read(choice(), "key = 'x'")
+                .unwrap_err()
+                .contains("one of own, shared")
+        );
     }
 }

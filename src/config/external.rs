@@ -1,12 +1,13 @@
 //! `[external.NAME]`: other people's doors.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use external::{Channel, Program};
-use kit::Charset;
+use kit::{BuiltIn, Charset, DoorInfo};
 
-use super::{CHARSETS, Place, Section};
+use super::{CHARSETS, DoorConfig, DoorKind, Place, Section};
 use crate::home::Home;
 use crate::problem::Problem;
 
@@ -30,12 +31,16 @@ pub struct External {
 }
 
 impl External {
-    /// The doors that are enabled.
-    pub(super) fn read_all(doors: &mut Section, home: &Home) -> Vec<Self> {
+    /// The doors that are enabled. None may have the name of one that is `built_in`.
+    pub(super) fn read_all(
+        doors: &mut Section,
+        home: &Home,
+        built_in: &[&BuiltIn],
+    ) -> Vec<DoorConfig> {
         let names = doors.keys();
         let read = |key: String| {
             let name = key.to_ascii_lowercase();
-            if let Some(fault) = name_fault(&name) {
+            if let Some(fault) = name_fault(&name, built_in) {
                 doors.report(&key, fault);
             }
             Self::read(&name, &mut doors.table(&key), home)
@@ -43,15 +48,22 @@ impl External {
         names.into_iter().filter_map(read).collect()
     }
 
-    fn read(name: &str, section: &mut Section, home: &Home) -> Option<Self> {
+    fn read(name: &str, section: &mut Section, home: &Home) -> Option<DoorConfig> {
         let program = read_program(name, section, home);
+        let blurb = section.parsed("blurb", "text", |line| Some(text::clean(line)));
         let enabled = section.flag("enabled").unwrap_or(true);
         if section.is_present() && !section.has("command") {
             section.report("command", format!("is missing; give a list of {WORDS}"));
         }
-        (enabled && section.has("command")).then(|| Self {
-            program,
-            places: CHECKED_KEYS.map(|key| (key, section.place(key))),
+        let info = DoorInfo::plain(name, &program.title, blurb.unwrap_or_default());
+        let places = CHECKED_KEYS.map(|key| (key, section.place(key)));
+        (enabled && section.has("command")).then(|| DoorConfig {
+            info: Arc::new(info),
+            enabled,
+            ranked: false,
+            top_scores: 0,
+            bulletins: Vec::new(),
+            kind: DoorKind::External(Box::new(Self { program, places })),
         })
     }
 
@@ -67,7 +79,7 @@ impl External {
     }
 }
 
-fn name_fault(name: &str) -> Option<String> {
+fn name_fault(name: &str, built_in: &[&BuiltIn]) -> Option<String> {
     let is_word = name.starts_with(|ch: char| ch.is_ascii_alphanumeric())
         && name
             .chars()
@@ -77,7 +89,7 @@ fn name_fault(name: &str) -> Option<String> {
             "cannot name a door; use up to {MAX_NAME} letters, digits, - or _"
         ));
     }
-    let is_taken = crate::doors::ALL.iter().any(|door| door.name == name);
+    let is_taken = built_in.iter().any(|door| door.info.name == name);
     is_taken.then(|| "is the name of a built-in door; choose another".to_owned())
 }
 
@@ -104,7 +116,6 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
         title: (section.parsed("title", "text", line))
             .filter(|title| !title.is_empty())
             .unwrap_or_else(|| name.to_owned()),
-        blurb: section.parsed("blurb", "text", line).unwrap_or_default(),
         // Copies of DOSBox cannot see each other's file locks.
         max_callers: section
             .number("max_callers", 1..=65_535)

@@ -1,7 +1,8 @@
-//! The board's and the nodes' TOML files. `docs/configuration.md` lists every key.
+//! The board's and the nodes' TOML files, as plain data. `docs/configuration.md` lists every key.
 
 mod doors;
 mod external;
+mod files;
 mod limits;
 mod network;
 mod node;
@@ -10,23 +11,25 @@ mod section;
 mod web;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use chrono_tz::Tz;
-use kit::{Board, DoorInfo};
+use kit::{Board, BuiltIn};
 
-pub use doors::DoorConfig;
+pub use doors::{DoorConfig, DoorKind};
 pub use external::External;
+pub use files::{File, Files};
 pub use limits::{Access, Limits};
 pub use network::{Listen, Networks, parse_listen, parse_network};
 pub use node::{CHARSETS, Channel, NodeConfig};
 pub use rlogin::{RemoteBoard, Rlogin, UserField};
-pub use section::{Place, Section, read_file};
+pub use section::{Place, Section};
 pub use web::Web;
 
 use crate::clock::Calendar;
 use crate::home::Home;
-use crate::node::NodeId;
+use crate::ids::NodeId;
 use crate::problem::Problem;
 
 const TELNET_PORT: u16 = 2323;
@@ -43,9 +46,8 @@ pub struct Config {
     pub web: Option<Web>,
     pub limits: Limits,
     pub access: Access,
-    /// Every built-in door, enabled or not.
+    /// The built-in doors, enabled or not, and then the external ones.
     pub doors: Vec<DoorConfig>,
-    pub external: Vec<External>,
     pub nodes: BTreeMap<NodeId, NodeConfig>,
 }
 
@@ -59,29 +61,31 @@ pub enum Service {
     Web,
 }
 
+impl fmt::Display for Service {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Telnet => f.write_str("Telnet"),
+            Self::Node(id) => write!(f, "Node {id}"),
+            Self::Rlogin => f.write_str("RLogin"),
+            Self::Ssh => f.write_str("SSH"),
+            Self::Web => f.write_str("Web"),
+        }
+    }
+}
+
 /// Everything that is wrong with the config, a line each.
 #[derive(Debug, thiserror::Error)]
 #[error("the config has mistakes:{}", .0.iter().map(|problem| format!("\n  {problem}")).collect::<String>())]
 pub struct BadConfig(pub Vec<Problem>);
 
 impl Config {
-    /// Fails if anything at all is wrong.
-    pub fn load(home: &Home) -> Result<Self, BadConfig> {
-        let mut problems = Vec::new();
-        let config = Self::read(home, &mut problems);
-        if problems.is_empty() {
-            Ok(config)
-        } else {
-            Err(BadConfig(problems))
-        }
-    }
-
-    /// Takes the default wherever a value is bad, and adds that to `problems`.
-    pub fn read(home: &Home, problems: &mut Vec<Problem>) -> Self {
-        let mut config = read_file(&home.config_file(), problems, |file| {
-            Self::read_board(file, home)
+    /// Takes the default wherever a value is bad, and returns every such mistake. It reads no file.
+    pub fn parse(files: &Files, home: &Home, doors: &[&'static BuiltIn]) -> (Self, Vec<Problem>) {
+        let mut problems = files.unreadable.clone();
+        let mut config = section::parse(&files.board, &mut problems, |file| {
+            Self::read(file, home, doors)
         });
-        config.nodes = NodeConfig::read_all(home, &config, problems);
+        config.nodes = NodeConfig::parse_all(&files.nodes, home, &config, &mut problems);
         let ports = config.ports();
         for (index, (_, listen)) in ports.iter().enumerate() {
             if ports[..index]
@@ -95,15 +99,10 @@ impl Config {
                 problems.push(listen.place.problem(fix));
             }
         }
-        config
+        (config, problems)
     }
 
-    /// The board's time zone, for a command that should work even while the config has mistakes.
-    pub fn calendar_of(home: &Home) -> Calendar {
-        Self::read(home, &mut Vec::new()).calendar
-    }
-
-    fn read_board(file: &mut Section, home: &Home) -> Self {
+    fn read(file: &mut Section, home: &Home, built_in: &[&'static BuiltIn]) -> Self {
         let board = &mut file.table("board");
         let mut name = |key, default: &str| {
             let fits = |name: &String| (1..=MAX_NAME).contains(&name.chars().count());
@@ -132,8 +131,12 @@ impl Config {
             web: Web::read(&mut file.table("web"), home),
             limits: Limits::read(&mut file.table("limits")),
             access: Access::read(&mut file.table("access")),
-            doors: DoorConfig::read_all(&mut file.table("doors"), home),
-            external: External::read_all(&mut file.table("external"), home),
+            doors: {
+                let section = &mut file.table("doors");
+                let read = |&door| DoorConfig::read(door, section, home);
+                let external = External::read_all(&mut file.table("external"), home, built_in);
+                built_in.iter().map(read).chain(external).collect()
+            },
             nodes: BTreeMap::new(),
         }
     }
@@ -159,18 +162,9 @@ impl Config {
         }
     }
 
-    /// The board's settings for a built-in door.
-    pub fn door(&self, info: &DoorInfo) -> &DoorConfig {
-        let door = self.doors.iter().find(|door| door.info.name == info.name);
-        door.expect("every built-in door has settings")
-    }
-
-    /// The names of all doors, built in and external.
-    pub fn door_names(&self) -> Vec<String> {
-        let built_in = self.doors.iter().map(|door| door.info.name.to_owned());
-        built_in
-            .chain(self.external.iter().map(|door| door.program.name.clone()))
-            .collect()
+    /// Whether any caller may be given this node.
+    pub fn is_open(&self, id: NodeId) -> bool {
+        self.nodes.get(&id).is_none_or(|node| !node.is_reserved())
     }
 
     /// Whether this is a BBS's own address, and so stands for many people on any port.

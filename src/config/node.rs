@@ -1,14 +1,14 @@
 //! `config/nodes/N.toml`.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use kit::Charset;
 
-use super::{Config, DoorConfig, Listen, Networks, Place, Section, read_file};
+use super::{Config, DoorConfig, File, Listen, Networks, Place, Section, section};
 use crate::home::Home;
-use crate::node::NodeId;
+use crate::ids::NodeId;
 use crate::problem::Problem;
 
 /// How a door that the BBS launches reaches its caller.
@@ -70,13 +70,10 @@ impl NodeConfig {
             ("socket", Channel::Socket),
             ("serial", Channel::Serial),
         ];
-        let doors = board.door_names();
-        let door = |name: &str| {
-            doors
-                .iter()
-                .find(|door| door.eq_ignore_ascii_case(name))
-                .cloned()
-        };
+        let doors = board
+            .doors
+            .iter()
+            .map(|door| (&*door.info.name, &*door.info.name));
         let node = Self {
             listen: Listen::read(file, None),
             share_main_port: file.flag("share_main_port").unwrap_or(false),
@@ -84,7 +81,9 @@ impl NodeConfig {
             drop_file_place: file.place("drop_file"),
             allow: Networks::read(file, "allow").unwrap_or_else(Networks::loopback),
             fresh: Duration::from_secs(file.number("fresh_seconds", 1..=86_400).unwrap_or(120)),
-            door: file.parsed("door", &format!("one of {}", doors.join(", ")), door),
+            door: file
+                .choice("door", &Vec::from_iter(doors))
+                .map(String::from),
             charset: file.choice("charset", &CHARSETS),
             channel: file.choice("channel", &channels).unwrap_or_default(),
             device: file.parsed("device", "the path of a serial device", path),
@@ -103,50 +102,25 @@ impl NodeConfig {
         node
     }
 
-    pub(super) fn read_all(
+    pub(super) fn parse_all(
+        files: &[File],
         home: &Home,
         board: &Config,
         problems: &mut Vec<Problem>,
     ) -> BTreeMap<NodeId, Self> {
         let mut nodes = BTreeMap::new();
-        for path in node_files(&home.nodes_folder(), problems) {
-            let stem = path.file_stem().and_then(|stem| stem.to_str());
-            let Some(id) = stem.and_then(|stem| stem.parse::<NodeId>().ok()) else {
+        for file in files {
+            let Some(id) = file.node() else {
                 let fix = "a node's file is named by its number from 1 to 65535, such as 2.toml";
-                problems.push(Problem::new(&path, None, fix));
+                problems.push(Problem::new(&file.path, None, fix));
                 continue;
             };
-            let node = read_file(&path, problems, |file| Self::read(file, home, board));
+            let node = section::parse(file, problems, |file| Self::read(file, home, board));
             if nodes.insert(id, node).is_some() {
-                problems.push(Problem::new(
-                    &path,
-                    None,
-                    format!("node {id} has two files; remove one"),
-                ));
+                let fix = format!("node {id} has two files; remove one");
+                problems.push(Problem::new(&file.path, None, fix));
             }
         }
         nodes
     }
-}
-
-fn node_files(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).inspect_err(|error| {
-        if error.kind() != std::io::ErrorKind::NotFound {
-            problems.push(Problem::new(
-                folder,
-                None,
-                format!("cannot be read: {error}"),
-            ));
-        }
-    });
-    let mut files: Vec<PathBuf> = (entries.into_iter().flatten().flatten())
-        .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-        .map(|entry| entry.path())
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
-        })
-        .collect();
-    files.sort();
-    files
 }

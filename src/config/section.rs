@@ -2,39 +2,27 @@
 
 use std::cell::RefCell;
 use std::fmt::Display;
-use std::io;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::home;
+use super::File;
 use crate::problem::Problem;
 
-const MAX_FILE: u64 = 1 << 20;
-
-/// Runs `read` on the file's top level. A missing file is an empty one.
-pub fn read_file<T>(
-    path: &Path,
+/// Runs `read` on the file's top level.
+pub(super) fn parse<T>(
+    File { path, text }: &File,
     problems: &mut Vec<Problem>,
     read: impl FnOnce(&mut Section) -> T,
 ) -> T {
-    let text = match home::read_bounded(path, MAX_FILE) {
-        Ok(bytes) => text::decode(&bytes),
-        Err(error) => {
-            if error.kind() != io::ErrorKind::NotFound {
-                problems.push(Problem::new(path, None, format!("cannot be read: {error}")));
-            }
-            String::new()
-        }
-    };
     let source = Source {
         path,
-        text: &text,
+        text,
         problems: RefCell::default(),
     };
-    let (table, errors) = DeTable::parse_recoverable(&text);
+    let (table, errors) = DeTable::parse_recoverable(text);
     for error in errors {
         // The line itself is left out, since it may hold a secret.
         source.report(

@@ -1,9 +1,11 @@
 //! `[web]`.
 
-use web::{Origin, Trust, Xterm};
+use std::path::PathBuf;
+
+use web::{Origin, Trust};
 
 use super::network::parse_network;
-use super::{Listen, Section};
+use super::{Listen, Place, Section};
 use crate::home::Home;
 
 const DEFAULT_PORT: u16 = 8023;
@@ -13,8 +15,9 @@ const PROXIES: &str = r#"your proxies' addresses or networks, such as ["127.0.0.
 #[derive(Clone, Debug)]
 pub struct Web {
     pub listen: Listen,
-    /// The pages, with xterm.js and the lists of sites and proxies.
-    pub server: web::Server,
+    pub trust: Trust,
+    pub xterm_folder: Option<PathBuf>,
+    pub xterm_place: Place,
 }
 
 impl Web {
@@ -28,12 +31,11 @@ impl Web {
                 .list("proxies", PROXIES, parse_network)
                 .unwrap_or_default(),
         };
-        let folder = section.text("xterm_folder").map(|folder| home.join(folder));
-        let listen = listen?;
-        let xterm = Xterm::find(folder.as_deref())
-            .map_err(|missing| section.report("xterm_folder", format!("lacks {missing}")))
-            .ok()?;
-        let server = web::Server::new(trust, xterm);
-        Some(Self { listen, server })
+        Some(Self {
+            xterm_folder: section.text("xterm_folder").map(|folder| home.join(folder)),
+            xterm_place: section.place("xterm_folder"),
+            listen: listen?,
+            trust,
+        })
     }
 }

@@ -11,7 +11,7 @@ const TOP: usize = 9;
 const FIELD_X: usize = 34;
 const FIELD_WIDTH: usize = 30;
 
-pub(super) struct Form {
+pub struct Form {
     title: &'static str,
     note: &'static str,
     fields: Vec<(&'static str, Input)>,
@@ -20,7 +20,7 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub(super) fn new(term: &mut Terminal, title: &'static str, note: &'static str) -> Self {
+    pub fn new(term: &mut Terminal, title: &'static str, note: &'static str) -> Self {
         if term.look().is_plain() {
             plain_heading(term, title);
             term.println(&format!("{note}\nLeave the first line empty to go back.\n"));
@@ -34,21 +34,21 @@ impl Form {
         }
     }
 
-    pub(super) fn field(mut self, label: &'static str, entry: Entry, max: usize) -> Self {
+    pub fn field(mut self, label: &'static str, entry: Entry, max: usize) -> Self {
         self.fields.push((label, Input::new(entry, max)));
         self
     }
 
-    pub(super) fn text(&self, index: usize) -> &str {
+    pub fn text(&self, index: usize) -> &str {
         &self.fields[index].1.text
     }
 
-    pub(super) fn suggest(&mut self, index: usize, text: &str) {
+    pub fn suggest(&mut self, index: usize, text: &str) {
         text.clone_into(&mut self.fields[index].1.text);
     }
 
     /// Says what is wrong, and has the caller type again from the field at `index`.
-    pub(super) fn complain(&mut self, index: usize, complaint: impl ToString) {
+    pub fn complain(&mut self, index: usize, complaint: impl ToString) {
         self.complaint = complaint.to_string();
         self.at = index;
         self.fields[index..]
@@ -58,7 +58,7 @@ impl Form {
 
     /// Lets the caller type until Enter is pressed in the last field. Says whether it was, and
     /// not Esc, or Enter on an empty form.
-    pub(super) async fn fill(&mut self, term: &mut Terminal) -> Result<bool, Ended> {
+    pub async fn fill(&mut self, term: &mut Terminal) -> Result<bool, Ended> {
         while let Some(index) = self.next(term).await? {
             if index + 1 == self.fields.len() {
                 return Ok(true);
@@ -68,7 +68,7 @@ impl Form {
     }
 
     /// Lets the caller type until Enter is pressed in any field, and returns which that was.
-    pub(super) async fn next(&mut self, term: &mut Terminal) -> Result<Option<usize>, Ended> {
+    pub async fn next(&mut self, term: &mut Terminal) -> Result<Option<usize>, Ended> {
         let count = self.fields.len();
         loop {
             let index = self.at;

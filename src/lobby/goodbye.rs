@@ -1,13 +1,13 @@
 //! The end of a call.
 
 use kit::{Color, Ended, Line, Style, Terminal, art};
+use term::Session;
 
-use super::scenery;
-use crate::node::Stop;
-use crate::server::Settings;
+use super::{Stop, scenery};
+use crate::settings::Settings;
 
 /// The closing screen. It stays up after the line closes, so it needs no delay.
-pub(super) async fn show(term: &mut Terminal, settings: &Settings) -> Result<(), Ended> {
+pub async fn show(term: &mut Session, settings: &Settings) -> Result<(), Ended> {
     let board = &settings.config.board;
     let thanks = Line::new(Style::NORMAL, "Thank you for calling ").then(Style::BOLD, &board.name);
     if let Some(art) = settings
@@ -24,8 +24,7 @@ pub(super) async fn show(term: &mut Terminal, settings: &Settings) -> Result<(),
         let x = screen.area().center(art::logo_width("Goodbye"));
         art::logo(screen, x, 1, "Goodbye", Color::Magenta, Color::Blue);
         scenery::stars(screen, 0);
-        let doors: Vec<_> = settings.doors.iter().map(|door| door.info).collect();
-        scenery::street(screen, 7, &doors, Color::Black);
+        scenery::street(screen, 7, &settings.catalog.open.ranked(), Color::Black);
         screen.centered_line(18, &thanks);
         screen.centered(
             19,

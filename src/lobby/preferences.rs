@@ -2,97 +2,26 @@
 
 use kit::widgets::{Choice, Field, confirm, options};
 use kit::{Charset, Display, Ended, Look, Terminal};
-use rusqlite::Connection;
-use serde::{Deserialize, Serialize};
+use term::Session;
 
 use super::THEME;
-use crate::node::Call;
-use crate::store::SqlResult;
-use crate::store::shelves::Shelf;
 
-const KEY: &str = "preferences";
 const DISPLAYS: [Display; 3] = [Display::Color, Display::Mono, Display::Plain];
 const CHARSETS: [Charset; 3] = [Charset::Cp437, Charset::Utf8, Charset::Ascii];
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Preferences {
-    /// What was detected and what was chosen instead, for each kind of terminal that the player
-    /// has called from.
-    terminals: Vec<(Look, Look)>,
-    refuses_watchers: bool,
-}
-
-impl Preferences {
-    fn read(db: &Connection, shelf: Shelf) -> SqlResult<Self> {
-        let stored = shelf.get(db, KEY)?.unwrap_or_default();
-        Ok(serde_json::from_slice(&stored).unwrap_or_default())
-    }
-}
-
-fn shelf(call: &Call) -> Option<Shelf> {
-    let player = call.visitor.who.player()?.id;
-    Some(Shelf {
-        player,
-        door: "lobby",
-    })
-}
-
-/// Applies what the player chose on earlier calls, or keeps a choice made before logging in.
-pub async fn apply(call: &Call, term: &mut Terminal) {
-    let Some(shelf) = shelf(call) else {
-        return;
-    };
-    let reading = call
-        .server
-        .store
-        .read(move |db| Preferences::read(db, shelf));
-    let stored = reading.await.unwrap_or_default();
-    term.set_refuses_watchers(stored.refuses_watchers);
-    let chosen = stored
-        .terminals
-        .iter()
-        .find(|(detected, _)| *detected == call.detected);
-    if term.look() != call.detected {
-        remember(call, term).await;
-    } else if let Some(&(_, chosen)) = chosen.filter(|_| !call.forbids_graphics()) {
-        term.set_look(chosen);
-    }
-}
-
-/// Stores the terminal's present state for the player's next call.
-pub async fn remember(call: &Call, term: &mut Terminal) {
-    let Some(shelf) = shelf(call) else {
-        return;
-    };
-    let (detected, chosen, refuses) = (call.detected, term.look(), term.refuses_watchers());
-    let writing = call.server.store.write(move |db| {
-        let mut stored = Preferences::read(db, shelf)?;
-        stored.terminals.retain(|(other, _)| *other != detected);
-        stored.terminals.push((detected, chosen));
-        stored.refuses_watchers = refuses;
-        shelf.set(db, KEY, serde_json::to_vec(&stored).ok().as_deref())
-    });
-    writing.await.ok();
-}
-
-pub(super) async fn edit(call: &Call, term: &mut Terminal) -> Result<(), Ended> {
+/// Says whether the caller accepted the page, whose choices are then in force.
+pub async fn edit(term: &mut Session) -> Result<bool, Ended> {
     let mut watchers = !term.refuses_watchers();
     let help = "Whether other callers may watch your games of tt and Letter Invaders.";
-    if page(
-        term,
-        "Preferences",
-        Some(Field::toggle("Allow watchers", &mut watchers).help(help)),
-    )
-    .await?
-    {
+    let field = Field::toggle("Allow watchers", &mut watchers).help(help);
+    let accepted = page(term, "Preferences", Some(field)).await?;
+    if accepted {
         term.set_refuses_watchers(!watchers);
-        remember(call, term).await;
     }
-    Ok(())
+    Ok(accepted)
 }
 
-pub(super) async fn edit_terminal(term: &mut Terminal) -> Result<(), Ended> {
+pub async fn edit_terminal(term: &mut Terminal) -> Result<(), Ended> {
     page(term, "Terminal", None).await.map(drop)
 }
 

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use kit::art::{self, Canvas};
-use kit::{Board, Color, DoorInfo, Ended, Rect, Screen, Style, Terminal};
+use kit::{Board, Color, Ended, Rect, Screen, Style};
+use term::Session;
 
 use crate::ansi_art::Art;
+use crate::catalog::Doors;
 
 /// An arched door. `D` is its colour, `d` its shade, `o` the window and `Y` the knob.
 const DOOR: &str = "\
@@ -89,7 +91,7 @@ pub(super) fn stars(screen: &mut Screen, top: usize) {
 }
 
 /// A brick wall with a door for each game, their windows in `light`, and names on the pavement.
-pub(super) fn street(screen: &mut Screen, top: usize, doors: &[&DoorInfo], light: Color) {
+pub(super) fn street(screen: &mut Screen, top: usize, doors: &Doors, light: Color) {
     let look = screen.look();
     let painted = look.has_color() && look.has_blocks();
     let width = screen.size().width;
@@ -129,7 +131,7 @@ pub(super) fn street(screen: &mut Screen, top: usize, doors: &[&DoorInfo], light
             );
             screen.put(x + DOOR_WIDTH - 4, plot.y + 4, 'o', Style::BOLD);
         }
-        let title = text::fit(door.short_title, each);
+        let title = text::fit(&door.info.short_title, each);
         screen.text(
             plot.center(title.chars().count()),
             top + WALL_ROWS + 1,
@@ -181,7 +183,7 @@ pub(super) fn draw_art(screen: &mut Screen, art: &Art, first: usize) {
 
 /// Rolls art that is taller than the screen up to its end, or until a key is pressed.
 /// Returns the first row of its last screenful.
-pub(super) async fn roll_art(term: &mut Terminal, art: &Art) -> Result<usize, Ended> {
+pub(super) async fn roll_art(term: &mut Session, art: &Art) -> Result<usize, Ended> {
     term.screen().clear();
     let last = art.0.len().saturating_sub(term.screen().size().height - 1);
     for first in 0..last {

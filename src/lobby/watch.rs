@@ -1,74 +1,55 @@
 //! Watching another caller's game, drawn for the watcher's own terminal.
 
 use kit::widgets::{BODY, Menu, chrome, dialog, message};
-use kit::{Ended, Key, Line, Screen, Signal, Style, Terminal, View, Visibility, Watcher};
+use kit::{Ended, Key, Line, Screen, Style, Terminal, Visibility};
+use term::View;
+use tokio::sync::watch;
 
-use super::{THEME, who};
-use crate::node::{Call, NodeId, NodeTable};
-use crate::server::Settings;
+use super::THEME;
+use super::who::Callers;
+use crate::ids::NodeId;
 
 const MOST_LISTED: usize = 99;
 
-/// Lists the games that are open to watchers, and shows the chosen one.
-pub(super) async fn choose(
-    call: &Call,
-    term: &mut Terminal,
-    settings: &Settings,
-) -> Result<(), Ended> {
-    if term.look().is_plain() {
-        return message(
-            term,
-            THEME,
-            "Watching needs a terminal with cursor addressing.",
-        )
-        .await;
-    }
-    let has_bbs = who::board_has_bbs(call).await;
-    let mut players = call.server.nodes.here();
-    players.retain(|on| on.watchable);
-    if players.is_empty() {
-        return message(
-            term,
-            THEME,
-            "Nobody is playing a game that can be watched just now.",
-        )
-        .await;
+/// Lists the games that are open to watchers, and returns the node of the chosen one.
+pub async fn choose(term: &mut Terminal, callers: &Callers<'_>) -> Result<Option<NodeId>, Ended> {
+    let players = Vec::from_iter(
+        callers
+            .on
+            .iter()
+            .filter(|on| on.watchable)
+            .take(MOST_LISTED),
+    );
+    if term.look().is_plain() || players.is_empty() {
+        let why = match term.look().is_plain() {
+            true => "Watching needs a terminal with cursor addressing.",
+            false => "Nobody is playing a game that can be watched just now.",
+        };
+        return message(term, THEME, why).await.map(|()| None);
     }
     let mut menu = Menu::new(THEME, "Watch a game");
     for (on, key) in players
         .into_iter()
-        .take(MOST_LISTED)
         .zip(('1'..='9').chain(std::iter::repeat(' ')))
     {
-        let game = settings.title_of(on.node, on.door.as_deref().unwrap_or_default());
-        let label = format!("{:30}", who::tagged(&on, has_bbs));
+        let game = callers.catalog.place_title(on.door.as_deref());
         menu = menu
-            .item(key, label, Some(on.node))
+            .item(key, format!("{:30}", callers.name(on)), Some(on.node))
             .detail(format!("{game}, node {}", on.node));
     }
     let mut menu = menu.gap().item('Q', "Back", None);
     let backdrop =
         |screen: &mut Screen| chrome(screen, THEME, "Watch a game", "{Enter} Watch   {Q} Back");
-    if let Some(node) = menu.run(term, BODY.inset(4, 0), backdrop).await?
-        && let Some(why) = follow(&call.server.nodes, term, node, Visibility::Public).await?
-    {
-        message(term, THEME, why).await?;
-    }
-    Ok(())
+    menu.run(term, BODY.inset(4, 0), backdrop).await
 }
 
-/// Shows a node until the watcher presses Q. Returns the reason if it ends otherwise.
+/// Shows a node's `views` until the watcher presses Q. Returns the reason if it ends otherwise.
 pub async fn follow(
-    nodes: &NodeTable,
     term: &mut Terminal,
     node: NodeId,
+    mut views: watch::Receiver<View>,
     needs: Visibility,
 ) -> Result<Option<&'static str>, Ended> {
-    const GONE: &str = "The caller has left.";
-    let (watcher, mut views) = Watcher::new(needs);
-    if !nodes.signal(node, Signal::Watch(watcher)) {
-        return Ok(Some(GONE));
-    }
     term.screen().clear();
     term.notice(&format!("Watching node {node}. Press Q to stop."));
     loop {
@@ -96,7 +77,7 @@ pub async fn follow(
         }
         tokio::select! {
             changed = views.changed() => if changed.is_err() {
-                return Ok(Some(GONE));
+                return Ok(Some("The caller has left."));
             },
             key = term.key() => if matches!(key?.upper(), Key::Char('Q') | Key::Esc | Key::Ctrl('c')) {
                 return Ok(None);

@@ -1,15 +1,14 @@
 //! The first screen for a caller whom nobody vouches for.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use kit::widgets::{Menu, hints};
-use kit::{Color, Key, Limits, Line, Rect, Screen, Style, Terminal};
+use kit::{Color, Key, Line, Rect, Screen, Style};
+use term::Session;
 
-use super::{THEME, login, preferences, scenery};
+use super::{Stop, THEME, scenery};
 use crate::config::Config;
-use crate::node::{Stop, Who};
-use crate::server::{Server, Settings};
+use crate::settings::Settings;
 
 const MENU: Rect = Rect::new(12, 18, 56, 5);
 /// How long a terminal that did not answer has to press its first key.
@@ -19,48 +18,12 @@ const REST_OF_WORD: Duration = Duration::from_millis(150);
 const MISSES_ALLOWED: usize = 3;
 
 #[derive(Clone, Copy)]
-enum Choice {
+pub enum Choice {
     Guest,
     LogIn,
     SignUp,
     Terminal,
     Quit,
-}
-
-pub struct FrontDoor<'a> {
-    pub server: &'a Server,
-    pub address: Option<IpAddr>,
-    /// The terminal did not answer, so this may be a port scanner.
-    pub suspect: bool,
-}
-
-impl FrontDoor<'_> {
-    /// Returns when the caller is someone. With a `handle`, it begins on the sign-up screen.
-    pub async fn open(&self, term: &mut Terminal, handle: Option<String>) -> Result<Who, Stop> {
-        let settings = self.server.settings();
-        term.set_limits(Limits {
-            time: term.time_left(),
-            idle: Some(settings.config.limits.idle),
-        });
-        if let Some(handle) = handle
-            && let Some(player) = login::sign_up(self, term, &handle).await?
-        {
-            return Ok(Who::Player(player));
-        }
-        let mut suspect = self.suspect;
-        loop {
-            let player = match choose(term, &settings, std::mem::take(&mut suspect)).await? {
-                Choice::Guest => return Ok(Who::Guest),
-                Choice::LogIn => login::log_in(self, term).await?,
-                Choice::SignUp => login::sign_up(self, term, "").await?,
-                Choice::Terminal => preferences::edit_terminal(term).await.map(|()| None)?,
-                Choice::Quit => return Err(Stop::Refused("Goodbye.".into())),
-            };
-            if let Some(player) = player {
-                return Ok(Who::Player(player));
-            }
-        }
-    }
 }
 
 fn menu(config: &Config) -> Menu<Choice> {
@@ -83,7 +46,12 @@ fn menu(config: &Config) -> Menu<Choice> {
     .without_escape()
 }
 
-async fn choose(term: &mut Terminal, settings: &Settings, suspect: bool) -> Result<Choice, Stop> {
+/// A terminal that did not answer the probe is `suspect`: it may be a port scanner.
+pub async fn choose(
+    term: &mut Session,
+    settings: &Settings,
+    suspect: bool,
+) -> Result<Choice, Stop> {
     let config = &settings.config;
     let (mut menu, mut area) = (menu(config), MENU);
     if let Some(art) = settings
@@ -129,18 +97,17 @@ fn backdrop(screen: &mut Screen, settings: &Settings) {
             .then(THEME.key(), text::fit(&board.sysop, 20)),
     );
     scenery::stars(screen, 0);
-    let doors: Vec<_> = settings.doors.iter().map(|door| door.info).collect();
     scenery::street(
         screen,
         MENU.y - 1 - scenery::STREET_HEIGHT,
-        &doors,
+        &settings.catalog.open.ranked(),
         Color::Yellow,
     );
 }
 
 /// A person reads the menu and presses one of its keys. A scanner sends a login or some other
 /// protocol's greeting without looking, and none of its letters may count as a choice.
-async fn await_a_person(term: &mut Terminal, menu: &Menu<Choice>) -> Result<(), Stop> {
+async fn await_a_person(term: &mut Session, menu: &Menu<Choice>) -> Result<(), Stop> {
     term.discard_keys();
     for _ in 0..MISSES_ALLOWED {
         if !term.has_key_within(FIRST_KEY).await? {

@@ -3,8 +3,8 @@
 use chrono::NaiveDate;
 use rusqlite::{Connection, params};
 
-use super::players::{Player, PlayerId};
 use super::{SqlResult, rows, run, value};
+use crate::ids::{Player, PlayerId};
 
 /// How many calls the log keeps.
 const KEPT: i64 = 10_000;

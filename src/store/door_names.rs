@@ -5,8 +5,9 @@
 
 use rusqlite::{Connection, params};
 
-use super::players::{self, Player};
+use super::players;
 use super::{SqlResult, run, value};
+use crate::ids::Player;
 
 /// The player's name for external doors, chosen on the first visit to any.
 ///

@@ -1,4 +1,4 @@
-//! Which writings of drop files have already let a caller in.
+//! The drop files that have already let a caller in.
 
 use chrono::{DateTime, Utc};
 use dropfile::DropFile;
@@ -9,15 +9,16 @@ use super::{SqlResult, run, value};
 /// Twice the longest that a drop file can count as fresh.
 const KEPT_NANOSECONDS: i64 = 2 * 86_400 * 1_000_000_000;
 
-/// One writing of one drop file. The name tells two apart where file times are coarse.
+/// A drop file as the BBS wrote it for one call. The caller's name tells two versions apart
+/// where file times are coarse.
 #[derive(Clone, Debug)]
-pub struct Writing {
+pub struct DropFileVersion {
     path: String,
     modified: i64,
     name: String,
 }
 
-impl Writing {
+impl DropFileVersion {
     /// Touches the disk.
     pub fn of(file: &DropFile) -> Self {
         let path = std::fs::canonicalize(&file.path).unwrap_or_else(|_| file.path.clone());

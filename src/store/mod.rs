@@ -11,12 +11,13 @@ pub mod drop_files;
 mod open;
 pub mod players;
 pub mod scores;
-pub mod shelves;
 pub mod standings;
+pub mod values;
 pub mod weeks;
 mod writer;
 
 use std::fs::File;
+use std::sync::Arc;
 
 use anyhow::bail;
 use kit::HostError;
@@ -67,12 +68,13 @@ impl StoreError {
     }
 }
 
-#[derive(Debug)]
+/// A handle to the two threads. Its clones share them.
+#[derive(Clone, Debug)]
 pub struct Store {
     writer: Writer,
     reader: Worker<Connection>,
     /// A shared lock, which keeps a restore from replacing the file under us.
-    _in_use: File,
+    _in_use: Arc<File>,
 }
 
 impl Store {
@@ -82,7 +84,7 @@ impl Store {
         Ok(Self {
             reader: Worker::start("reader", READ_QUEUE, connect_read_only(&home.database())?)?,
             writer: Writer::start(writing)?,
-            _in_use: in_use,
+            _in_use: Arc::new(in_use),
         })
     }
 

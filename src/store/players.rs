@@ -1,87 +1,18 @@
 //! Players, and the logins that lead to them.
 
-use std::fmt;
-use std::str::FromStr;
+use std::sync::Arc;
 
+use kit::DoorInfo;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
 use rusqlite::{Connection, Row, ToSql, params};
-use serde::{Deserialize, Serialize};
 
-use super::{SqlResult, rows, run, scores, value};
+use super::{SqlResult, rows, run, scores, value, values};
 use crate::clock;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PlayerId(pub i64);
+use crate::ids::{Origin, Player, PlayerId};
 
 impl ToSql for PlayerId {
     fn to_sql(&self) -> SqlResult<ToSqlOutput<'_>> {
         self.0.to_sql()
-    }
-}
-
-/// Who vouches for a name.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub enum Origin {
-    /// A handle and password here.
-    Account,
-    /// The BBS whose drop files we read.
-    Bbs,
-    /// An RLogin board, by its tag.
-    Remote(String),
-    /// A user of this machine, in `doorsrv play`.
-    Play,
-}
-
-impl Origin {
-    /// What is shown after a name. The BBS's own callers have no tag, so where it has any,
-    /// accounts get one: no handle can then pass for theirs, however it is spelled.
-    pub fn tag(&self, board_has_bbs: bool) -> Option<String> {
-        match self {
-            Self::Account => board_has_bbs.then(|| "direct".to_owned()),
-            Self::Bbs => None,
-            Self::Remote(tag) => Some(tag.clone()),
-            Self::Play => Some("console".to_owned()),
-        }
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Account => f.write_str("account"),
-            Self::Bbs => f.write_str("bbs"),
-            Self::Remote(tag) => write!(f, "rlogin:{tag}"),
-            Self::Play => f.write_str("play"),
-        }
-    }
-}
-
-impl FromStr for Origin {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.split_once(':') {
-            None if text == "account" => Ok(Self::Account),
-            None if text == "bbs" => Ok(Self::Bbs),
-            None if text == "play" => Ok(Self::Play),
-            Some(("rlogin", tag)) => Ok(Self::Remote(tag.to_ascii_uppercase())),
-            _ => Err("an origin is account, bbs, play or rlogin:TAG".into()),
-        }
-    }
-}
-
-impl From<Origin> for String {
-    fn from(origin: Origin) -> Self {
-        origin.to_string()
-    }
-}
-
-impl TryFrom<String> for Origin {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
     }
 }
 
@@ -98,13 +29,6 @@ impl FromSql for Origin {
             .parse()
             .map_err(|_| FromSqlError::InvalidType)
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Player {
-    pub id: PlayerId,
-    pub name: String,
-    pub origin: Origin,
 }
 
 impl Player {
@@ -234,16 +158,14 @@ pub fn rename(db: &Connection, player: &Player, name: &str) -> SqlResult<bool> {
     )
 }
 
-/// Gives `into` all that `from` has, and removes `from`. Where both have stored something under
-/// one key, as a saved game of one name, the newer stays. Of two best scores in a story the
-/// higher does, or its points could be won again.
-pub fn merge(db: &Connection, from: PlayerId, into: PlayerId) -> SqlResult<()> {
-    let outdone = "DELETE FROM shelves AS own WHERE player = ?2 AND (
-                       SELECT iif(door = 'fiction' AND key LIKE 'best/%',
-                                  CAST(value AS INTEGER) > CAST(own.value AS INTEGER),
-                                  saved > own.saved)
-                       FROM shelves WHERE player = ?1 AND door = own.door AND key = own.key)";
-    run(db, outdone, [from, into])?;
+/// Gives `into` all that `from` has, and removes `from`.
+pub fn merge(
+    db: &Connection,
+    doors: &[Arc<DoorInfo>],
+    from: PlayerId,
+    into: PlayerId,
+) -> SqlResult<()> {
+    values::drop_rivals(db, doors, from, into)?;
     for table in ["logins", "scores", "calls", "shelves", "time_used"] {
         run(
             db,
@@ -252,7 +174,7 @@ pub fn merge(db: &Connection, from: PlayerId, into: PlayerId) -> SqlResult<()> {
         )?;
     }
     remove(db, from)?;
-    scores::recount(db, into)
+    scores::recount(db, doors, into)
 }
 
 /// Removes a player with all scores, saved games and calls.

@@ -1,20 +1,21 @@
 //! Single games, and keeping the standings in step with them.
 
+use std::sync::Arc;
+
 use kit::{DoorInfo, Period, Score, Tally, Week};
 use rusqlite::{Connection, params};
 
-use super::players::{Player, PlayerId};
 use super::standings::period_key;
 use super::{SqlResult, rows, run, value};
-use crate::doors;
+use crate::ids::{Player, PlayerId};
 
-/// A stored game.
+/// One game's score.
 #[derive(Clone, Debug)]
-pub struct Game {
+pub struct StoredScore {
     pub id: i64,
     pub player: Player,
     pub door: String,
-    pub board: String,
+    pub leaderboard: String,
     pub week: Week,
     pub points: i64,
     pub began: i64,
@@ -22,7 +23,7 @@ pub struct Game {
 
 pub fn add(db: &Connection, door: &DoorInfo, player: PlayerId, score: &Score) -> SqlResult<()> {
     let week = Week::at(score.began);
-    let board = text::clean(&score.board);
+    let leaderboard = text::clean(&score.leaderboard);
     let label = score
         .label
         .as_deref()
@@ -35,7 +36,7 @@ pub fn add(db: &Connection, door: &DoorInfo, player: PlayerId, score: &Score) ->
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             door.name,
-            board,
+            leaderboard,
             week.monday(),
             player,
             score.points,
@@ -75,10 +76,11 @@ fn count(
     Ok(())
 }
 
-/// Works out a player's standings again from the games.
-pub(super) fn recount(db: &Connection, player: PlayerId) -> SqlResult<()> {
-    run(db, "DELETE FROM standings WHERE player = ?", [player])?;
-    for door in doors::ALL {
+/// Works out a player's standings in these doors again from the games.
+pub(super) fn recount(db: &Connection, doors: &[Arc<DoorInfo>], player: PlayerId) -> SqlResult<()> {
+    for door in doors {
+        let sql = "DELETE FROM standings WHERE player = ? AND door = ?";
+        run(db, sql, params![player, door.name])?;
         let sql = "SELECT id, week FROM scores WHERE player = ? AND door = ? ORDER BY id";
         for (game, monday) in rows(db, sql, params![player, door.name], |row| {
             Ok((row.get(0)?, row.get(1)?))
@@ -90,14 +92,14 @@ pub(super) fn recount(db: &Connection, player: PlayerId) -> SqlResult<()> {
 }
 
 /// Says whether there was such a game.
-pub fn remove(db: &Connection, game: i64) -> SqlResult<bool> {
+pub fn remove(db: &Connection, doors: &[Arc<DoorInfo>], game: i64) -> SqlResult<bool> {
     let player = value(
         db,
         "DELETE FROM scores WHERE id = ? RETURNING player",
         [game],
     )?;
     player.map_or(Ok(false), |player| {
-        recount(db, PlayerId(player)).map(|()| true)
+        recount(db, doors, PlayerId(player)).map(|()| true)
     })
 }
 
@@ -107,17 +109,17 @@ pub fn latest(
     door: Option<&str>,
     player: Option<PlayerId>,
     most: u32,
-) -> SqlResult<Vec<Game>> {
+) -> SqlResult<Vec<StoredScore>> {
     let sql = "SELECT player, name, origin, scores.id, door, board, week, points, began
                FROM scores JOIN players ON players.id = player
                WHERE coalesce(door = ?, 1) AND coalesce(player = ?, 1)
                ORDER BY scores.id DESC LIMIT ?";
     rows(db, sql, params![door, player, most], |row| {
-        Ok(Game {
+        Ok(StoredScore {
             player: Player::from_row(row)?,
             id: row.get(3)?,
             door: row.get(4)?,
-            board: row.get(5)?,
+            leaderboard: row.get(5)?,
             week: Week::of(row.get(6)?),
             points: row.get(7)?,
             began: row.get(8)?,

@@ -1,10 +1,11 @@
-//! Tables and winners. A winner is whoever heads a past week's table, so none is stored.
+//! Leaderboards and winners. A winner is whoever heads a past week, so none is stored.
 
 use kit::{Crown, DoorInfo, Period, Query, Standing, Standings, Week};
 use rusqlite::{Connection, Row, params};
 
-use super::players::{self, Player, PlayerId};
+use super::players;
 use super::{SqlResult, rows, value};
+use crate::ids::{Player, PlayerId};
 
 const LINES: &str = "
     SELECT standings.player, name, origin, standings.board, standings.points, details, label, score
@@ -30,8 +31,8 @@ pub(super) fn period_key(period: Period) -> String {
 }
 
 /// Two spellings of one condition, so that each can use its own index.
-fn on_board(query: &Query) -> &'static str {
-    if query.board.is_some() {
+fn on_leaderboard(query: &Query) -> &'static str {
+    if query.leaderboard.is_some() {
         "AND standings.board = ?3"
     } else {
         "AND ?3 IS NULL"
@@ -45,7 +46,7 @@ fn entry(row: &Row, board_has_bbs: bool) -> SqlResult<Entry> {
         rank: 0,
         name: label.unwrap_or_else(|| player.name.clone()),
         tag: player.origin.tag(board_has_bbs),
-        board: row.get(3)?,
+        leaderboard: row.get(3)?,
         points: row.get(4)?,
         details: serde_json::from_str(&row.get::<_, String>(5)?).unwrap_or_default(),
         own: false,
@@ -60,9 +61,9 @@ fn entry(row: &Row, board_has_bbs: bool) -> SqlResult<Entry> {
 /// The top of a table.
 pub fn top(db: &Connection, door: &DoorInfo, query: &Query) -> SqlResult<Vec<Entry>> {
     let has_bbs = players::board_has_bbs(db)?;
-    let sql = format!("{LINES} {} {ORDER} LIMIT ?4", on_board(query));
+    let sql = format!("{LINES} {} {ORDER} LIMIT ?4", on_leaderboard(query));
     let most = i64::try_from(query.top).unwrap_or(i64::MAX);
-    let parameters = params![door.name, period_key(query.period), query.board, most];
+    let parameters = params![door.name, period_key(query.period), query.leaderboard, most];
     let mut entries = rows(db, &sql, parameters, |row| entry(row, has_bbs))?;
     (1..)
         .zip(&mut entries)
@@ -96,13 +97,13 @@ fn best_of(
     player: PlayerId,
 ) -> SqlResult<Option<Entry>> {
     let has_bbs = players::board_has_bbs(db)?;
-    let (period, board) = (period_key(query.period), on_board(query));
+    let (period, only) = (period_key(query.period), on_leaderboard(query));
     // Sorted here: an ORDER BY would tempt SQLite to walk the whole table in rank order.
-    let sql = format!("{LINES} {board} AND standings.player = ?4");
+    let sql = format!("{LINES} {only} AND standings.player = ?4");
     let lines = rows(
         db,
         &sql,
-        params![door.name, period, query.board, player],
+        params![door.name, period, query.leaderboard, player],
         |row| entry(row, has_bbs),
     )?;
     let Some(mut best) = lines
@@ -112,13 +113,13 @@ fn best_of(
         return Ok(None);
     };
     // Two plain ranges of an index, in which no row has to be tested.
-    let count = format!("SELECT count(*) FROM standings WHERE door = ?1 AND period = ?2 {board}");
+    let count = format!("SELECT count(*) FROM standings WHERE door = ?1 AND period = ?2 {only}");
     let sql =
         format!("SELECT ({count} AND points > ?4) + ({count} AND points = ?4 AND score <= ?5)");
     let parameters = params![
         door.name,
         period,
-        query.board,
+        query.leaderboard,
         best.standing.points,
         best.game
     ];
@@ -126,34 +127,46 @@ fn best_of(
     Ok(Some(best))
 }
 
+/// A week's best `top` as `asker` sees them, and the winners of the week before.
+pub fn weekly(
+    db: &Connection,
+    door: &DoorInfo,
+    week: Week,
+    top: usize,
+    asker: Option<PlayerId>,
+) -> SqlResult<(Standings, Vec<Standing>)> {
+    let table = standings(db, door, &Query::new(Period::Week(week), top), asker)?;
+    Ok((table, winners(db, door, week.previous())?))
+}
+
 /// The first line of a week's table.
 pub fn leader(
     db: &Connection,
     door: &DoorInfo,
     week: Week,
-    board: Option<String>,
+    leaderboard: Option<String>,
 ) -> SqlResult<Option<Standing>> {
     let query = Query {
         period: Period::Week(week),
-        board,
+        leaderboard,
         top: 1,
     };
     Ok(top(db, door, &query)?.pop().map(|entry| entry.standing))
 }
 
-/// The winner of a week, or one for each board.
+/// The winner of a week, or one for each leaderboard.
 pub fn winners(db: &Connection, door: &DoorInfo, week: Week) -> SqlResult<Vec<Standing>> {
-    let boards = match door.scoring.crown {
+    let leaderboards = match door.scoring.crown {
         Crown::Overall => vec![None],
-        Crown::EachBoard => {
+        Crown::EachLeaderboard => {
             let sql =
                 "SELECT DISTINCT board FROM standings WHERE door = ? AND period = ? ORDER BY board";
             rows(db, sql, params![door.name, week.monday()], |row| row.get(0))?
         }
     };
     let mut winners = Vec::new();
-    for board in boards {
-        winners.extend(leader(db, door, week, board)?);
+    for leaderboard in leaderboards {
+        winners.extend(leader(db, door, week, leaderboard)?);
     }
     Ok(winners)
 }
@@ -181,8 +194,8 @@ pub fn past_winners(
     Ok(past)
 }
 
-/// The board that is called `name` in any letter case, or else `name` itself.
-pub fn board_named(db: &Connection, door: &DoorInfo, name: String) -> SqlResult<String> {
+/// The leaderboard that is called `name` in any letter case, or else `name` itself.
+pub fn leaderboard_named(db: &Connection, door: &DoorInfo, name: String) -> SqlResult<String> {
     let sql = "SELECT board FROM standings WHERE door = ?1 AND period = 'all' AND board = ?2 COLLATE NOCASE
                ORDER BY board = ?2 DESC LIMIT 1";
     Ok(value(db, sql, params![door.name, name])?.unwrap_or(name))

@@ -1,13 +1,14 @@
 //! The store's rules, on a real database in memory.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use kit::{Deck, DoorInfo, Period, Query, Score, Week};
 use rusqlite::Connection;
 
-use super::players::{self, Origin, Player};
-use super::shelves::Shelf;
-use super::{cards, door_names, open, scores, standings};
+use super::values::Values;
+use super::{cards, door_names, open, players, scores, standings};
+use crate::ids::{Origin, Player};
 
 const SUNDAY: &str = "2027-01-10T23:59:59-05:00";
 const MONDAY: &str = "2027-01-11T00:00:00-05:00";
@@ -27,10 +28,10 @@ fn caller(db: &Connection, name: &str) -> Player {
 }
 
 fn play(db: &Connection, door: &DoorInfo, began: &str, games: &[(&str, &str, i64)]) {
-    for &(name, board, points) in games {
+    for &(name, leaderboard, points) in games {
         let score = Score {
             began: began.parse().unwrap(),
-            board: board.into(),
+            leaderboard: leaderboard.into(),
             points,
             details: Vec::new(),
             label: None,
@@ -39,16 +40,12 @@ fn play(db: &Connection, door: &DoorInfo, began: &str, games: &[(&str, &str, i64
     }
 }
 
-fn query(period: Period, top: usize) -> Query {
-    Query {
-        period,
-        board: None,
-        top,
-    }
+fn doors() -> [Arc<DoorInfo>; 2] {
+    [&wheel::DOOR, &fiction::DOOR].map(|door| Arc::new(door.clone()))
 }
 
 fn table(db: &Connection, door: &DoorInfo, period: Period) -> Vec<String> {
-    let entries = standings::top(db, door, &query(period, 10)).unwrap();
+    let entries = standings::top(db, door, &Query::new(period, 10)).unwrap();
     let lines = entries.iter().map(|entry| &entry.standing);
     lines
         .map(|line| format!("{} {}", line.who(30), line.points))
@@ -123,7 +120,7 @@ fn fiction_crowns_a_winner_for_each_story() {
     let winners = standings::past_winners(&db, &fiction::DOOR, week(MONDAY).next(), 9).unwrap();
     let named: Vec<_> = winners
         .iter()
-        .map(|(_, line)| (line.board.as_str(), line.name.as_str()))
+        .map(|(_, line)| (line.leaderboard.as_str(), line.name.as_str()))
         .collect();
     assert_eq!(named, [("x", "b"), ("y", "a")]);
 }
@@ -144,7 +141,8 @@ fn a_player_below_the_top_learns_their_rank() {
         ],
     );
     let asker = Some(caller(&db, "c").id);
-    let seen = standings::standings(&db, &tt::DOOR, &query(Period::AllTime, 1), asker).unwrap();
+    let seen =
+        standings::standings(&db, &tt::DOOR, &Query::new(Period::AllTime, 1), asker).unwrap();
     assert_eq!(seen.own.map(|own| (own.rank, own.points)), Some((3, 5)));
 }
 
@@ -157,13 +155,13 @@ fn merging_and_removing_put_the_tables_right() {
         SUNDAY,
         &[("old", "", 600), ("b", "", 1000), ("new", "", 700)],
     );
-    players::merge(&db, caller(&db, "old").id, caller(&db, "new").id).unwrap();
+    players::merge(&db, &doors(), caller(&db, "old").id, caller(&db, "new").id).unwrap();
     assert_eq!(
         table(&db, &wheel::DOOR, Period::AllTime),
         ["new 1300", "b 1000"]
     );
     assert_eq!(caller(&db, "OLD").name, "new");
-    assert!(scores::remove(&db, 1).unwrap());
+    assert!(scores::remove(&db, &doors(), 1).unwrap());
     assert_eq!(
         table(&db, &wheel::DOOR, Period::Week(week(SUNDAY))),
         ["b 1000", "new 700"]
@@ -247,15 +245,21 @@ fn external_doors_know_each_player_by_a_name_that_is_theirs_for_good() {
 #[test]
 fn a_merge_keeps_the_higher_best_in_a_story() {
     let db = database();
-    let shelf = |name| Shelf {
+    let values_of = |name| Values {
         player: caller(&db, name).id,
-        door: "fiction",
+        door: "fiction".into(),
     };
-    for (name, values) in [("old", [b"90", b"10"]), ("new", [b"20", b"30"])] {
-        shelf(name).set(&db, "best/a", Some(values[0])).unwrap();
-        shelf(name).set(&db, "best/b", Some(values[1])).unwrap();
+    for (name, bests) in [("old", [b"90", b"10"]), ("new", [b"20", b"30"])] {
+        values_of(name).set(&db, "best/a", Some(bests[0])).unwrap();
+        values_of(name).set(&db, "best/b", Some(bests[1])).unwrap();
     }
-    players::merge(&db, shelf("old").player, shelf("new").player).unwrap();
-    let best = |key| shelf("new").get(&db, key).unwrap().unwrap();
+    players::merge(
+        &db,
+        &doors(),
+        values_of("old").player,
+        values_of("new").player,
+    )
+    .unwrap();
+    let best = |key| values_of("new").get(&db, key).unwrap().unwrap();
     assert_eq!([best("best/a"), best("best/b")], [b"90", b"30"]);
 }

@@ -39,7 +39,7 @@ impl<F: FnOnce(&Connection) -> SqlResult<T> + Send, T: Send> Job for Write<F, T>
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Writer {
     jobs: mpsc::Sender<Box<dyn Job>>,
     unfinished: TaskTracker,

@@ -1,11 +1,9 @@
-//! The ways in. Each turns a connection into a link and what it knows of the caller, and hands
-//! that to [`crate::node::answer`].
+//! The ways in. Each turns a connection into a [`crate::call::Arrival`], and runs no call.
 
-pub(crate) mod listeners;
 pub(crate) mod local;
 pub mod proxy;
 pub mod rlogin;
 pub(crate) mod ssh;
-mod tcp;
+pub(crate) mod tcp;
 pub mod telnet;
-mod web;
+pub(crate) mod web;

@@ -2,13 +2,38 @@
 
 use std::io;
 use std::net::IpAddr;
+use std::time::Duration;
 
 use ppp::{v1, v2};
 use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::net::TcpStream;
 
+use crate::config::Networks;
+
+const PATIENCE: Duration = Duration::from_secs(5);
 const V1_LONGEST: usize = 107;
 const V2_FIXED: usize = 16;
 const V2_LONGEST: usize = 4096;
+
+/// The caller's address, or why the connection is refused. A port either always needs a header,
+/// from one of its `proxies`, or never takes one.
+pub(crate) async fn caller_address(
+    stream: &mut TcpStream,
+    peer: IpAddr,
+    proxies: &Networks,
+) -> Result<Option<IpAddr>, &'static str> {
+    if proxies.is_empty() {
+        return Ok(Some(peer.to_canonical()));
+    }
+    if !proxies.contains(peer) {
+        return Err("this port takes calls only from its proxy_protocol list");
+    }
+    match tokio::time::timeout(PATIENCE, read_header(stream)).await {
+        // The proxy's own address must never stand in for a caller's: a BBS may share it.
+        Ok(Ok(source)) => Ok(source.map(|source| source.to_canonical())),
+        _ => Err("the proxy sent no valid PROXY header"),
+    }
+}
 
 /// Reads one header and not a byte more. `None` if the proxy speaks for itself, as in a
 /// health check.

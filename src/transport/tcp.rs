@@ -5,17 +5,19 @@ use std::os::fd::AsFd;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use kit::link::{Incoming, Link, StreamLink};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use socket2::{SockRef, TcpKeepalive};
-use tokio::io::Interest;
+use term::link::{Incoming, Link, StreamLink};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, Interest};
 use tokio::net::TcpStream;
+use tokio::time::timeout;
 
 /// The most that may wait unsent in the kernel before frames are skipped.
 const UNSENT: usize = 256;
+const REFUSAL_TIME: Duration = Duration::from_millis(250);
 
 /// Sets a new connection up for keys and small frames. It works without any of this.
-pub(super) fn tune(stream: &TcpStream) {
+pub fn tune(stream: &TcpStream) {
     let socket = SockRef::from(stream);
     socket.set_tcp_nodelay(true).ok();
     socket
@@ -23,6 +25,16 @@ pub(super) fn tune(stream: &TcpStream) {
         .ok();
     #[cfg(target_os = "linux")]
     socket.set_tcp_notsent_lowat(UNSENT as u32).ok();
+}
+
+/// Says one line and closes, briefly reading on so that no reset wipes the line out.
+pub async fn refuse(mut stream: TcpStream, line: &str) {
+    let closing = async {
+        stream.write_all(format!("{line}\r\n").as_bytes()).await?;
+        stream.shutdown().await?;
+        tokio::io::copy(&mut (&mut stream).take(4096), &mut tokio::io::sink()).await
+    };
+    timeout(REFUSAL_TIME, closing).await.ok();
 }
 
 pub(super) struct TcpLink {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use dropfile::Handoff;
-use kit::{Charset, Display, Look, Size};
+use term::{Charset, Display, Look, Size};
 use tokio::net::TcpListener;
 
 use crate::folder::NodeFolder;

@@ -6,8 +6,8 @@ use std::os::fd::AsFd;
 use std::process::{Command, Stdio};
 
 use command_fds::{CommandFdExt, FdMapping};
-use kit::Size;
 use nix::sys::termios::{self, InputFlags, SetArg, SpecialCharacterIndices};
+use term::Size;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::unix::pipe;
 

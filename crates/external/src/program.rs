@@ -8,8 +8,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use dropfile::Format;
-use kit::Charset;
 use nix::unistd::{AccessFlags, access};
+use term::Charset;
 
 use crate::failure::about;
 
@@ -36,8 +36,6 @@ pub struct Program {
     pub name: String,
     /// Its name in the lobby.
     pub title: String,
-    /// One line about it.
-    pub blurb: String,
     /// How many callers it takes at once. The host enforces this.
     pub max_callers: Option<u32>,
     /// The program, then its arguments, which may hold placeholders such as `{drop}`.
@@ -68,7 +66,6 @@ impl Program {
         Self {
             name: name.to_owned(),
             title: name.to_owned(),
-            blurb: String::new(),
             max_callers: None,
             command,
             folder,

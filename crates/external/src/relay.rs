@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use kit::{Ended, Relay, Terminal};
+use term::{Ended, Relay, Session};
 use tokio::io::AsyncReadExt;
 use tokio::time::{Instant, sleep_until};
 
@@ -30,9 +30,9 @@ const LINGER_TIME: Duration = Duration::from_secs(2);
 const MAX_LAST_BYTES: usize = 16 << 20;
 
 /// How a door's turn ended, while the call goes on.
-pub(crate) enum Outcome {
+pub(crate) enum Exit {
     /// The door exited, with or without having shown anything.
-    Exited { status: ExitStatus, silent: bool },
+    Process { status: ExitStatus, silent: bool },
     /// The caller pressed the escape keys, or the door closed its line and stayed.
     Abandoned,
     /// We could not reach the door or tell how it was doing.
@@ -54,7 +54,7 @@ impl Escape {
 
 /// One caller joined to one door.
 pub(crate) struct Bridge<'a> {
-    term: &'a mut Terminal,
+    term: &'a mut Session,
     line: Line,
     to_caller: ToCaller,
     to_door: ToDoor,
@@ -75,7 +75,7 @@ enum Step {
 }
 
 impl<'a> Bridge<'a> {
-    pub(crate) fn new(program: &Program, term: &'a mut Terminal, line: Line) -> Self {
+    pub(crate) fn new(program: &Program, term: &'a mut Session, line: Line) -> Self {
         let look = term.look();
         line.writer.resize(term.size());
         Self {
@@ -92,7 +92,7 @@ impl<'a> Bridge<'a> {
     }
 
     /// Relays until the door or the caller is done, and closes the line.
-    pub(crate) async fn run(mut self, process: &mut Process) -> Result<Outcome, Ended> {
+    pub(crate) async fn run(mut self, process: &mut Process) -> Result<Exit, Ended> {
         let exit = loop {
             tokio::select! {
                 exit = process.exited() => {
@@ -103,18 +103,18 @@ impl<'a> Bridge<'a> {
                 }
                 step = self.step() => match step? {
                     Step::Continue => {}
-                    Step::Escaped => return Ok(Outcome::Abandoned),
+                    Step::Escaped => return Ok(Exit::Abandoned),
                     Step::LineClosed => {
                         match tokio::time::timeout(LINGER_TIME, process.exited()).await {
                             Ok(exit) => break exit,
-                            Err(_) => return Ok(Outcome::Abandoned),
+                            Err(_) => return Ok(Exit::Abandoned),
                         }
                     }
                 }
             }
         };
         let silent = self.bytes_shown == 0;
-        Ok(exit.map_or_else(Outcome::Lost, |status| Outcome::Exited { status, silent }))
+        Ok(exit.map_or_else(Exit::Lost, |status| Exit::Process { status, silent }))
     }
 
     /// Delivers what an exited door wrote last, however slow the caller's link is.

@@ -8,15 +8,15 @@ use std::time::Duration;
 
 use chrono::NaiveDateTime;
 use dropfile::Handoff;
-use kit::{Charset, Ended, Terminal};
 use nix::libc::SIGINT;
+use term::{Charset, Ended, Session};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
 use crate::launch::{Connection, Launched, launch};
 use crate::line::Line;
 use crate::process::Process;
-use crate::relay::{Bridge, ESCAPE_HINT, Outcome};
+use crate::relay::{Bridge, ESCAPE_HINT, Exit};
 use crate::{Channel, Failure, Program, placeholders};
 
 /// What a door is told if the call has no limit: the most that fits 16 bits as seconds.
@@ -48,17 +48,17 @@ pub struct Visit {
 pub async fn run(
     program: &Program,
     visit: &Visit,
-    term: &mut Terminal,
+    term: &mut Session,
 ) -> Result<Result<(), Failure>, Ended> {
     announce(program, term);
     term.begin_relay().await?;
     let outcome = match start(program, visit, term).await {
         Ok(launched) => attend(program, launched, term).await,
-        Err(error) => Ok(Outcome::Lost(error)),
+        Err(error) => Ok(Exit::Lost(error)),
     };
     restore(term);
     let outcome = outcome?;
-    if program.pause && matches!(outcome, Outcome::Exited { silent: false, .. }) {
+    if program.pause && matches!(outcome, Exit::Process { silent: false, .. }) {
         term.print("\nPress a key to go on.");
         term.key().await?;
         term.println("");
@@ -66,7 +66,7 @@ pub async fn run(
     Ok(judge(&program.name, outcome))
 }
 
-fn announce(program: &Program, term: &mut Terminal) {
+fn announce(program: &Program, term: &mut Session) {
     term.println("");
     if !term.look().is_plain() {
         term.send_raw(b"\x1b[2J\x1b[H");
@@ -77,14 +77,14 @@ fn announce(program: &Program, term: &mut Terminal) {
     ));
 }
 
-async fn start(program: &Program, visit: &Visit, term: &mut Terminal) -> io::Result<Launched> {
+async fn start(program: &Program, visit: &Visit, term: &mut Session) -> io::Result<Launched> {
     let call = handoff(program, visit, term);
     let (program, folder, look) = (program.clone(), visit.folder.clone(), term.look());
     let span = tracing::Span::current();
     spawn_blocking(move || span.in_scope(|| launch(&program, &call, look, &folder))).await?
 }
 
-fn handoff(program: &Program, visit: &Visit, term: &Terminal) -> Handoff {
+fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
     // Rounded down, so that the door says goodbye before the call is cut.
     let minutes = |left: Duration| {
         u32::try_from(left.as_secs() / 60)
@@ -111,13 +111,13 @@ fn handoff(program: &Program, visit: &Visit, term: &Terminal) -> Handoff {
 }
 
 /// Sees a started door through to the end, and leaves nothing of it behind.
-async fn attend(program: &Program, door: Launched, term: &mut Terminal) -> Result<Outcome, Ended> {
+async fn attend(program: &Program, door: Launched, term: &mut Session) -> Result<Exit, Ended> {
     // Bound in this order so that, if we are dropped, the door dies before its folder goes.
     let folder = door.folder;
     let mut process = door.process;
     let outcome = match wait_for_line(door.connection, &mut process, term).await {
         Ok(Ok(line)) => Bridge::new(program, term, line).run(&mut process).await,
-        Ok(Err(error)) => Ok(Outcome::Lost(error)),
+        Ok(Err(error)) => Ok(Exit::Lost(error)),
         Err(ended) => Err(ended),
     };
     process.await_carrier_loss().await;
@@ -130,7 +130,7 @@ async fn attend(program: &Program, door: Launched, term: &mut Terminal) -> Resul
 async fn wait_for_line(
     connection: Connection,
     process: &mut Process,
-    term: &mut Terminal,
+    term: &mut Session,
 ) -> Result<io::Result<Line>, Ended> {
     let mut line = std::pin::pin!(timeout(CONNECT_TIME, connection.line()));
     loop {
@@ -146,7 +146,7 @@ async fn wait_for_line(
 }
 
 /// Undoes what a full-screen program sets and, when it is cut short, never resets.
-fn restore(term: &mut Terminal) {
+fn restore(term: &mut Session) {
     match term.look() {
         look if look.is_plain() => {}
         // The scrolling region and wrapping, without moving the cursor.
@@ -157,18 +157,18 @@ fn restore(term: &mut Terminal) {
     term.end_relay();
 }
 
-fn judge(door: &str, outcome: Outcome) -> Result<(), Failure> {
+fn judge(door: &str, outcome: Exit) -> Result<(), Failure> {
     match outcome {
-        Outcome::Lost(error) => Err(Failure::not_started(door, &error)),
-        Outcome::Exited { status, silent } if is_crash(status, silent) => {
+        Exit::Lost(error) => Err(Failure::not_started(door, &error)),
+        Exit::Process { status, silent } if is_crash(status, silent) => {
             tracing::warn!(door, "failed with {status}");
             Err(Failure::Crashed)
         }
-        Outcome::Exited { status, .. } => {
+        Exit::Process { status, .. } => {
             tracing::debug!(door, "ended with {status}");
             Ok(())
         }
-        Outcome::Abandoned => {
+        Exit::Abandoned => {
             tracing::info!(door, "was left while still running");
             Ok(())
         }

@@ -1,9 +1,9 @@
 //! The answers to a client's requests. Whatever is not answered here, russh refuses.
 
-use kit::Size;
-use kit::link::{Incoming, READ_SIZE};
 use russh::server::{Auth, ChannelOpenHandle, Msg, Response, Session};
 use russh::{Channel, ChannelId, Error, MethodKind, MethodSet, Pty};
+use term::Size;
+use term::link::{Incoming, READ_SIZE};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::link::Input;

@@ -1,4 +1,4 @@
-//! The SSH transport. [`Server::accept`] turns a connection into a [`kit::link::Link`].
+//! The SSH transport. [`Server::accept`] turns a connection into a [`term::link::Link`].
 //!
 //! The only thing that a client can open is one session channel, and the only thing behind it
 //! is the link: nothing here starts a process, reads a caller's files or connects anywhere.

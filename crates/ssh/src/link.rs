@@ -6,9 +6,9 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use kit::link::{Incoming, Link};
 use russh::ChannelId;
 use russh::server::Handle;
+use term::link::{Incoming, Link};
 use tokio::sync::mpsc;
 
 /// How long a client gets to read its exit status and hang up.

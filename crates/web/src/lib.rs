@@ -1,4 +1,4 @@
-//! The browser transport: a page with a terminal, the WebSocket behind it, and the score boards.
+//! The browser transport: a page with a terminal, the WebSocket behind it, and the leaderboards.
 //!
 //! [`Server::serve`] answers one connection. If that becomes a WebSocket, it yields a [`Call`].
 //! The page's own files are in `page/` and `templates/`, and are built into the binary.

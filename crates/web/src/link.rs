@@ -7,9 +7,9 @@ use std::time::Duration;
 use axum::body::Bytes;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use futures_util::{SinkExt, StreamExt};
-use kit::Size;
-use kit::link::{Incoming, Link, READ_SIZE};
 use serde::Deserialize;
+use term::Size;
+use term::link::{Incoming, Link, READ_SIZE};
 use tokio::time::{Instant, Interval, MissedTickBehavior};
 
 use crate::Framing;

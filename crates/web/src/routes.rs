@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use crate::gate::Gate;
 use crate::pages::{ScoresPage, TerminalPage, policy};
-use crate::socket::{self, Visitor};
+use crate::socket::{self, Peer};
 use crate::{Scores, Site, Xterm};
 
 pub(crate) const CSS: &str = "text/css; charset=utf-8";
@@ -99,10 +99,10 @@ fn html(page: &impl Template, policy: String) -> Result<Response, StatusCode> {
 
 async fn terminal(
     State(app): State<Arc<App>>,
-    visitor: Extension<Visitor>,
+    peer: Extension<Peer>,
 ) -> Result<Response, StatusCode> {
     let page = TerminalPage {
-        name: visitor.site.name(),
+        name: peer.site.name(),
         xterm: app.xterm.references(),
         nonce: format!("{:032x}", rand::random::<u128>()),
     };
@@ -111,20 +111,20 @@ async fn terminal(
 
 async fn scores(
     State(app): State<Arc<App>>,
-    visitor: Extension<Visitor>,
+    peer: Extension<Peer>,
 ) -> Result<Response, StatusCode> {
     let page = ScoresPage {
-        name: visitor.site.name(),
-        scores: app.scores(&*visitor.site).await?,
+        name: peer.site.name(),
+        scores: app.scores(&*peer.site).await?,
     };
     html(&page, policy::SCORES.to_owned())
 }
 
 async fn scores_json(
     State(app): State<Arc<App>>,
-    visitor: Extension<Visitor>,
+    peer: Extension<Peer>,
 ) -> Result<Response, StatusCode> {
-    let scores = app.scores(&*visitor.site).await?;
+    let scores = app.scores(&*peer.site).await?;
     // It is public, and a sysop's own site may want to show it.
     Ok(([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], Json(&*scores)).into_response())
 }

@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use tower_layer::Layer;
 
 use crate::gate::Gate;
-use crate::socket::Visitor;
+use crate::socket::Peer;
 use crate::{Call, Site, Trust, Xterm, routes};
 
 /// The wait for a request's headers, and so also the longest that a connection sits idle.
@@ -47,14 +47,19 @@ impl Server {
     {
         let _place = self.gate.enter(peer)?;
         let (calls, mut call) = mpsc::channel(1);
-        let service = Extension(Visitor { peer, site, calls }).layer(self.router.clone());
+        let service = Extension(Peer {
+            address: peer,
+            site,
+            calls,
+        })
+        .layer(self.router.clone());
         converse(stream, TowerToHyperService::new(service)).await;
         // Only an upgrade that is under way still holds a sender.
         call.recv().await
     }
 }
 
-type Service = TowerToHyperService<axum::middleware::AddExtension<Router, Visitor>>;
+type Service = TowerToHyperService<axum::middleware::AddExtension<Router, Peer>>;
 
 async fn converse<S>(stream: S, service: Service)
 where

@@ -29,11 +29,11 @@ pub struct Scores {
 #[derive(Clone, Debug, Serialize)]
 pub struct DoorScores {
     /// As in commands: `wheel`.
-    pub door: &'static str,
-    pub title: &'static str,
-    /// What the door calls a board, such as `Level`; `None` if it has just one.
+    pub door: String,
+    pub title: String,
+    /// What the door calls a leaderboard, such as `Level`; `None` if it has just one.
     #[serde(skip)]
-    pub board_heading: Option<&'static str>,
+    pub leaderboard_heading: Option<&'static str>,
     pub top: Vec<Entry>,
     /// The latest first.
     pub winners: Vec<Winner>,
@@ -46,8 +46,9 @@ pub struct Entry {
     pub name: String,
     /// The BBS that the player calls from, if the name alone could be mistaken for another's.
     pub tag: Option<String>,
-    /// The level or the story, for a door that has more than one board.
-    pub board: Option<String>,
+    /// The level or the story, for a door that has more than one leaderboard.
+    #[serde(rename = "board")]
+    pub leaderboard: Option<String>,
     pub score: i64,
     /// The score as callers read it: `$12,500`.
     pub shown: String,

@@ -45,8 +45,8 @@ pub struct Call {
 
 /// The connection that a request came on.
 #[derive(Clone)]
-pub(crate) struct Visitor {
-    pub peer: IpAddr,
+pub(crate) struct Peer {
+    pub address: IpAddr,
     pub site: Arc<dyn Site>,
     pub calls: mpsc::Sender<Call>,
 }
@@ -59,7 +59,7 @@ struct Wish {
 /// Takes the requests that ask for a WebSocket, and passes the others on.
 pub(crate) async fn upgrade(
     State(gate): State<Arc<Gate>>,
-    Extension(visitor): Extension<Visitor>,
+    Extension(peer): Extension<Peer>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -67,11 +67,10 @@ pub(crate) async fn upgrade(
     let Ok(upgrade) = WebSocketUpgrade::from_request_parts(&mut head, &()).await else {
         return next.run(Request::from_parts(head, body)).await;
     };
-    let Some(address) = gate.admit_call(visitor.peer, &head.headers) else {
+    let Some(address) = gate.admit_call(peer.address, &head.headers) else {
         return (
             StatusCode::FORBIDDEN,
-            "That site may not call this board.
-",
+            "That site may not call this board.\n",
         )
             .into_response();
     };
@@ -91,8 +90,7 @@ pub(crate) async fn upgrade(
             _ => Framing::Telnet,
         };
         let link = WebLink::new(socket, framing);
-        visitor
-            .calls
+        peer.calls
             .send(Call {
                 link,
                 framing,

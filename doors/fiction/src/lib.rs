@@ -1,11 +1,11 @@
 //! The fiction door: Z-machine stories for callers, and for `doorsrv play fiction`.
 //!
-//! The machine draws on one screen `model`, which either `face` shows: full-screen, or as a
-//! stream of lines. The `game` loop joins the two. Under it, the `door` keeps saves and scores
-//! with the host, and `local` keeps them in files.
+//! The machine draws on one screen `model`, which either `frontend` shows: full-screen, or as
+//! a stream of lines. The `game` loop joins the two. For a caller, `door` stores saves and scores
+//! with the host; for `doorsrv play`, `local` stores saves in files.
 
 mod door;
-mod face;
+mod frontend;
 mod game;
 mod library;
 mod local;
@@ -13,29 +13,37 @@ mod model;
 pub mod saves;
 mod slots;
 
-use kit::{Color, Crown, DoorInfo, Scoring, Tally, Theme};
+use std::borrow::Cow::Borrowed;
+
+use kit::{BuiltIn, Color, Crown, DoorInfo, Scoring, Tally, Theme};
 
 const THEME: Theme = Theme {
     base: Color::Blue,
     accent: Color::Yellow,
 };
 
-/// The door, for the host's list.
+/// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
-    name: "fiction",
-    title: "Interactive Fiction",
-    short_title: "Fiction",
-    blurb: "Text adventures, saved as you go",
-    key: 'F',
+    name: Borrowed("fiction"),
+    title: Borrowed("Interactive Fiction"),
+    short_title: Borrowed("Fiction"),
+    blurb: Borrowed("Text adventures, saved as you go"),
+    key: Some('F'),
     theme: THEME,
     scoring: Scoring {
         tally: Tally::Sum,
-        crown: Crown::EachBoard,
-        board: Some("Story"),
+        crown: Crown::EachLeaderboard,
+        leaderboard: Some("Story"),
         prefix: "",
         details: &[],
     },
     watchable: false,
+    merge: door::merge,
+};
+
+/// How the host makes this door.
+pub static BUILT_IN: BuiltIn = BuiltIn {
+    info: &DOOR,
     top_scores: 10,
     settings: &[
         slots::SAVES_PER_STORY,

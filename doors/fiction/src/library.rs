@@ -31,7 +31,7 @@ pub struct Opened {
 /// One story on the menu.
 #[derive(Debug)]
 pub struct Entry {
-    /// Also the name of its score board.
+    /// Also the name of its leaderboard.
     pub title: String,
     /// Its [`story_id`], or why it cannot be played.
     pub id: Result<String, String>,
@@ -225,7 +225,7 @@ fn examine(folder: &dyn Folder, file: Option<&FileInfo>, graphics: Option<&FileI
 
 #[cfg(test)]
 mod tests {
-    use kit::testing::MemoryFolder;
+    use kit::MemoryFolder;
     use zmachine::assembler::assemble;
 
     use super::*;

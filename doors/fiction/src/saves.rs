@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use kit::{Folder, Host, HostError, Moment};
 
-use crate::game::Kept;
+use crate::game::StoredFile;
 use crate::library::{Entry, Library};
 use crate::slots::{self, Kind, Slots, slot_name};
 pub use crate::slots::{Quota, SlotError};
@@ -101,7 +101,7 @@ pub async fn import(
         story_id: &story_id,
         kind: Kind::Save,
     };
-    let kept = Kept {
+    let kept = StoredFile {
         bytes: file,
         ranked: false,
     };

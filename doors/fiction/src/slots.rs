@@ -1,25 +1,25 @@
 //! A player's named saves, and the data files of their stories, in the host's values.
 //!
-//! A value is a format byte, a byte that is 1 if the game was ranked, and then the file.
+//! The body of a value is a byte that is 1 if the game was ranked, and then the file.
 
-use kit::{Change, Host, HostError, Moment, Setting, Setup};
+use kit::{Allowed, Change, Format, Host, HostError, Moment, Setting, Setup};
 
-use crate::game::Kept;
+use crate::game::StoredFile;
 
 pub const SAVES_PER_STORY: Setting = Setting {
     key: "saves_per_story",
-    range: 1..=100,
+    allowed: Allowed::Number(1..=100),
     default: 10,
     help: "Named saves that a player may keep for one story",
 };
 pub const SAVE_KILOBYTES: Setting = Setting {
     key: "save_kilobytes",
-    range: 1..=1_000_000,
+    allowed: Allowed::Number(1..=1_000_000),
     default: 1024,
     help: "Room for all of a player's named saves",
 };
 
-const FORMAT: u8 = 1;
+const FORMAT: Format = Format(1);
 const LONGEST_NAME: usize = 24;
 
 /// How much one player may save.
@@ -131,10 +131,10 @@ impl Slots<'_> {
         Ok(slots)
     }
 
-    pub async fn load(self, name: &str) -> Result<Kept, SlotError> {
+    pub async fn load(self, name: &str) -> Result<StoredFile, SlotError> {
         let value = self.host.load(&self.key(name)).await?;
-        match &value.ok_or_else(|| SlotError::Missing(name.to_owned()))?[..] {
-            [FORMAT, ranked, bytes @ ..] => Ok(Kept {
+        match FORMAT.body(&value.ok_or_else(|| SlotError::Missing(name.to_owned()))?) {
+            Ok([ranked, bytes @ ..]) => Ok(StoredFile {
                 bytes: bytes.to_vec(),
                 ranked: *ranked == 1,
             }),
@@ -143,9 +143,9 @@ impl Slots<'_> {
     }
 
     /// Fills or replaces a slot, if the quota allows.
-    pub async fn store(self, name: &str, kept: &Kept, quota: Quota) -> Result<(), SlotError> {
+    pub async fn store(self, name: &str, kept: &StoredFile, quota: Quota) -> Result<(), SlotError> {
         let key = self.key(name);
-        let value = [&[FORMAT, kept.ranked.into()], &kept.bytes[..]].concat();
+        let value = FORMAT.wrap(&[&[kept.ranked.into()], &kept.bytes]);
         let own = self.list().await?;
         if own.len() >= quota.slots && own.iter().all(|slot| slot.key != key) {
             return Err(SlotError::TooMany(quota.slots));

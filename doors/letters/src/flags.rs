@@ -10,16 +10,15 @@ use kit::{Ended, Host, Launch, LocalGame, Period, Query, Terminal, async_trait};
 
 use crate::library::Library;
 use crate::options::Options;
-use crate::play::Seat;
+use crate::play::Visit;
 use crate::rules::{HANDICAPS, LEVELS};
 use crate::words::{Drill, Skipped, WordList};
-use crate::{DOOR, THEME};
+use crate::{BUILT_IN, DOOR, THEME};
 
 /// Letter Invaders: type the falling words before they land
 #[derive(Debug, Parser)]
-#[command(name = "doorsrv play letters", no_binary_name = true)]
-#[command(disable_help_flag = true, args_override_self = true)]
-struct Flags {
+#[command(name = "doorsrv play letters", disable_help_flag = true)]
+pub struct Flags {
     /// No beeps
     #[arg(short, conflicts_with = "beeps")]
     quiet: bool,
@@ -59,17 +58,12 @@ struct Local {
     skipped: Option<Skipped>,
 }
 
-pub fn launch(args: &[String], library: &Library) -> Result<Launch, String> {
-    let flags = match Flags::try_parse_from(args) {
-        Err(help) if !help.use_stderr() => return Ok(Launch::Print(help.to_string())),
-        parsed => parsed.map_err(|error| error.to_string())?,
-    };
+pub fn launch(flags: Flags, library: &Library) -> Result<Launch, String> {
     if flags.high_scores {
-        return Ok(Launch::Scores(Query {
-            period: Period::AllTime,
-            board: None,
-            top: DOOR.top_scores,
-        }));
+        return Ok(Launch::Scores(Query::new(
+            Period::AllTime,
+            BUILT_IN.top_scores,
+        )));
     }
     let mut local = Local {
         flags,
@@ -112,6 +106,6 @@ impl LocalGame for Local {
             }
             (options.list, options.drill) = (path, String::new());
         }
-        arcade::visit(Seat { options, library }, &DOOR, term, host).await
+        arcade::visit(Visit { options, library }, &DOOR, term, host).await
     }
 }

@@ -10,11 +10,13 @@ mod rules;
 mod view;
 mod words;
 
+use std::borrow::Cow::Borrowed;
 use std::sync::Arc;
 
 use kit::widgets::arcade;
 use kit::{
-    Color, Crown, Door, DoorInfo, Ended, Host, Launch, Scoring, Tally, Terminal, Theme, async_trait,
+    BuiltIn, Color, Door, DoorInfo, Ended, Host, Keep, Launch, Scoring, Terminal, Theme,
+    async_trait,
 };
 
 use library::Library;
@@ -24,22 +26,25 @@ const THEME: Theme = Theme {
     accent: Color::Yellow,
 };
 
-/// The door, as the host knows it.
+/// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
-    name: "letters",
-    title: "Letter Invaders",
-    short_title: "Letter Invaders",
-    blurb: "Type the words before they land",
-    key: 'L',
+    name: Borrowed("letters"),
+    title: Borrowed("Letter Invaders"),
+    short_title: Borrowed("Letter Invaders"),
+    blurb: Borrowed("Type the words before they land"),
+    key: Some('L'),
     theme: THEME,
     scoring: Scoring {
-        tally: Tally::Best,
-        crown: Crown::Overall,
-        board: None,
-        prefix: "",
         details: &["Level", "Words", "WPM"],
+        ..Scoring::BEST
     },
     watchable: true,
+    merge: |_, _, _| Keep::Newer,
+};
+
+/// How the host makes this door.
+pub static BUILT_IN: BuiltIn = BuiltIn {
+    info: &DOOR,
     top_scores: 10,
     settings: &[],
     content: &[(library::STANDARD_FILE, library::BUILT_IN.as_bytes())],
@@ -51,14 +56,14 @@ struct Letters(Library);
 #[async_trait]
 impl Door for Letters {
     async fn play(&self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
-        let seat = play::Seat {
+        let visit = play::Visit {
             options: options::Options::load(host).await,
             library: &self.0,
         };
-        arcade::visit(seat, &DOOR, term, host).await
+        arcade::visit(visit, &DOOR, term, host).await
     }
 
     fn launch(self: Arc<Self>, args: &[String], _piped: bool) -> Result<Launch, String> {
-        flags::launch(args, &self.0)
+        Launch::with_flags(args, |flags| flags::launch(flags, &self.0))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kit::widgets::arcade::{self, Cabinet, Receipt};
+use kit::widgets::arcade::{self, ArcadeGame, Receipt};
 use kit::widgets::{self, Choice};
 use kit::{
     Ended, Event, Host, Key, Period, Query, Rect, Score, Screen, Terminal, Visibility, Week,
@@ -12,7 +12,7 @@ use tokio::time::Instant;
 
 use crate::library::Library;
 use crate::options::Options;
-use crate::rules::{Bonus, Game, wpm};
+use crate::rules::{Bonus, Invaders, wpm};
 use crate::view::{self, Debris, View};
 use crate::{DOOR, THEME};
 
@@ -21,14 +21,14 @@ const DEBRIS_TIME: Duration = Duration::from_millis(250);
 const QUIET_TIME: Duration = Duration::from_secs(3);
 const BANNER_TIME: Duration = Duration::from_secs(2);
 
-/// A player at the door.
-pub struct Seat<'a> {
+/// One visit to the door, with the options that the player has chosen.
+pub struct Visit<'a> {
     pub options: Options,
     pub library: &'a Library,
 }
 
 #[async_trait]
-impl Cabinet for Seat<'_> {
+impl ArcadeGame for Visit<'_> {
     const INSTRUCTIONS: &'static str = include_str!("../content/instructions.txt");
     const MENU: Rect = view::title::MENU;
 
@@ -40,7 +40,7 @@ impl Cabinet for Seat<'_> {
         self.options.edit(term, host, self.library).await
     }
 
-    async fn game(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
         let began = host.now();
         let mut play = Play::new(term, host.seed(), self);
         term.set_visibility(Visibility::Public);
@@ -48,7 +48,7 @@ impl Cabinet for Seat<'_> {
         let (wpm, game) = (play.overall_wpm(), play.game);
         let score = Score {
             began,
-            board: String::new(),
+            leaderboard: String::new(),
             points: game.score as i64,
             details: [game.level, game.words, wpm].map(|n| n as i64).into(),
             label: None,
@@ -64,11 +64,7 @@ impl Cabinet for Seat<'_> {
             term.discard_keys();
         }
         let verdict = receipt.lines(&DOOR, host).await;
-        let query = Query {
-            period: Period::Week(Week::at(began)),
-            board: None,
-            top: view::result::TABLE_LINES,
-        };
+        let query = Query::new(Period::Week(Week::at(began)), view::result::TABLE_LINES);
         let standings = host.standings(query).await.ok();
         view::result::draw(term.screen(), &game, wpm, &verdict, standings.as_ref());
         term.set_visibility(Visibility::Sysop);
@@ -77,7 +73,7 @@ impl Cabinet for Seat<'_> {
 }
 
 struct Play<'a> {
-    game: Game<'a>,
+    game: Invaders<'a>,
     view: View,
     beeps: bool,
     began: Instant,
@@ -88,11 +84,11 @@ struct Play<'a> {
 }
 
 impl<'a> Play<'a> {
-    fn new(term: &mut Terminal, seed: u64, seat: &Seat<'a>) -> Self {
-        let (options, now) = (&seat.options, Instant::now());
+    fn new(term: &mut Terminal, seed: u64, visit: &Visit<'a>) -> Self {
+        let (options, now) = (&visit.options, Instant::now());
         let (level, handicap) = (options.level as u64, options.handicap as u32);
         Self {
-            game: Game::new(seed, options.source(seat.library), level, handicap),
+            game: Invaders::new(seed, options.source(visit.library), level, handicap),
             view: View::new(term.screen()),
             beeps: options.beeps,
             began: now,

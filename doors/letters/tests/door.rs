@@ -3,22 +3,24 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use doorsrv_letters::DOOR;
 use doorsrv_letters::bot::{Bot, figure, words};
-use kit::testing::{MemoryFolder, MemoryHost, TestCaller};
-use kit::{Charset, Color, Display, Door, Ended, Launch, Look, Period, PlayerKind, Setup, Signal};
+use doorsrv_letters::{BUILT_IN, DOOR};
+use kit::MemoryFolder;
+use kit::testing::Signal;
+use kit::testing::{MemoryHost, TestCaller, enter};
+use kit::{Charset, Color, Display, Door, Ended, Launch, Look, Period, PlayerKind, Setup};
 
 const MOMENT: Duration = Duration::from_millis(400);
 const MONO: Look = Look::new(Display::Mono, Charset::Ascii);
 
 fn door(files: &[(&str, &[u8])]) -> Arc<dyn Door> {
-    (DOOR.load)(&mut Setup::new(MemoryFolder::with(files)))
+    (BUILT_IN.load)(&mut Setup::new(MemoryFolder::with(files)))
 }
 
 /// A caller who has pressed `keys` on the title page.
 async fn call(door: Arc<dyn Door>, look: Look, keys: &str) -> (TestCaller, Arc<MemoryHost>) {
-    let host = MemoryHost::new(PlayerKind::Caller);
-    let (mut caller, _) = TestCaller::enter(door, host.clone(), look);
+    let host = MemoryHost::new(&DOOR, PlayerKind::Caller);
+    let (mut caller, _) = enter(door, host.clone(), look);
     caller.send(keys).await;
     (caller, host)
 }
@@ -32,7 +34,7 @@ async fn local(args: &[&str]) -> (TestCaller, Arc<MemoryHost>) {
     let Ok(Launch::Play(game)) = launch(args) else {
         panic!("{args:?} gave no game");
     };
-    let host = MemoryHost::new(PlayerKind::Local);
+    let host = MemoryHost::new(&DOOR, PlayerKind::Local);
     let (mut caller, mut term) = TestCaller::connect(MONO);
     let shared = host.clone();
     tokio::spawn(async move { game.play(&mut term, &*shared).await });
@@ -151,7 +153,7 @@ async fn a_whole_dictionary_can_be_chosen_and_is_remembered_but_unranked() {
     let dictionary: String = (0..100_000).map(|n| format!("w{n}\n")).collect();
     let door = door(&[("english", dictionary.as_bytes()), ("a.bak", b"old")]);
     let (_, host) = call(door.clone(), MONO, "o3\r").await;
-    let (mut caller, _) = TestCaller::enter(door, host.clone(), MONO);
+    let (mut caller, _) = enter(door, host.clone(), MONO);
     caller.send("\r").await;
     assert!(type_a_word(&mut caller).await[1..].parse::<u32>().is_ok());
     caller.send("\x03y").await;
@@ -165,7 +167,7 @@ fn faults_in_the_sysops_files_bring_one_warning_each() {
         ("mixed.txt", "ok\n漢\n字".as_bytes()),
         ("words.txt", b"\r\n"),
     ]));
-    (DOOR.load)(&mut setup);
+    (BUILT_IN.load)(&mut setup);
     let warnings = setup.warnings.iter();
     let places: Vec<_> = warnings
         .map(|warning| (&*warning.file, warning.line))

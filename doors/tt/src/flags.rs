@@ -7,7 +7,7 @@ use kit::{Ended, Host, Launch, LocalGame, Period, Query, Terminal, async_trait};
 use crate::DOOR;
 use crate::controls::Keys;
 use crate::options::Options;
-use crate::play::Seat;
+use crate::play::Visit;
 use crate::rules::LEVELS;
 
 const LABEL_WIDTH: usize = 19;
@@ -17,13 +17,8 @@ const ENVIRONMENT: &str = "Environment:
 
 /// Tetris for terminals
 #[derive(Debug, Parser)]
-#[command(
-    name = "doorsrv play tt",
-    no_binary_name = true,
-    disable_help_flag = true
-)]
-#[command(args_override_self = true, after_help = ENVIRONMENT)]
-struct Flags {
+#[command(name = "doorsrv play tt", disable_help_flag = true, after_help = ENVIRONMENT)]
+pub struct Flags {
     /// The level, from -10 to 20: so many pieces drop before you start
     #[arg(short, allow_negative_numbers = true, value_parser = value_parser!(i64).range(LEVELS))]
     level: Option<i64>,
@@ -52,20 +47,15 @@ struct Local {
     label: Option<String>,
 }
 
-/// Reads the command line, and the variables that `environment` looks up.
+/// What to do for these flags, and the variables that `environment` looks up.
 pub fn launch(
-    args: &[String],
+    flags: Flags,
     environment: impl Fn(&str) -> Option<String>,
 ) -> Result<Launch, String> {
-    let flags = match Flags::try_parse_from(args) {
-        Ok(flags) => flags,
-        Err(error) if error.use_stderr() => return Err(error.to_string()),
-        Err(help) => return Ok(Launch::Print(help.to_string())),
-    };
     if let Some(top) = flags.scores {
         return Ok(Launch::Scores(Query {
             period: Period::AllTime,
-            board: flags.level.map(|level| level.to_string()),
+            leaderboard: flags.level.map(|level| level.to_string()),
             top: top as usize,
         }));
     }
@@ -93,7 +83,7 @@ impl LocalGame for Local {
         options.preview |= flags.next;
         options.ghost |= flags.ghost;
         options.controls.keys = keys.unwrap_or(options.controls.keys);
-        arcade::visit(Seat { options, label }, &DOOR, term, host).await
+        arcade::visit(Visit { options, label }, &DOOR, term, host).await
     }
 }
 
@@ -106,10 +96,11 @@ mod tests {
 
     fn run(line: &str, variables: &[(&str, &str)]) -> Result<Launch, String> {
         let args: Vec<String> = line.split_whitespace().map(String::from).collect();
-        launch(&args, |name| {
+        let environment = |name: &str| {
             let found = variables.iter().find(|(known, _)| *known == name);
             found.map(|(_, value)| value.to_string())
-        })
+        };
+        Launch::with_flags(&args, |flags| launch(flags, environment))
     }
 
     #[test]
@@ -158,7 +149,7 @@ mod tests {
             let Ok(Launch::Play(game)) = run("-l-6 -b -N -g", &variables) else {
                 panic!("no game");
             };
-            let host = MemoryHost::new(PlayerKind::Local);
+            let host = MemoryHost::new(&DOOR, PlayerKind::Local);
             let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
             let shared = host.clone();
             tokio::spawn(async move { game.play(&mut term, &*shared).await });
@@ -168,7 +159,7 @@ mod tests {
             caller.send("\rx").await;
             caller.expect("Score saved").await;
             let score = host.state().scores[0].clone();
-            assert_eq!((&*score.board, score.details[0]), ("-6", 6));
+            assert_eq!((&*score.leaderboard, score.details[0]), ("-6", 6));
             assert_eq!(score.label.as_deref(), Some(label));
         }
     }

@@ -9,11 +9,13 @@ mod play;
 mod rules;
 mod view;
 
+use std::borrow::Cow::Borrowed;
 use std::sync::Arc;
 
 use kit::widgets::arcade;
 use kit::{
-    Color, Crown, Door, DoorInfo, Ended, Host, Launch, Scoring, Tally, Terminal, Theme, async_trait,
+    BuiltIn, Color, Door, DoorInfo, Ended, Host, Keep, Launch, Scoring, Terminal, Theme,
+    async_trait,
 };
 
 const THEME: Theme = Theme {
@@ -21,22 +23,26 @@ const THEME: Theme = Theme {
     accent: Color::LightCyan,
 };
 
-/// The door, as the host knows it.
+/// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
-    name: "tt",
-    title: "tt: Tetris for Terminals",
-    short_title: "tt (Tetris)",
-    blurb: "Turn the pieces, clear the rows",
-    key: 'T',
+    name: Borrowed("tt"),
+    title: Borrowed("tt: Tetris for Terminals"),
+    short_title: Borrowed("tt (Tetris)"),
+    blurb: Borrowed("Turn the pieces, clear the rows"),
+    key: Some('T'),
     theme: THEME,
     scoring: Scoring {
-        tally: Tally::Best,
-        crown: Crown::Overall,
-        board: Some("Level"),
-        prefix: "",
+        leaderboard: Some("Level"),
         details: &["Pieces", "Rows"],
+        ..Scoring::BEST
     },
     watchable: true,
+    merge: |_, _, _| Keep::Newer,
+};
+
+/// How the host makes this door.
+pub static BUILT_IN: BuiltIn = BuiltIn {
+    info: &DOOR,
     top_scores: 10,
     settings: &[],
     content: &[],
@@ -48,14 +54,16 @@ struct Tt;
 #[async_trait]
 impl Door for Tt {
     async fn play(&self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
-        let seat = play::Seat {
+        let visit = play::Visit {
             options: options::Options::load(host).await,
             label: None,
         };
-        arcade::visit(seat, &DOOR, term, host).await
+        arcade::visit(visit, &DOOR, term, host).await
     }
 
     fn launch(self: Arc<Self>, args: &[String], _piped: bool) -> Result<Launch, String> {
-        flags::launch(args, |name| std::env::var(name).ok())
+        Launch::with_flags(args, |flags| {
+            flags::launch(flags, |name| std::env::var(name).ok())
+        })
     }
 }

@@ -75,7 +75,7 @@ impl Options {
             Field::pick("Down arrow", &mut down, &Arrow::NAMES)
                 .help("A drop goes all the way down, and locks at once."),
         ];
-        let choice = widgets::options(term, THEME, DOOR.title, "Play", &mut fields).await?;
+        let choice = widgets::options(term, THEME, &DOOR.title, "Play", &mut fields).await?;
         self.clockwise = spin == 1;
         (self.controls.up, self.controls.down) = (Arrow::ALL[up], Arrow::ALL[down]);
         Ok(choice)

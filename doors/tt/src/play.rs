@@ -3,29 +3,29 @@
 use std::time::Duration;
 
 use kit::widgets::Choice;
-use kit::widgets::arcade::{self, Cabinet, Receipt};
+use kit::widgets::arcade::{self, ArcadeGame, Receipt};
 use kit::{Ended, Event, Host, Rect, Score, Screen, Terminal, Visibility, async_trait};
 use tokio::time::Instant;
 
 use crate::DOOR;
 use crate::controls::Command;
 use crate::options::Options;
-use crate::rules::{Game, Step};
+use crate::rules::{Step, Tetris};
 use crate::view::{self, View};
 
 const OPENING_PACE: Duration = Duration::from_millis(50);
 const BLINKS: usize = 9;
 const HALF_BLINK: Duration = Duration::from_millis(78);
 
-/// A player at the door.
-pub struct Seat {
+/// One visit to the door, with the options that the player has chosen.
+pub struct Visit {
     pub options: Options,
     /// The name to show beside their scores, if not their own.
     pub label: Option<String>,
 }
 
 #[async_trait]
-impl Cabinet for Seat {
+impl ArcadeGame for Visit {
     const INSTRUCTIONS: &str = include_str!("../content/instructions.txt");
     const MENU: Rect = view::title::MENU;
 
@@ -37,9 +37,9 @@ impl Cabinet for Seat {
         self.options.edit(term, host).await
     }
 
-    async fn game(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
         let began = host.now();
-        let game = Game::new(host.seed(), self.options.spin());
+        let game = Tetris::new(host.seed(), self.options.spin());
         let mut play = Play {
             view: View::new(term.screen(), &game, self.options),
             game,
@@ -49,19 +49,19 @@ impl Cabinet for Seat {
         let outcome = play.run(term).await;
         let score = Score {
             began,
-            board: self.options.level.to_string(),
+            leaderboard: self.options.level.to_string(),
             points: play.game.score.into(),
             details: vec![play.game.pieces().into(), play.game.rows.into()],
             label: self.label.clone(),
         };
-        let receipt = Box::pin(arcade::record(host, score)).await;
+        let receipt = arcade::record(host, score).await;
         outcome?;
-        Box::pin(play.finish(term, host, receipt)).await
+        play.finish(term, host, receipt).await
     }
 }
 
 struct Play<'a> {
-    game: Game,
+    game: Tetris,
     view: View,
     options: &'a Options,
 }
@@ -69,7 +69,7 @@ struct Play<'a> {
 impl Play<'_> {
     /// Plays until the pile reaches the top or the player quits.
     async fn run(&mut self, term: &mut Terminal) -> Result<(), Ended> {
-        if !Box::pin(self.open(term)).await? {
+        if !self.open(term).await? {
             return Ok(());
         }
         let mut due = Instant::now() + self.game.interval();
@@ -85,7 +85,7 @@ impl Play<'_> {
                     Some(Command::Quit) => break,
                     Some(command @ (Command::Pause | Command::Suspend)) => {
                         let left = due.saturating_duration_since(Instant::now());
-                        Box::pin(self.pause(term, command)).await?;
+                        self.pause(term, command).await?;
                         due = Instant::now() + left;
                     }
                     None => {}

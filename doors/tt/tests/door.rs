@@ -3,22 +3,24 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use doorsrv_tt::DOOR;
 use doorsrv_tt::bot::{Bot, falling_squares, figure};
-use kit::testing::{MemoryFolder, MemoryHost, TestCaller};
-use kit::{Charset, Display, Ended, Look, PlayerKind, Setup, Signal};
+use doorsrv_tt::{BUILT_IN, DOOR};
+use kit::MemoryFolder;
+use kit::testing::Signal;
+use kit::testing::{MemoryHost, TestCaller, enter};
+use kit::{Charset, Display, Ended, Look, PlayerKind, Setup};
 
 const ROW: Duration = Duration::from_millis(200);
 const MONO: Look = Look::new(Display::Mono, Charset::Ascii);
 
 fn call(host: &Arc<MemoryHost>, look: Look) -> TestCaller {
-    let door = (DOOR.load)(&mut Setup::new(MemoryFolder::with(&[])));
-    TestCaller::enter(door, host.clone(), look).0
+    let door = (BUILT_IN.load)(&mut Setup::new(MemoryFolder::with(&[])));
+    enter(door, host.clone(), look).0
 }
 
 /// A caller whose first piece has just come inside the well.
 async fn playing(look: Look) -> (TestCaller, Arc<MemoryHost>) {
-    let host = MemoryHost::new(PlayerKind::Caller);
+    let host = MemoryHost::new(&DOOR, PlayerKind::Caller);
     let mut caller = call(&host, look);
     caller.send("\r").await;
     caller.wait(ROW * 2 + ROW / 10).await;
@@ -45,7 +47,7 @@ async fn a_player_clears_rows_in_every_look_and_scores_by_the_rules() {
         caller.expect("You earned rank 1 this week").await;
         let score = host.state().scores[0].clone();
         let expected = i64::from(bot.piece_points()) + 10 * score.details[1];
-        assert_eq!((score.points, &*score.board), (expected, "0"));
+        assert_eq!((score.points, &*score.leaderboard), (expected, "0"));
     }
 }
 
@@ -132,9 +134,9 @@ async fn a_full_well_ends_the_game_and_a_key_starts_another() {
 #[tokio::test(start_paused = true)]
 async fn n_or_escape_leaves_after_a_game() {
     for key in ["n", "\x1b"] {
-        let door = (DOOR.load)(&mut Setup::new(MemoryFolder::with(&[])));
+        let door = (BUILT_IN.load)(&mut Setup::new(MemoryFolder::with(&[])));
         let (mut caller, visit) =
-            TestCaller::enter(door, MemoryHost::new(PlayerKind::Caller), Look::ANSI);
+            enter(door, MemoryHost::new(&DOOR, PlayerKind::Caller), Look::ANSI);
         caller.send(format!("\rq{key}")).await;
         assert_eq!(visit.await.unwrap(), Ok(()));
     }
@@ -166,7 +168,7 @@ async fn a_score_that_could_not_be_saved_is_not_called_saved() {
 
 #[tokio::test(start_paused = true)]
 async fn options_are_remembered_for_the_next_call() {
-    let host = MemoryHost::new(PlayerKind::Caller);
+    let host = MemoryHost::new(&DOOR, PlayerKind::Caller);
     call(&host, MONO).send("o110\r345adw px\r\r").await;
     let mut caller = call(&host, MONO);
     caller.send("\r").await;
@@ -182,7 +184,7 @@ async fn options_are_remembered_for_the_next_call() {
 
 #[tokio::test(start_paused = true)]
 async fn a_stored_level_out_of_range_is_brought_into_it() {
-    let host = MemoryHost::new(PlayerKind::Caller);
+    let host = MemoryHost::new(&DOOR, PlayerKind::Caller);
     let stored = br#"{"level":9000}"#.to_vec();
     host.state().values.insert("options".into(), stored);
     let mut caller = call(&host, MONO);
@@ -193,7 +195,7 @@ async fn a_stored_level_out_of_range_is_brought_into_it() {
 
 #[tokio::test(start_paused = true)]
 async fn a_plain_terminal_is_warned_and_may_try_anyway() {
-    let mut caller = call(&MemoryHost::new(PlayerKind::Guest), Look::PLAIN);
+    let mut caller = call(&MemoryHost::new(&DOOR, PlayerKind::Guest), Look::PLAIN);
     caller.expect("needs cursor addressing").await;
     assert!(!caller.received.contains(&0x1b));
     caller.send("y\rq").await;

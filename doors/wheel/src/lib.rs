@@ -1,26 +1,27 @@
 //! The Wheel of Fortune door.
 //!
-//! `rules` is the game, `game` deals rounds and stores each move, and `play` is the loop that
-//! joins them to a caller: through `stage` and `view` on a full screen, or through `plain`.
+//! `rules` is the game, `active_round` deals a puzzle and stores each move, and `play` is the loop
+//! that joins them to a caller: through `full_screen` and `view`, or through `plain`.
 
-mod game;
-mod ledger;
+mod active_round;
+mod day;
+mod full_screen;
 mod list;
 mod plain;
 mod play;
 mod puzzle;
 mod rules;
-mod stage;
 mod title;
 mod view;
 mod wedge;
 mod words;
 
+use std::borrow::Cow::Borrowed;
 use std::sync::Arc;
 
 use kit::{
-    Color, Crown, Deck, Door, DoorInfo, Ended, Host, Launch, LocalGame, Scoring, Setting, Setup,
-    Tally, Terminal, Theme, async_trait,
+    Allowed, BuiltIn, Color, Crown, Deck, Door, DoorInfo, Ended, Host, Keep, Launch, Scoring,
+    Setting, Setup, Tally, Terminal, Theme, async_trait,
 };
 
 use puzzle::Puzzle;
@@ -29,19 +30,19 @@ const DAYS_IN_WEEK: usize = 7;
 
 const CHANCES: Setting = Setting {
     key: "chances",
-    range: 1..=10,
+    allowed: Allowed::Number(1..=10),
     default: 6,
     help: "CHANCES at the start of each puzzle",
 };
 const ROUNDS_PER_DAY: Setting = Setting {
     key: "rounds_per_day",
-    range: 1..=5,
+    allowed: Allowed::Number(1..=5),
     default: 2,
     help: "Puzzles that a player may play each day",
 };
 const TIME_MINUTES: Setting = Setting {
     key: "time_minutes",
-    range: 0..=60,
+    allowed: Allowed::Number(0..=60),
     default: 2,
     help: "Minutes won by earning TIME and solving the puzzle",
 };
@@ -53,13 +54,13 @@ Plays practice puzzles in this terminal. They are not ranked.
 S spins, B buys a vowel, P solves the puzzle and Q leaves.
 ";
 
-/// What the host knows of this door.
+/// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
-    name: "wheel",
-    title: "Wheel of Fortune",
-    short_title: "Wheel of Fortune",
-    blurb: "Spin, call letters and solve it",
-    key: 'W',
+    name: Borrowed("wheel"),
+    title: Borrowed("Wheel of Fortune"),
+    short_title: Borrowed("Wheel of Fortune"),
+    blurb: Borrowed("Spin, call letters and solve it"),
+    key: Some('W'),
     theme: Theme {
         base: Color::Blue,
         accent: Color::Yellow,
@@ -67,11 +68,17 @@ pub static DOOR: DoorInfo = DoorInfo {
     scoring: Scoring {
         tally: Tally::Sum,
         crown: Crown::Overall,
-        board: None,
+        leaderboard: None,
         prefix: "$",
         details: &[],
     },
     watchable: false,
+    merge: |_, _, _| Keep::Newer,
+};
+
+/// How the host makes this door.
+pub static BUILT_IN: BuiltIn = BuiltIn {
+    info: &DOOR,
     top_scores: 5,
     settings: &[CHANCES, ROUNDS_PER_DAY, TIME_MINUTES],
     content: &[(list::FILE_NAME, list::BUILT_IN.as_bytes())],
@@ -117,7 +124,7 @@ impl Door for Wheel {
 
     fn launch(self: Arc<Self>, args: &[String], _piped: bool) -> Result<Launch, String> {
         match args.first().map(String::as_str) {
-            None => Ok(Launch::Play(Box::new(Local(self)))),
+            None => Ok(Launch::whole(self)),
             Some("--help" | "-h") => Ok(Launch::Print(USAGE.to_owned())),
             Some(other) => Err(format!(
                 "wheel takes no options, but was given {other:?}; try --help"
@@ -130,14 +137,5 @@ impl Door for Wheel {
             cards: self.cards.clone(),
             per_week: per_week(self.rounds_per_day),
         })
-    }
-}
-
-struct Local(Arc<Wheel>);
-
-#[async_trait]
-impl LocalGame for Local {
-    async fn play(self: Box<Self>, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
-        self.0.play(term, host).await
     }
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 use kit::widgets::{Input, plain_heading};
 use kit::{Ended, Key, Line, Terminal, async_trait};
 
-use crate::game::Game;
+use crate::active_round::ActiveRound;
 use crate::play::Presenter;
-use crate::rules::{Outcome, Round};
+use crate::rules::{MoveResult, Round};
 use crate::view::BLANK;
 use crate::words::{self, Prompt};
 
@@ -16,25 +16,25 @@ const LAST_CLICK: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
 pub struct Plain {
-    /// The board and status as last printed, so that they are repeated only when they change.
+    /// The puzzle and status as last printed, so that they are repeated only when they change.
     printed: String,
 }
 
 #[async_trait]
 impl Presenter for Plain {
-    fn ask(&mut self, term: &mut Terminal, game: &Game, news: &Line, prompt: Prompt) {
+    fn ask(&mut self, term: &mut Terminal, active: &ActiveRound, news: &Line, prompt: Prompt) {
         if self.printed.is_empty() {
-            plain_heading(term, &words::heading(game));
+            plain_heading(term, &words::heading(active));
         }
         if news.width() > 0 {
             term.println(&news.text());
         }
-        let summary = summary(&game.round);
+        let summary = summary(&active.round);
         if summary != self.printed {
             term.println(&summary);
             self.printed = summary;
         }
-        term.print(&prompt.text(&game.round).replace(['{', '}'], ""));
+        term.print(&prompt.text(&active.round).replace(['{', '}'], ""));
     }
 
     fn echo(&mut self, term: &mut Terminal, key: char) {
@@ -49,23 +49,26 @@ impl Presenter for Plain {
         &mut self,
         term: &mut Terminal,
         _before: &Round,
-        game: &Game,
-        outcome: Outcome,
+        active: &ActiveRound,
+        result: MoveResult,
     ) -> Result<Option<Key>, Ended> {
         term.print("\n");
-        match outcome {
-            Outcome::Landed | Outcome::BadSpin(_) => return spin(term).await,
-            Outcome::Found { .. } if game.round.is_over() => {
-                term.println(&words::news(game, outcome).text());
+        match result {
+            MoveResult::Landed | MoveResult::BadSpin(_) => return spin(term).await,
+            MoveResult::Found { .. } if active.round.is_over() => {
+                term.println(&words::news(active, result).text());
             }
             _ => {}
         }
         Ok(None)
     }
 
-    async fn finish(&mut self, term: &mut Terminal, game: &Game) -> Result<Key, Ended> {
-        term.println(&words::verdict(&game.round).text());
-        term.print(&format!("{} Press Enter to go on.", words::winnings(game)));
+    async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<Key, Ended> {
+        term.println(&words::verdict(&active.round).text());
+        term.print(&format!(
+            "{} Press Enter to go on.",
+            words::winnings(active)
+        ));
         term.key().await
     }
 }

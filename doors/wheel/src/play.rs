@@ -4,11 +4,11 @@ use kit::widgets::{self, Entry, Input};
 use kit::{Ended, Host, Key, Line, Size, Terminal, Visibility, async_trait};
 
 use crate::DOOR;
-use crate::game::{Game, NoMove};
+use crate::active_round::{ActiveRound, NoMove};
+use crate::full_screen::FullScreen;
 use crate::plain::Plain;
 use crate::puzzle::{MAX_PHRASE, letter_of};
-use crate::rules::{Move, Outcome, Phase, Refusal, Round};
-use crate::stage::Stage;
+use crate::rules::{Move, MoveResult, Phase, Refusal, Round};
 use crate::words::{self, Prompt};
 
 /// Leaves room for stray spaces and for signs that are spelled out.
@@ -18,7 +18,7 @@ const MAX_ANSWER: usize = 2 * MAX_PHRASE;
 #[async_trait]
 pub trait Presenter: Send {
     /// Shows the round, the news and the question.
-    fn ask(&mut self, term: &mut Terminal, game: &Game, news: &Line, prompt: Prompt);
+    fn ask(&mut self, term: &mut Terminal, active: &ActiveRound, news: &Line, prompt: Prompt);
 
     /// Acknowledges the key that answered the question.
     fn echo(&mut self, _term: &mut Terminal, _key: char) {}
@@ -31,35 +31,35 @@ pub trait Presenter: Send {
         &mut self,
         term: &mut Terminal,
         before: &Round,
-        game: &Game,
-        outcome: Outcome,
+        active: &ActiveRound,
+        result: MoveResult,
     ) -> Result<Option<Key>, Ended>;
 
     /// Shows the end of the round, and returns the key that the player pressed next.
-    async fn finish(&mut self, term: &mut Terminal, game: &Game) -> Result<Key, Ended>;
+    async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<Key, Ended>;
 }
 
 /// Plays until the round is over or the player leaves it.
-pub async fn round(term: &mut Terminal, host: &dyn Host, game: Game) -> Result<(), Ended> {
-    if game.ranking.is_some() {
+pub async fn round(term: &mut Terminal, host: &dyn Host, active: ActiveRound) -> Result<(), Ended> {
+    if active.ranking.is_some() {
         term.set_visibility(Visibility::Private);
     }
     // A small window would cut off the question, which is on the last row.
     let fits = Size::STANDARD.within(term.size()) == Size::STANDARD;
     let plain = term.look().is_plain() || !fits;
-    let sitting = Sitting {
+    let round_loop = RoundLoop {
         presenter: if plain {
             Box::new(Plain::default())
         } else {
-            Box::new(Stage::default())
+            Box::new(FullScreen::default())
         },
-        news: words::opening(&game),
+        news: words::opening(&active),
         typed_ahead: None,
         bad_spin: false,
         term,
-        game,
+        active,
     };
-    sitting.run(host).await?;
+    round_loop.run(host).await?;
     // The answer must be off the screen before the sysop may look.
     if !term.look().is_plain() {
         term.screen().clear();
@@ -68,10 +68,10 @@ pub async fn round(term: &mut Terminal, host: &dyn Host, game: Game) -> Result<(
     Ok(())
 }
 
-struct Sitting<'a> {
+struct RoundLoop<'a> {
     term: &'a mut Terminal,
     presenter: Box<dyn Presenter>,
-    game: Game,
+    active: ActiveRound,
     news: Line,
     /// The key that cut an animation short, which still counts.
     typed_ahead: Option<Key>,
@@ -86,17 +86,17 @@ enum Reply {
     Leave,
 }
 
-impl Sitting<'_> {
+impl RoundLoop<'_> {
     async fn run(mut self, host: &dyn Host) -> Result<(), Ended> {
-        while !self.game.round.is_over() {
+        while !self.active.round.is_over() {
             let action = match self.ask().await? {
                 Reply::Move(action) => action,
                 Reply::AskAgain => continue,
                 Reply::Leave => return Ok(()),
             };
-            let before = self.game.round.clone();
-            match self.game.play(host, &action).await {
-                Ok(outcome) => self.show(&before, outcome).await?,
+            let before = self.active.round.clone();
+            match self.active.play(host, &action).await {
+                Ok(result) => self.show(&before, result).await?,
                 Err(NoMove::Refused(refusal)) => self.news = words::refusal(refusal),
                 // Leaving makes the next start read what the store really holds.
                 Err(NoMove::NotSaved(error)) => {
@@ -108,7 +108,7 @@ impl Sitting<'_> {
                 }
             }
         }
-        let mut key = self.presenter.finish(self.term, &self.game).await?;
+        let mut key = self.presenter.finish(self.term, &self.active).await?;
         while !matches!(key.upper(), Key::Enter | Key::Esc | Key::Char(' ' | 'Q')) {
             key = self.term.key().await?;
         }
@@ -116,20 +116,20 @@ impl Sitting<'_> {
         Ok(())
     }
 
-    async fn show(&mut self, before: &Round, outcome: Outcome) -> Result<(), Ended> {
-        let showing = self.presenter.show(self.term, before, &self.game, outcome);
-        self.typed_ahead = showing.await?.filter(|&key| match outcome {
+    async fn show(&mut self, before: &Round, result: MoveResult) -> Result<(), Ended> {
+        let showing = self.presenter.show(self.term, before, &self.active, result);
+        self.typed_ahead = showing.await?.filter(|&key| match result {
             // The consonant meant for this spin must not be taken for a command.
-            Outcome::BadSpin(_) => false,
+            MoveResult::BadSpin(_) => false,
             _ => letter(key).is_some(),
         });
-        self.news = words::news(&self.game, outcome);
-        self.bad_spin = matches!(outcome, Outcome::BadSpin(_));
+        self.news = words::news(&self.active, result);
+        self.bad_spin = matches!(result, MoveResult::BadSpin(_));
         Ok(())
     }
 
     async fn ask(&mut self) -> Result<Reply, Ended> {
-        match self.game.round.phase {
+        match self.active.round.phase {
             Phase::Calling => {
                 let letter = self.letter(Prompt::Consonant).await?;
                 Ok(letter.map_or(Reply::Leave, |letter| Reply::Move(Move::Call(letter))))
@@ -154,13 +154,13 @@ impl Sitting<'_> {
     }
 
     async fn buy(&mut self) -> Result<Reply, Ended> {
-        if let Err(refusal) = self.game.round.may_buy() {
+        if let Err(refusal) = self.active.round.may_buy() {
             return Ok(self.refuse(refusal));
         }
         self.news = Line::default();
         self.bad_spin = false;
         while let Some(letter) = self.letter(Prompt::Vowel).await? {
-            match self.game.round.may_buy_letter(letter) {
+            match self.active.round.may_buy_letter(letter) {
                 Ok(()) => return Ok(Reply::Move(Move::Buy(letter))),
                 Err(refusal) => self.news = words::refusal(refusal),
             }
@@ -190,7 +190,7 @@ impl Sitting<'_> {
     /// Waits for a letter; `None` for Esc. Enter does nothing, since many press it from habit.
     async fn letter(&mut self, prompt: Prompt) -> Result<Option<char>, Ended> {
         self.presenter
-            .ask(self.term, &self.game, &self.news, prompt);
+            .ask(self.term, &self.active, &self.news, prompt);
         loop {
             let key = match self.typed_ahead.take() {
                 Some(key) => key,
@@ -219,7 +219,7 @@ impl Sitting<'_> {
         let mut entered = true;
         for _ in 0..2 {
             self.presenter
-                .ask(self.term, &self.game, &self.news, prompt);
+                .ask(self.term, &self.active, &self.news, prompt);
             entered = self.presenter.read(self.term, &mut input).await?;
             if !entered || !input.text.trim().is_empty() {
                 break;

@@ -55,7 +55,7 @@ pub enum Penalty {
 
 /// What came of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum MoveResult {
     /// The wheel stopped on a wedge that pays.
     Landed,
     BadSpin(Penalty),
@@ -114,7 +114,7 @@ impl Round {
         matches!(self.phase, Phase::Won | Phase::Lost)
     }
 
-    /// Whether the board still hides this character of the phrase.
+    /// Whether the tiles still hide this character of the phrase.
     pub fn hides(&self, ch: char) -> bool {
         !self.is_over() && letter_of(ch).is_some_and(|letter| !self.called.contains(letter))
     }
@@ -152,7 +152,7 @@ impl Round {
     }
 
     /// Makes a move. One that is refused changes nothing.
-    pub fn play(&mut self, action: &Move, rng: &mut impl Rng) -> Result<Outcome, Refusal> {
+    pub fn play(&mut self, action: &Move, rng: &mut impl Rng) -> Result<MoveResult, Refusal> {
         match action {
             Move::Spin => {
                 self.may_spin()?;
@@ -164,69 +164,69 @@ impl Round {
         }
     }
 
-    fn land(&mut self, pointer: usize) -> Outcome {
+    fn land(&mut self, pointer: usize) -> MoveResult {
         self.pointer = pointer;
         if self.wedge().pays().is_some() {
             self.phase = Phase::Calling;
-            return Outcome::Landed;
+            return MoveResult::Landed;
         }
         if self.wedge() == Wedge::Bankrupt {
             self.money = 0;
         }
-        Outcome::BadSpin(self.penalize())
+        MoveResult::BadSpin(self.penalize())
     }
 
-    fn call(&mut self, letter: char) -> Result<Outcome, Refusal> {
+    fn call(&mut self, letter: char) -> Result<MoveResult, Refusal> {
         self.expect(Phase::Calling)?;
         if is_vowel(letter) {
             return Err(Refusal::NotAConsonant(letter));
         }
         self.expect_uncalled(letter)?;
-        let outcome = self.uncover(letter, self.wedge().pays().unwrap_or(0));
-        match (outcome, self.wedge()) {
-            (Outcome::Found { .. }, Wedge::Time) => self.has_time = true,
-            (Outcome::Found { .. }, Wedge::FreeSpin) => {
+        let result = self.uncover(letter, self.wedge().pays().unwrap_or(0));
+        match (result, self.wedge()) {
+            (MoveResult::Found { .. }, Wedge::Time) => self.has_time = true,
+            (MoveResult::Found { .. }, Wedge::FreeSpin) => {
                 self.free_spins = self.free_spins.saturating_add(1);
             }
             _ => {}
         }
-        Ok(outcome)
+        Ok(result)
     }
 
-    fn buy(&mut self, letter: char) -> Result<Outcome, Refusal> {
+    fn buy(&mut self, letter: char) -> Result<MoveResult, Refusal> {
         self.may_buy_letter(letter)?;
         self.money -= VOWEL_PRICE;
         Ok(self.uncover(letter, 0))
     }
 
-    fn uncover(&mut self, letter: char, pays: Money) -> Outcome {
+    fn uncover(&mut self, letter: char, pays: Money) -> MoveResult {
         let count = self.hidden().filter(|&hidden| hidden == letter).count();
         self.called.push(letter);
         self.phase = Phase::Choosing;
         if count == 0 {
-            return Outcome::Missed(letter, self.penalize());
+            return MoveResult::Missed(letter, self.penalize());
         }
         let earned = pays * count as Money;
         self.money = self.money.saturating_add(earned);
         if self.hidden().next().is_none() {
             self.phase = Phase::Won;
         }
-        Outcome::Found {
+        MoveResult::Found {
             letter,
             count,
             earned,
         }
     }
 
-    fn solve(&mut self, answer: &str) -> Result<Outcome, Refusal> {
+    fn solve(&mut self, answer: &str) -> Result<MoveResult, Refusal> {
         self.phase = match (self.phase, self.puzzle.is_solved_by(answer)) {
             (Phase::Choosing | Phase::LastTry, true) => Phase::Won,
-            (Phase::Choosing, false) => return Ok(Outcome::WrongAnswer(self.penalize())),
+            (Phase::Choosing, false) => return Ok(MoveResult::WrongAnswer(self.penalize())),
             (Phase::LastTry, false) if self.is_solved_after_key(answer) => Phase::Won,
             (Phase::LastTry, false) => Phase::Lost,
             _ => return Err(Refusal::OutOfTurn),
         };
-        Ok(Outcome::Over)
+        Ok(MoveResult::Over)
     }
 
     /// The last try opens unasked, and a player who presses P from habit should not lose by it.

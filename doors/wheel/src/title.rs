@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use kit::widgets::{self, Menu, scores};
 use kit::{Ended, Host, Period, PlayerKind, Query, Terminal, Week};
 
-use crate::game::Game;
-use crate::ledger::Ledger;
+use crate::active_round::ActiveRound;
+use crate::day::PlayerDay;
 use crate::words::{self, counted};
 use crate::{DOOR, Wheel, play, view};
 
@@ -31,12 +31,12 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
     loop {
         match choose(wheel, term, host).await? {
             Choice::Play => {
-                let game = match host.player().kind {
-                    PlayerKind::Caller => Game::ranked(wheel, host).await,
-                    _ => Game::practice(wheel, host, &mut practised).await,
+                let active = match host.player().kind {
+                    PlayerKind::Caller => ActiveRound::ranked(wheel, host).await,
+                    _ => ActiveRound::practice(wheel, host, &mut practised).await,
                 };
-                match game {
-                    Ok(game) => play::round(term, host, game).await?,
+                match active {
+                    Ok(active) => play::round(term, host, active).await?,
                     Err(why) => widgets::message(term, DOOR.theme, &words::no_round(&why)).await?,
                 }
             }
@@ -44,7 +44,7 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
                 let lines = widgets::article(&instructions(wheel), DOOR.theme);
                 widgets::pages(term, DOOR.theme, "How to play Wheel of Fortune", &lines).await?;
             }
-            Choice::TopScores => scores::show_weekly(term, host, &DOOR, None).await?,
+            Choice::TopScores => scores::show_weekly(term, host, &DOOR).await?,
             Choice::Quit => return Ok(()),
         }
     }
@@ -54,7 +54,7 @@ async fn choose(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<C
     let Greeting { play, status } = greeting(wheel, host).await;
     let board = host.board();
     let credit = format!("{} - Sysop: {}", board.name, board.sysop);
-    Menu::new(DOOR.theme, DOOR.title)
+    Menu::new(DOOR.theme, &*DOOR.title)
         .intro(format!("{credit}\n{status}"))
         .item('P', play, Choice::Play)
         .item('I', "Instructions", Choice::Instructions)
@@ -73,16 +73,12 @@ async fn greeting(wheel: &Wheel, host: &dyn Host) -> Greeting {
             status: "Practice rounds are not ranked. Play as many as you like.".into(),
         };
     }
-    let (play, rounds) = match Ledger::load(host, host.now().date_naive()).await {
-        Ok(ledger) if ledger.open.is_some() => ("Resume your round", "A round is waiting.".into()),
-        Ok(ledger) => ("Play a round", rounds_left(wheel, &ledger)),
+    let (play, rounds) = match PlayerDay::load(host, host.now().date_naive()).await {
+        Ok(day) if day.open.is_some() => ("Resume your round", "A round is waiting.".into()),
+        Ok(day) => ("Play a round", rounds_left(wheel, &day)),
         Err(_) => ("Play a round", "Your rounds cannot be read.".into()),
     };
-    let query = Query {
-        period: Period::Week(Week::at(host.now())),
-        board: None,
-        top: 1,
-    };
+    let query = Query::new(Period::Week(Week::at(host.now())), 1);
     let standings = host.standings(query).await.unwrap_or_default();
     let week = standings.own.map_or(String::new(), |own| {
         format!(
@@ -97,12 +93,12 @@ async fn greeting(wheel: &Wheel, host: &dyn Host) -> Greeting {
     }
 }
 
-fn rounds_left(wheel: &Wheel, ledger: &Ledger) -> String {
-    let left = match wheel.rounds_per_day.saturating_sub(ledger.begun) {
+fn rounds_left(wheel: &Wheel, day: &PlayerDay) -> String {
+    let left = match wheel.rounds_per_day.saturating_sub(day.begun) {
         0 => "No rounds".into(),
         left => counted(left, "round"),
     };
-    let lapsed = if ledger.forfeited {
+    let lapsed = if day.forfeited {
         "Your old round was forfeited. "
     } else {
         ""

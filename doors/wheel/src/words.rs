@@ -3,8 +3,8 @@
 use kit::{Color, Line, Style};
 
 use crate::DOOR;
-use crate::game::{Game, NoRound};
-use crate::rules::{Outcome, Penalty, Phase, Refusal, Round, VOWEL_PRICE};
+use crate::active_round::{ActiveRound, NoRound};
+use crate::rules::{MoveResult, Penalty, Phase, Refusal, Round, VOWEL_PRICE};
 use crate::wedge::{Money, Wedge};
 
 const GOOD: Style = Color::LightGreen.ink();
@@ -55,18 +55,21 @@ pub fn wedge_name(wedge: Wedge) -> String {
     }
 }
 
-pub fn heading(game: &Game) -> String {
-    match &game.ranking {
+pub fn heading(active: &ActiveRound) -> String {
+    match &active.ranking {
         Some(ranking) => format!("Round {} of {}", ranking.number, ranking.rounds_per_day),
         None => "Practice round".into(),
     }
 }
 
 /// The first words of a round.
-pub fn opening(game: &Game) -> Line {
-    let resumed = game.ranking.as_ref().is_some_and(|ranking| ranking.resumed);
-    match game.round.phase {
-        Phase::Calling => landed(game),
+pub fn opening(active: &ActiveRound) -> Line {
+    let resumed = active
+        .ranking
+        .as_ref()
+        .is_some_and(|ranking| ranking.resumed);
+    match active.round.phase {
+        Phase::Calling => landed(active),
         _ if resumed => Line::new(Style::BOLD, "Welcome back. Your round is as you left it."),
         _ => Line::new(Style::BOLD, "Here is your puzzle. Give the wheel a spin!"),
     }
@@ -80,8 +83,8 @@ pub fn solving() -> Line {
 }
 
 /// What has just happened.
-pub fn news(game: &Game, outcome: Outcome) -> Line {
-    let round = &game.round;
+pub fn news(active: &ActiveRound, result: MoveResult) -> Line {
+    let round = &active.round;
     let setback = |what: String, penalty| {
         let cost = match penalty {
             Penalty::FreeSpin => " Your FREE SPIN saves the CHANCE.",
@@ -90,25 +93,25 @@ pub fn news(game: &Game, outcome: Outcome) -> Line {
         };
         Line::new(Style::ERROR, what).then(Style::BOLD, cost)
     };
-    match outcome {
-        Outcome::Landed => landed(game),
-        Outcome::BadSpin(penalty) => setback(format!("{}!", wedge_name(round.wedge())), penalty),
-        Outcome::Missed(letter, penalty) => setback(format!("Sorry, no {letter}."), penalty),
-        Outcome::WrongAnswer(penalty) => setback("Sorry, that is not it.".into(), penalty),
-        Outcome::Found {
+    match result {
+        MoveResult::Landed => landed(active),
+        MoveResult::BadSpin(penalty) => setback(format!("{}!", wedge_name(round.wedge())), penalty),
+        MoveResult::Missed(letter, penalty) => setback(format!("Sorry, no {letter}."), penalty),
+        MoveResult::WrongAnswer(penalty) => setback("Sorry, that is not it.".into(), penalty),
+        MoveResult::Found {
             letter,
             count,
             earned,
-        } => found(game, letter, count, earned),
-        Outcome::Over => verdict(round),
+        } => found(active, letter, count, earned),
+        MoveResult::Over => verdict(round),
     }
 }
 
-fn landed(game: &Game) -> Line {
-    let wedge = game.round.wedge();
+fn landed(active: &ActiveRound) -> Line {
+    let wedge = active.round.wedge();
     let each = dollars(wedge.pays().unwrap_or(0));
     let offer = match wedge {
-        Wedge::Time if game.round.has_time => format!(" You hold it already; {each} a letter."),
+        Wedge::Time if active.round.has_time => format!(" You hold it already; {each} a letter."),
         Wedge::Time | Wedge::FreeSpin => format!(" A right letter earns it, and {each} each."),
         _ => String::new(),
     };
@@ -117,20 +120,20 @@ fn landed(game: &Game) -> Line {
         .then(Style::BOLD, format!(".{offer}"))
 }
 
-fn found(game: &Game, letter: char, count: usize, earned: Money) -> Line {
+fn found(active: &ActiveRound, letter: char, count: usize, earned: Money) -> Line {
     let mut news = match count {
         1 => format!("There is one {letter}"),
         _ => format!("There are {count} {letter}'s"),
     };
     if earned > 0 {
         news += &format!(", for {}", dollars(earned));
-        match game.round.wedge() {
+        match active.round.wedge() {
             Wedge::FreeSpin => news += " and a FREE SPIN",
             Wedge::Time => news += " and TIME",
             _ => {}
         }
     }
-    let note = match (game.round.may_spin(), game.round.may_buy()) {
+    let note = match (active.round.may_spin(), active.round.may_buy()) {
         (Err(Refusal::NoConsonantsLeft), _) => " Only vowels are left.",
         (_, Err(Refusal::NoVowelsLeft)) => " No vowels are left.",
         _ => "",
@@ -148,9 +151,9 @@ pub fn verdict(round: &Round) -> Line {
 }
 
 /// What a finished round paid.
-pub fn winnings(game: &Game) -> String {
-    let prize = dollars(game.round.prize());
-    match (game.round.phase, &game.ranking, game.minutes()) {
+pub fn winnings(active: &ActiveRound) -> String {
+    let prize = dollars(active.round.prize());
+    match (active.round.phase, &active.ranking, active.minutes()) {
         (Phase::Won, None, _) => format!("You win {prize} in practice money."),
         (Phase::Won, _, 0) => format!("You win {prize}."),
         (Phase::Won, _, minutes) => {

@@ -9,11 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::output::{self, Format};
-use crate::config::Config;
 use crate::home::Home;
 use crate::problem::Problem;
-use crate::server::Settings;
-use crate::store;
+use crate::settings::Settings;
+use crate::{store, transport};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,12 +39,13 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
 }
 
 fn problems(home: &Home) -> Result<Vec<Problem>> {
-    let mut problems = Vec::new();
-    let config = Config::read(home, &mut problems);
+    let (settings, mut problems) = Settings::read(home);
+    let config = &settings.config;
+    problems.extend(transport::web::server(config).err());
     problems.extend(ports::problems(home, config.clone())?);
-    problems.extend(paths::problems(home, &config));
-    problems.extend(config.external.iter().flat_map(|door| door.problems()));
-    problems.extend(Settings::load(home, config).warnings);
+    problems.extend(paths::problems(home, config));
+    problems.extend(settings.catalog.open.iter().flat_map(|door| door.faults()));
+    problems.extend(settings.warnings());
     problems.extend(database(&home.database()));
     problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
     Ok(problems)

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use nix::unistd::{AccessFlags, access};
 
-use crate::config::{Config, read_file};
+use crate::config::Config;
 use crate::home::Home;
 use crate::problem::Problem;
 
@@ -16,7 +16,7 @@ pub fn problems(home: &Home, config: &Config) -> Vec<Problem> {
             let message = format!("cannot be the home: {fault}, or name another with --home");
             problems.push(Problem::new(home.path(), None, message));
         }
-        None => problems.extend(bulletins(home, config)),
+        None => problems.extend(bulletins(config)),
     }
     problems
 }
@@ -38,30 +38,21 @@ fn folder_fault(folder: &Path) -> Option<String> {
     (!is_writable(nearest)).then_some(fault)
 }
 
-fn bulletins(home: &Home, config: &Config) -> Vec<Problem> {
+fn bulletins(config: &Config) -> Vec<Problem> {
     let (mut problems, mut seen) = (Vec::new(), Vec::new());
-    for door in config.doors.iter().filter(|door| door.enabled) {
-        let keys = [
-            ("bulletin_ansi", &door.bulletin_ansi),
-            ("bulletin_text", &door.bulletin_text),
-        ];
-        for (key, path) in keys {
-            let Some(path) = path else { continue };
-            let fault = if seen.contains(&path) {
-                Some("another bulletin is written there; give each its own file".to_owned())
-            } else if path.is_dir() {
-                Some("it is a folder; add a file's name".to_owned())
-            } else {
-                path.parent().and_then(folder_fault)
-            };
-            seen.push(path);
-            problems.extend(fault.map(|fault| {
-                let place = read_file(&home.config_file(), &mut Vec::new(), |file| {
-                    file.table("doors").table(door.info.name).place(key)
-                });
-                place.problem(format!("cannot be written to {}: {fault}", path.display()))
-            }));
-        }
+    let doors = config.doors.iter().filter(|door| door.enabled);
+    for bulletin in doors.flat_map(|door| &door.bulletins) {
+        let path = &bulletin.path;
+        let fault = if seen.contains(&path) {
+            Some("another bulletin is written there; give each its own file".to_owned())
+        } else if path.is_dir() {
+            Some("it is a folder; add a file's name".to_owned())
+        } else {
+            path.parent().and_then(folder_fault)
+        };
+        seen.push(path);
+        let fault = fault.map(|fault| format!("cannot be written to {}: {fault}", path.display()));
+        problems.extend(fault.map(|fault| bulletin.place.problem(fault)));
     }
     problems
 }

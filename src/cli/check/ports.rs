@@ -9,10 +9,10 @@ use anyhow::Result;
 
 use crate::cli::serve::telnet_override;
 use crate::config::{Config, Listen};
-use crate::console;
+use crate::daemon::console;
+use crate::daemon::listeners::{bind, cannot_listen};
 use crate::home::Home;
 use crate::problem::Problem;
-use crate::transport::listeners::{bind, cannot_listen};
 
 pub fn problems(home: &Home, mut config: Config) -> Result<Vec<Problem>> {
     if let Some(address) = telnet_override(None)? {

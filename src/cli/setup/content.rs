@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use kit::DoorInfo;
 
+use crate::catalog::BUILT_IN;
 use crate::cli::output;
-use crate::doors;
 use crate::home::{self, Home};
 
 /// The original's name for Wheel's puzzle list.
@@ -15,9 +15,9 @@ const PUZZLE_LISTS: [&str; 2] = ["puzzles.txt", OLD_PUZZLES];
 
 /// Writes out every door's built-in files.
 pub fn write_built_in(home: &Home) -> Result<()> {
-    for door in doors::ALL {
+    for door in BUILT_IN {
         for (name, bytes) in door.content {
-            add(home, door, name, bytes)?;
+            add(home, door.info, name, bytes)?;
         }
     }
     Ok(())
@@ -43,7 +43,7 @@ fn rival(home: &Home, door: &DoorInfo, name: &str) -> Option<PathBuf> {
     } else {
         &[name]
     };
-    let folder = home.door_folder(door.name);
+    let folder = home.door_folder(&door.name);
     let mut paths = names.iter().map(|name| home::any_case(&folder, name));
     paths.find(|path| path.symlink_metadata().is_ok())
 }

@@ -1,26 +1,22 @@
-//! The config as it would be after set-up. Each change is tried on a copy, by the reader that the
+//! The config as it would be after set-up. Changes are tried on its text, by the parser that the
 //! daemon uses, and the home is not touched before [`Draft::save`].
 
 use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
-use std::io::ErrorKind;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use tempfile::TempDir;
+use anyhow::{Context, Result, bail, ensure};
 use toml_edit::{DocumentMut, Value};
 
 use super::document::Document;
+use crate::catalog::{BUILT_IN, Catalog};
 use crate::cli::output;
-use crate::config::{BadConfig, Config};
+use crate::config::{BadConfig, Config, File, Files};
 use crate::home::{self, Home};
-use crate::node::NodeId;
+use crate::ids::NodeId;
 use crate::problem::Problem;
 
 const BOARD_SAMPLE: &str = include_str!("../../../config/doorsrv.toml");
 const NODE_SAMPLE: &str = include_str!("../../../config/node.toml");
-const MAX_FILE: u64 = 1 << 20;
 
 /// Which config file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,63 +25,38 @@ pub enum Target {
     Node(NodeId),
 }
 
-/// A private, empty home that lasts as long as this does.
-pub struct Scratch {
-    pub home: Home,
-    _folder: TempDir,
-}
-
-impl Scratch {
-    pub fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir()
-            .context("cannot make a temporary folder; set TMPDIR to one that you may write")?;
-        Ok(Self {
-            home: Home::find(Some(folder.path()))?,
-            _folder: folder,
-        })
-    }
-}
+/// A dotted key, and its new value or `None` to remove it.
+pub type Change = (String, Option<Value>);
 
 pub struct Draft {
     home: Home,
-    copy: Scratch,
-    files: BTreeMap<Target, File>,
-    /// What the draft says. Its paths may point into the copy.
+    /// As they are on the disk.
+    files: Files,
+    edited: BTreeMap<Target, Edited>,
+    /// What the draft says.
     pub config: Config,
     /// The mistakes that were there before and still are.
     pub problems: Vec<Problem>,
 }
 
-struct File {
-    /// Under the home.
+#[derive(Clone)]
+struct Edited {
     path: PathBuf,
     /// `None` for a new file.
     before: Option<String>,
-    line_end: &'static str,
     document: Document,
 }
 
 impl Draft {
     pub fn new(home: &Home) -> Result<Self> {
-        let copy = Scratch::new()?;
-        for path in node_files(home).chain([home.config_file()]) {
-            if let Some(bytes) = read(&path)? {
-                write_copy(&copy.home.join(path.strip_prefix(home.path())?), &bytes)?;
-            }
-        }
-        // The config may name other things under the home, which the reader then looks at.
-        for entry in fs::read_dir(home.path()).into_iter().flatten().flatten() {
-            if entry.file_name() != "config" {
-                symlink(entry.path(), copy.home.join(entry.file_name()))?;
-            }
-        }
-        let (config, problems) = read_copy(&copy.home, home);
+        let files = Files::read(home);
+        ensure!(files.unreadable.is_empty(), BadConfig(files.unreadable));
+        let (config, problems) = Config::parse(&files, home, BUILT_IN);
+        let (home, edited) = (home.clone(), BTreeMap::new());
         Ok(Self {
-            home: home.clone(),
-            copy,
-            files: BTreeMap::new(),
+            home,
+            files,
+            edited,
             config,
             problems,
         })
@@ -93,68 +64,87 @@ impl Draft {
 
     /// Makes a file part of the draft. One that does not exist starts as the commented sample.
     pub fn open(&mut self, target: Target) -> Result<()> {
-        if self.files.contains_key(&target) {
-            return Ok(());
-        }
-        let (path, sample) = match target {
-            Target::Board => (self.home.config_file(), BOARD_SAMPLE),
-            Target::Node(id) => (node_file(&self.home, id), NODE_SAMPLE),
+        let (file, sample) = match target {
+            Target::Board => (self.files.board.clone(), BOARD_SAMPLE),
+            Target::Node(id) => {
+                let found = self.files.nodes.iter().find(|file| file.node() == Some(id));
+                let path = self.home.nodes_folder().join(format!("{id}.toml"));
+                let text = String::new();
+                (found.cloned().unwrap_or(File { path, text }), NODE_SAMPLE)
+            }
         };
-        let bytes = read(&path)?;
-        let before = bytes.as_deref().map(text::decode);
+        let before = file.path.exists().then_some(file.text);
         let text = before.clone().unwrap_or_else(|| sample.to_owned());
         if text.parse::<DocumentMut>().is_err() {
             let context = "mend this by hand first; nothing was changed";
             return Err(BadConfig(self.problems.clone())).context(context);
         }
-        let is_dos = bytes.is_some_and(|bytes| bytes.contains(&b'\r'));
-        let file = File {
-            path: path.strip_prefix(self.home.path())?.to_owned(),
+        let (path, document) = (file.path, Document { text, sample });
+        self.edited.entry(target).or_insert(Edited {
+            path,
             before,
-            line_end: if is_dos { "\r\n" } else { "\n" },
-            document: Document { text, sample },
-        };
-        self.files.insert(target, file);
+            document,
+        });
         Ok(())
     }
 
-    /// Sets a dotted key, or with `None` removes a top-level key or section. A change that would
-    /// add a mistake is refused, and leaves the draft as it was.
+    /// Sets a dotted key, or with `None` removes a top-level key or section.
     pub fn change(&mut self, target: Target, key: &str, value: Option<Value>) -> Result<()> {
+        self.change_all(target, &[(key.to_owned(), value)])
+    }
+
+    /// Changes that together would add a mistake are refused, and leave the draft as it was.
+    pub fn change_all(&mut self, target: Target, changes: &[Change]) -> Result<()> {
         self.open(target)?;
-        let file = self.files.get_mut(&target).context("the file is open")?;
-        let mut document = file.document.clone();
-        match &value {
-            Some(value) => document.set(key, value)?,
-            None => document.remove(key)?,
+        let mut edited = self.edited.clone();
+        let file = edited.get_mut(&target).context("the file is open")?;
+        for (key, value) in changes {
+            match value {
+                Some(value) => file.document.set(key, value)?,
+                None => file.document.remove(key)?,
+            }
         }
-        let copied = self.copy.home.join(&file.path);
-        write_copy(&copied, document.text.as_bytes())?;
-        let (config, problems) = read_copy(&self.copy.home, &self.home);
-        let edited = self.home.join(&file.path);
+        let (config, problems) = self.parse(&edited);
         let is_caused = |new: &&Problem| {
             let same = |old: &Problem| (&old.file, &old.message) == (&new.file, &new.message);
-            let names_key = new.file == edited && new.message.starts_with(&format!("{key} "));
+            let names = |(key, _): &Change| new.message.starts_with(&format!("{key} "));
+            let names_key = new.file == edited[&target].path && changes.iter().any(names);
             names_key || !self.problems.iter().any(same)
         };
         if let Some(problem) = problems.iter().find(is_caused) {
-            write_copy(&copied, file.document.text.as_bytes())?;
             bail!("{}", problem.message.trim_end_matches(", in quotes"));
         }
-        (file.document, self.config, self.problems) = (document, config, problems);
+        (self.edited, self.config, self.problems) = (edited, config, problems);
         Ok(())
+    }
+
+    fn parse(&self, edited: &BTreeMap<Target, Edited>) -> (Config, Vec<Problem>) {
+        let mut files = self.files.clone();
+        for (target, file) in edited {
+            let (path, text) = (file.path.clone(), file.document.text.clone());
+            files.nodes.retain(|old| old.path != path);
+            match target {
+                Target::Board => files.board = File { path, text },
+                Target::Node(_) => files.nodes.push(File { path, text }),
+            }
+        }
+        Config::parse(&files, &self.home, BUILT_IN)
+    }
+
+    pub fn catalog(&self) -> Catalog {
+        Catalog::new(&self.home, &self.config)
     }
 
     /// One of [`Draft::config`]'s paths as the sysop wrote it.
     pub fn as_written(&self, path: &Path) -> String {
-        let path = path.strip_prefix(self.copy.home.path()).unwrap_or(path);
+        let path = path.strip_prefix(self.home.path()).unwrap_or(path);
         path.display().to_string()
     }
 
-    /// Replaces each file that has changed, whole or not at all.
+    /// Replaces each file that has changed, whole or not at all. It keeps its line ends.
     pub fn save(&self) -> Result<()> {
-        for (target, file) in &self.files {
-            let (path, text) = (self.home.join(&file.path), &file.document.text);
+        for (target, file) in &self.edited {
+            let (path, text) = (&file.path, &file.document.text);
             let verb = if file.before.as_ref() == Some(text) {
                 "No change to"
             } else {
@@ -162,7 +152,9 @@ impl Draft {
                     Target::Board => "config",
                     Target::Node(_) => "config/nodes",
                 })?;
-                home::write_atomically(&path, text.replace('\n', file.line_end).as_bytes())
+                let is_dos = std::fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
+                let text = text.replace('\n', if is_dos { "\r\n" } else { "\n" });
+                home::write_atomically(path, text.as_bytes())
                     .with_context(|| format!("cannot write {}", path.display()))?;
                 "Wrote"
             };
@@ -170,46 +162,4 @@ impl Draft {
         }
         Ok(())
     }
-}
-
-fn node_files(home: &Home) -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir(home.nodes_folder()).into_iter().flatten();
-    entries.flatten().map(|entry| entry.path()).filter(|path| {
-        let ending = path.extension().unwrap_or_default();
-        ending.eq_ignore_ascii_case("toml") && path.is_file()
-    })
-}
-
-/// The node's file however it is spelt, such as `02.TOML`.
-fn node_file(home: &Home, id: NodeId) -> PathBuf {
-    let number = |path: &PathBuf| path.file_stem()?.to_str()?.parse().ok();
-    let found = node_files(home).find(|path| number(path) == Some(id));
-    found.unwrap_or_else(|| home.nodes_folder().join(format!("{id}.toml")))
-}
-
-fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    match home::read_bounded(path, MAX_FILE) {
-        Ok(bytes) => Ok(Some(bytes)),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
-    }
-}
-
-/// Writes a file in a [`Scratch`] home.
-pub fn write_copy(path: &Path, bytes: &[u8]) -> Result<()> {
-    (path.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| fs::write(path, bytes))
-        .with_context(|| format!("cannot write the temporary file {}", path.display()))
-}
-
-/// The copy's config, with its problems named as if they were in the home.
-fn read_copy(copy: &Home, home: &Home) -> (Config, Vec<Problem>) {
-    let mut problems = Vec::new();
-    let config = Config::read(copy, &mut problems);
-    for problem in &mut problems {
-        if let Ok(path) = problem.file.strip_prefix(copy.path()) {
-            problem.file = home.join(path);
-        }
-    }
-    (config, problems)
 }

@@ -15,8 +15,8 @@ use toml_edit::Value;
 use super::output;
 use crate::config::{Config, Service};
 use crate::home::Home;
-use crate::node::NodeId;
-use draft::{Draft, Target};
+use crate::ids::NodeId;
+use draft::{Change, Draft, Target};
 
 #[derive(clap::Args)]
 #[command(after_help = "With any flag but --node and --dry-run, no questions are asked.")]
@@ -87,9 +87,6 @@ struct Flags {
     bulletin_ansi: Option<String>,
 }
 
-/// A dotted key, and its new value or `None` to remove it.
-type Change = (String, Option<Value>);
-
 impl Flags {
     fn changes(self, target: Target) -> Vec<Change> {
         let set = |key: &str, text: Option<String>| Some((key.to_owned(), Some(text?.into())));
@@ -139,12 +136,8 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         Some(path) => old_wheel::import(&mut draft, path).map_err(unchanged)?,
         None => None,
     };
-    for (key, value) in changes {
-        draft.change(target, &key, value).map_err(unchanged)?;
-    }
-    for problem in &draft.problems {
-        output::complain("warning", &problem.to_string());
-    }
+    draft.change_all(target, &changes).map_err(unchanged)?;
+    output::warn(&draft.problems);
     if args.dry_run {
         return output::say("This was a dry run, so nothing was written.");
     }
@@ -196,13 +189,10 @@ fn wheel_key(key: &str) -> String {
 }
 
 /// Each of Wheel's numbers: its key, what it means, and its value on the board.
-fn wheel_values(config: &Config) -> Vec<(&'static str, &'static str, i64)> {
-    let door = config.door(&wheel::DOOR);
-    let own = wheel::DOOR.settings.iter().map(|setting| {
-        let given = door.values.iter().find(|(key, _)| *key == setting.key);
-        let value = given.map_or(setting.default, |&(_, value)| value);
-        (setting.key, setting.help, value)
-    });
+fn wheel_values(draft: &Draft) -> Result<Vec<(&'static str, &'static str, i64)>> {
+    let door = draft.catalog().all.find(&wheel::DOOR.name)?.clone();
+    let (setup, settings) = (door.setup(), wheel::BUILT_IN.settings.iter());
+    let own = settings.map(|setting| (setting.key, setting.help, setup.value(setting)));
     let top = ("top_scores", "Top scores to show", door.top_scores as i64);
-    own.chain([top]).collect()
+    Ok(own.chain([top]).collect())
 }

@@ -4,16 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use kit::{Line, Style};
+use kit::{Line, MemoryFolder, Style};
 use toml_edit::Value;
 
 use super::content::OLD_PUZZLES;
-use super::draft::{Draft, Scratch, Target, write_copy};
+use super::draft::{Draft, Target};
 use super::{dos_path, wheel_key, wheel_values};
 use crate::cli::output;
-use crate::doors::LoadedDoor;
 use crate::home;
-use crate::node::NodeId;
+use crate::ids::NodeId;
 use crate::problem::Problem;
 
 const MAX_CONFIG: u64 = 64 << 10;
@@ -170,8 +169,14 @@ impl<'a> OldConfig<'a> {
     fn take_node(&self, draft: &mut Draft, id: NodeId) -> Result<()> {
         let target = Target::Node(id);
         self.take_path(draft, target, DROP_FILE, "drop_file")?;
-        self.take(draft, target, DROP_FILE, "door", wheel::DOOR.name.into())?;
-        let board = wheel_values(&draft.config);
+        self.take(
+            draft,
+            target,
+            DROP_FILE,
+            "door",
+            (&*wheel::DOOR.name).into(),
+        )?;
+        let board = wheel_values(draft)?;
         for (field, key) in NUMBERS {
             let differs = |number: &Value| {
                 let same =
@@ -227,21 +232,17 @@ impl<'a> OldConfig<'a> {
 
 /// Has the door itself read the list.
 fn read_puzzles(draft: &Draft, path: &Path) -> Result<Option<Vec<u8>>> {
-    let (bytes, trial) = (read(path, MAX_PUZZLES)?, Scratch::new()?);
-    let config = draft.config.door(&wheel::DOOR);
-    let mut warnings = Vec::new();
-    let mut deck = || {
-        LoadedDoor::load(&trial.home, config, &mut warnings)
-            .door
-            .deck()
+    let bytes = read(path, MAX_PUZZLES)?;
+    let mut setup = draft.catalog().all.find(&wheel::DOOR.name)?.setup();
+    let mut deck = |files: &[(&str, &[u8])]| {
+        setup.folder = MemoryFolder::with(files);
+        (wheel::BUILT_IN.load)(&mut setup).deck()
     };
-    let built_in = deck();
-    let folder = trial.home.door_folder(wheel::DOOR.name);
-    write_copy(&folder.join(OLD_PUZZLES), &bytes)?;
-    let own = deck().filter(|own| Some(own) != built_in.as_ref());
+    let built_in = deck(&[]);
+    let own = deck(&[(OLD_PUZZLES, &bytes)]).filter(|own| Some(own) != built_in.as_ref());
 
     heading(path)?;
-    for warning in warnings {
+    for warning in setup.warnings {
         let line = warning.line.map(|line| format!("line {line} "));
         let message = text::clean(&warning.message);
         output::say(format!("  {}{message}", line.unwrap_or_default()))?;

@@ -11,7 +11,7 @@ use super::draft::{Draft, Target};
 use super::{text_or_none, wheel_key, wheel_values};
 use crate::cli::output;
 use crate::config::Service;
-use crate::node::NodeId;
+use crate::ids::NodeId;
 
 const MAX_ANSWER: u64 = 4096;
 const MAX_TRIES: usize = 20;
@@ -99,7 +99,7 @@ fn with_ip(answer: &str, ip: IpAddr) -> String {
 }
 
 fn about_wheel(draft: &mut Draft) -> Result<()> {
-    for (key, question, current) in wheel_values(&draft.config) {
+    for (key, question, current) in wheel_values(draft)? {
         ask(question, &current.to_string(), |answer| {
             let value = answer.parse::<i64>().map_or(answer.into(), Value::from);
             draft.change(Target::Board, &wheel_key(key), Some(value))
@@ -128,7 +128,7 @@ pub fn about_node(draft: &mut Draft, id: NodeId) -> Result<()> {
     })?;
 
     let door = node.and_then(|node| node.door.as_deref());
-    let question = format!("Door: lobby, {}", draft.config.door_names().join(", "));
+    let question = format!("Door: lobby, {}", draft.catalog().all.names());
     ask(&question, door.unwrap_or("lobby"), |answer| {
         draft.change(target, "door", text_or_none(answer, "lobby"))
     })

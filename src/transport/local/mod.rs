@@ -12,8 +12,8 @@ use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::task::{Context, Poll, ready};
 
-use kit::link::{Incoming, Link, READ_SIZE};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use term::link::{Incoming, Link, READ_SIZE};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::mpsc;
 

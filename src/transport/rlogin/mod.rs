@@ -3,7 +3,6 @@
 mod handshake;
 mod stream;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use socket2::SockRef;
@@ -13,35 +12,29 @@ use tokio::net::TcpStream;
 pub use handshake::Handshake;
 pub use stream::Rlogin;
 
-use super::listeners::refuse;
-use super::tcp::TcpLink;
-use crate::guard::Ticket;
-use crate::node::{Arrival, Claim, Via};
-use crate::server::Server;
+use super::tcp::{self, TcpLink};
+use crate::call::{Arrival, Credentials};
+use crate::config::RemoteBoard;
+use crate::guard::{Guard, Ticket};
+use crate::ids::Via;
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// A 1 in place of the 0 says that a reason follows. The return hides it where it is shown.
-pub(super) const REFUSAL: &str = "\x01\r";
+const REFUSAL: &str = "\x01\r";
 /// Sent as urgent data, it asks for the window's size.
 const ASK_WINDOW_SIZE: u8 = 0x80;
 
 /// Takes the handshake, or turns the connection away.
-pub(super) async fn greet(
-    server: &Arc<Server>,
+pub(crate) async fn greet(
     mut stream: TcpStream,
     ticket: Ticket,
+    boards: &[RemoteBoard],
+    guard: &Guard,
 ) -> Option<Arrival> {
-    let (settings, address) = (server.settings(), ticket.address());
-    let boards = &settings.config.rlogin.as_ref()?.boards;
+    let address = ticket.address();
     if !boards.iter().any(|board| board.allow.contains(address)) {
-        server
-            .guard
-            .log_refusal(address, "no RLogin board allows this address");
-        refuse(
-            stream,
-            &format!("{REFUSAL}This address may not call by RLogin."),
-        )
-        .await;
+        guard.log_refusal(address, "no RLogin board allows this address");
+        refuse(stream, "This address may not call by RLogin.").await;
         return None;
     }
     let handshake = tokio::time::timeout(HANDSHAKE_TIME, Handshake::read(&mut stream));
@@ -49,12 +42,10 @@ pub(super) async fn greet(
     let (board, name) = match handshake.identify(boards, address) {
         Ok(caller) => caller,
         Err(denial) => {
-            server
-                .guard
-                .log_refusal(address, &format!("RLogin: {denial}"));
+            guard.log_refusal(address, &format!("RLogin: {denial}"));
             // Slows the guessing of secrets.
             tokio::time::sleep(Duration::from_secs(1)).await;
-            refuse(stream, &format!("{REFUSAL}Refused: {denial}.")).await;
+            refuse(stream, &format!("Refused: {denial}.")).await;
             return None;
         }
     };
@@ -66,10 +57,14 @@ pub(super) async fn greet(
         link: Box::new(Rlogin::new(TcpLink::new(stream), handshake.terminal())),
         via: Via::Rlogin,
         ticket: Some(ticket),
-        claim: Claim::Remote {
+        credentials: Credentials::Remote {
             tag: board.tag.clone(),
             name,
         },
         door: handshake.door(),
     })
+}
+
+pub(crate) async fn refuse(stream: TcpStream, why: &str) {
+    tcp::refuse(stream, &format!("{REFUSAL}{why}")).await;
 }

@@ -3,8 +3,8 @@
 use std::io;
 use std::task::{Context, Poll, ready};
 
-use kit::Size;
-use kit::link::{Incoming, Link};
+use term::Size;
+use term::link::{Incoming, Link};
 
 const MAGIC: &[u8] = b"\xff\xffss";
 /// The magic, then rows, columns and two pixel counts.
@@ -74,7 +74,7 @@ impl<L: Link> Link for Rlogin<L> {
 
 #[cfg(test)]
 mod tests {
-    use kit::testing::{Script, drain};
+    use term::testing::{Script, drain};
 
     use super::*;
 

@@ -7,15 +7,30 @@ use std::io;
 use std::task::{Context, Poll, ready};
 
 use bytes::BytesMut;
-use kit::Size;
-use kit::link::{Incoming, Link};
 use nectar::constants::IAC;
 use nectar::event::TelnetEvent;
 use nectar::subnegotiation::SubnegotiationType;
+use term::Size;
+use term::link::{Incoming, Link};
+use tokio::net::TcpStream;
 use tokio_util::codec::{Decoder, Encoder};
 
+use super::tcp::TcpLink;
+use crate::call::{Arrival, Credentials};
+use crate::guard::Ticket;
+use crate::ids::Via;
 use codec::{Codec, Frame};
 use options::Options;
+
+pub(crate) fn greet(stream: TcpStream, ticket: Ticket, credentials: Credentials) -> Arrival {
+    Arrival {
+        link: Box::new(Telnet::new(TcpLink::new(stream))),
+        via: Via::Telnet,
+        ticket: Some(ticket),
+        credentials,
+        door: None,
+    }
+}
 
 /// Negotiates, and keeps telnet's commands out of the data in both directions.
 pub struct Telnet<L> {

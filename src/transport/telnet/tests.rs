@@ -1,8 +1,8 @@
 //! Telnet against what real clients send.
 
-use kit::testing::{Script, drain};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use term::testing::{Script, drain};
 
 use super::*;
 

@@ -1,6 +1,6 @@
 //! Bytes to characters, wherever the reads happen to split them.
 
-use kit::Charset;
+use term::Charset;
 use text::cp437;
 
 pub(super) struct Decoder {

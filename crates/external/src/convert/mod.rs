@@ -3,7 +3,7 @@
 mod decoder;
 mod plain;
 
-use kit::{Charset, Look};
+use term::{Charset, Look};
 
 use decoder::Decoder;
 use plain::Flattener;

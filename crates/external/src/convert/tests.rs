@@ -1,9 +1,9 @@
 //! What each kind of caller gets from each kind of door.
 
-use kit::Charset::{Ascii, Cp437, Utf8};
-use kit::Display;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use term::Charset::{Ascii, Cp437, Utf8};
+use term::Display;
 
 use super::*;
 

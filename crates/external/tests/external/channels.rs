@@ -6,9 +6,9 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use doorsrv_external::Channel;
-use kit::link::{Incoming, Link, StreamLink};
-use kit::testing::TestCaller;
-use kit::{Charset, Display, Look, Size, Terminal};
+use term::link::{Incoming, Link, StreamLink};
+use term::testing::TestCaller;
+use term::{Charset, Display, Look, Session, Size};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::sync::mpsc;
 
@@ -64,7 +64,7 @@ async fn all_of_a_doors_last_output_reaches_a_slow_caller() {
     for channel in NATIVE_CHANNELS {
         let door = Setup::script(channel, "head -c 100000 /dev/zero | tr '\\0' '#'");
         let (mut line, far_end) = tokio::io::duplex(64);
-        let visit = door.start(Terminal::new(Box::new(StreamLink::new(far_end))));
+        let visit = door.start(Session::new(Box::new(StreamLink::new(far_end))));
         let mut received = Vec::new();
         line.read_to_end(&mut received).await.unwrap();
         assert_eq!(
@@ -124,7 +124,7 @@ async fn a_pty_follows_the_callers_window() {
     let door = Setup::script(Channel::Pty, "stty size; touch began; read key; stty size");
     let (mut line, far_end) = tokio::io::duplex(4096);
     let (sizes, resizes) = mpsc::channel(1);
-    let _visit = door.start(Terminal::new(Box::new(Window(
+    let _visit = door.start(Session::new(Box::new(Window(
         StreamLink::new(far_end),
         resizes,
     ))));

@@ -2,7 +2,7 @@
 
 use doorsrv_external::{Channel, maintain};
 use dropfile::Format;
-use kit::{Charset, Display, Ended, Look};
+use term::{Charset, Display, Ended, Look};
 
 use crate::support::{Setup, outcome, words};
 

@@ -1,7 +1,7 @@
 //! Each way in which a visit ends, and that nothing is left behind.
 
 use doorsrv_external::{Channel, Failure};
-use kit::{Charset, Display, Ended, Look, Signal};
+use term::{Charset, Display, Ended, Look, Signal};
 
 use crate::support::{FAMILY, NATIVE_CHANNELS, Setup, outcome};
 

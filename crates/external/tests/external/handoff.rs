@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use doorsrv_external::Channel;
 use dropfile::Format;
-use kit::testing::TestCaller;
-use kit::{Limits, Look};
+use term::testing::TestCaller;
+use term::{Limits, Look, TimeLimit};
 
 use crate::support::{Setup, outcome, words};
 
@@ -18,7 +18,10 @@ async fn every_format_is_written_in_both_spellings_with_the_time_left() {
         std::fs::write(door.visit.folder.join("stale"), "").unwrap();
         let (_caller, mut term) = TestCaller::connect(Look::ANSI);
         let time = Some(Duration::from_secs(25 * 60 + 59));
-        term.set_limits(Limits { time, idle: None });
+        term.set_limits(Limits {
+            time: time.map(TimeLimit::after),
+            idle: None,
+        });
         assert_eq!(outcome(door.start(term)).await, Ok(Ok(())));
 
         let name = format.to_string().replace("DORINFO", "DORINFO1");

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use doorsrv_external::{Channel, Failure, Program, Visit};
-use kit::testing::TestCaller;
-use kit::{Ended, Look, Terminal};
 use tempfile::TempDir;
+use term::testing::TestCaller;
+use term::{Ended, Look, Session};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
@@ -71,7 +71,7 @@ impl Setup {
         self.folder.path().join(name)
     }
 
-    pub fn start(&self, mut term: Terminal) -> JoinHandle<Outcome> {
+    pub fn start(&self, mut term: Session) -> JoinHandle<Outcome> {
         let (program, visit) = (self.program.clone(), self.visit.clone());
         tokio::spawn(async move {
             let outcome = doorsrv_external::run(&program, &visit, &mut term).await;

@@ -3,9 +3,9 @@
 use std::future::poll_fn;
 use std::time::Duration;
 
-use kit::Size;
-use kit::link::{Incoming, Link};
 use russh::{Channel, ChannelMsg, client};
+use term::Size;
+use term::link::{Incoming, Link};
 
 use crate::support::{Pair, receive};
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use doorsrv_ssh::{Accounts, Call, HandshakeError, Server, SshLink, Verdict};
-use kit::link::{Incoming, Link};
 use russh::keys::PublicKeyOrCertificate;
 use russh::{Channel, client};
+use term::link::{Incoming, Link};
 use tokio::task::JoinHandle;
 
 pub const LOGIN_TIME: Duration = Duration::from_secs(120);

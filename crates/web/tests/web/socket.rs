@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use doorsrv_web::{Call, Framing, Origin, Server, Trust, Xterm};
 use futures_util::{SinkExt, StreamExt};
-use kit::Size;
-use kit::link::{Incoming, Link};
+use term::Size;
+use term::link::{Incoming, Link};
 use tokio::io::DuplexStream;
 use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;

@@ -30,14 +30,14 @@ impl Site for Board {
             rank: 1,
             name: MARKUP.into(),
             tag: Some(MARKUP.into()),
-            board: Some(MARKUP.into()),
+            leaderboard: Some(MARKUP.into()),
             score: 12_500,
             shown: "$12,500".into(),
         };
         let door = DoorScores {
-            door: "wheel",
-            title: "Wheel",
-            board_heading: Some("Level"),
+            door: "wheel".into(),
+            title: "Wheel".into(),
+            leaderboard_heading: Some("Level"),
             top: vec![entry.clone()],
             winners: vec![Winner {
                 week: week.previous(),

@@ -23,7 +23,7 @@ pub fn menu_area(rows: usize) -> Rect {
 }
 
 pub fn title(screen: &mut Screen, board: &str, menu: Rect) {
-    let heading = format!("{} · {}", DOOR.title, text::clean(board));
+    let heading = format!("{} · {}", &DOOR.title, text::clean(board));
     widgets::title_bar(screen, THEME, &heading);
     widgets::hints(screen, THEME, "{Enter} Play   {Arrows} Choose   {Q} Quit");
     if screen.look().has_color() && screen.look().has_blocks() {

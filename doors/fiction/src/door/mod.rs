@@ -1,23 +1,24 @@
 //! The door as a caller meets it: the title page with its stories, and the pages behind that.
 
 mod art;
-mod keeper;
-mod ledger;
+mod best_score;
 mod options;
 mod pager;
 mod place;
 mod quitting;
 mod saved_games;
+mod storage;
 mod visit;
 
 use std::sync::Arc;
 
 use kit::widgets::{self, Choice, Menu, scores};
-use kit::{Door, Ended, Host, Launch, Setting, Setup, Terminal, async_trait};
+use kit::{Allowed, Door, Ended, Host, Launch, Setting, Setup, Terminal, async_trait};
 
 use crate::library::{Entry, Library};
 use crate::slots::Quota;
-use crate::{DOOR, THEME};
+use crate::{DOOR, THEME, local};
+pub use best_score::merge;
 use options::Options;
 use pager::Pager;
 use visit::Start;
@@ -28,7 +29,7 @@ const TITLE_WIDTH: usize = 27;
 
 pub const MILLION_STEPS: Setting = Setting {
     key: "million_steps_per_turn",
-    range: 1..=100_000,
+    allowed: Allowed::Number(1..=100_000),
     default: 500,
     help: "A story that works longer than this without a prompt is ended as an endless loop",
 };
@@ -87,7 +88,10 @@ impl Door for Fiction {
     }
 
     fn launch(self: Arc<Self>, args: &[String], piped: bool) -> Result<Launch, String> {
-        crate::local::launch(self, args, piped)
+        if args.is_empty() && !piped {
+            return Ok(Launch::whole(self));
+        }
+        Launch::with_flags(args, |args| local::launch(&self.library, args, piped))
     }
 }
 
@@ -121,8 +125,8 @@ impl Fiction {
                         return Ok(Some(chosen));
                     }
                 }
-                Pick::Weekly => scores::show_weekly(term, host, &DOOR, None).await?,
-                Pick::AllTime => scores::show_all_time(term, host, &DOOR, None).await?,
+                Pick::Weekly => scores::show_weekly(term, host, &DOOR).await?,
+                Pick::AllTime => scores::show_all_time(term, host, &DOOR).await?,
                 Pick::Instructions => self.instructions(term).await?,
                 Pick::Options => choice = options.edit_display(term, host).await?,
                 Pick::MachineOptions => choice = options.edit_machine(term, host).await?,
@@ -138,7 +142,7 @@ impl Fiction {
         let text = INSTRUCTIONS
             .replace("$SLOTS", &self.quota.slots.to_string())
             .replace("$KILOBYTES", &(self.quota.bytes / 1024).to_string());
-        widgets::pages(term, THEME, DOOR.title, &widgets::article(&text, THEME)).await
+        widgets::pages(term, THEME, &DOOR.title, &widgets::article(&text, THEME)).await
     }
 }
 
@@ -151,7 +155,7 @@ async fn title_page(
     last: usize,
 ) -> Result<Pick, Ended> {
     let places = place::list(host).await.unwrap_or_default();
-    let mut menu = Menu::new(THEME, DOOR.title).intro(art::MOTTO);
+    let mut menu = Menu::new(THEME, &*DOOR.title).intro(art::MOTTO);
     for (key, entry) in pager.page(entries) {
         let remark = match &entry.id {
             Err(_) => "damaged",

@@ -5,8 +5,8 @@ use kit::{Ended, Host, Terminal};
 use serde::{Deserialize, Serialize};
 use zmachine::Seed;
 
-use crate::face::full::Palette;
-use crate::face::{Bounds, dumb, full};
+use crate::frontend::full::Palette;
+use crate::frontend::{Bounds, dumb, full};
 use crate::library::Opened;
 use crate::model::LARGEST;
 use crate::{DOOR, THEME};
@@ -25,7 +25,7 @@ pub struct Options {
     more: bool,
     width: i64,
     height: i64,
-    /// Backslash commands for the dumb face.
+    /// Backslash commands for the dumb frontend.
     commands: String,
     seed: i64,
     expand: bool,
@@ -75,7 +75,7 @@ impl Options {
             Field::text("Line-by-line commands", &mut self.commands, 60)
                 .help("Obeyed at the start of every story, such as: \\lt0 \\ch1"),
         ];
-        let choice = widgets::options(term, THEME, DOOR.title, "Play", &mut fields).await?;
+        let choice = widgets::options(term, THEME, &DOOR.title, "Play", &mut fields).await?;
         kit::save_options(host, self).await;
         Ok(choice)
     }
@@ -99,7 +99,7 @@ impl Options {
             Field::toggle("Pirate copy", &mut self.pirated)
                 .help("What a story is told if it asks whether it is genuine."),
         ];
-        let choice = widgets::options(term, THEME, DOOR.title, "Play", &mut fields).await?;
+        let choice = widgets::options(term, THEME, &DOOR.title, "Play", &mut fields).await?;
         kit::save_options(host, self).await;
         Ok(choice)
     }

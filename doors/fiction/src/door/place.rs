@@ -1,20 +1,20 @@
 //! A player's place in a story: the machine and its screen, as they were when the call ended.
 //!
-//! A value is a format byte, a line of JSON, and the machine's own snapshot.
+//! The body of a value is a line of JSON, and then the machine's own snapshot.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use kit::{Host, HostError};
+use kit::{Format, Host, HostError, Unreadable};
 use serde::{Deserialize, Serialize};
 use zmachine::{Machine, Options, Story};
 
-use crate::game::Game;
+use crate::game::Playthrough;
 use crate::model::Model;
 use crate::slots::Slot;
 
 const PREFIX: &str = "place/";
-const FORMAT: u8 = 1;
+const FORMAT: Format = Format(1);
 
 #[derive(Serialize, Deserialize)]
 struct Head<'a> {
@@ -38,23 +38,23 @@ pub async fn list(host: &dyn Host) -> Result<Vec<Slot>, HostError> {
     Ok(places.collect())
 }
 
-pub fn encode(game: &Game, model: &Model) -> Vec<u8> {
+pub fn encode(game: &Playthrough, model: &Model) -> Vec<u8> {
     let head = Head {
         ranked: game.ranked,
         screen: Cow::Borrowed(model),
     };
     let json = serde_json::to_vec(&head).expect("a screen is plain data");
-    [&[FORMAT], &json[..], b"\n", &game.machine.snapshot()].concat()
+    FORMAT.wrap(&[&json, b"\n", &game.machine.snapshot()])
 }
 
 /// The error says why the place is of no use.
-pub fn decode(value: &[u8], story: Arc<Story>, options: Options) -> Result<(Game, Model), String> {
-    let damaged = || "it is damaged".to_owned();
-    let rest = match value {
-        [FORMAT, rest @ ..] => rest,
-        [(FORMAT..), ..] => return Err("it was kept by a newer version of doorsrv".to_owned()),
-        _ => return Err(damaged()),
-    };
+pub fn decode(
+    value: &[u8],
+    story: Arc<Story>,
+    options: Options,
+) -> Result<(Playthrough, Model), String> {
+    let damaged = || Unreadable::Damaged.to_string();
+    let rest = FORMAT.body(value).map_err(|why| why.to_string())?;
     let end = rest
         .iter()
         .position(|&byte| byte == b'\n')
@@ -63,7 +63,7 @@ pub fn decode(value: &[u8], story: Arc<Story>, options: Options) -> Result<(Game
     let machine =
         Machine::resume(story, options, &rest[end + 1..]).map_err(|error| error.to_string())?;
     Ok((
-        Game {
+        Playthrough {
             machine,
             ranked: head.ranked,
         },

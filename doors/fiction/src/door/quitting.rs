@@ -1,7 +1,7 @@
 //! Remembers the prompt at which `quit` was typed, since a story that has quit cannot resume.
 
 use super::place;
-use crate::game::Game;
+use crate::game::Playthrough;
 use crate::model::Model;
 
 /// How many answers a story may take to be sure that the player means it.
@@ -30,7 +30,7 @@ impl Quitting {
     }
 
     /// Notes a line that is on the screen, but that the story has yet to read.
-    pub fn on_line(&mut self, game: &Game, model: &Model, line: &str) {
+    pub fn on_line(&mut self, game: &Playthrough, model: &Model, line: &str) {
         let line = line.to_lowercase();
         let mut commands = line.split('.').map(str::trim);
         if commands.any(|command| matches!(command, "q" | "quit" | "quit game")) {

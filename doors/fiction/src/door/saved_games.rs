@@ -149,7 +149,7 @@ async fn list(
 }
 
 fn backdrop(screen: &mut kit::Screen, title: &str) {
-    widgets::chrome(screen, THEME, DOOR.title, KEYS);
+    widgets::chrome(screen, THEME, &DOOR.title, KEYS);
     let frame = Rect::new(LIST.x - 2, LIST.y - 2, LIST.width + 4, LIST.height + 4);
     art::panel(screen, frame, title, THEME);
 }

@@ -1,4 +1,4 @@
-//! One sitting with one story: finding the player's place, playing, and keeping the new place.
+//! One visit to one story: finding the player's place, playing, and keeping the new place.
 
 use std::sync::Arc;
 
@@ -6,18 +6,18 @@ use kit::widgets::{confirm, message};
 use kit::{Ended, Host, HostError, Lock, Terminal};
 use zmachine::Machine;
 
-use super::keeper::{BoardKeeper, Recipe};
-use super::ledger::Ledger;
+use super::best_score::BestScore;
 use super::options::Options;
+use super::storage::{HostStorage, MachineSetup};
 use super::{Fiction, place};
 use crate::THEME;
-use crate::face::{Dumb, Face, Full};
-use crate::game::{self, Game, Outcome};
+use crate::frontend::{Dumb, Frontend, Full};
+use crate::game::{self, Playthrough, StoryEnd};
 use crate::library::Entry;
 use crate::model::Model;
 use crate::slots::{Kind, Slots};
 
-/// Where a sitting begins.
+/// Where play begins.
 #[derive(Clone, Debug)]
 pub enum Start {
     /// At the player's place, or else at the beginning.
@@ -26,7 +26,7 @@ pub enum Start {
     Slot(String),
 }
 
-/// Why a sitting never began.
+/// Why play never began.
 #[derive(Debug, thiserror::Error)]
 enum Refusal {
     #[error(transparent)]
@@ -40,15 +40,19 @@ fn because(reason: impl ToString) -> Refusal {
 }
 
 /// Keeps a player's other calls off a story's place and score. Two files may be one story, and
-/// two releases may share a board, so both are locked.
-pub async fn lock(host: &dyn Host, story_id: &str, board: &str) -> Result<[Lock; 2], HostError> {
+/// two releases may share a leaderboard, so both are locked.
+pub async fn lock(
+    host: &dyn Host,
+    story_id: &str,
+    leaderboard: &str,
+) -> Result<[Lock; 2], HostError> {
     let take = async |name: String| {
         let busy = || HostError("you have it open on another node".to_owned());
         host.lock(&name).await?.ok_or_else(busy)
     };
     Ok([
         take(format!("story/{story_id}")).await?,
-        take(format!("board/{}", text::fold(board))).await?,
+        take(format!("board/{}", text::fold(leaderboard))).await?,
     ])
 }
 
@@ -61,7 +65,7 @@ impl Fiction {
         entry: &Arc<Entry>,
         start: Start,
     ) -> Result<(), Ended> {
-        match self.sit(term, host, options, entry, start).await {
+        match self.try_visit(term, host, options, entry, start).await {
             Ok(()) => Ok(()),
             Err(Refusal::Ended(ended)) => Err(ended),
             Err(reason) => {
@@ -75,7 +79,7 @@ impl Fiction {
         }
     }
 
-    async fn sit(
+    async fn try_visit(
         &self,
         term: &mut Terminal,
         host: &dyn Host,
@@ -86,25 +90,24 @@ impl Fiction {
         let story_id = entry.id.as_ref().map_err(because)?;
         let _locks = lock(host, story_id, &entry.title).await.map_err(because)?;
         let opened = self.library.open(entry).await.map_err(because)?;
-        let ledger = Ledger::load(host, story_id, &entry.title)
+        let best = BestScore::load(host, story_id, &entry.title)
             .await
             .map_err(because)?;
-        let recipe = Recipe {
+        let setup = MachineSetup {
             options: options.machine(&opened, self.patience),
             chosen_seed: options.chosen_seed(),
             story: opened.story,
         };
-        let Some((mut game, model)) = Box::pin(begin(term, host, story_id, &recipe, start)).await?
-        else {
+        let Some((mut game, model)) = begin(term, host, story_id, &setup, start).await? else {
             return Ok(());
         };
-        let version = recipe.story.version();
-        let keeper = &mut BoardKeeper::new(
+        let version = setup.story.version();
+        let storage = &mut HostStorage::new(
             host,
             story_id,
-            recipe,
+            setup,
             self.quota,
-            ledger,
+            best,
             entry.score_global(),
         );
         if options.line_by_line || term.look().is_plain() {
@@ -113,11 +116,11 @@ impl Fiction {
             for command in unknown {
                 term.println(&format!("Your options have an unknown command: {command}"));
             }
-            let mut face = Dumb::new(term, model, settings, options.bounds());
-            Ok(play(&mut game, &mut face, keeper).await?)
+            let mut frontend = Dumb::new(term, model, settings, options.bounds());
+            Ok(play(&mut game, &mut frontend, storage).await?)
         } else {
-            let mut face = Full::new(term, model, options.full(&entry.title), options.bounds());
-            Ok(play(&mut game, &mut face, keeper).await?)
+            let mut frontend = Full::new(term, model, options.full(&entry.title), options.bounds());
+            Ok(play(&mut game, &mut frontend, storage).await?)
         }
     }
 }
@@ -127,18 +130,18 @@ async fn begin(
     term: &mut Terminal,
     host: &dyn Host,
     story_id: &str,
-    recipe: &Recipe,
+    setup: &MachineSetup,
     start: Start,
-) -> Result<Option<(Game, Model)>, Refusal> {
+) -> Result<Option<(Playthrough, Model)>, Refusal> {
     let stored = host.load(&place::key(story_id)).await.map_err(because)?;
-    let story = recipe.story.clone();
+    let story = setup.story.clone();
     let (game, question) = match (start, stored) {
-        (Start::Resume, None) => (recipe.new_game(host), None),
-        (Start::Resume, Some(value)) => match place::decode(&value, story, recipe.options(host)) {
+        (Start::Resume, None) => (setup.new_game(host), None),
+        (Start::Resume, Some(value)) => match place::decode(&value, story, setup.options(host)) {
             Ok(resumed) => return Ok(Some(resumed)),
             Err(why) => {
                 let question = format!("Your place cannot be used: {why}. Start the story again?");
-                (recipe.new_game(host), Some(question))
+                (setup.new_game(host), Some(question))
             }
         },
         (Start::Slot(name), stored) => {
@@ -148,12 +151,12 @@ async fn begin(
                 kind: Kind::Save,
             };
             let kept = slots.load(&name).await.map_err(because)?;
-            let mut machine = Machine::new(story, recipe.options(host));
+            let mut machine = Machine::new(story, setup.options(host));
             machine.restore(&kept.bytes).map_err(because)?;
             let question =
                 stored.map(|_| format!("Give up your place, and go on from \"{name}\"?"));
             (
-                Game {
+                Playthrough {
                     machine,
                     ranked: kept.ranked,
                 },
@@ -166,54 +169,56 @@ async fn begin(
     {
         return Ok(None);
     }
-    Ok(Some((game, Model::new(&recipe.story, term.size()))))
+    Ok(Some((game, Model::new(&setup.story, term.size()))))
 }
 
 async fn play(
-    game: &mut Game,
-    face: &mut impl Face,
-    keeper: &mut BoardKeeper<'_>,
+    game: &mut Playthrough,
+    frontend: &mut impl Frontend,
+    storage: &mut HostStorage<'_>,
 ) -> Result<(), Ended> {
-    let outcome = game::play(game, face, keeper).await;
+    let outcome = game::play(game, frontend, storage).await;
     // Memory that a broken story has scribbled on is no evidence of a score.
-    if keeper.prompted && !matches!(outcome, Ok(Outcome::Broken(_))) {
-        keeper.note_score(game, face.model());
+    if storage.prompted && !matches!(outcome, Ok(StoryEnd::Broken(_))) {
+        storage.note_score(game, frontend.model());
     }
-    if outcome == Ok(Outcome::Finished)
-        && let Some(place) = keeper.quitting.take_place()
+    if outcome == Ok(StoryEnd::Finished)
+        && let Some(place) = storage.quitting.take_place()
     {
         // Stored before the question, which a hang-up may leave unanswered.
-        let mut stored = keeper.put_place(place).await;
-        if !face.yes_or_no("Keep your place?", true).await? {
-            stored = keeper.drop_place().await;
+        let mut stored = storage.put_place(place).await;
+        if !frontend.yes_or_no("Keep your place?", true).await? {
+            stored = storage.drop_place().await;
         }
-        return report(face, stored).await;
+        return report(frontend, stored).await;
     }
     let stored = match &outcome {
-        Err(_) | Ok(Outcome::Left) => keeper.keep_place(game, face.model()).await,
-        Ok(Outcome::Broken(_)) if keeper.prompted => keeper.settle().await,
+        Err(_) | Ok(StoryEnd::Left) => storage.keep_place(game, frontend.model()).await,
+        Ok(StoryEnd::Broken(_)) if storage.prompted => storage.settle().await,
         // A place from which the story breaks before any prompt would be a trap.
-        Ok(Outcome::Finished | Outcome::Broken(_)) => keeper.drop_place().await,
+        Ok(StoryEnd::Finished | StoryEnd::Broken(_)) => storage.drop_place().await,
     };
     match outcome? {
-        Outcome::Left => {}
-        Outcome::Finished => face.finish(true).await?,
-        Outcome::Broken(reason) => {
-            face.tell(&format!("The game cannot go on: {reason}."))
+        StoryEnd::Left => {}
+        StoryEnd::Finished => frontend.finish(true).await?,
+        StoryEnd::Broken(reason) => {
+            frontend
+                .tell(&format!("The game cannot go on: {reason}."))
                 .await?
         }
     }
-    report(face, stored).await
+    report(frontend, stored).await
 }
 
-async fn report(face: &mut impl Face, stored: Result<(), HostError>) -> Result<(), Ended> {
+async fn report(frontend: &mut impl Frontend, stored: Result<(), HostError>) -> Result<(), Ended> {
     match stored {
         Ok(()) => Ok(()),
         Err(error) => {
-            face.tell(&format!(
-                "Your place and points could not be stored: {error}."
-            ))
-            .await
+            frontend
+                .tell(&format!(
+                    "Your place and points could not be stored: {error}."
+                ))
+                .await
         }
     }
 }

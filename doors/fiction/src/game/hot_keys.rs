@@ -3,8 +3,8 @@
 use kit::Ended;
 use zmachine::{Stream, Traces, Undone};
 
-use super::{Keeper, Outcome, Session};
-use crate::face::{Face, HotKey};
+use super::{Interpreter, Storage, StoryEnd};
+use crate::frontend::{Frontend, HotKey};
 
 /// Where a hot key leaves the game.
 pub(super) enum After {
@@ -16,36 +16,38 @@ pub(super) enum After {
 }
 
 impl After {
-    pub(super) fn outcome(self) -> Option<Outcome> {
-        matches!(self, Self::Left).then_some(Outcome::Left)
+    pub(super) fn outcome(self) -> Option<StoryEnd> {
+        matches!(self, Self::Left).then_some(StoryEnd::Left)
     }
 }
 
-impl<F: Face, K: Keeper> Session<'_, F, K> {
+impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
     pub(super) async fn hot_key(&mut self, mut key: HotKey) -> Result<After, Ended> {
         while key == HotKey::Help {
             let mut offered = HotKey::ALL.to_vec();
             offered
-                .retain(|key| !(K::ON_BOARD && matches!(key, HotKey::Record | HotKey::Playback)));
-            match self.face.list_hot_keys(&offered).await? {
+                .retain(|key| !(S::ON_BOARD && matches!(key, HotKey::Record | HotKey::Playback)));
+            match self.frontend.list_hot_keys(&offered).await? {
                 Some(picked) => key = picked,
                 None => return Ok(After::SameRead),
             }
         }
         match key {
             HotKey::Undo => return self.undo().await,
-            HotKey::NewGame if self.face.confirm("Start the story again?").await? => {
+            HotKey::NewGame if self.frontend.confirm("Start the story again?").await? => {
                 self.start_again();
                 return Ok(After::Moved);
             }
-            HotKey::Exit if K::ON_BOARD || self.face.confirm("Exit without saving?").await? => {
+            HotKey::Exit
+                if S::ON_BOARD || self.frontend.confirm("Exit without saving?").await? =>
+            {
                 return Ok(After::Left);
             }
             HotKey::Seed => self.seed().await?,
             HotKey::Debug => self.debug().await?,
             HotKey::Record if self.recording => {
                 self.switch(Stream::Record, false).await?;
-                self.face.tell("Recording has stopped.").await?;
+                self.frontend.tell("Recording has stopped.").await?;
             }
             HotKey::Record => self.switch(Stream::Record, true).await?,
             HotKey::Playback => self.switch(Stream::Playback, true).await?,
@@ -57,31 +59,31 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
     async fn undo(&mut self) -> Result<After, Ended> {
         match self.game.machine.undo() {
             Undone::Nothing => {
-                self.face.tell("There is nothing to undo.").await?;
+                self.frontend.tell("There is nothing to undo.").await?;
                 return Ok(After::SameRead);
             }
-            Undone::ToPrompt => self.face.model().aside("[The last turn is undone.]"),
-            Undone::ByStory => self.face.model().echo("\n"),
+            Undone::ToPrompt => self.frontend.model().aside("[The last turn is undone.]"),
+            Undone::ByStory => self.frontend.model().echo("\n"),
         }
         Ok(After::Moved)
     }
 
     /// On a board this takes a new machine, with no undo, so that the game can be ranked again.
     fn start_again(&mut self) {
-        match self.keeper.new_game() {
+        match self.storage.new_game() {
             Some(game) => {
                 *self.game = game;
                 // If the call ended now, the old status line would pass for this game's score.
-                self.face.model().reset();
+                self.frontend.model().reset();
             }
             None => self.game.machine.restart(),
         }
     }
 
     async fn seed(&mut self) -> Result<(), Ended> {
-        let warning = K::ON_BOARD.then(|| "A game with a chosen seed is unranked.".to_owned());
+        let warning = S::ON_BOARD.then(|| "A game with a chosen seed is unranked.".to_owned());
         let question = "Seed, from 1 to 32767 (Enter for none):";
-        let Some(answer) = self.face.ask(warning.as_slice(), question).await? else {
+        let Some(answer) = self.frontend.ask(warning.as_slice(), question).await? else {
             return Ok(());
         };
         match answer.trim().parse::<i16>() {
@@ -92,7 +94,7 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
                 self.game.ranked = false;
             }
             _ => {
-                self.face
+                self.frontend
                     .tell("A seed is a number from 1 to 32767.")
                     .await?
             }
@@ -102,10 +104,10 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
 
     async fn debug(&mut self) -> Result<(), Ended> {
         let traces = Traces {
-            attribute_writes: self.face.confirm("Trace attribute writes?").await?,
-            attribute_tests: self.face.confirm("Trace attribute tests?").await?,
-            object_moves: self.face.confirm("Trace object moves?").await?,
-            object_lookups: self.face.confirm("Trace object lookups?").await?,
+            attribute_writes: self.frontend.confirm("Trace attribute writes?").await?,
+            attribute_tests: self.frontend.confirm("Trace attribute tests?").await?,
+            object_moves: self.frontend.confirm("Trace object moves?").await?,
+            object_lookups: self.frontend.confirm("Trace object lookups?").await?,
         };
         self.game.machine.set_traces(traces);
         Ok(())

@@ -1,17 +1,17 @@
 //! One game: the loop that runs the machine in slices and answers its requests, with a
-//! [`Face`] for the player and a [`Keeper`] for whatever outlasts the game.
+//! [`Frontend`] for the player and a [`Storage`] for whatever outlasts the game.
 
 mod hot_keys;
-mod keeper;
 mod score;
+mod storage;
 
 use kit::Ended;
 use zmachine::{Machine, Request, Stream};
 
-pub use keeper::{File, Keeper, Kept};
 pub use score::shown_score;
+pub use storage::{File, Storage, StoredFile};
 
-use crate::face::{Answer, Face, Prompt};
+use crate::frontend::{Answer, Frontend, Prompt};
 use crate::model::Hold;
 
 /// Well under a millisecond of the machine's work.
@@ -19,14 +19,15 @@ const SLICE: u32 = 100_000;
 /// This many requests for files or streams without a prompt can only be a loop.
 const MOST_FILES: usize = 200;
 
-/// A machine, and whether its points count.
-pub struct Game {
+/// One player's way through a story: its machine, and whether its points count.
+pub struct Playthrough {
     pub machine: Machine,
-    /// Once lost this stays lost, even through a restore: undo could bring the old game back.
+    /// Once false, this stays false even after a restore, since undo could bring the unranked
+    /// game back.
     pub ranked: bool,
 }
 
-impl Game {
+impl Playthrough {
     pub fn new(machine: Machine) -> Self {
         Self {
             ranked: !machine.is_seeded(),
@@ -37,7 +38,7 @@ impl Game {
 
 /// How a game came to stop, short of the call ending.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum StoryEnd {
     /// The story quit.
     Finished,
     /// The player left in the middle.
@@ -47,47 +48,49 @@ pub enum Outcome {
 }
 
 /// Plays until the game stops or the call ends.
-pub async fn play<F: Face, K: Keeper>(
-    game: &mut Game,
-    face: &mut F,
-    keeper: &mut K,
-) -> Result<Outcome, Ended> {
-    let mut session = Session {
+pub async fn play<F: Frontend, S: Storage>(
+    game: &mut Playthrough,
+    frontend: &mut F,
+    storage: &mut S,
+) -> Result<StoryEnd, Ended> {
+    let mut interpreter = Interpreter {
         game,
-        face,
-        keeper,
+        frontend,
+        storage,
         recording: false,
         files: 0,
     };
     loop {
-        if let Some(outcome) = session.step().await? {
+        if let Some(outcome) = interpreter.step().await? {
             return Ok(outcome);
         }
     }
 }
 
-struct Session<'a, F, K> {
-    game: &'a mut Game,
-    face: &'a mut F,
-    keeper: &'a mut K,
+struct Interpreter<'a, F, S> {
+    game: &'a mut Playthrough,
+    frontend: &'a mut F,
+    storage: &'a mut S,
     recording: bool,
     /// Requests for files and streams since the last prompt.
     files: usize,
 }
 
-impl<F: Face, K: Keeper> Session<'_, F, K> {
-    async fn step(&mut self) -> Result<Option<Outcome>, Ended> {
+impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
+    async fn step(&mut self) -> Result<Option<StoryEnd>, Ended> {
         let request = self.run_slice();
         self.copy_transcript().await?;
         if let Some(habit) = self.runaway(&request) {
             let reason = format!("the story seems to be {habit} for ever: it never asks for input");
-            return Ok(Some(Outcome::Broken(reason)));
+            return Ok(Some(StoryEnd::Broken(reason)));
         }
         match request {
-            Request::SliceUsed => self.face.breathe().await?,
-            Request::Paused if self.face.model().hold == Hold::Busy => self.face.breathe().await?,
+            Request::SliceUsed => self.frontend.give_way().await?,
+            Request::Paused if self.frontend.model().hold == Hold::Busy => {
+                self.frontend.give_way().await?
+            }
             Request::Paused => {
-                if let Some(key) = self.face.pause().await? {
+                if let Some(key) = self.frontend.pause().await? {
                     return Ok(self.hot_key(key).await?.outcome());
                 }
             }
@@ -98,19 +101,19 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
             Request::Restore => self.fetch(File::Game).await?,
             Request::RestoreData(file) => self.fetch(File::Data(file)).await?,
             Request::Stream(stream, on) => self.switch(stream, on).await?,
-            Request::Quit => return Ok(Some(Outcome::Finished)),
-            Request::Fault(fault) => return Ok(Some(Outcome::Broken(fault.to_string()))),
+            Request::Quit => return Ok(Some(StoryEnd::Finished)),
+            Request::Fault(fault) => return Ok(Some(StoryEnd::Broken(fault.to_string()))),
         }
         Ok(None)
     }
 
     fn run_slice(&mut self) -> Request {
-        let (machine, capabilities) = (&mut self.game.machine, self.face.fit());
+        let (machine, capabilities) = (&mut self.game.machine, self.frontend.fit());
         if machine.options().capabilities != capabilities {
             machine.set_capabilities(capabilities);
         }
-        self.face.model().begin_slice();
-        let request = machine.run(SLICE, self.face.model());
+        self.frontend.model().begin_slice();
+        let request = machine.run(SLICE, self.frontend.model());
         // Some stories seed themselves for a moment, so only a seed that lasts counts as chosen.
         if matches!(request, Request::Line(_) | Request::Key(_)) {
             self.game.ranked &= !machine.is_seeded();
@@ -125,31 +128,33 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
             Request::SliceUsed | Request::Paused => {}
             _ => self.files += 1,
         }
-        let printing = (self.face.model().printed() > K::MOST_PRINTED).then_some("printing");
+        let printing = (self.frontend.model().printed() > S::MOST_PRINTED).then_some("printing");
         printing.or((self.files > MOST_FILES).then_some("using files"))
     }
 
     async fn copy_transcript(&mut self) -> Result<(), Ended> {
-        let text = std::mem::take(&mut self.face.model().transcript);
+        let text = std::mem::take(&mut self.frontend.model().transcript);
         if !text.is_empty()
-            && let Err(problem) = self.keeper.transcribe(&text)
+            && let Err(problem) = self.storage.transcribe(&text)
         {
             self.game.machine.set_transcript(false);
-            self.face.tell(&problem).await?;
+            self.frontend.tell(&problem).await?;
         }
         Ok(())
     }
 
-    async fn input(&mut self, mut prompt: Prompt) -> Result<Option<Outcome>, Ended> {
-        self.face
+    async fn input(&mut self, mut prompt: Prompt) -> Result<Option<StoryEnd>, Ended> {
+        self.frontend
             .model()
             .begin_input(if prompt.resumed { "" } else { prompt.text() });
-        self.keeper.at_prompt(self.game, self.face, &prompt).await?;
+        self.storage
+            .at_prompt(self.game, self.frontend, &prompt)
+            .await?;
         let answer = loop {
             if let Some(answer) = self.replay(&mut prompt).await? {
                 break answer;
             }
-            match self.face.read(&mut prompt).await? {
+            match self.frontend.read(&mut prompt).await? {
                 Answer::Hot(key) => match self.hot_key(key).await? {
                     hot_keys::After::SameRead => prompt.resumed = true,
                     after => return Ok(after.outcome()),
@@ -157,13 +162,13 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
                 answer => break answer,
             }
         };
-        if let Err(problem) = self.keeper.record(&prompt, answer) {
+        if let Err(problem) = self.storage.record(&prompt, answer) {
             self.recording = false;
-            self.face.tell(&problem).await?;
+            self.frontend.tell(&problem).await?;
         }
         if let (Answer::Key(_), Some(draft)) = (answer, &prompt.line) {
-            self.keeper
-                .on_line(self.game, self.face.model(), &draft.text);
+            self.storage
+                .on_line(self.game, self.frontend.model(), &draft.text);
         }
         let machine = &mut self.game.machine;
         match (answer, &prompt.line) {
@@ -171,7 +176,7 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
             (Answer::Key(key), None) => machine.press_key(key),
             _ => {
                 machine.time_out(prompt.text());
-                self.face.breathe().await?;
+                self.frontend.give_way().await?;
             }
         }
         Ok(None)
@@ -179,33 +184,33 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
 
     /// Takes the answer from a recording, if one is being played back.
     async fn replay(&mut self, prompt: &mut Prompt) -> Result<Option<Answer>, Ended> {
-        let answer = self.keeper.replay(prompt);
+        let answer = self.storage.replay(prompt);
         if let (Some(Answer::Key(key)), Some(draft)) = (answer, &prompt.line) {
-            self.face.model().echo(&draft.echo(key));
+            self.frontend.model().echo(&draft.echo(key));
         }
         // A long recording must not keep the terminal waiting.
         if answer.is_some() {
-            self.face.breathe().await?;
+            self.frontend.give_way().await?;
         }
         Ok(answer)
     }
 
     async fn store(&mut self, file: File, bytes: Vec<u8>) -> Result<(), Ended> {
-        let kept = Kept {
+        let kept = StoredFile {
             bytes,
             ranked: self.game.ranked && !self.game.machine.is_seeded(),
         };
-        match self.keeper.store(self.face, &file, kept).await? {
+        match self.storage.store(self.frontend, &file, kept).await? {
             true => self.game.machine.saved(),
             false => self.game.machine.cancel(),
         }
-        self.face.model().mark_read();
+        self.frontend.model().mark_read();
         Ok(())
     }
 
     async fn fetch(&mut self, file: File) -> Result<(), Ended> {
-        let kept = self.keeper.fetch(self.face, &file).await?;
-        self.face.model().mark_read();
+        let kept = self.storage.fetch(self.frontend, &file).await?;
+        self.frontend.model().mark_read();
         let machine = &mut self.game.machine;
         match (kept, file) {
             (None, _) => machine.cancel(),
@@ -217,7 +222,9 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
                 Ok(()) => self.game.ranked &= kept.ranked,
                 Err(error) => {
                     machine.cancel();
-                    self.face.tell(&format!("Not restored: {error}.")).await?;
+                    self.frontend
+                        .tell(&format!("Not restored: {error}."))
+                        .await?;
                 }
             },
         }
@@ -226,9 +233,9 @@ impl<F: Face, K: Keeper> Session<'_, F, K> {
 
     async fn switch(&mut self, stream: Stream, on: bool) -> Result<(), Ended> {
         let open = match on {
-            true => self.keeper.open(self.face, stream).await?,
+            true => self.storage.open(self.frontend, stream).await?,
             false => {
-                self.keeper.close(stream);
+                self.storage.close(stream);
                 false
             }
         };

@@ -5,17 +5,12 @@ use std::path::PathBuf;
 use clap::{ArgAction, Parser, value_parser};
 use zmachine::{Options, Seed, Traces};
 
-use crate::face::{Bounds, dumb};
+use crate::frontend::{Bounds, dumb};
 use crate::model::{LARGEST, SMALLEST};
 
 /// Plays a Z-machine story: full-screen on a terminal, and line by line when piped.
 #[derive(Debug, Parser)]
-#[command(
-    name = "doorsrv play fiction",
-    no_binary_name = true,
-    disable_help_flag = true,
-    args_override_self = true
-)]
+#[command(name = "doorsrv play fiction", disable_help_flag = true)]
 pub struct Args {
     /// A story file, or the name of one in the door's folder [default: the menu, or with any
     /// option or a pipe the built-in story]
@@ -119,7 +114,7 @@ impl Args {
         }
     }
 
-    /// The dumb face's settings, and the confirmations of the commands that changed them.
+    /// The dumb frontend's settings, and the confirmations of the commands that changed them.
     pub fn dumb(&self, version: u8) -> Result<(dumb::Settings, Vec<String>), String> {
         let mut settings = dumb::Settings {
             more: !self.no_more,

@@ -1,4 +1,4 @@
-//! The keeper for `play`, and the only module of this door that touches the file system.
+//! The files of `play`, and the only module of this door that touches the file system.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -10,8 +10,8 @@ use kit::Ended;
 use zmachine::Stream;
 
 use super::record;
-use crate::face::{Answer, Face, Prompt};
-use crate::game::{File, Keeper, Kept};
+use crate::frontend::{Answer, Frontend, Prompt};
+use crate::game::{File, Storage, StoredFile};
 use crate::library::LARGEST_FILE;
 
 /// An unfinished line of the transcript is written out once it is this long.
@@ -101,7 +101,7 @@ impl Drop for Transcript {
 }
 
 /// The names are those that were last used, and are offered next time.
-pub struct FileKeeper {
+pub struct FileStorage {
     save_name: String,
     transcript_name: String,
     record_name: String,
@@ -111,7 +111,7 @@ pub struct FileKeeper {
     playback: VecDeque<String>,
 }
 
-impl FileKeeper {
+impl FileStorage {
     pub fn new(story: &str, transcript_width: usize) -> Self {
         let stem = story.replace(['/', '\\'], "-");
         Self {
@@ -127,19 +127,22 @@ impl FileKeeper {
 
     async fn name_for(
         &mut self,
-        face: &mut impl Face,
+        frontend: &mut impl Frontend,
         file: &File,
     ) -> Result<Option<String>, Ended> {
         match file {
-            File::Game => ask_name(face, &mut self.save_name).await,
-            File::Data(data) if data.prompt => ask_name(face, &mut data.name.clone()).await,
+            File::Game => ask_name(frontend, &mut self.save_name).await,
+            File::Data(data) if data.prompt => ask_name(frontend, &mut data.name.clone()).await,
             File::Data(data) => Ok(Some(data.name.clone())),
         }
     }
 }
 
-async fn ask_name(face: &mut impl Face, last: &mut String) -> Result<Option<String>, Ended> {
-    let Some(answer) = face
+async fn ask_name(
+    frontend: &mut impl Frontend,
+    last: &mut String,
+) -> Result<Option<String>, Ended> {
+    let Some(answer) = frontend
         .ask(&[], &format!("Please enter a filename [{last}]:"))
         .await?
     else {
@@ -151,46 +154,50 @@ async fn ask_name(face: &mut impl Face, last: &mut String) -> Result<Option<Stri
     Ok(Some(last.clone()))
 }
 
-async fn may_write(face: &mut impl Face, name: &str) -> Result<bool, Ended> {
-    Ok(!exists(Path::new(name)) || face.confirm("Overwrite existing file?").await?)
+async fn may_write(frontend: &mut impl Frontend, name: &str) -> Result<bool, Ended> {
+    Ok(!exists(Path::new(name)) || frontend.confirm("Overwrite existing file?").await?)
 }
 
 /// Tells the player if something went wrong with the file `name`.
 async fn report<T>(
-    face: &mut impl Face,
+    frontend: &mut impl Frontend,
     name: &str,
     outcome: io::Result<T>,
 ) -> Result<Option<T>, Ended> {
     match outcome {
         Ok(value) => Ok(Some(value)),
-        Err(error) => face.tell(&problem(name, error)).await.map(|()| None),
+        Err(error) => frontend.tell(&problem(name, error)).await.map(|()| None),
     }
 }
 
-impl Keeper for FileKeeper {
+impl Storage for FileStorage {
     const ON_BOARD: bool = false;
     const MOST_PRINTED: usize = 50_000_000;
 
     async fn store(
         &mut self,
-        face: &mut impl Face,
+        frontend: &mut impl Frontend,
         file: &File,
-        kept: Kept,
+        kept: StoredFile,
     ) -> Result<bool, Ended> {
-        let Some(name) = self.name_for(face, file).await? else {
+        let Some(name) = self.name_for(frontend, file).await? else {
             return Ok(false);
         };
         let unasked = matches!(file, File::Data(data) if !data.prompt);
-        if !unasked && !may_write(face, &name).await? {
+        if !unasked && !may_write(frontend, &name).await? {
             return Ok(false);
         }
-        Ok(report(face, &name, replace(&name, &kept.bytes))
+        Ok(report(frontend, &name, replace(&name, &kept.bytes))
             .await?
             .is_some())
     }
 
-    async fn fetch(&mut self, face: &mut impl Face, file: &File) -> Result<Option<Kept>, Ended> {
-        let Some(name) = self.name_for(face, file).await? else {
+    async fn fetch(
+        &mut self,
+        frontend: &mut impl Frontend,
+        file: &File,
+    ) -> Result<Option<StoredFile>, Ended> {
+        let Some(name) = self.name_for(frontend, file).await? else {
             return Ok(None);
         };
         let bytes = match file {
@@ -199,25 +206,25 @@ impl Keeper for FileKeeper {
             // dfrotz adds the type to a name that lacks it.
             _ => {
                 report(
-                    face,
+                    frontend,
                     &name,
                     read(&name).or_else(|error| read(format!("{name}.qzl")).or(Err(error))),
                 )
                 .await?
             }
         };
-        Ok(bytes.map(|bytes| Kept {
+        Ok(bytes.map(|bytes| StoredFile {
             bytes,
             ranked: false,
         }))
     }
 
-    async fn open(&mut self, face: &mut impl Face, stream: Stream) -> Result<bool, Ended> {
+    async fn open(&mut self, frontend: &mut impl Frontend, stream: Stream) -> Result<bool, Ended> {
         let last = match stream {
             Stream::Transcript => &mut self.transcript_name,
             Stream::Record | Stream::Playback => &mut self.record_name,
         };
-        let Some(name) = ask_name(face, last).await? else {
+        let Some(name) = ask_name(frontend, last).await? else {
             return Ok(false);
         };
         let opened = match stream {
@@ -232,13 +239,13 @@ impl Keeper for FileKeeper {
                         line: String::new(),
                     });
                 }),
-            Stream::Record if !may_write(face, &name).await? => return Ok(false),
+            Stream::Record if !may_write(frontend, &name).await? => return Ok(false),
             Stream::Record => fs::File::create(&name).map(|file| self.record = Some(file)),
             Stream::Playback => read(&name).map(|bytes| {
                 self.playback = text::decode(&bytes).lines().map(String::from).collect();
             }),
         };
-        Ok(report(face, &name, opened).await?.is_some())
+        Ok(report(frontend, &name, opened).await?.is_some())
     }
 
     fn close(&mut self, stream: Stream) {

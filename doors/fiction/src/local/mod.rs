@@ -10,60 +10,34 @@ use std::path::Path;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
-use clap::Parser;
-use kit::{Charset, Door, Ended, Host, Launch, LocalGame, Look, Size, Terminal, async_trait};
+use kit::{Charset, Ended, Host, Launch, LocalGame, Look, Size, Terminal, async_trait};
 use zmachine::{Machine, Pictures, Story};
 
-use crate::door::Fiction;
-use crate::face::dumb::{self, Console, Pipe};
-use crate::face::full::{self, Palette};
-use crate::face::{Dumb, Face, Full};
-use crate::game::{self, Game, Outcome};
+use crate::frontend::dumb::{self, Console, Pipe};
+use crate::frontend::full::{self, Palette};
+use crate::frontend::{Dumb, Frontend, Full};
+use crate::game::{self, Playthrough, StoryEnd};
 use crate::library::{Library, Opened};
 use crate::model::Model;
 use args::Args;
-use files::FileKeeper;
+use files::FileStorage;
 
-pub fn launch(door: Arc<Fiction>, words: &[String], piped: bool) -> Result<Launch, String> {
-    if words.is_empty() && !piped {
-        return Ok(Launch::Play(Box::new(WholeDoor(door))));
-    }
-    let args = match Args::try_parse_from(words) {
-        Ok(args) => args,
-        Err(help) if !help.use_stderr() => return Ok(Launch::Print(help.to_string())),
-        Err(error) => {
-            return Err(error
-                .to_string()
-                .trim_start_matches("error: ")
-                .trim_end()
-                .to_owned());
-        }
-    };
-    let local = Local::new(&door.library, args)?;
+pub fn launch(library: &Library, args: Args, piped: bool) -> Result<Launch, String> {
+    let local = Local::new(library, args)?;
     Ok(match piped {
         true => Launch::Filter(Box::new(|input, output| local.filter(input, output))),
         false => Launch::Play(Box::new(local)),
     })
 }
 
-/// The door as a caller has it, menu and all.
-struct WholeDoor(Arc<Fiction>);
-
-#[async_trait]
-impl LocalGame for WholeDoor {
-    async fn play(self: Box<Self>, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
-        self.0.play(term, host).await
-    }
-}
-
 /// A story that is loaded, and all that the command line says about playing it.
 struct Local {
     args: Args,
     title: String,
-    game: Game,
-    keeper: FileKeeper,
+    game: Playthrough,
+    storage: FileStorage,
     settings: dumb::Settings,
-    /// What the dumb face prints first.
+    /// What the dumb frontend prints first.
     greeting: String,
 }
 
@@ -99,8 +73,8 @@ impl Local {
             files::parse(path, |bytes| machine.restore(&bytes))?;
         }
         Ok(Self {
-            game: Game::new(machine),
-            keeper: FileKeeper::new(&title, args.transcript_width),
+            game: Playthrough::new(machine),
+            storage: FileStorage::new(&title, args.transcript_width),
             greeting: greeting.into_iter().map(|line| line + "\n").collect(),
             settings,
             title,
@@ -123,19 +97,19 @@ impl Local {
     }
 
     /// Plays, and returns why the story broke if it did.
-    async fn run(&mut self, face: &mut impl Face) -> Result<Option<String>, Ended> {
-        let outcome = game::play(&mut self.game, face, &mut self.keeper).await?;
-        face.finish(false).await?;
+    async fn run(&mut self, frontend: &mut impl Frontend) -> Result<Option<String>, Ended> {
+        let outcome = game::play(&mut self.game, frontend, &mut self.storage).await?;
+        frontend.finish(false).await?;
         Ok(match outcome {
-            Outcome::Broken(reason) => Some(format!("{} cannot go on: {reason}", self.title)),
-            Outcome::Finished | Outcome::Left => None,
+            StoryEnd::Broken(reason) => Some(format!("{} cannot go on: {reason}", self.title)),
+            StoryEnd::Finished | StoryEnd::Left => None,
         })
     }
 
     fn filter(mut self, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), String> {
         let mut pipe = Pipe::new(input, output);
-        let mut face = self.dumb(&mut pipe);
-        let outcome = block_on(self.run(&mut face));
+        let mut frontend = self.dumb(&mut pipe);
+        let outcome = block_on(self.run(&mut frontend));
         if outcome.is_err() {
             // The input ended at a prompt.
             (&mut pipe).write("\n");
@@ -162,8 +136,8 @@ impl LocalGame for Local {
             });
         }
         let broken = if self.args.dumb || !self.args.commands.is_empty() || term.look().is_plain() {
-            let mut face = self.dumb(&mut *term);
-            self.run(&mut face).await?
+            let mut frontend = self.dumb(&mut *term);
+            self.run(&mut frontend).await?
         } else {
             let (title, more) = (self.title.clone(), !self.args.no_more);
             let settings = full::Settings {
@@ -171,8 +145,8 @@ impl LocalGame for Local {
                 palette: Palette::ALL[0],
                 more,
             };
-            let mut face = Full::new(term, self.model(), settings, self.args.bounds());
-            self.run(&mut face).await?
+            let mut frontend = Full::new(term, self.model(), settings, self.args.bounds());
+            self.run(&mut frontend).await?
         };
         if let Some(reason) = broken {
             term.println(&format!("{reason}."));

@@ -5,7 +5,7 @@
 
 use zmachine::{Charset, Key};
 
-use crate::face::{Answer, Prompt};
+use crate::frontend::{Answer, Prompt};
 
 pub fn encode(prompt: &Prompt, answer: Answer) -> String {
     let typed = prompt.text().chars().map(|ch| Answer::Key(Key::Char(ch)));

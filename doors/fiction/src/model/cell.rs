@@ -131,7 +131,7 @@ impl Cell {
         self.0 == u16::from(b' ')
     }
 
-    /// Whether it has changed since the dumb face last printed its row.
+    /// Whether it has changed since the dumb frontend last printed its row.
     pub fn is_unshown(self) -> bool {
         self.1.flags & UNSHOWN != 0
     }

@@ -132,7 +132,7 @@ impl Grid {
         self.fill(Rect::new(area.x, bared, area.width, by), Cell::blank(paper));
     }
 
-    /// Whether `area` holds text that the dumb face has yet to print.
+    /// Whether `area` holds text that the dumb frontend has yet to print.
     pub fn has_unshown(&self, area: Rect) -> bool {
         let area = self.clip(area);
         let rows = (area.y..area.y + area.height).filter(|&y| self.touched[y]);

@@ -10,7 +10,7 @@ use super::{Cell, LOWER, Model, Pen};
 
 impl Model {
     /// Notes that the story asks for input. If it has printed `supplied` for the player to
-    /// edit, that is taken off the screen, since the face shows the whole line.
+    /// edit, that is taken off the screen, since the frontend shows the whole line.
     pub fn begin_input(&mut self, supplied: &str) {
         if self.interrupt == Interrupt::Running && self.word.is_empty() {
             self.interrupt = Interrupt::None;

@@ -1,7 +1,7 @@
-//! The story's screen, held in memory. The machine draws on it and either face shows it.
+//! The story's screen, held in memory. The machine draws on it and either frontend shows it.
 //!
 //! Versions 1 to 5, 7 and 8 are treated as version 6 with two of its eight windows. The line
-//! that is being typed is never in the model: the face adds it, and echoes it when it is done.
+//! that is being typed is never in the model: the frontend adds it, and echoes it when it is done.
 
 mod cell;
 mod grid;
@@ -43,12 +43,12 @@ const CELLS_PER_SLICE: usize = 1 << 18;
 /// Such a slice counts as printing this many characters, so that a loop of drawing is ended too.
 const PRINTED_PER_SLICE: usize = 500;
 
-/// What the model has to know of the face that shows it.
+/// What the frontend that shows the model needs from it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Manner {
+pub struct Needs {
     /// Stop for MORE.
     pub pages: bool,
-    /// Stop before losing text that has not been shown, for a face that prints every line.
+    /// Stop before losing text that has not been shown, for a frontend that prints every line.
     pub streams: bool,
     pub graphics_font: bool,
 }
@@ -59,7 +59,7 @@ pub enum Hold {
     /// The player has to read on first.
     #[default]
     More,
-    /// The face has to print what is unshown first.
+    /// The frontend has to print what is unshown first.
     Unshown,
     /// Other callers have to have their turn first.
     Busy,
@@ -86,7 +86,7 @@ pub struct Model {
     /// Whether the lower window has text that came since the last prompt.
     unread: bool,
     #[serde(skip)]
-    pub manner: Manner,
+    pub needs: Needs,
     #[serde(skip)]
     pub hold: Hold,
     /// Output that is not for the screen. Whoever acts on it takes it.
@@ -115,7 +115,7 @@ impl Model {
             line_counted: false,
             interrupts_late: story.known() == Some(Known::ZorkZero) && story.release() == 393,
             unread: false,
-            manner: Manner::default(),
+            needs: Needs::default(),
             hold: Hold::default(),
             bleeped: false,
             transcript: String::new(),
@@ -163,7 +163,7 @@ impl Model {
         self.grid.work > CELLS_PER_SLICE
     }
 
-    /// Notes that the dumb face has printed everything.
+    /// Notes that the dumb frontend has printed everything.
     pub fn mark_shown(&mut self) {
         (0..self.size().height).for_each(|y| self.grid.mark_row(y, false));
     }
@@ -239,7 +239,7 @@ impl Screen for Model {
         match font {
             0 => window.font,
             1 | 4 => std::mem::replace(&mut window.font, font),
-            GRAPHICS_FONT if self.manner.graphics_font => std::mem::replace(&mut window.font, font),
+            GRAPHICS_FONT if self.needs.graphics_font => std::mem::replace(&mut window.font, font),
             _ => 0,
         }
     }

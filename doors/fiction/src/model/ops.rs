@@ -48,17 +48,17 @@ impl Model {
                 )
             }
             Op::Trace(_) | Op::TableRow if self.window().has(SCROLLS) => {
-                if self.manner.pages && self.window().is_full() {
+                if self.needs.pages && self.window().is_full() {
                     return Some(Hold::More);
                 }
                 (self.top_rows(TRACE_ROWS), false)
             }
             _ => return None,
         };
-        if self.manner.streams {
+        if self.needs.streams {
             self.would_lose(area).then_some(Hold::Unshown)
         } else {
-            (erases && self.unread && self.manner.pages).then_some(Hold::More)
+            (erases && self.unread && self.needs.pages).then_some(Hold::More)
         }
     }
 

@@ -10,7 +10,7 @@ const MOST_ROWS: usize = 5;
 /// The least width at which the score and the moves are named.
 const WIDE: usize = 60;
 
-/// Kept so that it can be drawn again at another width.
+/// StoredFile so that it can be drawn again at another width.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StatusLine {
     location: String,

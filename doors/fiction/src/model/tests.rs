@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use zmachine::{Flow, Op, Picture, Printed, Screen, Window};
 
-use super::{Hold, LARGEST, Manner, Model};
+use super::{Hold, LARGEST, Model, Needs};
 
 #[derive(Clone, Debug)]
 enum Event {
@@ -75,7 +75,7 @@ fn event() -> impl Strategy<Value = Event> {
     ]
 }
 
-/// Offers something until it is taken, dealing with each hold as a face would.
+/// Offers something until it is taken, dealing with each hold as a frontend would.
 fn insist(model: &mut Model, mut offer: impl FnMut(&mut Model) -> bool) {
     let taken = (0..500).any(|_| {
         model.begin_slice();
@@ -107,9 +107,9 @@ fn happen(model: &mut Model, event: &Event) {
         }
         Event::Resize(size) => model.resize(*size),
         Event::Store => {
-            let manner = model.manner;
+            let needs = model.needs;
             *model = serde_json::from_slice(&serde_json::to_vec(model).unwrap()).unwrap();
-            model.manner = manner;
+            model.needs = needs;
         }
     }
 }
@@ -139,7 +139,7 @@ proptest! {
     ) {
         let story = zmachine::assembler::story(version, ".routine main\nrtrue");
         let mut model = Model::new(&story, Size { width: 16, height: 6 });
-        model.manner = Manner { pages: true, streams, graphics_font: true };
+        model.needs = Needs { pages: true, streams, graphics_font: true };
         for event in &events {
             happen(&mut model, event);
             let ((x, y), size) = (model.caret(), model.size());

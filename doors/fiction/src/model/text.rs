@@ -64,7 +64,7 @@ impl Model {
         if let Interrupt::Due(routine) = self.interrupt {
             return self.run_routine(routine);
         }
-        if self.manner.pages && self.window().is_full() {
+        if self.needs.pages && self.window().is_full() {
             return Step::Held(self.pause(Hold::More));
         }
         if ch == '\n' {
@@ -163,9 +163,9 @@ impl Model {
         }
     }
 
-    /// Whether the face has to print `area` before it is gone.
+    /// Whether the frontend has to print `area` before it is gone.
     pub(super) fn would_lose(&self, area: Rect) -> bool {
-        self.manner.streams && self.grid.has_unshown(area)
+        self.needs.streams && self.grid.has_unshown(area)
     }
 
     fn cell(&self, ch: char) -> Cell {

@@ -1,4 +1,4 @@
-//! The built-in story is won, and its points are credited, in every face.
+//! The built-in story is won, and its points are credited, in every frontend.
 
 use kit::{Look, Size};
 
@@ -31,7 +31,7 @@ async fn win(look: Look, size: Size) -> i64 {
             .state()
             .scores
             .iter()
-            .all(|score| score.board == "Postage Due")
+            .all(|score| score.leaderboard == "Postage Due")
     );
     board.points().iter().sum()
 }

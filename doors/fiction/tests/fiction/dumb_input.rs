@@ -1,4 +1,4 @@
-//! What the dumb face makes of typed lines: escapes, single keys, the clock and the hot keys.
+//! What the dumb frontend makes of typed lines: escapes, single keys, the clock and the hot keys.
 
 use std::time::Duration;
 

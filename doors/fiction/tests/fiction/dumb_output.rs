@@ -1,4 +1,4 @@
-//! What the dumb face prints, and the settings that change it.
+//! What the dumb frontend prints, and the settings that change it.
 
 use crate::stories::{QUEST, counting, echoing};
 use crate::support::{assert_has, assert_lacks, piped};

@@ -1,11 +1,11 @@
-//! The full-screen face: editing, timers, MORE, styles and colours.
+//! The full-screen frontend: editing, timers, MORE, styles and colours.
 
 use std::io;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use kit::link::{Incoming, Link};
-use kit::{Charset, Color, Display, Look, Size, Style, Terminal};
+use kit::testing::link::{Incoming, Link};
+use kit::{Charset, Color, Display, Look, Size, Style};
 use tokio::sync::mpsc;
 
 use crate::stories::{KEYS, counting, echoing, supplying, timed};
@@ -199,7 +199,7 @@ async fn a_resize_wraps_the_text_again_and_tells_the_story() {
     let Board { door, host, .. } = Board::with_tale(5, &echoing(opening));
     let ((events, inbox), (outbox, mut output)) =
         (mpsc::unbounded_channel(), mpsc::unbounded_channel());
-    let mut term = Terminal::new(Box::new(Resizable(inbox, outbox)));
+    let mut term = kit::testing::Session::new(Box::new(Resizable(inbox, outbox)));
     term.set_look(Look::ANSI);
     tokio::spawn(async move { door.play(&mut term, &*host).await });
     let resize = Incoming::Resize(Size {

@@ -1,7 +1,7 @@
 //! The title page, the folder of stories behind it, and stories that misbehave.
 
-use doorsrv_fiction::DOOR;
-use kit::testing::MemoryFolder;
+use doorsrv_fiction::BUILT_IN;
+use kit::MemoryFolder;
 use kit::{Look, Setup, Size};
 use zmachine::assembler::assemble;
 
@@ -66,7 +66,7 @@ async fn damaged_files_are_warned_of_and_explained() {
         ("whole.mg1", b"x"),
     ];
     let mut setup = Setup::new(MemoryFolder::with(&files));
-    (DOOR.load)(&mut setup);
+    (BUILT_IN.load)(&mut setup);
     let warned: Vec<&str> = setup
         .warnings
         .iter()

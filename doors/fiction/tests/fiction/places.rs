@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use kit::{Ended, Look, Signal, Size};
+use kit::testing::Signal;
+use kit::{Ended, Look, Size};
 
 use crate::stories::{QUEST, counting};
 use crate::support::{Board, EXIT};

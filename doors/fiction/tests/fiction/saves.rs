@@ -162,7 +162,7 @@ async fn an_import_is_checked_against_the_story_and_the_quota() {
 #[tokio::test(start_paused = true)]
 async fn a_guest_is_told_that_a_save_will_not_last() {
     let board = Board {
-        host: MemoryHost::new(PlayerKind::Guest),
+        host: MemoryHost::new(&doorsrv_fiction::DOOR, PlayerKind::Guest),
         ..Board::with_tale(3, QUEST)
     };
     let mut call = board.play().await;

@@ -33,7 +33,7 @@ async fn points_belong_to_the_week_in_which_they_are_won() {
     call.keys("win\r").await;
     let scores = board.host.state().scores.clone();
     assert_eq!(Week::at(scores[0].began).next(), Week::at(scores[1].began));
-    assert_eq!(scores[1].board, "tale");
+    assert_eq!(scores[1].leaderboard, "tale");
 }
 
 #[tokio::test(start_paused = true)]

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use doorsrv_fiction::DOOR;
-use kit::testing::{MemoryFolder, MemoryHost, TestCaller};
+use doorsrv_fiction::{BUILT_IN, DOOR};
+use kit::MemoryFolder;
+use kit::testing::{MemoryHost, TestCaller};
 use kit::{Door, Ended, Launch, Look, PlayerKind, Setup, Size};
 use tokio::task::JoinHandle;
 use zmachine::assembler::assemble;
@@ -25,10 +26,10 @@ impl Board {
         let folder = MemoryFolder::with(files);
         let mut setup = Setup::new(folder.clone());
         setup.values = settings.to_vec();
-        let door = (DOOR.load)(&mut setup);
+        let door = (BUILT_IN.load)(&mut setup);
         Self {
             folder,
-            host: MemoryHost::new(PlayerKind::Caller),
+            host: MemoryHost::new(&DOOR, PlayerKind::Caller),
             door,
         }
     }

@@ -1,5 +1,5 @@
-//! The rules of Letter Invaders. There is no clock here: the owner calls [`Game::tick`] once
-//! every [`Game::interval`], and passes in the time since the game began.
+//! The rules of Letter Invaders. There is no clock here: the owner calls [`Invaders::tick`] once
+//! every [`Invaders::interval`], and passes in the time since the game began.
 
 mod sky;
 #[cfg(test)]
@@ -29,7 +29,7 @@ const QUICKEST_TICK: Duration = Duration::from_millis(10);
 const REDRAWS: usize = 8;
 
 /// The start or end of a bonus round, for which play takes a break.
-/// Call [`Game::resume`] after it.
+/// Call [`Invaders::resume`] after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bonus {
     Begins,
@@ -38,7 +38,7 @@ pub enum Bonus {
 }
 
 #[derive(Clone, Debug)]
-pub struct Game<'a> {
+pub struct Invaders<'a> {
     pub sky: Sky,
     pub score: u64,
     pub level: u64,
@@ -66,7 +66,7 @@ struct Round {
     letters: u64,
 }
 
-impl<'a> Game<'a> {
+impl<'a> Invaders<'a> {
     pub fn new(seed: u64, source: Source<'a>, level: u64, handicap: u32) -> Self {
         let mut game = Self {
             sky: Sky::default(),

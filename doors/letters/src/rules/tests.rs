@@ -26,7 +26,7 @@ fn progress(sky: &mut Sky, keys: &str) -> Vec<usize> {
     sky.words.iter().map(|word| word.typed).collect()
 }
 
-fn type_words(game: &mut Game, count: usize, now: Duration) {
+fn type_words(game: &mut Invaders, count: usize, now: Duration) {
     for _ in 0..count {
         for key in game.sky.words[0].text.clone() {
             game.press(key, now);
@@ -35,8 +35,8 @@ fn type_words(game: &mut Game, count: usize, now: Duration) {
 }
 
 /// A game that has just begun its first bonus round.
-fn in_bonus(list: &WordList) -> Game<'_> {
-    let mut game = Game::new(1, Source::List(list), 1, 1);
+fn in_bonus(list: &WordList) -> Invaders<'_> {
+    let mut game = Invaders::new(1, Source::List(list), 1, 1);
     type_words(&mut game, 45, START);
     assert_eq!(game.pending, Some(Bonus::Begins));
     assert!(game.sky.words.is_empty());
@@ -87,7 +87,7 @@ fn shorter_words_land_sooner() {
 #[test]
 fn every_landed_word_takes_a_life_and_scores_nothing() {
     let list = list("word");
-    let mut game = Game::new(1, Source::List(&list), 1, 1);
+    let mut game = Invaders::new(1, Source::List(&list), 1, 1);
     game.sky = sky(&[("one", 22), ("two", 21), ("six", 20)]);
     game.press('o', START);
     assert_eq!(game.tick(START).len(), 3);
@@ -106,7 +106,7 @@ fn the_tick_follows_the_level_and_the_handicap() {
         (40, 2, 20_000),
         (1, 3, 2_073_600),
     ] {
-        let game = Game::new(1, Source::List(&list), level, handicap);
+        let game = Invaders::new(1, Source::List(&list), level, handicap);
         assert_eq!(game.interval(), Duration::from_micros(micros));
     }
 }
@@ -140,7 +140,7 @@ fn a_lost_bonus_round_costs_no_life_and_leaves_the_next_round_whole() {
 fn from_level_five_it_takes_five_rounds_to_rise_however_it_was_reached() {
     let list = list("word");
     for skips in [0, 4] {
-        let mut game = Game::new(1, Source::List(&list), 5 - skips, 1);
+        let mut game = Invaders::new(1, Source::List(&list), 5 - skips, 1);
         (0..skips).for_each(|_| game.skip_level());
         // The fourth is the bonus round.
         let levels = [(); 6].map(|()| {
@@ -155,7 +155,7 @@ fn from_level_five_it_takes_five_rounds_to_rise_however_it_was_reached() {
 #[test]
 fn wpm_is_worked_out_for_each_round_at_five_letters_a_word() {
     let list = list("sevenly");
-    let mut game = Game::new(1, Source::List(&list), 1, 1);
+    let mut game = Invaders::new(1, Source::List(&list), 1, 1);
     for (words, seconds, wpm) in [(14, 30, 0), (1, 30, 42), (15, 70, 31)] {
         type_words(&mut game, words, Duration::from_secs(seconds));
         assert_eq!(game.wpm, wpm);
@@ -165,7 +165,7 @@ fn wpm_is_worked_out_for_each_round_at_five_letters_a_word() {
 #[test]
 fn accuracy_counts_wrong_keys_but_not_spaces_between_words() {
     let list = list("word");
-    let mut game = Game::new(1, Source::List(&list), 1, 1);
+    let mut game = Invaders::new(1, Source::List(&list), 1, 1);
     for key in "wxwoxwoxword ".chars() {
         game.press(key, START);
     }
@@ -176,7 +176,7 @@ fn accuracy_counts_wrong_keys_but_not_spaces_between_words() {
 #[test]
 fn words_never_touch_or_leave_the_screen() {
     let list = list(crate::library::BUILT_IN);
-    let mut game = Game::new(1, Source::List(&list), 1, 1);
+    let mut game = Invaders::new(1, Source::List(&list), 1, 1);
     game.lives = u64::MAX;
     for _ in 0..3000 {
         game.tick(START);

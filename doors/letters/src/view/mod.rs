@@ -7,7 +7,7 @@ pub mod title;
 use kit::{Color, Line, Rect, Screen, Size, Style, art};
 
 use crate::THEME;
-use crate::rules::{Bonus, GROUND, Game, Word};
+use crate::rules::{Bonus, GROUND, Invaders, Word};
 
 /// The status line up to the terminal's own part of it, which stops short of the last cell.
 const FIELDS_WIDTH: usize = Size::STANDARD.width - 1 - Screen::STATUS_WIDTH;
@@ -64,7 +64,7 @@ impl View {
         }
     }
 
-    pub fn draw(&mut self, screen: &mut Screen, game: &Game) {
+    pub fn draw(&mut self, screen: &mut Screen, game: &Invaders) {
         for area in self.drawn.drain(..) {
             scenery::restore(screen, area.x, area.y, area.width);
         }

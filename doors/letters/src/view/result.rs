@@ -3,7 +3,7 @@
 use kit::widgets::{self, scores};
 use kit::{Color, Line, Rect, Screen, Standings, Style, art, thousands};
 
-use crate::rules::{Game, Typing};
+use crate::rules::{Invaders, Typing};
 use crate::{DOOR, THEME};
 
 /// How much of the table there is room for, above the player's own line.
@@ -23,13 +23,13 @@ const KEYBOARD: [(usize, &str, &str); 4] = [
 
 pub fn draw(
     screen: &mut Screen,
-    game: &Game,
+    game: &Invaders,
     wpm: u64,
     verdict: &[Line],
     standings: Option<&Standings>,
 ) {
     screen.clear();
-    widgets::title_bar(screen, THEME, DOOR.title);
+    widgets::title_bar(screen, THEME, &DOOR.title);
     figures(screen, game, wpm);
     misses(screen, &game.typing);
     for (y, line) in (VERDICT_TOP + usize::from(verdict.len() == 1)..).zip(verdict) {
@@ -44,7 +44,7 @@ pub fn draw(
     }
 }
 
-fn figures(screen: &mut Screen, game: &Game, wpm: u64) {
+fn figures(screen: &mut Screen, game: &Invaders, wpm: u64) {
     art::panel(screen, FIGURES, "Your game", THEME);
     let number = |figure: u64| thousands(figure as i64);
     let accuracy = game.typing.accuracy();

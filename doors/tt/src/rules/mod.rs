@@ -1,5 +1,5 @@
-//! The rules of tt. There is no clock here: the owner calls [`Game::fall`] once every
-//! [`Game::interval`], and no key changes that.
+//! The rules of tt. There is no clock here: the owner calls [`Tetris::fall`] once every
+//! [`Tetris::interval`], and no key changes that.
 
 mod piece;
 #[cfg(test)]
@@ -47,7 +47,7 @@ pub enum Step {
 }
 
 #[derive(Clone, Debug)]
-pub struct Game {
+pub struct Tetris {
     pub well: Well,
     pub piece: Piece,
     pub next: Piece,
@@ -62,7 +62,7 @@ pub struct Game {
     rng: SmallRng,
 }
 
-impl Game {
+impl Tetris {
     pub fn new(seed: u64, spin: Spin) -> Self {
         let mut rng = SmallRng::seed_from_u64(seed);
         Self {
@@ -81,7 +81,7 @@ impl Game {
     }
 
     /// The pieces that a level drops before play, each where it lands. Give them to
-    /// [`Game::place`] in order. A tower that leaves no room to play is dealt again.
+    /// [`Tetris::place`] in order. A tower that leaves no room to play is dealt again.
     pub fn opening(&mut self, level: i64) -> Vec<Piece> {
         let mut deals = (0..OPENING_TRIES).map(|_| deal(level, &mut self.rng));
         deals.find_map(|pieces| pieces).unwrap_or_default()
@@ -122,7 +122,7 @@ impl Game {
         Step::Moved
     }
 
-    /// Queues an action for [`Game::act`].
+    /// Queues an action for [`Tetris::act`].
     pub fn press(&mut self, action: Action) {
         let repeats = self.waiting.iter().rev().take_while(|&&a| a == action);
         if repeats.count() < MAX_REPEATS && self.waiting.len() < MAX_WAITING {

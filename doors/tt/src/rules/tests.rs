@@ -3,15 +3,15 @@
 use super::*;
 
 /// A game whose piece has just come inside the well.
-fn steering(kind: Kind, turn: u8) -> Game {
-    let mut game = Game::new(1, Spin::Anticlockwise);
+fn steering(kind: Kind, turn: u8) -> Tetris {
+    let mut game = Tetris::new(1, Spin::Anticlockwise);
     game.piece = Piece::new(kind, turn);
     game.fall();
     game.fall();
     game
 }
 
-fn press(game: &mut Game, actions: &[Action]) -> Vec<Step> {
+fn press(game: &mut Tetris, actions: &[Action]) -> Vec<Step> {
     actions.iter().for_each(|&action| game.press(action));
     std::iter::from_fn(|| game.act()).collect()
 }
@@ -59,7 +59,7 @@ fn rows_score_ten_each_and_what_is_above_drops_into_their_place() {
 
 #[test]
 fn keys_wait_until_the_piece_is_inside_and_then_act_four_to_a_row() {
-    let mut game = Game::new(1, Spin::Anticlockwise);
+    let mut game = Tetris::new(1, Spin::Anticlockwise);
     game.piece = Piece::new(Kind::I, 0);
     assert_eq!(press(&mut game, &[Action::Left; 5]), []);
     let columns = [(); 3].map(|()| {
@@ -79,14 +79,14 @@ fn a_turn_at_the_wall_is_refused_and_still_counts() {
 
 #[test]
 fn a_held_key_leaves_no_long_backlog() {
-    let mut game = Game::new(1, Spin::Anticlockwise);
+    let mut game = Tetris::new(1, Spin::Anticlockwise);
     press(&mut game, &[Action::Left; 100]);
     assert_eq!(game.waiting.len(), MAX_REPEATS);
 }
 
 #[test]
 fn every_piece_takes_a_tenth_of_a_millisecond_off_the_fall() {
-    let mut game = Game::new(1, Spin::Anticlockwise);
+    let mut game = Tetris::new(1, Spin::Anticlockwise);
     for (pieces, micros) in [(0, 200_000), (1, 199_900), (500, 150_000), (2500, 0)] {
         game.counts[0] = pieces;
         assert_eq!(game.interval(), Duration::from_micros(micros));
@@ -107,7 +107,7 @@ fn the_game_ends_when_the_pile_reaches_the_top_even_at_the_side() {
 #[test]
 fn every_level_drops_its_pieces_scores_them_and_leaves_room_to_play() {
     for (seed, level) in (0..10).flat_map(|seed| LEVELS.map(move |level| (seed, level))) {
-        let mut game = Game::new(seed, Spin::Anticlockwise);
+        let mut game = Tetris::new(seed, Spin::Anticlockwise);
         let pieces = game.opening(level);
         for &piece in &pieces {
             assert!(game.well.fits(piece) && !game.well.fits(piece.moved(0, 1)));

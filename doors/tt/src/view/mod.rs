@@ -7,7 +7,7 @@ pub mod title;
 use kit::{Color, Line, Rect, Screen, Style, art, thousands, widgets};
 
 use crate::options::Options;
-use crate::rules::{Cleared, DEPTH, Game, Piece, ROWS, Step, WIDTH};
+use crate::rules::{Cleared, DEPTH, Piece, ROWS, Step, Tetris, WIDTH};
 use crate::{DOOR, THEME};
 use tile::Tile;
 
@@ -49,9 +49,9 @@ pub struct View {
 
 impl View {
     /// Draws all but the pieces.
-    pub fn new(screen: &mut Screen, game: &Game, options: Options) -> Self {
+    pub fn new(screen: &mut Screen, game: &Tetris, options: Options) -> Self {
         screen.clear();
-        widgets::title_bar(screen, THEME, DOOR.title);
+        widgets::title_bar(screen, THEME, &DOOR.title);
         walls(screen);
         floor(screen, "");
         panels::frames(screen, &options);
@@ -65,7 +65,7 @@ impl View {
     }
 
     /// Draws the pile and the figures, with no falling piece.
-    pub fn pile(&mut self, screen: &mut Screen, game: &Game) {
+    pub fn pile(&mut self, screen: &mut Screen, game: &Tetris) {
         for y in ROWS {
             for x in 0..WIDTH {
                 let tile = game.well.get(x, y).map_or(Tile::Empty, Tile::Settled);
@@ -77,7 +77,7 @@ impl View {
     }
 
     /// Shows what `step` changed.
-    pub fn step(&mut self, screen: &mut Screen, game: &Game, step: Step) {
+    pub fn step(&mut self, screen: &mut Screen, game: &Tetris, step: Step) {
         if step == Step::Blocked {
             return;
         }
@@ -151,9 +151,9 @@ pub fn paused(screen: &mut Screen) {
 }
 
 /// The page after a game.
-pub fn result(screen: &mut Screen, game: &Game, level: i64, verdict: &[Line]) {
+pub fn result(screen: &mut Screen, game: &Tetris, level: i64, verdict: &[Line]) {
     screen.clear();
-    widgets::title_bar(screen, THEME, DOOR.title);
+    widgets::title_bar(screen, THEME, &DOOR.title);
     let x = screen.area().center(art::logo_width("GAME OVER"));
     art::logo(screen, x, 2, "GAME OVER", Color::Cyan, Color::Blue);
     title::pile(screen);

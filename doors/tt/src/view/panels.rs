@@ -6,7 +6,7 @@ use super::tile::{self, Tile};
 use crate::THEME;
 use crate::controls::COMMANDS;
 use crate::options::Options;
-use crate::rules::{Game, Kind, Piece};
+use crate::rules::{Kind, Piece, Tetris};
 
 const TALLY: Rect = Rect::new(4, 8, 21, 15);
 const NEXT: Rect = Rect::new(55, 8, 21, 6);
@@ -89,7 +89,7 @@ fn keys(screen: &mut Screen, options: &Options) {
 }
 
 /// Draws all that changes when a piece comes to rest.
-pub fn figures(screen: &mut Screen, game: &Game, options: &Options) {
+pub fn figures(screen: &mut Screen, game: &Tetris, options: &Options) {
     for (index, figure) in (1..).zip([game.score, game.pieces(), game.rows]) {
         number(screen, KEYS, figure_row(options, index), figure);
     }

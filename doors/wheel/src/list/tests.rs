@@ -1,7 +1,7 @@
 //! Reading lists, as they are shipped and as sysops save them.
 
+use kit::MemoryFolder;
 use kit::Warning;
-use kit::testing::MemoryFolder;
 use proptest::prelude::*;
 
 use super::*;

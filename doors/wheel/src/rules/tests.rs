@@ -4,26 +4,26 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use super::{Money, Move, Outcome, Penalty, Phase, Refusal, Round, WEDGES, Wedge};
+use super::{Money, Move, MoveResult, Penalty, Phase, Refusal, Round, WEDGES, Wedge};
 
 fn round(phrase: &str, chances: u8) -> Round {
     Round::new(format!("{phrase};Test").parse().unwrap(), chances)
 }
 
-fn play(round: &mut Round, action: Move) -> Result<Outcome, Refusal> {
+fn play(round: &mut Round, action: Move) -> Result<MoveResult, Refusal> {
     round.play(&action, &mut StdRng::seed_from_u64(1))
 }
 
-fn land(round: &mut Round, wedge: Wedge) -> Outcome {
+fn land(round: &mut Round, wedge: Wedge) -> MoveResult {
     round.land(WEDGES.iter().position(|&other| other == wedge).unwrap())
 }
 
-fn call(round: &mut Round, wedge: Wedge, letter: char) -> Outcome {
+fn call(round: &mut Round, wedge: Wedge, letter: char) -> MoveResult {
     land(round, wedge);
     play(round, Move::Call(letter)).unwrap()
 }
 
-fn solve(round: &mut Round, answer: &str) -> Outcome {
+fn solve(round: &mut Round, answer: &str) -> MoveResult {
     play(round, Move::Solve(answer.into())).unwrap()
 }
 
@@ -94,7 +94,7 @@ fn a_free_spin_saves_one_chance_but_no_money() {
     call(&mut round, Wedge::FreeSpin, 'S');
     assert_eq!(
         land(&mut round, Wedge::Bankrupt),
-        Outcome::BadSpin(Penalty::FreeSpin)
+        MoveResult::BadSpin(Penalty::FreeSpin)
     );
     assert_eq!((round.money, round.chances, round.free_spins), (0, 1, 0));
     assert_eq!(round.phase, Phase::Choosing);
@@ -111,7 +111,7 @@ fn the_last_chance_is_followed_by_one_try_at_solving() {
         let mut round = round("BIG TOP", 1);
         assert_eq!(
             solve(&mut round, "no"),
-            Outcome::WrongAnswer(Penalty::Chance)
+            MoveResult::WrongAnswer(Penalty::Chance)
         );
         assert_eq!(play(&mut round, Move::Spin), Err(Refusal::OutOfTurn));
         solve(&mut round, answer);

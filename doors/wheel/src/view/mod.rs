@@ -1,9 +1,9 @@
-//! From a round to the screen: the board on top, the wheel below it between two panels, and
+//! From a round to the screen: the tiles on top, the wheel below it between two panels, and
 //! the news and the question on the last two rows.
 
-pub mod board;
 mod panels;
 pub mod party;
+pub mod tiles;
 pub mod title;
 pub mod wheel;
 
@@ -26,8 +26,8 @@ const FIELD_WIDTH: usize = 40;
 /// Draws all but the last two rows, on a cleared screen.
 pub fn round(screen: &mut Screen, heading: &str, round: &Round) {
     screen.clear();
-    widgets::title_bar(screen, DOOR.theme, &format!("{} · {heading}", DOOR.title));
-    board::draw(screen, round);
+    widgets::title_bar(screen, DOOR.theme, &format!("{} · {heading}", &DOOR.title));
+    tiles::draw(screen, round);
     let position = (round.pointer % WEDGES.len()) as f32;
     wheel::draw(screen, WHEEL_LEFT, position, wheel::Detail::Sharp);
     if round.has_spun() {

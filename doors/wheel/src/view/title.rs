@@ -14,7 +14,7 @@ const STATUS: Rect = Rect::new(54, 18, 24, 4);
 
 /// `credit` names the BBS and its sysop, and `status` says where the player stands.
 pub fn draw(screen: &mut Screen, credit: &str, status: &str) {
-    widgets::title_bar(screen, DOOR.theme, DOOR.title);
+    widgets::title_bar(screen, DOOR.theme, &DOOR.title);
     party::confetti(screen, SKY, 0);
     let width = art::logo_width("WHEEL OF") + 4;
     screen.fill(

@@ -8,8 +8,9 @@ mod ranked;
 use std::sync::Arc;
 use std::time::Duration;
 
-use doorsrv_wheel::DOOR;
-use kit::testing::{MemoryFolder, MemoryHost, TestCaller};
+use doorsrv_wheel::{BUILT_IN, DOOR};
+use kit::MemoryFolder;
+use kit::testing::{MemoryHost, TestCaller, enter};
 use kit::{Door, Look, PlayerKind, Setup};
 
 /// Seeds whose first spin stops on these wedges.
@@ -27,8 +28,8 @@ impl Bbs {
     fn new(kind: PlayerKind, list: &str, settings: &[(&'static str, i64)]) -> Self {
         let mut setup = Setup::new(MemoryFolder::with(&[("puzzles.txt", list.as_bytes())]));
         setup.values = settings.to_vec();
-        let door = (DOOR.load)(&mut setup);
-        let host = MemoryHost::new(kind);
+        let door = (BUILT_IN.load)(&mut setup);
+        let host = MemoryHost::new(&DOOR, kind);
         host.state().deck = door.deck();
         Self { door, host }
     }
@@ -39,7 +40,7 @@ impl Bbs {
     }
 
     async fn call(&self, look: Look) -> TestCaller {
-        let (mut caller, _) = TestCaller::enter(self.door.clone(), self.host.clone(), look);
+        let (mut caller, _) = enter(self.door.clone(), self.host.clone(), look);
         caller.expect("Top Scores").await;
         caller
     }

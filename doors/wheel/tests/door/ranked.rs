@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use kit::{Look, PlayerKind, Signal, View, Visibility, Watcher};
+use kit::testing::{Signal, View, Watcher};
+use kit::{Look, PlayerKind, Visibility};
 
 use crate::{BANKRUPT, Bbs, CASH_700, TIME, board, hang_up, week_of_puzzles};
 

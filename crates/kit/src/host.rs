@@ -1,0 +1,115 @@
+//! The host's services to one door during one call.
+
+use async_trait::async_trait;
+
+use crate::{Moment, Query, Score, Standing, Standings, Week};
+
+/// The BBS.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    pub name: String,
+    pub sysop: String,
+}
+
+/// How a player came in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlayerKind {
+    /// Known by an account or by a BBS.
+    Caller,
+    /// Running `doorsrv play`.
+    Local,
+    /// Unranked. What a door stores for a guest lasts for the call, and scores are dropped.
+    Guest,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Player {
+    pub name: String,
+    pub kind: PlayerKind,
+}
+
+/// A service failed. The host has logged the details; this text is for the caller.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct HostError(pub String);
+
+/// Writes that happen together or not at all.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Change {
+    /// Values to store under keys of the door's choosing; `None` deletes.
+    pub values: Vec<(String, Option<Vec<u8>>)>,
+    pub score: Option<Score>,
+    /// Minutes won. The host lengthens the call and tells the BBS.
+    pub minutes: u16,
+}
+
+impl Change {
+    #[must_use]
+    pub fn put(mut self, key: impl Into<String>, value: Vec<u8>) -> Self {
+        self.values.push((key.into(), Some(value)));
+        self
+    }
+
+    #[must_use]
+    pub fn delete(mut self, key: impl Into<String>) -> Self {
+        self.values.push((key.into(), None));
+        self
+    }
+
+    #[must_use]
+    pub fn score(mut self, score: Score) -> Self {
+        self.score = Some(score);
+        self
+    }
+}
+
+/// One stored value, without its content.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stored {
+    pub key: String,
+    pub bytes: usize,
+    pub saved: Moment,
+}
+
+/// A lock from [`Host::lock`]. Dropping it releases it, and so does a crash.
+pub type Lock = Box<dyn Send + Sync>;
+
+/// What the host does for one door and one player. Leaderboards and cards are all the players'.
+#[async_trait]
+pub trait Host: Send + Sync {
+    fn board(&self) -> &Board;
+
+    fn player(&self) -> &Player;
+
+    fn now(&self) -> Moment;
+
+    /// A fresh seed for a random generator.
+    fn seed(&self) -> u64;
+
+    /// How many lines the sysop wants on a weekly table.
+    fn top_scores(&self) -> usize;
+
+    async fn load(&self, key: &str) -> Result<Option<Vec<u8>>, HostError>;
+
+    /// The values whose keys begin with `prefix`, in key order.
+    async fn list(&self, prefix: &str) -> Result<Vec<Stored>, HostError>;
+
+    /// Returns once the change is safe on disk, so show a result only after this.
+    /// If a change that holds nothing but a score fails, the host goes on trying it.
+    async fn commit(&self, change: Change) -> Result<(), HostError>;
+
+    /// Keeps this player's other calls, in any process, from taking the lock of this name.
+    /// `None` if one of them has it.
+    async fn lock(&self, name: &str) -> Result<Option<Lock>, HostError>;
+
+    /// The card from the door's [`crate::Deck`] that everyone gets in this slot of the week.
+    async fn card(&self, week: Week, slot: usize) -> Result<String, HostError>;
+
+    /// All the cards that have been drawn for a week.
+    async fn cards(&self, week: Week) -> Result<Vec<String>, HostError>;
+
+    async fn standings(&self, query: Query) -> Result<Standings, HostError>;
+
+    /// The winner of a week, or one for each leaderboard.
+    async fn winners(&self, week: Week) -> Result<Vec<Standing>, HostError>;
+}

@@ -1,0 +1,36 @@
+//! All that a door may touch: the caller's [`Terminal`], the [`Screen`] it draws on,
+//! ready-made [`widgets`] and [`art`], and the services of its [`Host`].
+//!
+//! Doors write cells and text, never escape codes. A door's loop draws the newest state
+//! and awaits [`Terminal::next`], which sends the difference when the link has room.
+
+pub mod art;
+mod door;
+mod folder;
+mod host;
+mod launch;
+mod score;
+mod setup;
+mod stored;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod theme;
+mod week;
+pub mod widgets;
+
+pub use async_trait::async_trait;
+pub use door::{BuiltIn, Deck, Door, DoorInfo, Keep};
+pub use folder::{FileInfo, Folder, MemoryFolder};
+pub use host::{Board, Change, Host, HostError, Lock, Player, PlayerKind, Stored};
+pub use launch::{Filter, Launch, LocalGame};
+pub use score::{
+    Crown, Period, Query, Score, Scoring, Standing, Standings, Tally, tagged, thousands,
+};
+pub use setup::{Allowed, Setting, Setup, Warning};
+pub use stored::{Format, Unreadable, load_options, save_options};
+pub use term::{
+    Cell, Charset, Color, Display, Ended, Event, Key, Line, Look, Rect, Screen, Size, Style,
+    Terminal, Visibility,
+};
+pub use theme::Theme;
+pub use week::{Moment, Week};

@@ -1,0 +1,90 @@
+//! What every [`Host`] must do, so that a door which passes its tests also works on a board.
+
+use crate::{Change, Crown, Host, Period, Query, Score, Scoring, Standing, Tally, Week};
+
+/// Panics unless a new host for a door with this scoring keeps the contract.
+pub async fn check(host: &dyn Host, scoring: Scoring) {
+    values_are_stored_listed_and_deleted(host).await;
+    a_lock_has_one_holder(host).await;
+    scores_are_tallied_ranked_and_crowned(host, scoring).await;
+}
+
+async fn values_are_stored_listed_and_deleted(host: &dyn Host) {
+    let change = Change::default()
+        .put("a/2", vec![0, 255])
+        .put("a/1", vec![]);
+    let change = change.put("A/3", vec![1]).put("a/4", vec![1]).delete("a/4");
+    host.commit(change).await.unwrap();
+    assert_eq!(host.load("a/2").await, Ok(Some(vec![0, 255])));
+    assert_eq!(host.load("a/4").await, Ok(None));
+    let listed = host.list("a/").await.unwrap();
+    let listed: Vec<_> = listed
+        .iter()
+        .map(|value| (&*value.key, value.bytes))
+        .collect();
+    assert_eq!(listed, [("a/1", 0), ("a/2", 2)]);
+}
+
+async fn a_lock_has_one_holder(host: &dyn Host) {
+    let held = host.lock("round").await.unwrap();
+    assert!(held.is_some() && host.lock("round").await.unwrap().is_none());
+    assert!(host.lock("other").await.unwrap().is_some());
+    drop(held);
+    assert!(host.lock("round").await.unwrap().is_some());
+}
+
+async fn scores_are_tallied_ranked_and_crowned(host: &dyn Host, scoring: Scoring) {
+    let (now, week) = (host.now(), Week::at(host.now()));
+    let games = [
+        (7, "y", 90),
+        (0, "y", 30),
+        (0, "x", 20),
+        (0, "x", 30),
+        (0, "y", 20),
+        (0, "x", 0),
+    ];
+    for (number, (days_ago, leaderboard, points)) in (1..).zip(games) {
+        let score = Score {
+            began: now - chrono::Days::new(days_ago),
+            leaderboard: leaderboard.into(),
+            points,
+            details: vec![number],
+            label: None,
+        };
+        host.commit(Change::default().score(score)).await.unwrap();
+    }
+    // Each is the rank, the leaderboard, the points and the game that reached them.
+    let (weekly, all_time) = match scoring.tally {
+        Tally::Sum => (["1 x 50 [4]", "2 y 50 [5]"], "1 y 140 [5]"),
+        Tally::Best => (["1 y 30 [2]", "2 x 30 [4]"], "1 y 90 [1]"),
+    };
+    let query = Query::new(Period::Week(week), 5);
+    assert_eq!(lines(&host.standings(query).await.unwrap().top), weekly);
+    let query = Query {
+        leaderboard: Some("y".into()),
+        ..Query::new(Period::AllTime, 5)
+    };
+    assert_eq!(lines(&host.standings(query).await.unwrap().top), [all_time]);
+    let none = host
+        .standings(Query::new(Period::AllTime, 0))
+        .await
+        .unwrap();
+    assert!(none.top.is_empty());
+    assert_eq!(lines(none.own.as_slice()), [all_time]);
+
+    let mut winners: Vec<_> = weekly
+        .iter()
+        .map(|line| format!("1{}", &line[1..]))
+        .collect();
+    match scoring.crown {
+        Crown::Overall => winners.truncate(1),
+        Crown::EachLeaderboard => winners.sort(),
+    }
+    assert_eq!(lines(&host.winners(week).await.unwrap()), winners);
+    assert_eq!(host.winners(week.next()).await, Ok(Vec::new()));
+}
+
+fn lines(standings: &[Standing]) -> Vec<String> {
+    let line = |s: &Standing| format!("{} {} {} {:?}", s.rank, s.leaderboard, s.points, s.details);
+    standings.iter().map(line).collect()
+}

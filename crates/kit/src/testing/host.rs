@@ -1,0 +1,207 @@
+//! A host with one player, in memory.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
+
+use async_trait::async_trait;
+
+use crate::{
+    Board, Change, Crown, Deck, DoorInfo, Host, HostError, Lock, Moment, Period, Player,
+    PlayerKind, Query, Score, Scoring, Standing, Standings, Stored, Tally, Week,
+};
+
+/// What a test can set and inspect.
+#[derive(Debug)]
+pub struct MemoryState {
+    /// Stands still until a test moves it. It starts at noon on a Wednesday.
+    pub now: Moment,
+    /// The next seed; each is one more than the last.
+    pub seed: u64,
+    pub values: BTreeMap<String, Vec<u8>>,
+    pub scores: Vec<Score>,
+    pub minutes: u32,
+    /// Cards are dealt in order: slot 0 is the first.
+    pub deck: Option<Deck>,
+    /// Makes every commit fail, as on a full disk.
+    pub failing: bool,
+    locks: BTreeMap<String, Weak<()>>,
+}
+
+/// It keeps the same [`super::contract`] as the real host.
+#[derive(Debug)]
+pub struct MemoryHost {
+    scoring: Scoring,
+    board: Board,
+    player: Player,
+    state: Mutex<MemoryState>,
+}
+
+impl MemoryHost {
+    pub fn new(door: &DoorInfo, kind: PlayerKind) -> Arc<Self> {
+        Arc::new(Self {
+            scoring: door.scoring,
+            board: Board {
+                name: "The Attic".into(),
+                sysop: "Sysop".into(),
+            },
+            player: Player {
+                name: "Tester".into(),
+                kind,
+            },
+            state: Mutex::new(MemoryState {
+                now: "2027-01-06T12:00:00+00:00".parse().unwrap(),
+                seed: 1,
+                values: BTreeMap::new(),
+                scores: Vec::new(),
+                minutes: 0,
+                deck: None,
+                failing: false,
+                locks: BTreeMap::new(),
+            }),
+        })
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, MemoryState> {
+        self.state.lock().unwrap()
+    }
+
+    /// The player's line on each leaderboard, best first.
+    fn ranked(&self, period: Period, only: Option<&String>) -> Vec<Standing> {
+        // In the order in which they reached their points, which settles ties.
+        let mut totals: Vec<Score> = Vec::new();
+        for mut score in self.state().scores.clone() {
+            let in_period =
+                [Period::AllTime, Period::Week(Week::at(score.began))].contains(&period);
+            if !in_period || only.is_some_and(|only| *only != score.leaderboard) {
+                continue;
+            }
+            if let Some(at) = totals
+                .iter()
+                .position(|old| old.leaderboard == score.leaderboard)
+            {
+                match self.scoring.tally {
+                    Tally::Sum if score.points != 0 => score.points += totals[at].points,
+                    Tally::Best if score.points > totals[at].points => {}
+                    _ => continue,
+                }
+                totals.remove(at);
+            }
+            totals.push(score);
+        }
+        totals.sort_by_key(|score| -score.points);
+        let lines = (1..).zip(totals).map(|(rank, score)| Standing {
+            rank,
+            name: score.label.unwrap_or_else(|| self.player.name.clone()),
+            tag: None,
+            leaderboard: score.leaderboard,
+            points: score.points,
+            details: score.details,
+            own: true,
+        });
+        lines.collect()
+    }
+}
+
+#[async_trait]
+impl Host for MemoryHost {
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn player(&self) -> &Player {
+        &self.player
+    }
+
+    fn now(&self) -> Moment {
+        self.state().now
+    }
+
+    fn seed(&self) -> u64 {
+        let mut state = self.state();
+        state.seed += 1;
+        state.seed - 1
+    }
+
+    fn top_scores(&self) -> usize {
+        5
+    }
+
+    async fn load(&self, key: &str) -> Result<Option<Vec<u8>>, HostError> {
+        Ok(self.state().values.get(key).cloned())
+    }
+
+    async fn list(&self, prefix: &str) -> Result<Vec<Stored>, HostError> {
+        let state = self.state();
+        let matching = state
+            .values
+            .iter()
+            .filter(|(key, _)| key.starts_with(prefix));
+        let stored = matching.map(|(key, value)| Stored {
+            key: key.clone(),
+            bytes: value.len(),
+            saved: state.now,
+        });
+        Ok(stored.collect())
+    }
+
+    async fn commit(&self, change: Change) -> Result<(), HostError> {
+        let mut state = self.state();
+        if state.failing {
+            return Err(HostError("the disk is full".into()));
+        }
+        for (key, value) in change.values {
+            match value {
+                Some(value) => state.values.insert(key, value),
+                None => state.values.remove(&key),
+            };
+        }
+        state.scores.extend(
+            change
+                .score
+                .filter(|_| self.player.kind != PlayerKind::Guest),
+        );
+        state.minutes += u32::from(change.minutes);
+        Ok(())
+    }
+
+    async fn lock(&self, name: &str) -> Result<Option<Lock>, HostError> {
+        let mut state = self.state();
+        let holder = state.locks.entry(name.to_owned()).or_default();
+        if holder.strong_count() > 0 {
+            return Ok(None);
+        }
+        let lock = Arc::new(());
+        *holder = Arc::downgrade(&lock);
+        Ok(Some(Box::new(lock)))
+    }
+
+    async fn card(&self, _week: Week, slot: usize) -> Result<String, HostError> {
+        let deck = self.state().deck.clone();
+        let card = deck.and_then(|deck| deck.cards.iter().cycle().nth(slot).cloned());
+        card.ok_or_else(|| HostError("there are no cards".into()))
+    }
+
+    async fn cards(&self, _week: Week) -> Result<Vec<String>, HostError> {
+        let dealt = |deck: &Deck| deck.cards.iter().take(deck.per_week).cloned().collect();
+        Ok(self.state().deck.as_ref().map(dealt).unwrap_or_default())
+    }
+
+    async fn standings(&self, query: Query) -> Result<Standings, HostError> {
+        let mut top = self.ranked(query.period, query.leaderboard.as_ref());
+        let own = top.first().cloned();
+        top.truncate(query.top);
+        Ok(Standings { top, own })
+    }
+
+    async fn winners(&self, week: Week) -> Result<Vec<Standing>, HostError> {
+        let mut winners = self.ranked(Period::Week(week), None);
+        match self.scoring.crown {
+            Crown::Overall => winners.truncate(1),
+            Crown::EachLeaderboard => winners.sort_by_key(|line| line.leaderboard.clone()),
+        }
+        for winner in &mut winners {
+            (winner.rank, winner.own) = (1, false);
+        }
+        Ok(winners)
+    }
+}

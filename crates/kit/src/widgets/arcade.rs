@@ -1,0 +1,206 @@
+//! What the real-time doors share: the title menu, recording a score and "play again".
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::time::Instant;
+
+use super::{Choice, Menu, article, hints, pages, scores, title_bar, with_cursor_addressing};
+use crate::{
+    Change, DoorInfo, Ended, Host, Key, Line, Period, PlayerKind, Query, Rect, Score, Screen,
+    Standing, Style, Terminal, Week,
+};
+
+/// How far down a table a game's rank is looked for.
+const RANKS: usize = 100;
+
+/// After a game, the keyboard has to rest this long before any key will start another.
+const QUIET: Duration = Duration::from_millis(700);
+
+/// A real-time game, with the options that one caller has chosen.
+#[async_trait]
+pub trait ArcadeGame: Send {
+    /// As [`article`] reads it.
+    const INSTRUCTIONS: &str;
+    /// Where the six lines of the menu go on the title page.
+    const MENU: Rect;
+
+    /// Draws the title page between its first and last rows.
+    fn draw_title(screen: &mut Screen);
+
+    /// Runs the options page.
+    async fn options(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended>;
+
+    /// Plays one game, and leaves its result on the screen, under a title bar.
+    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended>;
+}
+
+#[derive(Clone, Copy)]
+enum Page {
+    Title,
+    Game,
+    Result,
+    Options,
+    Instructions,
+    Weekly,
+    AllTime,
+    Exit,
+}
+
+/// Runs a visit, from the title page until the caller leaves.
+pub async fn visit<G: ArcadeGame>(
+    mut game: G,
+    door: &DoorInfo,
+    term: &mut Terminal,
+    host: &dyn Host,
+) -> Result<(), Ended> {
+    let (mut page, title) = (Page::Title, &door.title);
+    if !with_cursor_addressing(term, door.theme, title).await? {
+        return Ok(());
+    }
+    loop {
+        page = match page {
+            Page::Exit => return Ok(()),
+            Page::Game => game.play(term, host).await.map(|()| Page::Result)?,
+            Page::Options => match game.options(term, host).await? {
+                Choice::Accept => Page::Game,
+                Choice::Back => Page::Title,
+            },
+            // Boxed, so that a caller in a game does not carry room for these pages.
+            other => Box::pin(browse::<G>(other, door, term, host)).await?,
+        };
+    }
+}
+
+/// Shows a page between games, and returns the next. A page of text leads to the title menu.
+async fn browse<G: ArcadeGame>(
+    page: Page,
+    door: &DoorInfo,
+    term: &mut Terminal,
+    host: &dyn Host,
+) -> Result<Page, Ended> {
+    let theme = door.theme;
+    match page {
+        Page::Result => return ask_again(door, term, host).await,
+        Page::Instructions => {
+            pages(term, theme, &door.title, &article(G::INSTRUCTIONS, theme)).await?;
+        }
+        Page::Weekly => scores::show_weekly(term, host, door).await?,
+        Page::AllTime => scores::show_all_time(term, host, door).await?,
+        _ => {}
+    }
+    let backdrop = |screen: &mut Screen| {
+        G::draw_title(screen);
+        title_bar(screen, theme, &door.title);
+        hints(screen, theme, "{Arrows} Choose   {Enter} Go   {Q} Leave");
+    };
+    Menu::new(theme, &*door.title)
+        .item('P', "Play", Page::Game)
+        .item('O', "Options", Page::Options)
+        .item('I', "Instructions", Page::Instructions)
+        .item('S', "This week's scores", Page::Weekly)
+        .item('A', "All-time scores", Page::AllTime)
+        .item('Q', "Quit", Page::Exit)
+        .run(term, G::MENU, backdrop)
+        .await
+}
+
+async fn ask_again(door: &DoorInfo, term: &mut Terminal, host: &dyn Host) -> Result<Page, Ended> {
+    let keys = "{Enter} Play again   {S} Scores   {O} Options   {M} Menu   {N} Leave";
+    hints(term.screen(), door.theme, keys);
+    let (mut quiet_at, mut typing) = (Instant::now() + QUIET, false);
+    loop {
+        let (key, now) = (term.key().await?.upper(), Instant::now());
+        // Keys that were meant for the game must not sweep its result away.
+        let leaves = !typing && matches!(key, Key::Char('N' | 'Q'));
+        if now < quiet_at && !leaves && !matches!(key, Key::Enter | Key::Esc | Key::Ctrl(_)) {
+            (quiet_at, typing) = (now + QUIET, true);
+            continue;
+        }
+        match key {
+            Key::Char('N' | 'Q') | Key::Esc | Key::Ctrl('c') => return Ok(Page::Exit),
+            Key::Char('M') => return Ok(Page::Title),
+            Key::Char('O') => return Ok(Page::Options),
+            Key::Char('S') => {
+                let result = term.screen().clone();
+                scores::show_weekly(term, host, door).await?;
+                term.screen().paste(&result);
+            }
+            Key::Ctrl('z') => term.suspend().await?,
+            _ => return Ok(Page::Game),
+        }
+    }
+}
+
+/// What became of a game's score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Receipt {
+    Saved(Score),
+    /// Why it is on no table, in a sentence.
+    Unranked(&'static str),
+    /// Why it is not on disk yet.
+    Failed(String),
+}
+
+/// Commits a score. Call this however the game ended, before anything that awaits the caller.
+pub async fn record(host: &dyn Host, score: Score) -> Receipt {
+    if host.player().kind == PlayerKind::Guest {
+        return Receipt::Unranked("Guests are not ranked.");
+    }
+    if score.points == 0 {
+        return Receipt::Unranked("No points, so nothing to record.");
+    }
+    match host.commit(Change::default().score(score.clone())).await {
+        Ok(()) => Receipt::Saved(score),
+        Err(error) => Receipt::Failed(error.0),
+    }
+}
+
+impl Receipt {
+    /// Tells the player, with the ranks earned, in lines of at most 60 columns.
+    pub async fn lines(&self, door: &DoorInfo, host: &dyn Host) -> Vec<Line> {
+        let score = match self {
+            Self::Saved(score) => score,
+            Self::Unranked(why) => return vec![Line::new(Style::NORMAL, *why)],
+            Self::Failed(why) => {
+                return vec![
+                    Line::new(Style::ERROR, "Your score is not saved yet:"),
+                    Line::new(Style::ERROR, text::fit(why, 60)),
+                    Line::new(Style::NORMAL, "The server will keep trying."),
+                ];
+            }
+        };
+        let mut lines = vec![Line::new(door.theme.heading(), "Score saved.")];
+        let week = Period::Week(Week::at(score.began));
+        for (period, name) in [(week, "this week"), (Period::AllTime, "of all time")] {
+            let best = best_on(&score.leaderboard, period, host).await;
+            lines.extend(best.map(|best| rank(door, score, &best, name)));
+        }
+        lines
+    }
+}
+
+/// The player's line for `leaderboard`, in the table of all leaderboards.
+async fn best_on(leaderboard: &str, period: Period, host: &dyn Host) -> Option<Standing> {
+    // It is usually the player's best line, which comes with even the shortest table.
+    for top in [1, RANKS] {
+        let query = Query::new(period, top);
+        let standings = host.standings(query).await.ok()?;
+        let mut lines = standings.top.into_iter().chain(standings.own);
+        if let Some(line) = lines.find(|line| line.own && line.leaderboard == leaderboard) {
+            return Some(line);
+        }
+    }
+    None
+}
+
+/// Where the player now stands on the score's leaderboard, whether by this game or a better one.
+fn rank(door: &DoorInfo, score: &Score, best: &Standing, period: &str) -> Line {
+    let text = if best.points > score.points {
+        let points = door.scoring.show(best.points);
+        format!("Your best {period} is {points}, at rank {{{}}}.", best.rank)
+    } else {
+        format!("You earned rank {{{}}} {period}!", best.rank)
+    };
+    Line::marked(&text, Style::NORMAL, door.theme.key())
+}

@@ -1,0 +1,7 @@
+//! The kit from outside: its pages and the call under them, as a terminal emulator shows them.
+
+extern crate doorsrv_kit as kit;
+
+mod stored;
+mod terminal;
+mod widgets;

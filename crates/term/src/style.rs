@@ -1,0 +1,131 @@
+//! Colours, and text that carries them.
+
+/// The sixteen colours of the IBM PC, in ANSI order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Color {
+    Black,
+    Red,
+    Green,
+    Brown,
+    Blue,
+    Magenta,
+    Cyan,
+    Gray,
+    DarkGray,
+    LightRed,
+    LightGreen,
+    Yellow,
+    LightBlue,
+    LightMagenta,
+    LightCyan,
+    White,
+}
+
+impl Color {
+    const ALL: [Self; 16] = [
+        Self::Black,
+        Self::Red,
+        Self::Green,
+        Self::Brown,
+        Self::Blue,
+        Self::Magenta,
+        Self::Cyan,
+        Self::Gray,
+        Self::DarkGray,
+        Self::LightRed,
+        Self::LightGreen,
+        Self::Yellow,
+        Self::LightBlue,
+        Self::LightMagenta,
+        Self::LightCyan,
+        Self::White,
+    ];
+
+    /// The colour numbered by the low four bits of `index`.
+    pub const fn from_index(index: u8) -> Self {
+        Self::ALL[(index & 15) as usize]
+    }
+
+    pub const fn is_bright(self) -> bool {
+        self as u8 >= 8
+    }
+
+    #[must_use]
+    pub const fn bright(self) -> Self {
+        Self::from_index(self as u8 | 8)
+    }
+
+    #[must_use]
+    pub const fn dim(self) -> Self {
+        Self::from_index(self as u8 & 7)
+    }
+
+    /// This colour on black.
+    pub const fn ink(self) -> Style {
+        self.on(Self::Black)
+    }
+
+    /// This colour on `background`, which is dimmed: BBS terminals have no bright backgrounds.
+    pub const fn on(self, background: Self) -> Style {
+        Style(self as u8 | (background.dim() as u8) << 4)
+    }
+}
+
+/// A foreground and a background.
+///
+/// A mono terminal shows any background but black as reverse video, and white or yellow
+/// on black as bold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Style(pub(crate) u8);
+
+impl Style {
+    pub const NORMAL: Self = Color::Gray.ink();
+    pub const BOLD: Self = Color::White.ink();
+    pub const FAINT: Self = Color::DarkGray.ink();
+    pub const ERROR: Self = Color::LightRed.ink();
+    pub const REVERSE: Self = Color::Black.on(Color::Gray);
+
+    pub const fn foreground(self) -> Color {
+        Color::from_index(self.0)
+    }
+
+    pub const fn background(self) -> Color {
+        Color::from_index(self.0 >> 4)
+    }
+}
+
+/// One line of text in several styles.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Line(pub Vec<(Style, String)>);
+
+impl Line {
+    pub fn new(style: Style, text: impl Into<String>) -> Self {
+        Self::default().then(style, text)
+    }
+
+    /// Reads text of ours in which `{braces}` mark the parts to show in `marked`.
+    /// Add a caller's text with [`Line::then`], where braces mean nothing.
+    pub fn marked(text: &str, normal: Style, marked: Style) -> Self {
+        let styles = [normal, marked].into_iter().cycle();
+        Self(
+            styles
+                .zip(text.split(['{', '}']).map(String::from))
+                .collect(),
+        )
+    }
+
+    #[must_use]
+    pub fn then(mut self, style: Style, text: impl Into<String>) -> Self {
+        self.0.push((style, text.into()));
+        self
+    }
+
+    pub fn width(&self) -> usize {
+        self.0.iter().map(|(_, text)| text.chars().count()).sum()
+    }
+
+    /// The text without its styles.
+    pub fn text(&self) -> String {
+        self.0.iter().map(|(_, text)| text.as_str()).collect()
+    }
+}

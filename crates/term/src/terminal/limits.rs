@@ -1,0 +1,159 @@
+//! The clocks that end a call: time left, idleness and the rate of input.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::Ended;
+
+const MINUTE: Duration = Duration::from_secs(60);
+const TIME_WARNING: Duration = Duration::from_secs(120);
+/// A drop file may state any time at all, and an `Instant` cannot hold them all.
+const LONGEST: Duration = Duration::from_secs(60 * u32::MAX as u64);
+const FLOOD_BYTES: usize = 256 * 1024;
+const FLOOD_PERIOD: Duration = Duration::from_secs(10);
+/// What a read counts for at the least, so that a flood of telnet commands counts too.
+const READ_COST: usize = 32;
+
+/// When a caller's time runs out. Its clones are one limit, so the host can move it mid-call.
+#[derive(Clone, Debug)]
+pub struct TimeLimit(Arc<Mutex<Instant>>);
+
+impl TimeLimit {
+    pub fn after(time: Duration) -> Self {
+        Self(Arc::new(Mutex::new(Instant::now() + time.min(LONGEST))))
+    }
+
+    pub fn extend(&self, more: Duration) {
+        *self.ends() += more.min(LONGEST);
+    }
+
+    fn ends(&self) -> MutexGuard<'_, Instant> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// How long a call may last. `None` is no limit.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    /// The caller's time, which shows on the screen and brings a warning near its end.
+    pub time: Option<TimeLimit>,
+    /// The longest wait for a key.
+    pub idle: Option<Duration>,
+}
+
+#[derive(Debug)]
+pub(super) struct Clocks {
+    time: Option<TimeLimit>,
+    /// The end of time that the caller was last warned of.
+    warned_of: Option<Instant>,
+    idle: Option<Duration>,
+    idle_warned: bool,
+    last_key: Instant,
+    period_began: Instant,
+    received: usize,
+    /// Whether the input has run dry in this period. A flood that outruns us never does.
+    caught_up: bool,
+}
+
+impl Clocks {
+    pub(super) fn new(limits: Limits, now: Instant) -> Self {
+        Self {
+            time: limits.time,
+            warned_of: None,
+            idle: limits.idle,
+            idle_warned: false,
+            last_key: now,
+            period_began: now,
+            received: 0,
+            caught_up: true,
+        }
+    }
+
+    fn ends(&self) -> Option<Instant> {
+        self.time.as_ref().map(|time| *time.ends())
+    }
+
+    pub(super) fn time_left(&self, now: Instant) -> Option<Duration> {
+        self.ends().map(|ends| ends.saturating_duration_since(now))
+    }
+
+    /// The time left, rounded up as it is shown.
+    pub(super) fn minutes_left(&self, now: Instant) -> Option<u64> {
+        let left = self.time_left(now)?;
+        Some(left.as_millis().div_ceil(MINUTE.as_millis()) as u64)
+    }
+
+    pub(super) fn key_pressed(&mut self, now: Instant) {
+        self.last_key = now;
+        self.idle_warned = false;
+    }
+
+    pub(super) fn caught_up(&mut self) {
+        self.caught_up = true;
+    }
+
+    pub(super) fn received(&mut self, bytes: usize, now: Instant) -> Result<(), Ended> {
+        if now >= self.period_began + FLOOD_PERIOD && std::mem::take(&mut self.caught_up) {
+            (self.period_began, self.received) = (now, 0);
+        }
+        self.received += bytes.max(READ_COST);
+        if self.received > FLOOD_BYTES {
+            Err(Ended::Flooding)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Ends the call if it is due, or gives a warning that is.
+    pub(super) fn check(&mut self, now: Instant) -> Result<Option<String>, Ended> {
+        let reached = |time: Option<Instant>| time.is_some_and(|time| now >= time);
+        if reached(self.ends()) {
+            return Err(Ended::TimeUp);
+        }
+        if reached(self.idle_ends()) {
+            return Err(Ended::Idle);
+        }
+        if self.warned_of != self.ends()
+            && self.time_left(now).is_some_and(|left| left <= TIME_WARNING)
+        {
+            self.warned_of = self.ends();
+            let minutes = self.minutes_left(now).unwrap_or(0);
+            let unit = if minutes == 1 { "minute" } else { "minutes" };
+            return Ok(Some(format!(
+                "Warning: only {minutes} {unit} left on this call."
+            )));
+        }
+        if reached(self.idle_warning()) {
+            self.idle_warned = true;
+            return Ok(Some(
+                "Are you still there? Press a key, or the call will end as idle.".into(),
+            ));
+        }
+        Ok(None)
+    }
+
+    /// When something changes next: a warning, the end, or the minutes shown.
+    pub(super) fn next_change(&self, now: Instant) -> Option<Instant> {
+        let minute = self
+            .ends()
+            .zip(self.minutes_left(now))
+            .and_then(|(ends, minutes)| {
+                ends.checked_sub(Duration::from_secs(60 * minutes.saturating_sub(1)))
+            });
+        [minute, self.idle_warning(), self.idle_ends()]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    fn idle_ends(&self) -> Option<Instant> {
+        self.last_key.checked_add(self.idle?)
+    }
+
+    fn idle_warning(&self) -> Option<Instant> {
+        let idle = self.idle.filter(|_| !self.idle_warned)?;
+        self.last_key.checked_add(idle - MINUTE.min(idle / 2))
+    }
+}

@@ -1,0 +1,255 @@
+//! One caller's terminal, as a door sees it.
+//!
+//! Nothing happens in the background: output is sent, input is read and the call's limits
+//! are checked while one of the async methods is awaited. All of them are cancel safe.
+
+mod audience;
+mod limits;
+mod output;
+mod pacer;
+mod probe;
+mod pump;
+mod relay;
+mod session;
+mod turns;
+
+use std::collections::VecDeque;
+use std::pin::Pin;
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+use tokio::time::{Instant, Sleep};
+
+pub use audience::{View, Visibility, Watcher};
+pub use limits::{Limits, TimeLimit};
+pub use probe::Probe;
+pub use relay::Relay;
+pub use session::Session;
+
+use crate::link::Link;
+use crate::{Key, KeyDecoder, Line, Look, Screen, Size, Style};
+use audience::Audience;
+use limits::Clocks;
+use output::Output;
+use pacer::Pacer;
+
+/// Why a call is over. A door that gets this saves what it must and returns it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Ended {
+    #[error("hung up")]
+    HungUp,
+    #[error("out of time")]
+    TimeUp,
+    #[error("idle")]
+    Idle,
+    #[error("sent too much input")]
+    Flooding,
+    #[error("disconnected by the sysop")]
+    Kicked,
+    #[error("the server shut down")]
+    Shutdown,
+}
+
+/// What [`Terminal::next`] waited for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Key(Key),
+    Deadline,
+    /// [`Terminal::size`] has changed. The screen is repainted without the door's help.
+    Resize,
+}
+
+/// What the host can tell a call from outside.
+#[derive(Debug)]
+pub enum Signal {
+    /// Show this for a few seconds.
+    Notice(String),
+    Watch(Watcher),
+    End(Ended),
+}
+
+/// The caller's keyboard and screen.
+///
+/// Output is either a full screen ([`Terminal::screen`]) or scrolling text
+/// ([`Terminal::print`]), whichever was used last. A plain terminal shows only the text.
+/// Ctrl-L repaints the screen and never reaches the door.
+pub struct Terminal {
+    link: Box<dyn Link>,
+    signals: mpsc::Receiver<Signal>,
+    output: Output,
+    /// Whether the link has sent all that it was given.
+    flushed: bool,
+    pacer: Option<Pacer>,
+    audience: Audience,
+    clocks: Clocks,
+    timer: Pin<Box<Sleep>>,
+    ended: Option<Ended>,
+    received: Vec<u8>,
+    decoder: KeyDecoder,
+    /// When to give up on the sequence that the decoder holds.
+    decoder_due: Option<Instant>,
+    keys: VecDeque<Key>,
+    resized: bool,
+    /// Present while a probe waits for its answers.
+    reports: Option<Vec<(usize, usize)>>,
+    name: Option<String>,
+    relaying: bool,
+}
+
+impl Terminal {
+    pub fn look(&self) -> Look {
+        self.output.look()
+    }
+
+    /// Changes how the terminal is driven. The host puts it back when a door returns.
+    pub fn set_look(&mut self, look: Look) {
+        self.output.set_look(look);
+    }
+
+    /// The size of the caller's window.
+    pub fn size(&self) -> Size {
+        self.output.size()
+    }
+
+    /// The 80x24 screen, as it was left.
+    pub fn screen(&mut self) -> &mut Screen {
+        self.output.screen(Size::STANDARD)
+    }
+
+    /// Whether a screen is showing, and not scrolling text.
+    pub fn is_full_screen(&self) -> bool {
+        self.output.current_screen().is_some()
+    }
+
+    /// A screen as large as the caller's window. It starts blank after a resize.
+    pub fn whole_screen(&mut self) -> &mut Screen {
+        self.output.screen(self.size())
+    }
+
+    /// Adds scrolling text. `\n` ends a line; no other control character gets through.
+    /// Whoever prints without bound has to await [`Terminal::flush`] now and then.
+    pub fn print(&mut self, text: &str) {
+        self.audience.print(text, Style::NORMAL);
+        self.output.print(text, None);
+    }
+
+    /// Adds a line of scrolling text.
+    pub fn println(&mut self, text: &str) {
+        self.print(text);
+        self.print("\n");
+    }
+
+    /// Adds a line of scrolling text, in colour if the terminal has it.
+    pub fn print_line(&mut self, line: &Line) {
+        for (style, text) in &line.0 {
+            self.audience.print(text, *style);
+            self.output.print(text, Some(*style));
+        }
+        self.print("\n");
+    }
+
+    /// Moves back over one character of scrolling text, without erasing it.
+    pub fn backspace(&mut self) {
+        self.audience.print("\x08", Style::NORMAL);
+        self.output.backspace();
+    }
+
+    pub fn beep(&mut self) {
+        self.output.bytes.push(0x07);
+    }
+
+    /// Shows a message over the top of the screen for a few seconds, or on a line of its own.
+    pub fn notice(&mut self, message: &str) {
+        self.output.notice(message, Instant::now());
+    }
+
+    /// Says who may watch from now on. The host resets this when a door returns.
+    pub fn set_visibility(&mut self, visibility: Visibility) {
+        self.audience.set_visibility(visibility);
+    }
+
+    /// Sends the newest screen and waits for something to happen.
+    /// A deadline that has passed comes before any key, so typing never holds back a game.
+    pub async fn next(&mut self, deadline: Option<Instant>) -> Result<Event, Ended> {
+        self.wait(deadline, |term, now| {
+            if deadline.is_some_and(|deadline| now >= deadline) {
+                Some(Event::Deadline)
+            } else if std::mem::take(&mut term.resized) {
+                Some(Event::Resize)
+            } else {
+                term.take_key().map(Event::Key)
+            }
+        })
+        .await
+    }
+
+    /// Waits for a key.
+    pub async fn key(&mut self) -> Result<Key, Ended> {
+        self.wait(None, |term, _| term.take_key()).await
+    }
+
+    /// Waits for a key for at most `time`.
+    pub async fn key_within(&mut self, time: Duration) -> Result<Option<Key>, Ended> {
+        let deadline = Instant::now() + time;
+        self.wait(Some(deadline), |term, now| {
+            if now >= deadline {
+                Some(None)
+            } else {
+                term.take_key().map(Some)
+            }
+        })
+        .await
+    }
+
+    /// Shows the screen for `time`. Keys typed meanwhile are kept for later.
+    pub async fn pause(&mut self, time: Duration) -> Result<(), Ended> {
+        let deadline = Instant::now() + time;
+        self.wait(Some(deadline), |_, now| (now >= deadline).then_some(()))
+            .await
+    }
+
+    /// Forgets keys that were typed ahead.
+    pub fn discard_keys(&mut self) {
+        self.keys.clear();
+    }
+
+    /// Waits until the link has taken all output. Between slices of long work, this also lets
+    /// other callers run and notices the end of the call.
+    pub async fn flush(&mut self) -> Result<(), Ended> {
+        turns::give_way().await;
+        let mut pumped = false;
+        self.wait(None, |term, _| {
+            (std::mem::replace(&mut pumped, true) && term.is_drained()).then_some(())
+        })
+        .await
+    }
+
+    /// Waits until the caller can see the newest screen, as far as that can be known.
+    /// A game's clock should start only after this.
+    pub async fn shown(&mut self) -> Result<(), Ended> {
+        let mut pumped = false;
+        self.wait(None, |term, _| {
+            let sent = term.is_drained() && !term.output.has_frame();
+            (std::mem::replace(&mut pumped, true) && sent).then_some(())
+        })
+        .await?;
+        self.settle().await
+    }
+
+    /// Suspends the process if this is its own terminal, and returns when it continues.
+    /// For a remote caller this does nothing. Either way a door should pause its game.
+    pub async fn suspend(&mut self) -> Result<(), Ended> {
+        if self.link.can_suspend() {
+            let screen = self.output.current_screen().cloned();
+            self.output.release();
+            self.flush().await?;
+            self.link.suspend();
+            if let Some(screen) = screen {
+                let size = screen.size();
+                *self.output.screen(size) = screen;
+                self.output.repaint();
+            }
+        }
+        Ok(())
+    }
+}

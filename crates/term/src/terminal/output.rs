@@ -1,0 +1,254 @@
+//! The caller's side of the screen: a full screen or scrolling text, and notices over either.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use crate::render::{Damage, Pen, mono};
+use crate::{Color, Look, Rect, Renderer, Screen, Size, Style};
+
+const NOTICE_STYLE: Style = Color::Yellow.on(Color::Red);
+const NOTICE_TIME: Duration = Duration::from_secs(8);
+
+/// What the status area says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Status {
+    pub minutes: Option<u64>,
+    pub watchers: usize,
+    pub may_refuse: bool,
+}
+
+impl Status {
+    fn text(self) -> String {
+        let watchers = match self.watchers {
+            0 => None,
+            count if self.may_refuse => Some(format!("{count} watching (^W ends)")),
+            _ => Some("Sysop watching".to_owned()),
+        };
+        let minutes = self.minutes.map(|minutes| match watchers {
+            Some(_) => format!("{minutes} min"),
+            None => format!("{minutes} min left"),
+        });
+        [watchers, minutes]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" · ")
+    }
+}
+
+/// A full screen, and how far the terminal is behind it.
+#[derive(Debug)]
+struct Page {
+    screen: Screen,
+    renderer: Renderer,
+    unsent: Damage,
+    sent_cursor: Option<(usize, usize)>,
+    status: Status,
+    notice: Option<(String, Instant)>,
+}
+
+#[derive(Debug)]
+pub(super) struct Output {
+    look: Look,
+    size: Size,
+    /// Present in full-screen mode.
+    page: Option<Page>,
+    pen: Pen,
+    /// The unfinished line of scrolling text, to print again after a notice.
+    prompt: String,
+    /// Bytes that are ready for the link.
+    pub bytes: Vec<u8>,
+}
+
+impl Output {
+    pub(super) fn new() -> Self {
+        Self {
+            look: Look::PLAIN,
+            size: Size::STANDARD,
+            page: None,
+            pen: Pen::default(),
+            prompt: String::new(),
+            bytes: Vec::new(),
+        }
+    }
+
+    pub(super) fn look(&self) -> Look {
+        self.look
+    }
+
+    pub(super) fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(super) fn set_look(&mut self, look: Look) {
+        if look.is_plain() {
+            self.release();
+        }
+        self.pen.reset(&mut self.bytes);
+        self.look = look;
+        self.repaint();
+    }
+
+    pub(super) fn set_size(&mut self, size: Size) {
+        if std::mem::replace(&mut self.size, size) != size {
+            self.repaint();
+        }
+    }
+
+    /// Forgets what the terminal shows.
+    pub(super) fn repaint(&mut self) {
+        if let Some(page) = &mut self.page {
+            page.renderer = Renderer::new(self.look, self.size);
+            page.screen.set_look(self.look);
+            page.unsent = Damage::ALL;
+        }
+    }
+
+    pub(super) fn current_screen(&self) -> Option<&Screen> {
+        self.page.as_ref().map(|page| &page.screen)
+    }
+
+    /// Goes to full-screen mode. A screen of another size starts blank.
+    pub(super) fn screen(&mut self, size: Size) -> &mut Screen {
+        let page = self.page.get_or_insert_with(|| {
+            self.pen = Pen::default();
+            self.prompt.clear();
+            Page {
+                screen: Screen::new(size, self.look),
+                renderer: Renderer::new(self.look, self.size),
+                unsent: Damage::NONE,
+                sent_cursor: None,
+                status: Status::default(),
+                notice: None,
+            }
+        });
+        if page.screen.size() != size {
+            page.screen = Screen::new(size, self.look);
+        }
+        &mut page.screen
+    }
+
+    /// Brings the status area and the notice up to date, and says whether the screen changed.
+    pub(super) fn refresh(&mut self, status: Status, now: Instant) -> bool {
+        let Some(page) = &mut self.page else {
+            return false;
+        };
+        if let Some((area, style)) = page.screen.status()
+            && (status != page.status || page.screen.is_touched(area.y))
+        {
+            let text = format!("{:>1$}", status.text(), area.width);
+            page.screen
+                .text(area.x, area.y, text::fit(&text, area.width), style);
+            page.status = status;
+        }
+        if page.notice.take_if(|(_, until)| now >= *until).is_some() {
+            page.unsent = Damage::ALL;
+        }
+        let touched = page.screen.take_touched();
+        page.unsent.add(touched);
+        !touched.is_empty()
+    }
+
+    pub(super) fn has_frame(&self) -> bool {
+        let behind =
+            |page: &Page| !page.unsent.is_empty() || page.sent_cursor != page.screen.cursor();
+        !self.look.is_plain() && self.page.as_ref().is_some_and(behind)
+    }
+
+    /// Renders the newest screen, and returns how many bytes that took.
+    pub(super) fn frame(&mut self) -> usize {
+        let Some(page) = self.page.as_mut().filter(|_| !self.look.is_plain()) else {
+            return 0;
+        };
+        let before = self.bytes.len();
+        page.unsent.add(page.screen.take_touched());
+        let covered = page
+            .notice
+            .as_ref()
+            .map(|(text, _)| cover(&page.screen, text));
+        let screen = covered.as_ref().unwrap_or(&page.screen);
+        page.renderer
+            .repair(screen, page.unsent.take(), &mut self.bytes);
+        page.sent_cursor = page.screen.cursor();
+        self.bytes.len() - before
+    }
+
+    pub(super) fn notice_ends(&self) -> Option<Instant> {
+        Some(self.page.as_ref()?.notice.as_ref()?.1)
+    }
+
+    /// Shows a message without disturbing what the caller is doing.
+    pub(super) fn notice(&mut self, message: &str, now: Instant) {
+        self.bytes.push(0x07);
+        if let Some(page) = &mut self.page {
+            page.notice = Some((message.to_owned(), now + NOTICE_TIME));
+            page.unsent = Damage::ALL;
+        } else {
+            let prompt = std::mem::take(&mut self.prompt);
+            self.print(&format!("\n*** {message}\n"), Some(Color::Yellow.ink()));
+            self.print(&prompt, None);
+        }
+    }
+
+    /// Goes to scrolling text, below the last screen, with the terminal's own colours.
+    pub(super) fn release(&mut self) {
+        if let Some(page) = &mut self.page
+            && page.notice.take().is_some()
+        {
+            page.unsent = Damage::ALL;
+        }
+        self.frame();
+        if let Some(mut page) = self.page.take() {
+            page.renderer.leave(&mut self.bytes);
+        }
+        self.pen.reset(&mut self.bytes);
+    }
+
+    pub(super) fn print(&mut self, text: &str, style: Option<Style>) {
+        match style {
+            None => self.release(),
+            Some(style) => {
+                if self.page.is_some() {
+                    self.release();
+                }
+                let style = if self.look.has_color() {
+                    style
+                } else {
+                    mono(style)
+                };
+                self.pen.set(style, self.look, &mut self.bytes);
+            }
+        }
+        for ch in text.chars() {
+            if ch == '\n' {
+                self.bytes.extend_from_slice(b"\r\n");
+                self.prompt.clear();
+            } else {
+                self.look.charset.encode(ch, &mut self.bytes);
+                if self.prompt.len() < Size::MAX.width {
+                    self.prompt.push(ch);
+                }
+            }
+        }
+    }
+
+    pub(super) fn backspace(&mut self) {
+        self.bytes.push(0x08);
+        self.prompt.pop();
+    }
+}
+
+/// A copy of `screen` with a notice across its top.
+fn cover(screen: &Screen, notice: &str) -> Screen {
+    let mut covered = screen.clone();
+    let width = screen.size().width;
+    for (y, line) in textwrap::wrap(notice, width.saturating_sub(2))
+        .iter()
+        .enumerate()
+    {
+        covered.fill(Rect::new(0, y, width, 1), ' ', NOTICE_STYLE);
+        covered.centered(y, line, NOTICE_STYLE);
+    }
+    covered
+}

@@ -1,0 +1,248 @@
+//! The one loop behind every wait: signals, clocks, output, input and the timer.
+
+use std::task::{Context, Poll, ready};
+
+use tokio::time::Instant;
+
+use super::output::Status;
+use super::{Ended, Signal, Terminal, Visibility};
+use crate::link::{Incoming, READ_SIZE};
+use crate::{Key, Size, Token};
+
+/// Keys beyond this many are dropped while a door is not reading them.
+const MAX_KEYS: usize = 4096;
+/// With this much output unsent, keys wait: echoing them would only add to it.
+const MAX_BACKLOG: usize = 16 * 1024;
+pub(super) const CURSOR_REQUEST: &[u8] = b"\x1b[6n";
+
+impl Terminal {
+    /// Keeps the call going until `done` has an answer. `done` is asked again by `deadline`.
+    pub(super) async fn wait<T>(
+        &mut self,
+        deadline: Option<Instant>,
+        mut done: impl FnMut(&mut Self, Instant) -> Option<T>,
+    ) -> Result<T, Ended> {
+        // A caller who always has another key ready must still let the others run.
+        tokio::task::consume_budget().await;
+        let outcome = std::future::poll_fn(|cx| self.poll_wait(cx, deadline, &mut done)).await;
+        self.ended = outcome.as_ref().err().copied();
+        outcome
+    }
+
+    fn poll_wait<T>(
+        &mut self,
+        cx: &mut Context<'_>,
+        deadline: Option<Instant>,
+        done: &mut impl FnMut(&mut Self, Instant) -> Option<T>,
+    ) -> Poll<Result<T, Ended>> {
+        if let Some(ended) = self.ended {
+            return Poll::Ready(Err(ended));
+        }
+        loop {
+            let now = Instant::now();
+            self.poll_signals(cx)?;
+            if let Some(warning) = self.clocks.check(now)? {
+                self.notice(&warning);
+            }
+            // A door that is behind its deadlines still has its screens sent.
+            let overdue = deadline.is_some_and(|deadline| now >= deadline);
+            if !overdue && let Some(answer) = done(self, now) {
+                return Poll::Ready(Ok(answer));
+            }
+            let held_until = self.poll_output(cx, now)?;
+            let received = self.poll_input(cx, now)?;
+            if let Some(answer) = done(self, now) {
+                return Poll::Ready(Ok(answer));
+            }
+            if !received {
+                let wakes = [
+                    deadline,
+                    held_until,
+                    self.decoder_due,
+                    self.output.notice_ends(),
+                    self.audience.recount_at(now),
+                    self.clocks.next_change(now),
+                ];
+                ready!(self.poll_timer(cx, wakes.into_iter().flatten().min()));
+            }
+        }
+    }
+
+    fn poll_timer(&mut self, cx: &mut Context<'_>, wake: Option<Instant>) -> Poll<()> {
+        let Some(wake) = wake else {
+            return Poll::Pending;
+        };
+        if self.timer.deadline() != wake {
+            self.timer.as_mut().reset(wake);
+        }
+        self.timer.as_mut().poll(cx)
+    }
+
+    fn poll_signals(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
+        while let Poll::Ready(Some(signal)) = self.signals.poll_recv(cx) {
+            match signal {
+                Signal::Notice(message) => self.notice(&message),
+                Signal::Watch(watcher) => self.audience.admit(watcher),
+                Signal::End(why) => return Err(why),
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends what it can. If a frame is held back for an answer, says until when.
+    fn poll_output(
+        &mut self,
+        cx: &mut Context<'_>,
+        now: Instant,
+    ) -> Result<Option<Instant>, Ended> {
+        let status = Status {
+            minutes: self.clocks.minutes_left(now),
+            watchers: self.audience.count(),
+            may_refuse: self.audience.visibility() == Visibility::Public,
+        };
+        let changed = self.output.refresh(status, now);
+        self.audience.publish(self.output.current_screen(), changed);
+
+        self.poll_link(cx)?;
+        if !self.flushed || !self.output.has_frame() {
+            return Ok(None);
+        }
+        if let Some(until) = self.pacer.as_mut().and_then(|pacer| pacer.hold(now)) {
+            return Ok(Some(until));
+        }
+        let frame = self.output.frame();
+        if frame > 0
+            && self
+                .pacer
+                .as_mut()
+                .is_some_and(|pacer| pacer.sent(frame, now))
+        {
+            self.output.bytes.extend_from_slice(CURSOR_REQUEST);
+        }
+        self.poll_link(cx).map(|()| None)
+    }
+
+    fn poll_link(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
+        if !self.output.bytes.is_empty() {
+            self.link.send(&self.output.bytes);
+            self.output.bytes.clear();
+            self.output.bytes.shrink_to(READ_SIZE);
+        }
+        self.flushed = match self.link.poll_flush(cx) {
+            Poll::Ready(Ok(())) => true,
+            Poll::Ready(Err(_)) => return Err(Ended::HungUp),
+            Poll::Pending => false,
+        };
+        Ok(())
+    }
+
+    /// Reads once, and says whether anything came of it.
+    fn poll_input(&mut self, cx: &mut Context<'_>, now: Instant) -> Result<bool, Ended> {
+        if self.relaying && self.received.len() >= READ_SIZE {
+            return Ok(false);
+        }
+        let before = self.received.len();
+        let incoming = self.link.poll_receive(cx, &mut self.received);
+        if incoming.is_pending() {
+            self.clocks.caught_up();
+        }
+        match incoming {
+            Poll::Pending if self.decoder_due.is_some_and(|due| now >= due) => {
+                self.decode(now, true);
+                return Ok(true);
+            }
+            Poll::Pending => return Ok(false),
+            Poll::Ready(Incoming::Closed) => return self.closed(),
+            Poll::Ready(Incoming::Resize(size)) => self.resize(size),
+            Poll::Ready(Incoming::TerminalName(name)) => {
+                self.name = Some(text::fit(&text::clean(&name), 40).to_lowercase());
+            }
+            Poll::Ready(Incoming::Data) => {}
+        }
+        let fresh = self.received.len() - before;
+        if !self.relaying || fresh == 0 {
+            self.clocks.received(fresh, now)?;
+        }
+        if !self.relaying && !self.received.is_empty() {
+            self.decode(now, false);
+        }
+        Ok(true)
+    }
+
+    /// Keys that came before the end of the input still count, as a script expects.
+    fn closed(&self) -> Result<bool, Ended> {
+        let unread = !self.keys.is_empty() && self.link.backlog() < MAX_BACKLOG;
+        if unread {
+            Ok(false)
+        } else {
+            Err(Ended::HungUp)
+        }
+    }
+
+    fn resize(&mut self, size: Size) {
+        self.resized |= size != self.size();
+        self.output.set_size(size);
+    }
+
+    fn decode(&mut self, now: Instant, expired: bool) {
+        let mut decoder = std::mem::take(&mut self.decoder);
+        let mut received = std::mem::take(&mut self.received);
+        let charset = self.look().charset;
+        let mut accept = |token| self.accept(token, now);
+        for byte in received.drain(..) {
+            decoder.push(byte, charset, &mut accept);
+        }
+        if expired {
+            decoder.expire(&mut accept);
+        }
+        self.decoder_due = decoder.patience().map(|patience| now + patience);
+        (self.decoder, self.received) = (decoder, received);
+    }
+
+    fn accept(&mut self, token: Token, now: Instant) {
+        let key = match (token, &mut self.reports, &mut self.pacer) {
+            (Token::Key(key), _, _) => key,
+            (Token::Cursor { row, column }, Some(reports), _) => {
+                return reports.push((row, column));
+            }
+            (Token::Cursor { .. }, None, Some(pacer)) => return pacer.answered(now),
+            (Token::Cursor { .. }, None, None) => return,
+        };
+        self.clocks.key_pressed(now);
+        match key {
+            Key::Ctrl('l') => self.output.repaint(),
+            Key::Ctrl('w') if self.audience.visibility() == Visibility::Public => {
+                self.audience.set_refusing(true);
+            }
+            _ if self.keys.len() < MAX_KEYS => self.keys.push_back(key),
+            _ => {}
+        }
+    }
+
+    pub(super) fn take_key(&mut self) -> Option<Key> {
+        if self.link.backlog() + self.output.bytes.len() >= MAX_BACKLOG {
+            return None;
+        }
+        let key = self.keys.pop_front();
+        if self.keys.is_empty() {
+            self.keys.shrink_to(16);
+        }
+        key
+    }
+
+    pub(super) fn is_drained(&self) -> bool {
+        self.flushed && self.output.bytes.is_empty()
+    }
+
+    /// Waits for the answers to cursor requests that are still on their way.
+    pub(super) async fn settle(&mut self) -> Result<(), Ended> {
+        let lost_at = |term: &Self| term.pacer.as_ref().and_then(|pacer| pacer.lost_at());
+        let Some(deadline) = lost_at(self) else {
+            return Ok(());
+        };
+        self.wait(Some(deadline), |term, now| {
+            (now >= deadline || lost_at(term).is_none()).then_some(())
+        })
+        .await
+    }
+}

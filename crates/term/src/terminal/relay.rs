@@ -1,0 +1,65 @@
+//! Passing bytes through undecoded, for a program that drives the terminal itself.
+
+use tokio::time::Instant;
+
+use super::{Ended, Session, Terminal};
+
+/// What [`Session::relay`] waited for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Relay {
+    /// The caller's bytes. Every form of Enter that begins with a return is one return.
+    Input(Vec<u8>),
+    Resize,
+    /// The link has taken everything that [`Session::send_raw`] was given.
+    Drained,
+}
+
+impl Session {
+    /// Hands the terminal over, in its own colours and with no request of ours unanswered.
+    pub async fn begin_relay(&mut self) -> Result<(), Ended> {
+        self.output.release();
+        self.settle().await?;
+        self.discard_keys();
+        (self.relaying, self.decoder_due) = (true, None);
+        Ok(())
+    }
+
+    /// Takes the terminal back, and undoes the modes that a program may have left on.
+    pub fn end_relay(&mut self) {
+        self.relaying = false;
+        self.received.clear();
+        if !self.look().is_plain() {
+            self.send_raw(b"\x1b[0m\x1b[?25h");
+        }
+    }
+
+    /// Queues bytes as they are. Wait for [`Relay::Drained`] before sending more.
+    pub fn send_raw(&mut self, bytes: &[u8]) {
+        self.output.bytes.extend_from_slice(bytes);
+    }
+
+    /// Waits for a resize, for input if `reading`, or for the link to drain if `sending`.
+    pub async fn relay(&mut self, reading: bool, sending: bool) -> Result<Relay, Ended> {
+        self.wait(None, |term, now| {
+            if reading && let Some(input) = term.take_input(now) {
+                Some(Relay::Input(input))
+            } else if std::mem::take(&mut term.resized) {
+                Some(Relay::Resize)
+            } else {
+                (sending && term.is_drained()).then_some(Relay::Drained)
+            }
+        })
+        .await
+    }
+}
+
+impl Terminal {
+    fn take_input(&mut self, now: Instant) -> Option<Vec<u8>> {
+        let mut input = std::mem::take(&mut self.received);
+        input.retain(|&byte| self.decoder.passes(byte));
+        (!input.is_empty()).then(|| {
+            self.clocks.key_pressed(now);
+            input
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! The host's hold on a caller's terminal, from the first byte to the hang-up.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::ops::{Deref, DerefMut};
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+use tokio::time::Instant;
+
+use super::{Audience, Clocks, Ended, Limits, Output, Signal, Terminal};
+use crate::link::Link;
+use crate::{Key, KeyDecoder, Size};
+
+/// How long a closing call waits for its last words to be sent.
+const CLOSE_WAIT: Duration = Duration::from_secs(2);
+/// How many signals can wait for one call.
+const SIGNALS: usize = 32;
+
+/// A [`Terminal`], and what only the host may do with it: probe it, limit the call, pass raw
+/// bytes through, and hang up.
+pub struct Session {
+    term: Terminal,
+    sender: mpsc::Sender<Signal>,
+}
+
+impl Session {
+    /// A plain 80x24 terminal with no limits, until it is told otherwise.
+    pub fn new(link: Box<dyn Link>) -> Self {
+        let (now, (sender, signals)) = (Instant::now(), mpsc::channel(SIGNALS));
+        let term = Terminal {
+            link,
+            signals,
+            output: Output::new(),
+            flushed: false,
+            pacer: None,
+            audience: Audience::default(),
+            clocks: Clocks::new(Limits::default(), now),
+            timer: Box::pin(tokio::time::sleep_until(now)),
+            ended: None,
+            received: Vec::new(),
+            decoder: KeyDecoder::default(),
+            decoder_due: None,
+            keys: VecDeque::new(),
+            resized: false,
+            reports: None,
+            name: None,
+            relaying: false,
+        };
+        Self { term, sender }
+    }
+
+    /// The way to reach this call from outside its task.
+    pub fn signals(&self) -> mpsc::Sender<Signal> {
+        self.sender.clone()
+    }
+
+    pub fn set_size(&mut self, size: Size) {
+        self.output.set_size(size);
+    }
+
+    /// Starts the call's clocks anew.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.clocks = Clocks::new(limits, Instant::now());
+    }
+
+    /// How long the call may still last; `None` if it has no limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.clocks.time_left(Instant::now())
+    }
+
+    /// The same in whole minutes, rounded up.
+    pub fn minutes_left(&self) -> Option<u64> {
+        self.clocks.minutes_left(Instant::now())
+    }
+
+    /// Whether other callers are turned away. Ctrl-W sets this while any are watching.
+    pub fn refuses_watchers(&self) -> bool {
+        self.audience.is_refusing()
+    }
+
+    pub fn set_refuses_watchers(&mut self, refuses: bool) {
+        self.audience.set_refusing(refuses);
+    }
+
+    /// The keys that have arrived and not been read.
+    pub fn typed_ahead(&self) -> impl Iterator<Item = Key> {
+        self.keys.iter().copied()
+    }
+
+    /// Waits up to `time` for a key, and says whether one came. The key is kept.
+    pub async fn has_key_within(&mut self, time: Duration) -> Result<bool, Ended> {
+        let deadline = Instant::now() + time;
+        self.wait(Some(deadline), |term, now| {
+            let has_key = !term.keys.is_empty();
+            (has_key || now >= deadline).then_some(has_key)
+        })
+        .await
+    }
+
+    /// Restores the terminal, sends what is left and ends the call, within a few seconds.
+    pub async fn close(&mut self) {
+        let term = &mut self.term;
+        term.output.release();
+        term.signals = mpsc::channel(1).1;
+        term.clocks = Clocks::new(Limits::default(), Instant::now());
+        let closing = async {
+            // An answer still on its way would reach the BBS or the shell as typing.
+            if term.ended.take() != Some(Ended::HungUp) {
+                term.settle().await.ok();
+            }
+            term.link.send(&term.output.bytes);
+            if poll_fn(|cx| term.link.poll_flush(cx)).await.is_ok() {
+                poll_fn(|cx| term.link.poll_close(cx)).await;
+            }
+        };
+        tokio::time::timeout(CLOSE_WAIT, closing).await.ok();
+    }
+}
+
+impl Deref for Session {
+    type Target = Terminal;
+
+    fn deref(&self) -> &Terminal {
+        &self.term
+    }
+}
+
+impl DerefMut for Session {
+    fn deref_mut(&mut self) -> &mut Terminal {
+        &mut self.term
+    }
+}

@@ -1,0 +1,93 @@
+//! A simulated caller.
+
+use std::ops::Deref;
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout_at};
+
+use super::Emulator;
+use crate::link::StreamLink;
+use crate::{Look, Session, Signal, Size};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Types keys and reads the screen. Dropping it hangs up.
+pub struct TestCaller {
+    line: DuplexStream,
+    emulator: Emulator,
+    signals: mpsc::Sender<Signal>,
+}
+
+impl TestCaller {
+    /// A caller with an 80x24 terminal, and the host's end of the call.
+    pub fn connect(look: Look) -> (Self, Session) {
+        let (line, far_end) = tokio::io::duplex(1 << 16);
+        let mut session = Session::new(Box::new(StreamLink::new(far_end)));
+        session.set_look(look);
+        let caller = Self {
+            line,
+            emulator: Emulator::new(look.charset, Size::STANDARD),
+            signals: session.signals(),
+        };
+        (caller, session)
+    }
+
+    /// Sends keys, and lets the door react for a millisecond.
+    pub async fn send(&mut self, keys: impl AsRef<[u8]>) {
+        self.line
+            .write_all(keys.as_ref())
+            .await
+            .expect("the call is open");
+        self.wait(Duration::from_millis(1)).await;
+    }
+
+    /// Sends what the host would, such as the end of the caller's time.
+    pub async fn signal(&mut self, signal: Signal) {
+        self.signals.send(signal).await.expect("the call is open");
+        self.wait(Duration::from_millis(1)).await;
+    }
+
+    /// Watches the screen for `time`, or until the call ends.
+    pub async fn wait(&mut self, time: Duration) {
+        let deadline = Instant::now() + time;
+        while self.read(deadline, usize::MAX).await {}
+    }
+
+    /// The same over a link that carries only so many bytes a second.
+    pub async fn wait_slowly(&mut self, time: Duration, bytes_per_second: usize) {
+        for _ in 0..time.as_millis() / 100 {
+            let tenth = Instant::now() + Duration::from_millis(100);
+            self.read(tenth, bytes_per_second / 10).await;
+            tokio::time::sleep_until(tenth).await;
+        }
+    }
+
+    /// Watches until `text` is on the screen. Panics, with the screen, if it never is.
+    pub async fn expect(&mut self, text: &str) {
+        let deadline = Instant::now() + PATIENCE;
+        while !self.text().contains(text) {
+            let more = self.read(deadline, usize::MAX).await;
+            assert!(more, "never saw {text:?} on:\n{}", self.text());
+        }
+    }
+
+    async fn read(&mut self, deadline: Instant, most: usize) -> bool {
+        let mut bytes = vec![0; most.min(1 << 14)];
+        let Ok(Ok(count @ 1..)) = timeout_at(deadline, self.line.read(&mut bytes)).await else {
+            return false;
+        };
+        let answers = self.emulator.feed(&bytes[..count]);
+        self.line.write_all(&answers).await.ok();
+        true
+    }
+}
+
+impl Deref for TestCaller {
+    type Target = Emulator;
+
+    fn deref(&self) -> &Emulator {
+        &self.emulator
+    }
+}

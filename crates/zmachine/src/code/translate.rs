@@ -1,0 +1,266 @@
+//! The steps for each opcode.
+
+use super::builder::Builder;
+use super::decode::{Branch, Instruction, MAX_OPERANDS, Operand, Target};
+use super::step::{CallSite, Compare, Compute, Rare, Step, Value};
+use crate::memory::{TEMPORARIES, has_register};
+use crate::objects::Relative;
+use crate::opcode::Opcode;
+use crate::stack::{Destination, Link};
+
+type Operands = [Value; MAX_OPERANDS];
+
+impl Builder<'_> {
+    pub fn translate(&mut self, instruction: &Instruction) {
+        self.start_instruction(instruction.address);
+        let mut operands = Operands::default();
+        for (value, &operand) in operands.iter_mut().zip(&instruction.operands) {
+            *value = self.operand(operand);
+        }
+        if self.traces.cover(instruction.spec.opcode) {
+            let index = self.describe(instruction, operands);
+            self.emit(Step::Trace(index));
+        }
+        if !instruction.spec.names_variable() {
+            self.ordinary(instruction, operands);
+        } else if let Some(&Operand::Constant(variable)) = instruction.operands.first() {
+            self.on_variable(instruction, variable as u8, operands[1]);
+        } else {
+            self.rare(instruction, operands);
+        }
+    }
+
+    fn ordinary(&mut self, instruction: &Instruction, operands: Operands) {
+        use Opcode::*;
+        let [a, b, c, ..] = operands;
+        let compare = |a, b| Compare { a, b, target: 0 };
+        let store = instruction.store.unwrap_or_default();
+        match (instruction.spec.opcode, b.as_constant()) {
+            (Add, Some(constant)) => self.write(store, a.offset(constant)),
+            (Sub, Some(constant)) => self.write(store, a.offset(constant.wrapping_neg())),
+            (Add, _) => self.compute(store, a, b, Step::Add),
+            (Sub, _) => self.compute(store, a, b, Step::Sub),
+            (Mul, _) => self.compute(store, a, b, Step::Mul),
+            (Div, _) => self.compute(store, a, b, Step::Div),
+            (Mod, _) => self.compute(store, a, b, Step::Mod),
+            (And, _) => self.compute(store, a, b, Step::And),
+            (Or, _) => self.compute(store, a, b, Step::Or),
+            (Not, _) => self.compute(store, Value::constant(0xffff), a, Step::Sub),
+            (LogShift, _) => self.compute(store, a, b, Step::LogShift),
+            (ArtShift, _) => self.compute(store, a, b, Step::ArtShift),
+
+            (Loadw, _) => self.compute(store, a, b, Step::LoadWord),
+            (Loadb, _) => self.compute(store, a, b, Step::LoadByte),
+            (Storew, _) => self.emit(Step::StoreWord(a, b, c)),
+            (Storeb, _) => self.emit(Step::StoreByte(a, b, c)),
+            (Push, _) => self.write(0, a),
+            (Pop, _) => _ = self.read(0),
+
+            (GetParent, _) => self.relative(instruction, Relative::Parent, a),
+            (GetSibling, _) => self.relative(instruction, Relative::Sibling, a),
+            (GetChild, _) => self.relative(instruction, Relative::Child, a),
+            (SetAttr, _) => self.emit(Step::SetAttribute(true, a, b)),
+            (ClearAttr, _) => self.emit(Step::SetAttribute(false, a, b)),
+            (InsertObj, _) => self.emit(Step::Insert(a, b)),
+            (RemoveObj, _) => self.emit(Step::Remove(a)),
+            (GetProp, _) => self.compute(store, a, b, Step::Property),
+            (GetPropAddr, _) => self.compute(store, a, b, Step::PropertyAddress),
+            (GetNextProp, _) => self.compute(store, a, b, Step::NextProperty),
+            (GetPropLen, _) => _ = self.produce(store, |to| Step::PropertyLength(a, to)),
+            (PutProp, _) => self.emit(Step::PutProperty(a, b, c)),
+
+            (Je, _) => self.equal_to_any(instruction, &operands[..instruction.operands.len()]),
+            (Jz, _) => self.branch(instruction, Step::IfEqual(compare(a, Value::default()))),
+            (Jl, _) => self.branch(instruction, Step::IfLess(compare(a, b))),
+            (Jg, _) => self.branch(instruction, Step::IfLess(compare(b, a))),
+            (Test, _) => self.branch(instruction, Step::IfBits(true, compare(a, b))),
+            (TestAttr, _) => self.branch(instruction, Step::IfAttribute(true, compare(a, b))),
+            (Jin, _) => self.branch(instruction, Step::IfInside(true, compare(a, b))),
+            (CheckArgCount, _) => self.branch(instruction, Step::IfArgument(true, compare(a, b))),
+            (Jump, _) if let Some(target) = instruction.target() => self.jump_always(target),
+
+            (Call, _) => self.call(instruction, operands),
+            (Ret, _) => self.give_back(a),
+            (Rtrue, _) => self.give_back(Value::constant(1)),
+            (Rfalse, _) => self.give_back(Value::constant(0)),
+            (RetPopped, _) => {
+                let value = self.read(0);
+                self.give_back(value);
+            }
+            (Nop, _) => {}
+            _ => self.rare(instruction, operands),
+        }
+    }
+
+    /// The opcodes that name a variable. They use the top of the stack in place, which comes
+    /// to the same as a pop and a push.
+    fn on_variable(&mut self, instruction: &Instruction, variable: u8, operand: Value) {
+        match instruction.spec.opcode {
+            Opcode::Load => {
+                let value = self.read(variable);
+                if variable == 0 {
+                    self.write(0, value);
+                }
+                self.write(instruction.store.unwrap_or_default(), value);
+            }
+            opcode @ (Opcode::Store | Opcode::Pull) => {
+                let value = if opcode == Opcode::Pull {
+                    self.read(0)
+                } else {
+                    operand
+                };
+                if variable == 0 {
+                    self.read(0);
+                }
+                self.write(variable, value);
+            }
+            _ => self.count(instruction, variable, operand),
+        }
+    }
+
+    /// `inc`, `dec`, `inc_chk` and `dec_chk`.
+    fn count(&mut self, instruction: &Instruction, variable: u8, limit: Value) {
+        let up = matches!(instruction.spec.opcode, Opcode::Inc | Opcode::IncChk);
+        let limit = if has_register(variable) && limit.register == variable {
+            self.copy(limit)
+        } else {
+            limit
+        };
+        let old = self.read(variable);
+        let new = old.offset(if up { 1 } else { 0xffff });
+        self.write(variable, new);
+        let new = if has_register(variable) {
+            Value::register(variable)
+        } else {
+            new
+        };
+        let (a, b) = if up { (limit, new) } else { (new, limit) };
+        self.branch(instruction, Step::IfLess(Compare { a, b, target: 0 }));
+    }
+
+    /// Emits a step that leaves its result in a register, and stores that in `variable`.
+    fn produce(&mut self, variable: u8, step: impl FnOnce(u8) -> Step) -> Value {
+        let to = self.destination(variable);
+        self.emit(step(to));
+        self.write(variable, Value::register(to));
+        Value::register(to)
+    }
+
+    fn compute(&mut self, variable: u8, a: Value, b: Value, step: fn(Compute) -> Step) {
+        self.produce(variable, |to| step(Compute { a, b, to }));
+    }
+
+    fn relative(&mut self, instruction: &Instruction, relative: Relative, object: Value) {
+        let store = instruction.store.unwrap_or_default();
+        let a = self.produce(store, |to| Step::Relative(relative, object, to));
+        self.branch(
+            instruction,
+            Step::IfUnequal(Compare {
+                a,
+                b: Value::default(),
+                target: 0,
+            }),
+        );
+    }
+
+    /// Takes the instruction's branch, if it has one, on the outcome of `test`.
+    fn branch(&mut self, instruction: &Instruction, test: Step) {
+        if let Some(Branch { when, target }) = instruction.branch {
+            self.jump(test.inverted().filter(|_| !when).unwrap_or(test), target);
+        }
+    }
+
+    fn equal_to_any(&mut self, instruction: &Instruction, operands: &[Value]) {
+        let (Some(Branch { when, target }), &[a, ref others @ .., last]) =
+            (instruction.branch, operands)
+        else {
+            // With nothing to compare, the test fails.
+            let zero = Value::default();
+            return self.branch(
+                instruction,
+                Step::IfUnequal(Compare {
+                    a: zero,
+                    b: zero,
+                    target: 0,
+                }),
+            );
+        };
+        self.flush();
+        let after = self.next_index() + others.len() as u16 + 1;
+        for &b in others {
+            let test = Step::IfEqual(Compare {
+                a,
+                b,
+                target: after,
+            });
+            if when {
+                self.jump(test, target)
+            } else {
+                self.emit(test)
+            }
+        }
+        self.branch(
+            instruction,
+            Step::IfEqual(Compare {
+                a,
+                b: last,
+                target: 0,
+            }),
+        );
+    }
+
+    fn call(&mut self, instruction: &Instruction, operands: Operands) {
+        self.flush();
+        let [routine, arguments @ ..] = operands;
+        let landing = self.destination(instruction.store.unwrap_or_default());
+        let link = Link {
+            return_address: instruction.next,
+            destination: instruction
+                .store
+                .map_or(Destination::Discard, Destination::Store),
+            argument_count: instruction.operands.len().saturating_sub(1) as u8,
+            landing,
+            resume: if self.kept { self.next_index() + 1 } else { 0 },
+        };
+        self.emit(Step::Call(routine, self.routine.calls.len() as u16));
+        let registers = std::array::from_fn(|index| match index as u8 + 1 {
+            local if local <= link.argument_count => local,
+            _ => TEMPORARIES.start,
+        });
+        self.routine.calls.push(CallSite {
+            arguments,
+            registers,
+            link,
+        });
+        if let Some(variable) = instruction.store {
+            self.write(variable, Value::register(landing));
+        }
+    }
+
+    fn give_back(&mut self, value: Value) {
+        self.forget_stack();
+        self.emit(Step::Return(value));
+    }
+
+    fn rare(&mut self, instruction: &Instruction, operands: Operands) {
+        self.flush();
+        let index = self.describe(instruction, operands);
+        self.emit(Step::Rare(index));
+    }
+
+    fn describe(&mut self, instruction: &Instruction, operands: Operands) -> u16 {
+        // These can end at the same address, and yet in another call of the routine.
+        let changes_frame = matches!(
+            instruction.spec.opcode,
+            Opcode::Restore | Opcode::RestoreUndo
+        ) || matches!(instruction.target(), Some(Target::Return(_)));
+        self.routine.rares.push(Rare {
+            spec: instruction.spec,
+            operands,
+            count: instruction.operands.len() as u8,
+            trailer: instruction.trailer,
+            next: (instruction.falls_through() && !changes_frame).then_some(instruction.next),
+        });
+        self.routine.rares.len() as u16 - 1
+    }
+}

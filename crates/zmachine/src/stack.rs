@@ -1,0 +1,135 @@
+//! The call stack. It grows on demand, up to a limit.
+
+use crate::Cause;
+
+pub const MAX_LOCALS: u8 = 15;
+pub const MAX_FRAMES: usize = 4096;
+pub const MAX_VALUES: usize = 61_440;
+
+/// A routine's locals, by variable number. The first is always 0.
+pub type Locals = [u16; 16];
+
+/// What becomes of a routine's result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Destination {
+    #[default]
+    Discard,
+    Store(u8),
+    /// It is a timer or newline routine, which returns into the middle of an instruction.
+    Interrupt,
+}
+
+/// How a routine was called.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Link {
+    pub return_address: u32,
+    pub destination: Destination,
+    pub argument_count: u8,
+    /// A short cut for the return: the register for the result...
+    pub landing: u8,
+    /// ...and the caller's step at which to go on, or 0 if there is no short cut.
+    pub resume: u16,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Frame {
+    /// The running routine's own locals are in the registers.
+    pub caller_locals: Locals,
+    pub link: Link,
+    /// The caller's packed address, or 0 if that is not known.
+    pub caller: u16,
+    /// How many of the stack's values belong to earlier frames.
+    pub base: u16,
+    pub local_count: u8,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stack {
+    /// Never empty: the first stands for the code in which the story starts.
+    pub frames: Vec<Frame>,
+    pub values: Vec<u16>,
+    /// The running routine's packed address, or 0 if that is not known.
+    pub routine: u16,
+}
+
+impl Stack {
+    pub fn new() -> Self {
+        Self {
+            frames: vec![Frame::default()],
+            values: Vec::new(),
+            routine: 0,
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: u16) -> Result<(), Cause> {
+        if self.values.len() >= MAX_VALUES {
+            return Err(Cause::StackOverflow);
+        }
+        self.values.push(value);
+        Ok(())
+    }
+
+    /// Takes a value, if the running routine has one.
+    #[inline]
+    pub fn pop(&mut self) -> Option<u16> {
+        let has_one = self.values.len() > self.frames.last()?.base.into();
+        self.values.pop_if(|_| has_one)
+    }
+
+    #[inline]
+    pub fn argument_count(&self) -> u16 {
+        self.frames
+            .last()
+            .map_or(0, |frame| frame.link.argument_count.into())
+    }
+
+    #[inline]
+    pub fn enter(
+        &mut self,
+        routine: u16,
+        local_count: u8,
+        link: Link,
+        caller_locals: Locals,
+    ) -> Result<(), Cause> {
+        if self.frames.len() >= MAX_FRAMES {
+            return Err(Cause::StackOverflow);
+        }
+        let caller = std::mem::replace(&mut self.routine, routine);
+        let base = self.values.len() as u16;
+        self.frames.push(Frame {
+            caller_locals,
+            link,
+            caller,
+            base,
+            local_count,
+        });
+        Ok(())
+    }
+
+    /// Drops the running routine's frame, unless it is the first.
+    #[inline]
+    pub fn leave(&mut self) -> Option<Frame> {
+        let has_caller = self.frames.len() > 1;
+        let frame = self.frames.pop_if(|_| has_caller)?;
+        self.values.truncate(frame.base.into());
+        self.routine = frame.caller;
+        Some(frame)
+    }
+
+    /// How many of the frames are those of timer and newline routines.
+    pub fn interrupts(&self) -> usize {
+        self.frames
+            .iter()
+            .filter(|frame| frame.link.destination == Destination::Interrupt)
+            .count()
+    }
+}
+
+/// All of a game's state but its memory.
+#[derive(Clone, Debug)]
+pub struct Thread {
+    pub pc: u32,
+    pub stack: Stack,
+    pub locals: Locals,
+}

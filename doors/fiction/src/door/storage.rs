@@ -1,0 +1,324 @@
+//! What is stored for a caller, all with the host: named saves, the place and the score.
+//! Nothing that a caller or a story says here ever names a file.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use kit::{Change, Ended, Host, HostError, PlayerKind};
+use tokio::time::Instant;
+use zmachine::{Machine, Seed, Story, Stream};
+
+use super::best_score::BestScore;
+use super::place;
+use super::quitting::Quitting;
+use crate::frontend::{Frontend, Prompt};
+use crate::game::{File, Playthrough, Storage, StoredFile, shown_score};
+use crate::model::Model;
+use crate::slots::{Kind, Quota, Slot, SlotError, Slots, slot_name};
+
+/// The place is kept at the first prompt after this long or this many prompts, so a crash
+/// loses no more. Prompts that come faster than anyone types do not count.
+const SAVE_EVERY: Duration = Duration::from_secs(30);
+const SAVE_EVERY_PROMPTS: usize = 10;
+const SAVE_AT_MOST_EVERY: Duration = Duration::from_secs(3);
+const FIRST_NAME: &str = "save";
+
+/// How a caller's machines are made.
+pub struct MachineSetup {
+    pub story: Arc<Story>,
+    pub options: zmachine::Options,
+    pub chosen_seed: Option<Seed>,
+}
+
+impl MachineSetup {
+    /// The settings for a game that is already under way, which a chosen seed must not spoil.
+    pub fn options(&self, host: &dyn Host) -> zmachine::Options {
+        zmachine::Options {
+            seed: Seed::Entropy(host.seed()),
+            ..self.options.clone()
+        }
+    }
+
+    pub fn new_game(&self, host: &dyn Host) -> Playthrough {
+        let mut options = self.options(host);
+        options.seed = self.chosen_seed.unwrap_or(options.seed);
+        Playthrough::new(Machine::new(self.story.clone(), options))
+    }
+}
+
+pub struct HostStorage<'a> {
+    host: &'a dyn Host,
+    story_id: &'a str,
+    setup: MachineSetup,
+    quota: Quota,
+    best: BestScore,
+    /// Where the story is known to keep its score, even on a screen too narrow to show it.
+    score_global: Option<u8>,
+    saved: Instant,
+    prompts_unsaved: usize,
+    /// Whether the story has come to a prompt during this visit.
+    pub prompted: bool,
+    /// Whether the player has been told that the database is failing.
+    warned: bool,
+    /// Whether the player has yet to be told otherwise.
+    seems_ranked: bool,
+    pub quitting: Quitting,
+}
+
+impl<'a> HostStorage<'a> {
+    pub fn new(
+        host: &'a dyn Host,
+        story_id: &'a str,
+        setup: MachineSetup,
+        quota: Quota,
+        best: BestScore,
+        score_global: Option<u8>,
+    ) -> Self {
+        Self {
+            host,
+            story_id,
+            setup,
+            quota,
+            best,
+            score_global,
+            saved: Instant::now(),
+            prompts_unsaved: 0,
+            prompted: false,
+            warned: false,
+            seems_ranked: true,
+            quitting: Quitting::default(),
+        }
+    }
+
+    pub fn note_score(&mut self, game: &Playthrough, model: &Model) {
+        let points = match self.score_global {
+            Some(number) => Some(game.machine.global(number).cast_signed()),
+            None => shown_score(&game.machine, model),
+        };
+        if let Some(points) = points.filter(|_| game.ranked && !game.machine.is_seeded()) {
+            self.best.reach(points);
+        }
+    }
+
+    /// Stores the place, and any points that are owed.
+    pub async fn keep_place(&mut self, game: &Playthrough, model: &Model) -> Result<(), HostError> {
+        self.put_place(place::encode(game, model)).await
+    }
+
+    /// The same for a place that is already encoded.
+    pub async fn put_place(&mut self, value: Vec<u8>) -> Result<(), HostError> {
+        (self.saved, self.prompts_unsaved) = (Instant::now(), 0);
+        let change = Change::default().put(place::key(self.story_id), value);
+        self.best.commit(self.host, change).await
+    }
+
+    /// Deletes the place, and stores any points that are owed.
+    pub async fn drop_place(&mut self) -> Result<(), HostError> {
+        let change = Change::default().delete(place::key(self.story_id));
+        self.best.commit(self.host, change).await
+    }
+
+    /// Stores any points that are owed, and leaves the place as it was.
+    pub async fn settle(&mut self) -> Result<(), HostError> {
+        self.best.commit(self.host, Change::default()).await
+    }
+
+    fn slots(&self, kind: Kind) -> Slots<'a> {
+        Slots {
+            host: self.host,
+            story_id: self.story_id,
+            kind,
+        }
+    }
+
+    fn save_is_due(&self) -> bool {
+        let since = self.saved.elapsed();
+        let busy = self.prompts_unsaved >= SAVE_EVERY_PROMPTS && since >= SAVE_AT_MOST_EVERY;
+        self.best.is_owed() || busy || since >= SAVE_EVERY
+    }
+
+    /// Lists the slots and asks for a name. Enter takes the newest.
+    async fn ask_name(
+        &self,
+        frontend: &mut impl Frontend,
+        slots: &[Slot],
+        verb: &str,
+    ) -> Result<Option<String>, Ended> {
+        let mut lines = vec![format!(
+            "Your saves of this story ({} of {}):",
+            slots.len(),
+            self.quota.slots
+        )];
+        lines.extend(
+            slots
+                .iter()
+                .map(|slot| format!("  {:26}{}", slot.name, slot.saved.format("%-d %b %H:%M"))),
+        );
+        if self.host.player().kind == PlayerKind::Guest {
+            lines.push("A guest's saves last only until the call ends.".to_owned());
+        }
+        let default = slots.first().map_or(FIRST_NAME, |slot| &slot.name);
+        let answer = frontend
+            .ask(&lines, &format!("Name to {verb} [{default}]:"))
+            .await?;
+        Ok(answer.map(|name| {
+            if name.trim().is_empty() {
+                default.to_owned()
+            } else {
+                name
+            }
+        }))
+    }
+
+    async fn save_game(
+        &self,
+        frontend: &mut impl Frontend,
+        kept: &StoredFile,
+    ) -> Result<bool, Trouble> {
+        let slots = self.slots(Kind::Save);
+        let used = slots.list().await.map_err(SlotError::from)?;
+        let Some(name) = self.ask_name(frontend, &used, "save as").await? else {
+            return Ok(false);
+        };
+        let name = slot_name(&name)?;
+        let exists = used.iter().any(|slot| slot.name == name);
+        if exists && !frontend.confirm(&format!("Replace \"{name}\"?")).await? {
+            return Ok(false);
+        }
+        slots.store(&name, kept, self.quota).await?;
+        Ok(true)
+    }
+
+    async fn restore_game(
+        &self,
+        frontend: &mut impl Frontend,
+    ) -> Result<Option<StoredFile>, Trouble> {
+        let slots = self.slots(Kind::Save);
+        let used = slots.list().await.map_err(SlotError::from)?;
+        if used.is_empty() {
+            frontend.tell("You have no saves of this story.").await?;
+            return Ok(None);
+        }
+        let Some(name) = self.ask_name(frontend, &used, "restore").await? else {
+            return Ok(None);
+        };
+        Ok(Some(slots.load(&slot_name(&name)?).await?))
+    }
+}
+
+/// What can interrupt a dialogue about slots.
+#[derive(Debug, thiserror::Error)]
+enum Trouble {
+    #[error(transparent)]
+    Ended(#[from] Ended),
+    #[error(transparent)]
+    Slot(#[from] SlotError),
+}
+
+/// Tells the player what went wrong, which then counts as if they had backed out.
+async fn explain<T: Default>(
+    frontend: &mut impl Frontend,
+    what: &str,
+    outcome: Result<T, Trouble>,
+) -> Result<T, Ended> {
+    match outcome {
+        Ok(value) => Ok(value),
+        Err(Trouble::Ended(ended)) => Err(ended),
+        Err(Trouble::Slot(error)) => frontend
+            .tell(&format!("{what}: {error}."))
+            .await
+            .map(|()| T::default()),
+    }
+}
+
+impl Storage for HostStorage<'_> {
+    const ON_BOARD: bool = true;
+    const MOST_PRINTED: usize = 1_000_000;
+
+    async fn store(
+        &mut self,
+        frontend: &mut impl Frontend,
+        file: &File,
+        kept: StoredFile,
+    ) -> Result<bool, Ended> {
+        let outcome = match file {
+            File::Game => self.save_game(frontend, &kept).await,
+            File::Data(data) => {
+                let stored = self
+                    .slots(Kind::Data)
+                    .store(&data.name, &kept, self.quota)
+                    .await;
+                stored.map(|()| true).map_err(Trouble::from)
+            }
+        };
+        explain(frontend, "Not saved", outcome).await
+    }
+
+    async fn fetch(
+        &mut self,
+        frontend: &mut impl Frontend,
+        file: &File,
+    ) -> Result<Option<StoredFile>, Ended> {
+        match file {
+            File::Game => {
+                let outcome = self.restore_game(frontend).await;
+                explain(frontend, "Not restored", outcome).await
+            }
+            File::Data(data) => Ok(self.slots(Kind::Data).load(&data.name).await.ok()),
+        }
+    }
+
+    async fn open(&mut self, frontend: &mut impl Frontend, _stream: Stream) -> Result<bool, Ended> {
+        let refusal =
+            "The board keeps no transcripts or recordings. Your terminal's capture does that job.";
+        frontend.tell(refusal).await.map(|()| false)
+    }
+
+    fn new_game(&self) -> Option<Playthrough> {
+        Some(self.setup.new_game(self.host))
+    }
+
+    fn on_line(&mut self, game: &Playthrough, model: &Model, line: &str) {
+        self.quitting.on_line(game, model, line);
+    }
+
+    async fn at_prompt(
+        &mut self,
+        game: &Playthrough,
+        frontend: &mut impl Frontend,
+        prompt: &Prompt,
+    ) -> Result<(), Ended> {
+        // A screen that takes single keys may be a picture, which a remark would spoil.
+        if prompt.line.is_some()
+            && std::mem::replace(&mut self.seems_ranked, game.ranked)
+            && !game.ranked
+        {
+            frontend
+                .model()
+                .aside("[This game is unranked, so it earns no weekly points.]");
+        }
+        self.prompted = true;
+        self.quitting.at_prompt(frontend.model());
+        // A timer's prompts may come ten to the second.
+        self.prompts_unsaved += usize::from(prompt.timeout.is_none());
+        self.note_score(game, frontend.model());
+        if !self.save_is_due() {
+            return Ok(());
+        }
+        // Points are shown only once they are safe; otherwise nobody should wait for the disk.
+        if !self.best.is_owed() {
+            frontend.present(prompt).await?;
+        }
+        let kept = self.keep_place(game, frontend.model()).await;
+        if let Err(error) = &kept
+            && !self.warned
+        {
+            let message = format!(
+                "Your place and points cannot be stored just now: {error}. The board will keep trying."
+            );
+            frontend.tell(&message).await?;
+        }
+        self.warned = kept.is_err();
+        Ok(())
+    }
+}

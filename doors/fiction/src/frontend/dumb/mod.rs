@@ -1,0 +1,332 @@
+//! The dumb frontend: the screen as a plain stream of lines, and input a line at a time.
+//!
+//! It serves printing terminals, screen readers and scripts. The story's clock stands still
+//! while a line is typed, and catches up when it is entered.
+
+mod console;
+mod lines;
+mod settings;
+mod typed;
+
+use std::collections::VecDeque;
+
+use kit::Ended;
+use tokio::time::Instant;
+use zmachine::{Capabilities, Key};
+
+pub use console::{Console, Pipe};
+pub use settings::Settings;
+
+use super::{Answer, Bounds, Frontend, HotKey, Prompt, basic_capabilities};
+use crate::model::{Hold, Model, Needs};
+use lines::{Lines, Then};
+use typed::{Typed, Wait};
+
+const HELP: &str = include_str!("../../../content/dumb-help.txt");
+/// The clock is never more than an hour ahead, which bounds the timer calls of one input.
+const MOST_AHEAD: u32 = 36_000;
+
+pub struct Dumb<C> {
+    console: C,
+    model: Model,
+    settings: Settings,
+    bounds: Bounds,
+    /// What was entered and has not been delivered. An empty line is an Enter here.
+    entered: VecDeque<Answer>,
+    /// Whether that was entered for a single key, and so is no use to a line.
+    entered_for_key: bool,
+    /// Tenths of a second that have passed and that the story has yet to be told of.
+    ahead: u32,
+    /// Whether the last answer was a time-out.
+    timed_out: bool,
+    /// Whether the last thing printed was text that goes on.
+    continuing: bool,
+}
+
+/// A line that is for the story or its clock.
+enum Input {
+    Keys(Vec<Answer>),
+    Discard,
+    Wait(Wait),
+}
+
+impl<C: Console> Dumb<C> {
+    pub fn new(console: C, model: Model, settings: Settings, bounds: Bounds) -> Self {
+        Self {
+            console,
+            model,
+            settings,
+            bounds,
+            entered: VecDeque::new(),
+            entered_for_key: false,
+            ahead: 0,
+            timed_out: false,
+            continuing: false,
+        }
+    }
+
+    fn lines(&self) -> Lines<'_> {
+        Lines {
+            model: &self.model,
+            settings: &self.settings,
+        }
+    }
+
+    fn show(&mut self, then: Then) {
+        let news = self.lines().news(then, self.continuing);
+        if std::mem::take(&mut self.model.bleeped) {
+            self.console.write(if self.settings.visual_bell {
+                "[BEEP]\n"
+            } else {
+                "\x07"
+            });
+        }
+        self.console.write(&news);
+        self.model.mark_shown();
+        self.continuing = then == Then::Text && (self.continuing || !news.is_empty());
+    }
+
+    /// Shows what is new before words of our own.
+    fn interject(&mut self, text: &str) {
+        self.show(Then::Text);
+        self.continuing = false;
+        self.console.write(text);
+    }
+
+    fn say(&mut self, text: &str) {
+        self.console.write(&format!("{}\n", text.trim_end()));
+    }
+
+    /// Prompts until a line comes that is not one of the commands that the frontend answers itself.
+    async fn input(&mut self, prompt: impl Fn(&Self) -> String) -> Result<Input, Ended> {
+        loop {
+            let prompt = prompt(self);
+            self.console.write(&prompt);
+            self.console.flush().await?;
+            let line = self.console.read_line().await?;
+            let reply = match typed::parse(&line) {
+                Typed::Keys(keys) => return Ok(Input::Keys(keys)),
+                Typed::Discard => return Ok(Input::Discard),
+                Typed::Wait(wait) => return Ok(Input::Wait(wait)),
+                Typed::Help => HELP.to_owned(),
+                Typed::ShowSettings => self.settings.summary(),
+                Typed::ShowScreen => {
+                    let screen = self.lines().screen(0);
+                    self.console.write(&screen);
+                    continue;
+                }
+                Typed::Setting(command) => self.settings.apply(command).unwrap_or_else(|| {
+                    format!(
+                        "Unknown command \\{}. \\help lists them.",
+                        text::clean(command)
+                    )
+                }),
+                Typed::BadEscape(escape) => {
+                    format!(
+                        "Unknown escape \\{}. \\help lists them.",
+                        text::clean(&escape)
+                    )
+                }
+            };
+            self.say(&reply);
+        }
+    }
+
+    /// Reads a line that is not for the story, so has no clock.
+    async fn own_input(&mut self, prompt: &str) -> Result<Vec<Answer>, Ended> {
+        loop {
+            if let Input::Keys(keys) = self.input(|_| prompt.to_owned()).await? {
+                return Ok(keys);
+            }
+        }
+    }
+
+    /// Prompts for the story, and takes one line towards `entered` or the clock.
+    async fn enter(&mut self, prompt: &mut Prompt) -> Result<(), Ended> {
+        let began = Instant::now();
+        let (kind, text) = (line_type(prompt), prompt.text());
+        let input = self
+            .input(|frontend| frontend.lines().prompt(kind) + text)
+            .await?;
+        let real_time = (began.elapsed().as_secs_f64() * 10.0 * self.settings.speed) as u32;
+        let passed = match input {
+            Input::Keys(keys) => {
+                self.entered = keys.into();
+                if self.entered.is_empty() {
+                    self.entered.push_back(Answer::Key(Key::Enter));
+                }
+                self.entered_for_key = prompt.line.is_none();
+                real_time
+            }
+            Input::Discard => {
+                prompt.line.iter_mut().for_each(|draft| draft.text.clear());
+                real_time
+            }
+            Input::Wait(Wait::Tenths(tenths)) => tenths,
+            Input::Wait(Wait::RealTime) => real_time,
+            Input::Wait(Wait::UntilTimeout) => {
+                self.ahead = prompt.timeout.map_or(0, u32::from);
+                return Ok(());
+            }
+        };
+        if prompt.timeout.is_some() {
+            self.ahead = self.ahead.saturating_add(passed).min(MOST_AHEAD);
+        }
+        Ok(())
+    }
+
+    /// Gives the story as much of what was entered as `prompt` takes.
+    fn deliver(&mut self, prompt: &mut Prompt) -> Option<Answer> {
+        let mut answer = self.entered.pop_front()?;
+        self.ahead = 0;
+        let Some(draft) = &mut prompt.line else {
+            return Some(answer);
+        };
+        while let Answer::Key(key) = answer {
+            if draft.is_ended_by(key) {
+                self.model.echo(&draft.echo(key));
+                // The terminal has echoed it already.
+                self.model.mark_shown();
+                break;
+            }
+            draft.type_key(key);
+            answer = self.entered.pop_front().unwrap_or(Answer::Key(Key::Enter));
+        }
+        Some(answer)
+    }
+}
+
+fn line_type(prompt: &Prompt) -> char {
+    let [untimed, timed] = match &prompt.line {
+        None => [')', 't'],
+        Some(draft) if draft.text.is_empty() => ['>', 'T'],
+        Some(_) => ['}', 'D'],
+    };
+    if prompt.timeout.is_some() {
+        timed
+    } else {
+        untimed
+    }
+}
+
+impl<C: Console> Frontend for Dumb<C> {
+    fn model(&mut self) -> &mut Model {
+        &mut self.model
+    }
+
+    fn fit(&mut self) -> Capabilities {
+        self.model.resize(self.bounds.or(self.console.size()));
+        let size = self.model.size();
+        let pages = self.settings.more && size.height < crate::model::LARGEST.height;
+        self.model.needs = Needs {
+            pages,
+            streams: true,
+            graphics_font: false,
+        };
+        basic_capabilities(size, self.console.charset())
+    }
+
+    async fn give_way(&mut self) -> Result<(), Ended> {
+        self.console.flush().await
+    }
+
+    async fn pause(&mut self) -> Result<Option<HotKey>, Ended> {
+        self.show(Then::Text);
+        if self.model.hold == Hold::More {
+            if let [Answer::Hot(key), ..] = self.own_input("***MORE***").await?[..] {
+                return Ok(Some(key));
+            }
+            self.model.mark_read();
+        }
+        self.console.flush().await.map(|()| None)
+    }
+
+    /// Printing now would show a prompt for input that may time out at once.
+    async fn present(&mut self, _prompt: &Prompt) -> Result<(), Ended> {
+        Ok(())
+    }
+
+    async fn read(&mut self, prompt: &mut Prompt) -> Result<Answer, Ended> {
+        let aborted = std::mem::take(&mut self.timed_out) && !prompt.resumed;
+        if aborted || (self.entered_for_key && prompt.line.is_some()) {
+            self.entered.clear();
+        }
+        if prompt.timeout.is_none() {
+            self.ahead = 0;
+        }
+        let mut shown = false;
+        loop {
+            if let Some(rest) = prompt
+                .timeout
+                .and_then(|due| self.ahead.checked_sub(due.into()))
+            {
+                (self.ahead, self.timed_out) = (rest, true);
+                return Ok(Answer::TimedOut);
+            }
+            // What a timer printed comes before the line that was waiting for it.
+            if prompt.line.is_some() && !shown && !self.entered.is_empty() {
+                self.show(Then::Prompt);
+            }
+            if let Some(answer) = self.deliver(prompt) {
+                return Ok(answer);
+            }
+            if !std::mem::replace(&mut shown, true) {
+                self.show(Then::Prompt);
+            }
+            self.enter(prompt).await?;
+        }
+    }
+
+    async fn ask(&mut self, lines: &[String], question: &str) -> Result<Option<String>, Ended> {
+        self.interject(
+            &lines
+                .iter()
+                .map(|line| format!("{line}\n"))
+                .collect::<String>(),
+        );
+        let mut text = String::new();
+        for key in self.own_input(&format!("{question} ")).await? {
+            match key {
+                Answer::Key(Key::Char(ch)) => text.push(ch),
+                Answer::Key(Key::Backspace) => drop(text.pop()),
+                Answer::Key(Key::Enter) => break,
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(text))
+    }
+
+    async fn yes_or_no(&mut self, question: &str, usual: bool) -> Result<bool, Ended> {
+        let keys = if usual { "[Y/n]" } else { "(y/n)" };
+        let answer = self.ask(&[], &format!("{question} {keys}")).await?;
+        Ok(
+            match answer.and_then(|answer| answer.trim_start().chars().next()) {
+                Some('y' | 'Y') => true,
+                Some('n' | 'N') => false,
+                _ => usual,
+            },
+        )
+    }
+
+    async fn tell(&mut self, message: &str) -> Result<(), Ended> {
+        self.interject(&(textwrap::fill(message, self.model.size().width) + "\n"));
+        self.console.flush().await
+    }
+
+    async fn list_hot_keys(&mut self, keys: &[HotKey]) -> Result<Option<HotKey>, Ended> {
+        self.interject("Hot keys:\n");
+        for (letter, purpose) in keys.iter().map(|key| key.describe()) {
+            self.say(&format!("  \\{letter}  {purpose}"));
+        }
+        Ok(None)
+    }
+
+    async fn finish(&mut self, linger: bool) -> Result<(), Ended> {
+        self.show(Then::Text);
+        if linger {
+            self.own_input("\nThe story has ended. Press Enter. ")
+                .await?;
+        }
+        self.console.flush().await
+    }
+}

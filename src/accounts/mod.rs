@@ -1,0 +1,226 @@
+//! Logging in, signing up and changing a password, with the guards that go with them.
+
+pub mod passwords;
+
+use std::io;
+use std::net::IpAddr;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use crate::clock;
+use crate::config::Config;
+use crate::guard::{Guard, Refusal, address_group};
+use crate::ids::{Origin, Player, PlayerId};
+use crate::store::bans::{self, Ban};
+use crate::store::{Store, StoreError, players};
+use passwords::{PasswordError, Passwords};
+
+/// In characters.
+pub const HANDLE_LENGTH: RangeInclusive<usize> = 2..=24;
+/// Each wrong password from an address waits this much longer than the one before.
+const SLOWING: Duration = Duration::from_millis(500);
+const SLOWEST: Duration = Duration::from_secs(5);
+
+type Result<T> = std::result::Result<T, AccountError>;
+
+/// Its text is for the caller.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AccountError {
+    #[error("Wrong handle or password.")]
+    Wrong,
+    #[error("Too many wrong passwords from your address. Please try again later.")]
+    TooManyGuesses,
+    #[error("A handle has {} to {} letters, digits, spaces or . _ - '", HANDLE_LENGTH.start(), HANDLE_LENGTH.end())]
+    BadHandle,
+    #[error("That handle is taken. Please choose another.")]
+    Taken,
+    #[error("No more accounts can be made from your address today.")]
+    TooManySignUps,
+    #[error("{}", Refusal::Banned)]
+    Banned,
+    #[error(transparent)]
+    Password(#[from] PasswordError),
+    #[error("That did not work: {0}.")]
+    Store(#[from] StoreError),
+}
+
+/// The accounts, and the guard that limits each address's guesses and sign-ups.
+#[derive(Clone)]
+pub struct Accounts {
+    store: Store,
+    guard: Guard,
+    passwords: Passwords,
+}
+
+/// Who is asking, and the config that holds for them.
+#[derive(Clone, Copy)]
+pub struct Asker<'a> {
+    /// `None` for a caller on this machine.
+    pub address: Option<IpAddr>,
+    pub config: &'a Config,
+}
+
+impl Accounts {
+    pub fn new(store: Store, guard: Guard) -> io::Result<Self> {
+        let passwords = Passwords::start()?;
+        Ok(Self {
+            store,
+            guard,
+            passwords,
+        })
+    }
+
+    /// Whether a password is needed for this handle. If the database cannot say, it is.
+    pub async fn exists(&self, handle: &str) -> bool {
+        self.find(handle).await != Ok(None)
+    }
+
+    /// Checks a password. A wrong one is answered slowly, and too many ban the address.
+    pub async fn log_in(&self, asker: Asker<'_>, handle: &str, password: &str) -> Result<Player> {
+        self.as_guess(asker, self.verify(handle, password)).await
+    }
+
+    /// The tidied handle, if it can be had. The sysop's name can be had only from this machine.
+    pub async fn free_handle(&self, asker: Asker<'_>, handle: &str) -> Result<String> {
+        let handle = tidy_handle(handle)?;
+        let folded = text::fold(&handle);
+        let sysops = folded == "sysop" || folded == text::fold(&asker.config.board.sysop);
+        let is_remote = asker.address.is_some_and(|address| !address.is_loopback());
+        let reserved = folded == "guest" || (sysops && is_remote);
+        let taken = self
+            .store
+            .read(move |db| players::handle_is_taken(db, &folded));
+        if reserved || taken.await? {
+            return Err(AccountError::Taken);
+        }
+        Ok(handle)
+    }
+
+    pub async fn sign_up(&self, asker: Asker<'_>, handle: &str, password: &str) -> Result<Player> {
+        self.refuse_banned(asker)?;
+        let handle = self.free_handle(asker, handle).await?;
+        passwords::check_length(password)?;
+        let has_had_enough = |address| !self.guard.sign_up(address, &asker.config.limits);
+        if asker.address.is_some_and(has_had_enough) {
+            return Err(AccountError::TooManySignUps);
+        }
+        let hash = self.passwords.hash(password.to_owned()).await?;
+        let adding = self
+            .store
+            .write(move |db| players::sign_up(db, &handle, &hash));
+        adding.await?.ok_or(AccountError::Taken)
+    }
+
+    pub async fn change_password(
+        &self,
+        asker: Asker<'_>,
+        id: PlayerId,
+        old: &str,
+        new: &str,
+    ) -> Result<()> {
+        // After a merge the player has several handles, and may know the password of any.
+        let check = async {
+            for handle in self.store.read(move |db| players::handles(db, id)).await? {
+                match self.verify(&handle, old).await {
+                    Err(AccountError::Wrong) => {}
+                    outcome => return outcome,
+                }
+            }
+            Err(AccountError::Wrong)
+        };
+        self.as_guess(asker, check).await?;
+        let hash = self.passwords.hash(new.to_owned()).await?;
+        let setting = self
+            .store
+            .write(move |db| players::set_password(db, id, &hash));
+        Ok(setting.await.map(drop)?)
+    }
+
+    /// A line may have been open since before its address was banned.
+    fn refuse_banned(&self, asker: Asker<'_>) -> Result<()> {
+        match asker.address {
+            Some(address) if self.guard.is_banned(address) => Err(AccountError::Banned),
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs `check` as one guess from the asker's address.
+    async fn as_guess(
+        &self,
+        asker: Asker<'_>,
+        check: impl Future<Output = Result<Player>>,
+    ) -> Result<Player> {
+        self.refuse_banned(asker)?;
+        let (Some(address), limits) = (asker.address, &asker.config.limits) else {
+            return check.await;
+        };
+        let guess = self.guard.guess(address, limits).await;
+        let guess = guess.ok_or(AccountError::TooManyGuesses)?;
+        let outcome = check.await;
+        if outcome != Err(AccountError::Wrong) {
+            return outcome;
+        }
+        let tries = guess.was_wrong(limits);
+        // The handle stays out of the log, because people type their password there by mistake.
+        self.guard.log_refusal(address, "wrong handle or password");
+        if tries >= limits.wrong_passwords {
+            self.ban(address, asker.config).await;
+            return Err(AccountError::TooManyGuesses);
+        }
+        tokio::time::sleep(SLOWEST.min(SLOWING * tries as u32)).await;
+        outcome
+    }
+
+    async fn find(&self, handle: &str) -> Result<Option<(Player, Option<String>)>> {
+        let handle = handle.to_owned();
+        let finding = self
+            .store
+            .read(move |db| players::login(db, &Origin::Account, &handle));
+        Ok(finding.await?)
+    }
+
+    async fn verify(&self, handle: &str, password: &str) -> Result<Player> {
+        let (player, hash) = self.find(handle).await?.unzip();
+        let right = self
+            .passwords
+            .verify(password.to_owned(), hash.flatten())
+            .await?;
+        player.filter(|_| right).ok_or(AccountError::Wrong)
+    }
+
+    /// A BBS's address is only kept from guessing: a ban would shut out all its callers.
+    async fn ban(&self, address: IpAddr, config: &Config) {
+        // A ban that came while the password was being checked may be a longer one.
+        if config.is_bbs(address) || self.guard.is_banned(address) {
+            return;
+        }
+        let (network, time) = (address_group(address), config.limits.ban);
+        let ban = Ban {
+            network,
+            until: Some((clock::now() + time).timestamp()),
+            reason: "wrong passwords".into(),
+        };
+        tracing::warn!(
+            "banned {network} for {} minutes: {}",
+            time.as_secs() / 60,
+            ban.reason
+        );
+        self.guard.ban(ban.clone());
+        self.store.write(move |db| bans::add(db, &ban)).await.ok();
+    }
+}
+
+/// The handle without stray spaces, if it is well formed.
+pub fn tidy_handle(handle: &str) -> Result<String> {
+    let handle = text::clean(handle);
+    // Other alphabets have letters that pass for Latin ones, and no BBS terminal shows them.
+    let fits = |ch: char| {
+        (ch.is_alphanumeric() && text::cp437::from_char(ch).is_some()) || " ._-'".contains(ch)
+    };
+    let valid = HANDLE_LENGTH.contains(&handle.chars().count()) && handle.chars().all(fits);
+    if valid && handle.contains(char::is_alphanumeric) {
+        Ok(handle)
+    } else {
+        Err(AccountError::BadHandle)
+    }
+}

@@ -1,0 +1,223 @@
+//! From a new connection to a known caller on a node, with a known terminal.
+
+use std::ops::RangeInclusive;
+
+use dropfile::DropFile;
+use term::{Charset, Look, Probe, Session};
+
+use super::drop_files::{DropFiles, node_busy};
+use super::login::Login;
+use super::stay::Call;
+use super::{Credentials, Handler};
+use crate::config::Config;
+use crate::ids::{NodeId, Origin, Who};
+use crate::lobby::Stop;
+use crate::nodes::{Connection, Node};
+use crate::services::Caller;
+use crate::store::{Store, players};
+
+const BUSY: &str = "All nodes are busy. Please call again in a few minutes.";
+
+pub(super) async fn admit<'h>(
+    handler: &'h Handler,
+    term: &mut Session,
+    connection: Connection,
+    credentials: Credentials,
+) -> Result<Call<'h>, Stop> {
+    let config = &handler.settings.get().config;
+    let mut admission = Admission {
+        handler,
+        config,
+        term,
+        connection,
+    };
+    let too_slow = |_| Stop::Refused("You took too long to log in. Please call again.".into());
+    tokio::time::timeout(config.limits.login, admission.identify(credentials))
+        .await
+        .map_err(too_slow)?
+}
+
+struct Admission<'a, 'h> {
+    handler: &'h Handler,
+    config: &'a Config,
+    term: &'a mut Session,
+    connection: Connection,
+}
+
+impl<'h> Admission<'_, 'h> {
+    async fn identify(&mut self, credentials: Credentials) -> Result<Call<'h>, Stop> {
+        let (store, nodes) = (&self.handler.services.store, &self.config.nodes);
+        let drop_files = DropFiles {
+            store,
+            nodes: &self.handler.nodes,
+            guard: &self.handler.guard,
+            config: self.config,
+            connection: &self.connection,
+        };
+        match credentials {
+            Credentials::None => self.stranger(None, None).await,
+            Credentials::NewName(name) => self.stranger(None, Some(name)).await,
+            Credentials::MainPort => match drop_files.on_main_port().await? {
+                Some((node, file)) => self.bbs_caller(node, file, None).await,
+                None => self.stranger(None, None).await,
+            },
+            Credentials::NodePort(id)
+                if nodes.get(&id).is_some_and(|node| node.drop_file.is_some()) =>
+            {
+                let (node, file) = drop_files.on_node_port(id).await?;
+                self.bbs_caller(node, file, None).await
+            }
+            Credentials::NodePort(id) => self.stranger(Some(id), None).await,
+            Credentials::Launched {
+                file,
+                node,
+                charset,
+            } => {
+                let node = self.take_for_bbs(node, &file)?;
+                drop_files.use_up(&file).await;
+                self.bbs_caller(node, *file, charset).await
+            }
+            Credentials::Account(player) => {
+                let node = self.take(None)?;
+                self.detect(Some(node.id()), Look::PLAIN).await?;
+                Ok(self.call(node, Who::Player(player)))
+            }
+            Credentials::Remote { tag, name } => {
+                let node = self.take(None)?;
+                let who = vouched_for(store, Origin::Remote(tag), name);
+                let (who, _) = tokio::try_join!(who, self.detect(Some(node.id()), Look::PLAIN))?;
+                Ok(self.call(node, who))
+            }
+        }
+    }
+
+    /// A terminal that does not answer may be a port scanner, and gets no node until it is known.
+    async fn stranger(
+        &mut self,
+        port: Option<NodeId>,
+        handle: Option<String>,
+    ) -> Result<Call<'h>, Stop> {
+        let answered = matches!(self.detect(port, Look::PLAIN).await?, Probe::Answered(_));
+        let detected = self.term.look();
+        let held = if answered {
+            Some(self.take(port)?)
+        } else {
+            // A busy board says so before anyone types a password.
+            let (numbers, eligible) = self.choices(port);
+            if !self.handler.nodes.has_room(numbers, eligible) {
+                return Err(busy(port));
+            }
+            None
+        };
+        let login = Login::new(self.handler, self.connection.address);
+        let who = login.welcome(self.term, handle, !answered).await?;
+        let node = held.map_or_else(|| self.take(port), Ok)?;
+        let mut call = self.call(node, who);
+        call.detected = detected;
+        Ok(call)
+    }
+
+    /// A drop file that says no graphics gets no probe, nor any other escape code.
+    async fn bbs_caller(
+        &mut self,
+        node: Node,
+        file: DropFile,
+        charset: Option<Charset>,
+    ) -> Result<Call<'h>, Stop> {
+        let caller = &file.caller;
+        let who = vouched_for(
+            &self.handler.services.store,
+            Origin::Bbs,
+            caller.player_name().to_owned(),
+        )
+        .await?;
+        if caller.ansi {
+            self.detect(Some(node.id()), Look::ANSI).await?;
+            self.force(caller.seven_bit.then_some(Charset::Ascii));
+        }
+        self.force(charset);
+        let mut call = self.call(node, who);
+        call.drop_file = Some(Box::new(file));
+        Ok(call)
+    }
+
+    async fn detect(&mut self, node: Option<NodeId>, if_silent: Look) -> Result<Probe, Stop> {
+        let probe = self.term.probe().await?;
+        self.term.set_look(match probe {
+            Probe::Answered(look) => look,
+            Probe::Named(look) if if_silent.is_plain() => look,
+            _ => if_silent,
+        });
+        self.force(node.and_then(|id| self.config.nodes.get(&id)?.charset));
+        Ok(probe)
+    }
+
+    fn force(&mut self, charset: Option<Charset>) {
+        let look = self.term.look();
+        self.term
+            .set_look(Look::new(look.display, charset.unwrap_or(look.charset)));
+    }
+
+    /// The node of this port, or any that is not kept for one.
+    fn choices(&self, port: Option<NodeId>) -> (RangeInclusive<u16>, impl Fn(NodeId) -> bool) {
+        let all = 1..=self.config.limits.nodes;
+        let numbers = port.map_or(all, |id| id.get()..=id.get());
+        (numbers, move |id| port.is_some() || self.config.is_open(id))
+    }
+
+    fn take(&self, port: Option<NodeId>) -> Result<Node, Stop> {
+        let (numbers, eligible) = self.choices(port);
+        let node = self
+            .handler
+            .nodes
+            .take_first(numbers, eligible, &self.connection);
+        node.ok_or_else(|| busy(port))
+    }
+
+    /// The BBS limits its own callers, so one that it launches always gets a node: the one that
+    /// was asked for, else the drop file's, else any.
+    fn take_for_bbs(&self, asked: Option<NodeId>, file: &DropFile) -> Result<Node, Stop> {
+        let unconfigured = |id| !self.config.nodes.contains_key(&id);
+        if asked.is_some_and(|id| !self.config.is_open(id)) {
+            return self.take(asked);
+        }
+        let stated = asked.or(file
+            .caller
+            .node
+            .and_then(NodeId::new)
+            .filter(|&id| unconfigured(id)));
+        let node = stated.and_then(|id| self.handler.nodes.take(id, &self.connection));
+        let node = node.or_else(|| {
+            self.handler
+                .nodes
+                .take_first(1..=u16::MAX, unconfigured, &self.connection)
+        });
+        node.ok_or_else(|| busy(None))
+    }
+
+    fn call(&self, node: Node, who: Who) -> Call<'h> {
+        Call {
+            handler: self.handler,
+            node,
+            caller: Caller::new(who),
+            connection: self.connection.clone(),
+            detected: self.term.look(),
+            drop_file: None,
+        }
+    }
+}
+
+fn busy(port: Option<NodeId>) -> Stop {
+    port.map_or_else(|| Stop::Refused(BUSY.into()), node_busy)
+}
+
+/// Reads first, so that a known player can come in while the database cannot be written.
+async fn vouched_for(store: &Store, origin: Origin, name: String) -> Result<Who, Stop> {
+    let login = (origin.clone(), name.clone());
+    let known = store.read(move |db| players::login(db, &login.0, &login.1));
+    let adding = store.write(move |db| players::find_or_add(db, &origin, &name));
+    Ok(Who::Player(match known.await? {
+        Some((player, _)) => player,
+        None => adding.await?,
+    }))
+}

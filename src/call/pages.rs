@@ -1,0 +1,155 @@
+//! A caller's way through the lobby: reading what each page shows, and acting on the choice.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use kit::widgets::scores::show;
+use kit::widgets::{message, pages};
+use kit::{HostError, Line, Week};
+use term::{Ended, Session, Visibility};
+
+use super::login::Login;
+use super::stay::Call;
+use crate::catalog::{Catalog, Door, Doors};
+use crate::ids::{PlayerId, Via};
+use crate::lobby::menu::{self, Choice, Leaders, Lobby};
+use crate::lobby::who::Callers;
+use crate::lobby::{Stop, THEME, goodbye, preferences, scores, watch};
+use crate::nodes::Presence;
+use crate::settings::Settings;
+use crate::store::{Store, players, standings};
+
+/// How many weeks of each door the hall of fame goes back.
+const HALL_WEEKS: usize = 104;
+
+/// Where a caller goes from the lobby.
+pub(super) enum Next {
+    /// With the settings that it belongs to.
+    Door(Arc<Door>, Arc<Settings>),
+    LogIn,
+    Goodbye,
+}
+
+impl Call<'_> {
+    /// Shows pages until the caller leaves them. `last_door` is the one that Enter picks.
+    pub async fn lobby(&self, term: &mut Session, last_door: &mut usize) -> Result<Next, Stop> {
+        let (store, node, who) = (self.store(), self.node.id(), &self.caller.who);
+        loop {
+            let settings = self.handler.settings.get();
+            let (doors, calendar) = (settings.catalog.on(node), settings.config.calendar);
+            let lobby = Lobby {
+                board: &settings.config.board,
+                who,
+                node,
+                doors,
+                leaders: &leaders(store, doors.ranked(), calendar.week()).await,
+                // A local door has no other caller in its process.
+                can_watch: self.connection.via != Via::Door,
+                default: *last_door,
+            };
+            match menu::choose(term, &lobby).await? {
+                Choice::Door(index) => {
+                    *last_door = index;
+                    return Ok(Next::Door(doors[index].clone(), settings.clone()));
+                }
+                Choice::Scores => {
+                    let asker = who.player().map(|player| player.id);
+                    let lines = this_week(store, doors.ranked(), calendar.week(), asker).await;
+                    show(term, THEME, "This week's scores", lines).await?;
+                }
+                Choice::HallOfFame => {
+                    let lines = hall_of_fame(store, doors.ranked(), calendar.week()).await;
+                    show(term, THEME, "Hall of fame", lines).await?;
+                }
+                Choice::Who => {
+                    let everyone = self.handler.nodes.list().await;
+                    let lines = callers(store, &settings.catalog, everyone)
+                        .await
+                        .lines(node);
+                    pages(term, THEME, "Who is on", &lines).await?;
+                }
+                Choice::Watch => self.watch(term, &settings.catalog).await?,
+                Choice::Preferences => {
+                    if preferences::edit(term).await? {
+                        self.store_preferences(term).await;
+                    }
+                }
+                Choice::Password => {
+                    if let Some(player) = who.player() {
+                        let login = Login::new(self.handler, self.connection.address);
+                        login.change_password(term, player).await?;
+                    }
+                }
+                Choice::LogIn => return Ok(Next::LogIn),
+                Choice::Goodbye => {
+                    goodbye::show(term, &settings).await?;
+                    return Ok(Next::Goodbye);
+                }
+            }
+        }
+    }
+
+    async fn watch(&self, term: &mut Session, catalog: &Catalog) -> Result<(), Ended> {
+        let (nodes, needs) = (&self.handler.nodes, Visibility::Public);
+        let callers = callers(self.store(), catalog, nodes.here()).await;
+        if let Some(node) = watch::choose(term, &callers).await?
+            && let Some(why) = watch::follow(term, node, nodes.watch(node, needs), needs).await?
+        {
+            message(term, THEME, why).await?;
+        }
+        Ok(())
+    }
+}
+
+/// If the database cannot say whether the board has a BBS, tags are shown: that is the safe side.
+async fn callers<'a>(store: &Store, catalog: &'a Catalog, on: Vec<Presence>) -> Callers<'a> {
+    let board_has_bbs = store.read(players::board_has_bbs).await.unwrap_or(true);
+    Callers {
+        on,
+        board_has_bbs,
+        catalog,
+    }
+}
+
+/// Empty if the database cannot be read: the lobby works without them.
+async fn leaders(store: &Store, doors: Doors, week: Week) -> Vec<Leaders> {
+    let reading = store.read(move |db| {
+        let leaders = doors.infos().into_iter().map(|door| {
+            Ok(Leaders {
+                this_week: standings::leader(db, &door, week, None)?,
+                last_week: standings::leader(db, &door, week.previous(), None)?,
+                door,
+            })
+        });
+        leaders.collect()
+    });
+    reading.await.unwrap_or_default()
+}
+
+async fn this_week(
+    store: &Store,
+    doors: Doors,
+    week: Week,
+    asker: Option<PlayerId>,
+) -> Result<Vec<Line>, HostError> {
+    let mut tables = Vec::new();
+    for door in doors.iter() {
+        let (info, top) = (door.info.clone(), door.top_scores);
+        let reading = store.read(move |db| standings::weekly(db, &info, week, top, asker));
+        tables.push((door.info.clone(), reading.await?));
+    }
+    Ok(scores::this_week(week, &tables))
+}
+
+async fn hall_of_fame(store: &Store, doors: Doors, week: Week) -> Result<Vec<Line>, HostError> {
+    let reading = store.read(move |db| {
+        let mut winners = Vec::new();
+        for door in doors.infos() {
+            let past = standings::past_winners(db, &door, week, HALL_WEEKS)?.into_iter();
+            winners.extend(past.map(|(week, winner)| (week, door.clone(), winner)));
+        }
+        winners.sort_by_key(|&(week, ..)| Reverse(week));
+        Ok(winners)
+    });
+    Ok(scores::hall_of_fame(week.previous(), &reading.await?))
+}

@@ -1,0 +1,115 @@
+//! One visit to one door, built in or external. A door that panics ends only its visit.
+
+use std::panic::AssertUnwindSafe;
+
+use external::Program;
+use futures_util::FutureExt;
+use kit::widgets::message;
+use term::{Ended, Session, Visibility};
+
+use super::stay::Call;
+use crate::catalog::{Door, Runner};
+use crate::config::Config;
+use crate::lobby::THEME;
+use crate::services::DoorHost;
+use crate::store::door_names;
+
+impl Call<'_> {
+    /// Runs a door until the caller leaves it, and puts the terminal back as it was.
+    pub async fn visit(
+        &self,
+        term: &mut Session,
+        door: &Door,
+        config: &Config,
+    ) -> Result<(), Ended> {
+        let (look, refused, name) = (term.look(), term.refuses_watchers(), &door.info.name);
+        self.node.update(|presence| {
+            presence.door = Some(name.to_string());
+            presence.watchable = door.info.watchable && !refused;
+        });
+        tracing::debug!("entered {name}");
+        let outcome = {
+            let host = DoorHost::new(&self.handler.services, config, door, &self.caller);
+            let playing = match door.runner() {
+                Runner::BuiltIn(door) => door.play(term, &host),
+                Runner::External(program) => Box::pin(self.run_external(term, program, config)),
+            };
+            AssertUnwindSafe(playing).catch_unwind().await.ok()
+        };
+        self.node
+            .update(|presence| (presence.door, presence.watchable) = (None, false));
+        term.set_visibility(Visibility::default());
+        if term.look() != look {
+            term.set_look(look);
+        }
+        if term.refuses_watchers() != refused {
+            self.store_preferences(term).await;
+        }
+        if let Some(outcome) = outcome {
+            return outcome;
+        }
+        tracing::error!("the {name} door crashed");
+        let title = &door.info.short_title;
+        let apology = format!("{title} has crashed, sorry. The sysop's log has the details.");
+        message(term, THEME, &apology).await
+    }
+
+    async fn run_external(
+        &self,
+        term: &mut Session,
+        program: &Program,
+        config: &Config,
+    ) -> Result<(), Ended> {
+        let (locks, Program { name, title, .. }) = (&self.handler.services.locks, program);
+        let place = program.max_callers.map(|most| locks.take_place(name, most));
+        if matches!(place, Some(None)) {
+            let full =
+                format!("{title} has as many callers as it can take. Please try again soon.");
+            return message(term, THEME, &full).await;
+        }
+        let visit = match self.external_visit(config).await {
+            Ok(visit) => visit,
+            Err(error) => {
+                tracing::error!("cannot open {name}: {error:#}");
+                let apology = "The door cannot open. The sysop's log says why.";
+                return message(term, THEME, apology).await;
+            }
+        };
+        // We cannot tell a password from anything else that such a door shows.
+        term.set_visibility(Visibility::Private);
+        let outcome = external::run(program, &visit, term).await?;
+        drop(place);
+        match outcome {
+            Ok(()) => Ok(()),
+            Err(failure) => message(term, THEME, &failure.to_string()).await,
+        }
+    }
+
+    /// What an external door is told of the caller. A guest is known by the node.
+    async fn external_visit(&self, config: &Config) -> anyhow::Result<external::Visit> {
+        let (node, player) = (self.node.id(), self.caller.who.player());
+        let name = match player.cloned() {
+            Some(player) => {
+                (self
+                    .store()
+                    .write(move |db| door_names::find_or_add(db, &player)))
+                .await?
+            }
+            None => format!("Guest #{node}"),
+        };
+        Ok(external::Visit {
+            node: node.get().into(),
+            folder: self
+                .handler
+                .home
+                .create("run/doors")?
+                .join(node.to_string()),
+            name,
+            // Many doors take user 1 for the sysop.
+            user_number: player.map_or(2, |player| player.id.0 as u32 + 2),
+            bbs: config.board.name.clone(),
+            sysop: config.board.sysop.clone(),
+            now: config.calendar.now().naive_local(),
+        })
+    }
+}

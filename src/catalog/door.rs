@@ -1,0 +1,109 @@
+//! One door of the catalogue, and what runs it.
+
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use external::Program;
+use kit::{BuiltIn, Deck, Setup};
+
+use super::folder::DiskFolder;
+use crate::config::{DoorConfig, DoorKind};
+use crate::home::Home;
+use crate::problem::Problem;
+
+/// A built-in door that has read its files, and what it found wrong in them.
+type Loaded = (Arc<dyn kit::Door>, Vec<Problem>);
+
+pub struct Door {
+    config: DoorConfig,
+    folder: PathBuf,
+    /// Filled when first needed, since most of the sysop's commands run no door.
+    loaded: OnceLock<Loaded>,
+}
+
+pub enum Runner<'a> {
+    BuiltIn(&'a Arc<dyn kit::Door>),
+    External(&'a Program),
+}
+
+impl Door {
+    pub(super) fn new(home: &Home, config: &DoorConfig) -> Arc<Self> {
+        Arc::new(Self {
+            folder: home.door_folder(&config.info.name),
+            config: config.clone(),
+            loaded: OnceLock::new(),
+        })
+    }
+
+    pub fn runner(&self) -> Runner<'_> {
+        match &self.kind {
+            DoorKind::BuiltIn(door, _) => Runner::BuiltIn(&self.load(door).0),
+            DoorKind::External(door) => Runner::External(&door.program),
+        }
+    }
+
+    /// The door's own settings, and its folder.
+    pub fn setup(&self) -> Setup {
+        let mut setup = Setup::new(Arc::new(DiskFolder(self.folder.clone())));
+        if let DoorKind::BuiltIn(_, values) = &self.kind {
+            setup.values.clone_from(values);
+        }
+        setup
+    }
+
+    /// What the weekly event draws from, if anything.
+    pub fn deck(&self) -> Option<Deck> {
+        match self.runner() {
+            Runner::BuiltIn(door) => door.deck(),
+            Runner::External(_) => None,
+        }
+    }
+
+    /// The program whose maintenance the weekly event runs, if there is any.
+    pub fn maintenance(&self) -> Option<&Program> {
+        match &self.kind {
+            DoorKind::External(door) if !door.program.maintenance.is_empty() => Some(&door.program),
+            _ => None,
+        }
+    }
+
+    /// What is wrong in the door's files, which it does without.
+    pub fn warnings(&self) -> &[Problem] {
+        match &self.kind {
+            DoorKind::BuiltIn(door, _) => &self.load(door).1,
+            DoorKind::External(_) => &[],
+        }
+    }
+
+    /// What would keep the door from running at all. This reads the disk.
+    pub fn faults(&self) -> Vec<Problem> {
+        match &self.kind {
+            DoorKind::BuiltIn(..) => Vec::new(),
+            DoorKind::External(door) => door.problems(),
+        }
+    }
+
+    fn load(&self, door: &BuiltIn) -> &Loaded {
+        self.loaded.get_or_init(|| {
+            let mut setup = self.setup();
+            let door = (door.load)(&mut setup);
+            let warnings = setup.warnings.into_iter().map(|warning| {
+                Problem::new(
+                    &self.folder.join(warning.file),
+                    warning.line,
+                    warning.message,
+                )
+            });
+            (door, warnings.collect())
+        })
+    }
+}
+
+impl Deref for Door {
+    type Target = DoorConfig;
+
+    fn deref(&self) -> &DoorConfig {
+        &self.config
+    }
+}

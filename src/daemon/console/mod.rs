@@ -1,0 +1,64 @@
+//! The sysop's line to the running daemon: a Unix socket in a folder that only the daemon's own
+//! account can enter. Each connection carries one request and one reply, a line of JSON each.
+
+mod client;
+mod server;
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+
+use kit::Look;
+use serde::{Deserialize, Serialize};
+
+pub use client::{ask, connect};
+pub use server::Console;
+
+use crate::home::Home;
+use crate::ids::NodeId;
+
+const FOLDER: &str = "run/console";
+const MAX_LINE: u64 = 4096;
+/// The shortest limit on a socket's path among the Unixes.
+const MAX_SOCKET_PATH: usize = 103;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// To one node, or to all.
+    Message {
+        node: Option<NodeId>,
+        text: String,
+    },
+    Kick {
+        node: NodeId,
+    },
+    /// The bans in the database have changed.
+    LoadBans,
+    /// After the reply, the socket is the watcher's terminal.
+    Watch(Watch),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Watch {
+    pub node: NodeId,
+    pub look: Look,
+    pub width: usize,
+    pub height: usize,
+}
+
+/// What to tell the sysop.
+type Reply = Result<String, String>;
+
+/// Runs `use_it` on a path to the socket that is short enough to bind or connect to.
+fn with_socket_path<T>(home: &Home, use_it: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
+    let path = home.join(FOLDER).join("socket");
+    if path.as_os_str().len() <= MAX_SOCKET_PATH {
+        return use_it(&path);
+    }
+    let folder = File::open(home.join(FOLDER))?;
+    use_it(&PathBuf::from(format!(
+        "/proc/self/fd/{}/socket",
+        folder.as_raw_fd()
+    )))
+}

@@ -1,0 +1,88 @@
+//! From a new connection to an [`Arrival`], by way of the guard and the port's transport.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::net::TcpStream;
+use tokio::sync::OnceCell;
+
+use super::site::Site;
+use crate::accounts::Accounts;
+use crate::call::{Arrival, Credentials};
+use crate::config::Service;
+use crate::guard::Guard;
+use crate::settings::CurrentSettings;
+use crate::transport::{self, proxy, rlogin, tcp, telnet};
+
+pub(super) struct Greeter {
+    settings: CurrentSettings,
+    guard: Guard,
+    accounts: Accounts,
+    site: Arc<Site>,
+    ssh: OnceCell<ssh::Server>,
+    web: Mutex<Option<web::Server>>,
+}
+
+impl Greeter {
+    pub fn new(guard: Guard, accounts: Accounts, site: Site) -> Self {
+        Self {
+            settings: site.settings.clone(),
+            guard,
+            accounts,
+            site: Arc::new(site),
+            ssh: OnceCell::new(),
+            web: Mutex::default(),
+        }
+    }
+
+    /// Reads or makes the host keys in `folder`, the first time.
+    pub async fn open_ssh(&self, folder: PathBuf) -> anyhow::Result<&ssh::Server> {
+        let open =
+            async || Ok(tokio::task::spawn_blocking(move || ssh::Server::open(&folder)).await??);
+        self.ssh.get_or_try_init(open).await
+    }
+
+    /// The web server for new connections.
+    pub fn web(&self) -> MutexGuard<'_, Option<web::Server>> {
+        self.web.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `None` if the connection was refused, or ended without becoming a call.
+    pub async fn greet(
+        &self,
+        service: Service,
+        mut stream: TcpStream,
+        peer: IpAddr,
+    ) -> Option<Arrival> {
+        tcp::tune(&stream);
+        let (settings, guard) = (self.settings.get(), &self.guard);
+        let (config, log) = (&settings.config, |why| guard.log_refusal(peer, why));
+        let proxies = &config.port(service)?.proxy_protocol;
+        let address = proxy::caller_address(&mut stream, peer, proxies).await;
+        let address = address.map_err(log).ok()??;
+        if service == Service::Web {
+            guard.screen(service, address, config).ok()?;
+            let server = self.web().clone()?;
+            let call = server.serve(stream, address, self.site.clone()).await?;
+            return transport::web::greet(call, guard, &self.settings.get().config).await;
+        }
+        match (guard.admit(service, address, config), service) {
+            (Err(why), Service::Rlogin) => rlogin::refuse(stream, &why.to_string()).await,
+            (Err(why), _) => tcp::refuse(stream, &why.to_string()).await,
+            (Ok(ticket), Service::Rlogin) => {
+                return rlogin::greet(stream, ticket, &config.rlogin.as_ref()?.boards, guard).await;
+            }
+            (Ok(ticket), Service::Ssh) => {
+                let (server, accounts) = (self.ssh.get()?, self.accounts.clone());
+                return transport::ssh::greet(stream, ticket, server, accounts, settings.clone())
+                    .await;
+            }
+            (Ok(ticket), Service::Node(id)) => {
+                return Some(telnet::greet(stream, ticket, Credentials::NodePort(id)));
+            }
+            (Ok(ticket), _) => return Some(telnet::greet(stream, ticket, Credentials::MainPort)),
+        }
+        None
+    }
+}

@@ -1,0 +1,213 @@
+//! The long-running process: its ports, reloads, console and weekly timer.
+
+pub mod console;
+mod greeter;
+pub mod listeners;
+mod parts;
+mod site;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use tokio::signal::unix::{SignalKind, signal};
+
+pub use parts::Parts;
+
+use crate::config::{BadConfig, Config, Listen};
+use crate::event;
+use crate::home::Home;
+use crate::settings::Settings;
+use crate::transport;
+use console::Console;
+use greeter::Greeter;
+use listeners::Listeners;
+use site::Site;
+
+/// The wall clock can jump, so the weekly timer never sleeps for long.
+const LOOK_EVERY: Duration = Duration::from_secs(20);
+const LOOK_AT_MOST_EVERY: Duration = Duration::from_millis(500);
+
+/// All that a start or a reload reads from the disk.
+pub struct Loaded(Settings, Option<web::Server>);
+
+/// `telnet` is the address that the command line gave, if any.
+pub fn load(home: &Home, telnet: Option<SocketAddr>) -> Result<Loaded> {
+    let (mut settings, mut mistakes) = Settings::read(home);
+    let config = &mut settings.config;
+    let web = transport::web::server(config).map_err(|mistake| mistakes.push(mistake));
+    ensure!(mistakes.is_empty(), BadConfig(mistakes));
+    if let Some(address) = telnet {
+        config.telnet = Some(Listen::overridden(config.telnet.take(), address));
+    }
+    let closed = "telnet is switched off and no other way to call is set up";
+    ensure!(!config.ports().is_empty(), closed);
+    settings.catalog.load();
+    Ok(Loaded(settings, web.ok().flatten()))
+}
+
+struct Daemon {
+    home: Home,
+    parts: Parts,
+    greeter: Arc<Greeter>,
+    listeners: Listeners,
+    console: Console,
+}
+
+/// Takes calls until a signal says to stop. `announce` is told when the ports are open.
+pub async fn run(
+    home: Home,
+    Loaded(settings, web): Loaded,
+    telnet: Option<SocketAddr>,
+    announce: impl FnOnce(&Config, &Listeners, &[ssh::Fingerprint]),
+) -> Result<()> {
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut hang_up = signal(SignalKind::hangup())?;
+    // Handled, a file-size limit fails one write and does not end the process.
+    let _too_large = signal(SignalKind::from_raw(nix::libc::SIGXFSZ))?;
+
+    let mut daemon = Daemon::new(Parts::open(&home, settings)?, home);
+    let parts = daemon.parts.clone();
+    *daemon.greeter.web() = web;
+    daemon.console.load_bans().await?;
+    daemon.refresh().await;
+    // A failure is reported, and tried again, once the parts have started.
+    parts.services.bulletins.write_stale().await.ok();
+    let settings = parts.settings.get();
+    let host_keys = daemon.listen(&settings.config).await?;
+    if let Err(error) = daemon.console.clone().start(&daemon.home) {
+        tracing::warn!("the sysop's console is not available: {error:#}");
+    }
+    parts.start();
+    let weeks = tokio::spawn(keep_weeks(parts.clone()));
+    announce(&settings.config, &daemon.listeners, &host_keys);
+    drop(settings);
+
+    loop {
+        tokio::select! {
+            _ = terminate.recv() => break,
+            _ = interrupt.recv() => break,
+            _ = hang_up.recv() => match daemon.reload(telnet).await {
+                Ok(()) => tracing::info!("reloaded the config"),
+                Err(error) => tracing::error!("keeping the old settings: {error:#}"),
+            },
+        }
+    }
+    tracing::info!("shutting down");
+    drop(daemon);
+    weeks.abort();
+    parts.finish().await;
+    Ok(())
+}
+
+impl Daemon {
+    fn new(parts: Parts, home: Home) -> Self {
+        let Parts {
+            settings,
+            services,
+            nodes,
+            guard,
+            accounts,
+        } = parts.clone();
+        let (store, shutdown) = (services.store, services.shutdown);
+        let console = Console::new(
+            store.clone(),
+            nodes.clone(),
+            guard.clone(),
+            shutdown.clone(),
+        );
+        let greeter = Arc::new(Greeter::new(
+            guard,
+            accounts,
+            Site {
+                settings,
+                store,
+                nodes,
+            },
+        ));
+        let shared = Arc::new((greeter.clone(), parts.handler(home.clone()), shutdown));
+        let listeners = Listeners::new(Arc::new(move |service, stream, peer| {
+            let own = shared.clone();
+            shared.2.spawn(async move {
+                let (greeter, handler, shutdown) = &*own;
+                // Boxed, so that a long call does not carry room for a handshake.
+                let greeting = Box::pin(greeter.greet(service, stream, peer));
+                let arrival = shutdown.interrupts(greeting).await??;
+                handler.answer(arrival).await;
+                Some(())
+            });
+        }));
+        Self {
+            home,
+            parts,
+            greeter,
+            listeners,
+            console,
+        }
+    }
+
+    /// Has exactly the ports of `config` open, and returns the SSH host keys if it has that port.
+    async fn listen(&mut self, config: &Config) -> Result<Vec<ssh::Fingerprint>> {
+        let mut host_keys = Vec::new();
+        if config.ssh.is_some() {
+            let ssh = self.greeter.open_ssh(self.home.join("ssh")).await?;
+            host_keys.extend_from_slice(ssh.fingerprints());
+        }
+        self.listeners.follow(config).await.map(|()| host_keys)
+    }
+
+    /// Brings the week, its puzzles and the bulletins in line with new settings.
+    async fn refresh(&self) {
+        let settings = self.parts.settings.get();
+        let faults = settings.catalog.open.iter().flat_map(|door| door.faults());
+        for warning in settings.warnings().into_iter().chain(faults) {
+            tracing::warn!("{warning}");
+        }
+        self.parts.services.bulletins.mark_all();
+        self.parts.open_week().await.ok();
+    }
+
+    async fn reload(&mut self, telnet: Option<SocketAddr>) -> Result<()> {
+        let home = self.home.clone();
+        let Loaded(settings, web) =
+            tokio::task::spawn_blocking(move || load(&home, telnet)).await??;
+        let before: Vec<_> = self.listeners.addresses().collect();
+        self.listen(&settings.config).await?;
+        *self.greeter.web() = web;
+        self.parts.settings.set(settings);
+        for (service, address) in self
+            .listeners
+            .addresses()
+            .filter(|port| !before.contains(port))
+        {
+            tracing::info!("{service} is listening on {address}");
+        }
+        self.console.load_bans().await.ok();
+        self.refresh().await;
+        Ok(())
+    }
+}
+
+/// Runs the Monday event as each week begins.
+async fn keep_weeks(parts: Parts) {
+    let (services, mut open) = (&parts.services, None);
+    loop {
+        let calendar = parts.settings.get().config.calendar;
+        let week = calendar.week();
+        if open != Some(week) && parts.open_week().await.is_ok() {
+            open = Some(week);
+            // Another process may have rolled the week and been unable to write them.
+            services.bulletins.mark_all();
+            let doors = parts.settings.get().catalog.open.clone();
+            event::maintain(&services.store, &services.locks, &doors).await;
+        }
+        let left = (calendar.start_of(week.next()) - calendar.now()).to_std();
+        tokio::time::sleep(
+            left.unwrap_or_default()
+                .clamp(LOOK_AT_MOST_EVERY, LOOK_EVERY),
+        )
+        .await;
+    }
+}

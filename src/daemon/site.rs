@@ -1,0 +1,87 @@
+//! What the web's score pages show.
+
+use kit::{DoorInfo, Period, Query, Standing, Week, async_trait};
+use rusqlite::Connection;
+use web::{DoorScores, Entry, Online, Scores, Unavailable, Winner};
+
+use crate::ids::Who;
+use crate::nodes::NodeTable;
+use crate::settings::CurrentSettings;
+use crate::store::{Store, players, standings};
+
+const PAST_WEEKS: usize = 8;
+const MOST_ONLINE: usize = 500;
+
+pub(super) struct Site {
+    pub settings: CurrentSettings,
+    pub store: Store,
+    pub nodes: NodeTable,
+}
+
+#[async_trait]
+impl web::Site for Site {
+    fn name(&self) -> String {
+        self.settings.get().config.board.name.clone()
+    }
+
+    async fn scores(&self) -> Result<Scores, Unavailable> {
+        let settings = self.settings.get();
+        let (week, ranked) = (
+            settings.config.calendar.week(),
+            settings.catalog.open.ranked(),
+        );
+        let reading = self.store.read(move |db| {
+            let doors = ranked
+                .iter()
+                .map(|door| door_scores(db, &door.info, week, door.top_scores));
+            doors.collect()
+        });
+        let (doors, has_bbs) = (
+            reading.await?,
+            self.store.read(players::board_has_bbs).await?,
+        );
+        let everyone = self.nodes.list().await;
+        let known = everyone.iter().filter(|on| on.who != Who::LoggingIn);
+        let online = known.take(MOST_ONLINE).map(|on| Online {
+            node: on.node.get().into(),
+            name: on.who.name().to_owned(),
+            tag: on.who.tag(has_bbs),
+            doing: settings.catalog.place_title(on.door.as_deref()).to_owned(),
+        });
+        Ok(Scores {
+            week,
+            doors,
+            online: online.collect(),
+        })
+    }
+}
+
+fn door_scores(
+    db: &Connection,
+    door: &DoorInfo,
+    week: Week,
+    top: usize,
+) -> rusqlite::Result<DoorScores> {
+    let entry = |standing: Standing| Entry {
+        rank: standing.rank,
+        name: standing.name,
+        tag: standing.tag,
+        leaderboard: Some(standing.leaderboard).filter(|name| !name.is_empty()),
+        score: standing.points,
+        shown: door.scoring.show(standing.points),
+    };
+    let winner = |(week, standing)| Winner {
+        week,
+        entry: entry(standing),
+    };
+    let query = Query::new(Period::Week(week), top);
+    let top = standings::top(db, door, &query)?;
+    let winners = standings::past_winners(db, door, week, PAST_WEEKS)?;
+    Ok(DoorScores {
+        door: door.name.to_string(),
+        title: door.title.to_string(),
+        leaderboard_heading: door.scoring.leaderboard,
+        top: top.into_iter().map(|line| entry(line.standing)).collect(),
+        winners: winners.into_iter().map(winner).collect(),
+    })
+}

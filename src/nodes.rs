@@ -1,0 +1,237 @@
+//! Which nodes are taken, and by whom, across every process that uses the home.
+//!
+//! A node is held by a lock on one byte of `run/nodes`, and described by a record in the same
+//! file. A record counts only while its lock is held, so a crash leaves no node taken.
+
+use std::net::IpAddr;
+use std::ops::RangeInclusive;
+use std::os::unix::fs::FileExt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde::{Deserialize, Serialize};
+use term::{Signal, View, Visibility, Watcher};
+use tokio::sync::{mpsc, watch};
+
+use crate::clock;
+use crate::home::Home;
+use crate::ids::{NodeId, Via, Who};
+use crate::locks::LockFile;
+
+const RECORD: usize = 1024;
+
+/// One taken node.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Presence {
+    pub node: NodeId,
+    pub who: Who,
+    /// The door's name; `None` in the lobby.
+    pub door: Option<String>,
+    /// Whether other callers may ask to watch.
+    pub watchable: bool,
+    pub via: Via,
+    pub address: Option<IpAddr>,
+    /// Unix seconds.
+    pub since: i64,
+}
+
+#[derive(Debug)]
+struct Taken {
+    presence: Presence,
+    signals: mpsc::Sender<Signal>,
+}
+
+#[derive(Debug)]
+struct Shared {
+    file: LockFile,
+    /// This process's nodes, by number.
+    taken: Mutex<Vec<Option<Box<Taken>>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NodeTable(Arc<Shared>);
+
+/// Where a call comes from, and the way to reach it.
+#[derive(Clone, Debug)]
+pub struct Connection {
+    pub via: Via,
+    pub address: Option<IpAddr>,
+    pub signals: mpsc::Sender<Signal>,
+}
+
+/// A taken node. Dropping it frees the node, however the call ends.
+#[derive(Debug)]
+pub struct Node {
+    table: NodeTable,
+    id: NodeId,
+}
+
+impl NodeTable {
+    /// Open it once in a process.
+    pub fn open(home: &Home) -> anyhow::Result<Self> {
+        Ok(Self(Arc::new(Shared {
+            file: LockFile(home.run_file("nodes")?),
+            taken: Mutex::default(),
+        })))
+    }
+
+    fn taken(&self) -> MutexGuard<'_, Vec<Option<Box<Taken>>>> {
+        self.0.taken.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes the node with this number, if it is free.
+    pub fn take(&self, id: NodeId, connection: &Connection) -> Option<Node> {
+        self.take_first(id.get()..=id.get(), |_| true, connection)
+    }
+
+    /// Whether this process leaves any such node free. Another process may still have it.
+    pub fn has_room(
+        &self,
+        numbers: RangeInclusive<u16>,
+        eligible: impl Fn(NodeId) -> bool,
+    ) -> bool {
+        let taken = self.taken();
+        numbers
+            .filter_map(NodeId::new)
+            .any(|id| is_free(&taken, id) && eligible(id))
+    }
+
+    /// Takes the lowest free node among `numbers` that is `eligible`.
+    pub fn take_first(
+        &self,
+        numbers: RangeInclusive<u16>,
+        eligible: impl Fn(NodeId) -> bool,
+        connection: &Connection,
+    ) -> Option<Node> {
+        let mut taken = self.taken();
+        let id = numbers.filter_map(NodeId::new).find(|&id| {
+            is_free(&taken, id)
+                && eligible(id)
+                && self.0.file.try_lock(id.get().into()).unwrap_or(false)
+        })?;
+        let presence = Presence {
+            node: id,
+            who: Who::LoggingIn,
+            door: None,
+            watchable: false,
+            via: connection.via,
+            address: connection.address,
+            since: clock::now().timestamp(),
+        };
+        if taken.len() <= id.index() {
+            taken.resize_with(id.index() + 1, || None);
+        }
+        taken[id.index()] = Some(Box::new(Taken {
+            presence: presence.clone(),
+            signals: connection.signals.clone(),
+        }));
+        drop(taken);
+        self.publish(&presence);
+        Some(Node {
+            table: self.clone(),
+            id,
+        })
+    }
+
+    /// Never synced, and a failure costs only a line in another process's list.
+    fn publish(&self, presence: &Presence) {
+        let mut record = serde_json::to_vec(presence).unwrap_or_default();
+        record.push(b'\n');
+        record.truncate(RECORD);
+        self.0
+            .file
+            .0
+            .write_all_at(&record, (presence.node.index() * RECORD) as u64)
+            .ok();
+    }
+
+    fn read(&self, id: NodeId) -> Option<Presence> {
+        let mut record = [0; RECORD];
+        self.0
+            .file
+            .0
+            .read_at(&mut record, (id.index() * RECORD) as u64)
+            .ok()?;
+        serde_json::from_slice(record.split(|&byte| byte == b'\n').next()?).ok()
+    }
+
+    /// This process's callers.
+    pub fn here(&self) -> Vec<Presence> {
+        self.taken()
+            .iter()
+            .flatten()
+            .map(|node| node.presence.clone())
+            .collect()
+    }
+
+    /// The callers of every process, by node. This reads a file, so a call uses [`Self::list`].
+    pub fn everyone(&self) -> Vec<Presence> {
+        let others = self.0.file.held_by_others(1..u64::from(u16::MAX) + 1);
+        let mut everyone = self.here();
+        everyone.extend(
+            others
+                .into_iter()
+                .filter_map(|number| self.read(NodeId::new(number)?)),
+        );
+        everyone.sort_by_key(|presence| presence.node);
+        everyone
+    }
+
+    pub async fn list(&self) -> Vec<Presence> {
+        let nodes = self.clone();
+        let listing = tokio::task::spawn_blocking(move || nodes.everyone());
+        listing.await.unwrap_or_default()
+    }
+
+    /// The screens of one of this process's nodes, as far as they are as open as `needs`.
+    pub fn watch(&self, id: NodeId, needs: Visibility) -> watch::Receiver<View> {
+        let (watcher, views) = Watcher::new(needs);
+        self.signal(id, Signal::Watch(watcher));
+        views
+    }
+
+    /// Says whether the node is this process's, and took the signal.
+    pub fn signal(&self, id: NodeId, signal: Signal) -> bool {
+        let taken = self.taken();
+        let node = taken.get(id.index()).and_then(Option::as_ref);
+        node.is_some_and(|node| node.signals.try_send(signal).is_ok())
+    }
+
+    /// Returns how many callers took it.
+    pub fn signal_all(&self, signal: impl Fn() -> Signal) -> usize {
+        let taken = self.taken();
+        taken
+            .iter()
+            .flatten()
+            .filter(|node| node.signals.try_send(signal()).is_ok())
+            .count()
+    }
+}
+
+fn is_free(taken: &[Option<Box<Taken>>], id: NodeId) -> bool {
+    taken.get(id.index()).is_none_or(Option::is_none)
+}
+
+impl Node {
+    pub fn id(&self) -> NodeId {
+        self.id
+    }
+
+    /// Changes what others see of this node.
+    pub fn update(&self, change: impl FnOnce(&mut Presence)) {
+        let changed = self.table.taken()[self.id.index()].as_mut().map(|node| {
+            change(&mut node.presence);
+            node.presence.clone()
+        });
+        if let Some(presence) = changed {
+            self.table.publish(&presence);
+        }
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        let mut taken = self.table.taken();
+        self.table.0.file.unlock(self.id.get().into());
+        taken[self.id.index()] = None;
+    }
+}

@@ -1,0 +1,187 @@
+//! What one door can ask for on behalf of one caller.
+
+use kit::{
+    Board, Change, Host, HostError, Lock, Moment, PlayerKind, Query, Standing, Standings, Stored,
+    Week, async_trait,
+};
+
+use super::{Caller, Services};
+use crate::catalog::Door;
+use crate::config::Config;
+use crate::ids::Origin;
+use crate::store::values::Values;
+use crate::store::{cards, scores, standings};
+
+pub struct DoorHost<'a> {
+    services: &'a Services,
+    config: &'a Config,
+    door: &'a Door,
+    caller: &'a Caller,
+    player: kit::Player,
+}
+
+impl<'a> DoorHost<'a> {
+    pub fn new(
+        services: &'a Services,
+        config: &'a Config,
+        door: &'a Door,
+        caller: &'a Caller,
+    ) -> Self {
+        let kind = match caller.who.player() {
+            Some(player) if player.origin == Origin::Play => PlayerKind::Local,
+            Some(_) => PlayerKind::Caller,
+            None => PlayerKind::Guest,
+        };
+        let name = caller.who.name().to_owned();
+        Self {
+            services,
+            config,
+            door,
+            caller,
+            player: kit::Player { name, kind },
+        }
+    }
+
+    fn name(&self) -> &str {
+        &self.door.info.name
+    }
+
+    /// `None` for a guest.
+    fn values(&self) -> Option<Values> {
+        Some(Values {
+            player: self.caller.who.player()?.id,
+            door: self.name().to_owned(),
+        })
+    }
+}
+
+#[async_trait]
+impl Host for DoorHost<'_> {
+    fn board(&self) -> &Board {
+        &self.config.board
+    }
+
+    fn player(&self) -> &kit::Player {
+        &self.player
+    }
+
+    fn now(&self) -> Moment {
+        self.config.calendar.now()
+    }
+
+    fn seed(&self) -> u64 {
+        #[cfg(feature = "test-hooks")]
+        match std::env::var("DOORSRV_TEST_SEED").as_deref() {
+            Ok("panic") => panic!("a test asked for this"),
+            Ok(seed) => return seed.parse().unwrap_or(0),
+            Err(_) => {}
+        }
+        rand::random()
+    }
+
+    fn top_scores(&self) -> usize {
+        self.door.top_scores
+    }
+
+    async fn load(&self, key: &str) -> Result<Option<Vec<u8>>, HostError> {
+        let (store, key) = (&self.services.store, key.to_owned());
+        match self.values() {
+            Some(values) => Ok(store.read(move |db| values.get(db, &key)).await?),
+            None => Ok(self.caller.guest_values.get(self.name(), &key)),
+        }
+    }
+
+    async fn list(&self, prefix: &str) -> Result<Vec<Stored>, HostError> {
+        let (store, prefix) = (&self.services.store, prefix.to_owned());
+        let listed = if let Some(values) = self.values() {
+            store.read(move |db| values.list(db, &prefix)).await?
+        } else {
+            let own = self
+                .caller
+                .guest_values
+                .list(self.name(), &prefix)
+                .into_iter();
+            own.map(|(key, bytes)| (key, bytes, self.now().timestamp()))
+                .collect()
+        };
+        let stored = listed.into_iter().map(|(key, bytes, saved)| Stored {
+            key,
+            bytes: bytes as usize,
+            saved: self.config.calendar.at_second(saved),
+        });
+        Ok(stored.collect())
+    }
+
+    async fn commit(&self, change: Change) -> Result<(), HostError> {
+        let (Some(values), Some(player)) = (self.values(), self.caller.who.player()) else {
+            return self.caller.guest_values.commit(self.name(), change);
+        };
+        let (services, door) = (self.services, self.door.info.clone());
+        let (score, minutes) = (change.score.clone(), change.minutes);
+        let only_score = change.values.is_empty();
+        let writing = services.store.write(move |db| {
+            for (key, value) in &change.values {
+                values.set(db, key, value.as_deref())?;
+            }
+            let add = |score| scores::add(db, &door, values.player, &score);
+            change.score.map_or(Ok(()), add)
+        });
+        let written = writing.await;
+        match (&written, score) {
+            (Ok(()), Some(_)) => services.bulletins.mark(self.name()),
+            (Err(_), Some(score)) if only_score => {
+                let (door, player) = (self.door.info.clone(), player.clone());
+                services
+                    .shutdown
+                    .spawn(services.clone().keep_trying(door, player, score));
+            }
+            _ => {}
+        }
+        written?;
+        self.caller
+            .allowance
+            .iter()
+            .for_each(|time| time.win(minutes));
+        Ok(())
+    }
+
+    async fn lock(&self, name: &str) -> Result<Option<Lock>, HostError> {
+        let Some(Values { player, door }) = self.values() else {
+            return Ok(Some(Box::new(())));
+        };
+        let lock = self
+            .services
+            .locks
+            .try_lock(&format!("player/{}/{door}/{name}", player.0));
+        let lock = lock.map_err(|error| HostError(format!("a lock failed ({error})")))?;
+        Ok(lock.map(|lock| Box::new(lock) as Lock))
+    }
+
+    async fn card(&self, week: Week, slot: usize) -> Result<String, HostError> {
+        let none = || HostError("this door has no puzzles".into());
+        let (door, deck) = (self.name().to_owned(), self.door.deck().ok_or_else(none)?);
+        let drawing = self
+            .services
+            .store
+            .write(move |db| cards::play(db, &door, week, slot, &deck));
+        drawing.await?.ok_or_else(none)
+    }
+
+    async fn cards(&self, week: Week) -> Result<Vec<String>, HostError> {
+        let (store, door) = (&self.services.store, self.name().to_owned());
+        Ok(store.read(move |db| cards::all(db, &door, week)).await?)
+    }
+
+    async fn standings(&self, query: Query) -> Result<Standings, HostError> {
+        let (store, door) = (&self.services.store, self.door.info.clone());
+        let asker = self.caller.who.player().map(|player| player.id);
+        let reading = store.read(move |db| standings::standings(db, &door, &query, asker));
+        Ok(reading.await?)
+    }
+
+    async fn winners(&self, week: Week) -> Result<Vec<Standing>, HostError> {
+        let (store, door) = (&self.services.store, self.door.info.clone());
+        let reading = store.read(move |db| standings::winners(db, &door, week));
+        Ok(reading.await?)
+    }
+}

@@ -1,0 +1,31 @@
+//! The real host and the one that doors are tested with keep the same contract.
+
+use kit::PlayerKind;
+use kit::testing::{MemoryHost, contract};
+
+use super::*;
+use crate::ids::Origin;
+use crate::settings::Settings;
+use crate::store::players;
+
+#[tokio::test]
+async fn both_hosts_keep_the_contract_for_every_door_whether_built_in_or_external() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::find(Some(folder.path())).unwrap();
+    let config = home.create("config").unwrap().join("doorsrv.toml");
+    std::fs::write(config, "[external.vote]\ncommand = 'vote'").unwrap();
+    let settings = CurrentSettings::new(Settings::load(&home).unwrap());
+    let services = Services::open(&home, &settings).unwrap();
+    let adding = services
+        .store
+        .write(|db| players::find_or_add(db, &Origin::Bbs, "Owl"));
+    let caller = Caller::new(Who::Player(adding.await.unwrap()));
+    let settings = settings.get();
+    assert_eq!(settings.catalog.all.len(), 5);
+    for door in settings.catalog.all.iter() {
+        let real = DoorHost::new(&services, &settings.config, door, &caller);
+        contract::check(&real, door.info.scoring).await;
+        let in_memory = MemoryHost::new(&door.info, PlayerKind::Caller);
+        contract::check(&*in_memory, door.info.scoring).await;
+    }
+}

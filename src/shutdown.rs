@@ -1,0 +1,36 @@
+//! Telling a process's tasks that it is about to end, and waiting for them.
+
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+#[derive(Clone, Debug, Default)]
+pub struct Shutdown {
+    begun: CancellationToken,
+    tasks: TaskTracker,
+}
+
+impl Shutdown {
+    /// Starts a task that has to finish before the process ends.
+    pub fn spawn<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) {
+        self.tasks.spawn(task);
+    }
+
+    /// Runs `work`, or gives `None` if the shutdown begins first.
+    pub fn interrupts<F: Future>(&self, work: F) -> impl Future<Output = Option<F::Output>> {
+        self.begun.run_until_cancelled(work)
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.begun.is_cancelled()
+    }
+
+    pub fn begin(&self) {
+        self.begun.cancel();
+        self.tasks.close();
+    }
+
+    /// Waits until the shutdown has begun and every task has finished.
+    pub async fn finished(&self) {
+        self.tasks.wait().await;
+    }
+}

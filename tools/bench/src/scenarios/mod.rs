@@ -1,0 +1,110 @@
+//! The things that are measured, one to a file.
+
+mod churn;
+mod disturbed;
+mod fiction;
+mod first_screen;
+mod history;
+mod speed;
+mod tt;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use crate::source;
+
+/// A story that only computes.
+const MIX: &str = "crates/zmachine/examples/benchmark/mix.z5";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Scenario {
+    /// CPU, key to screen and memory with a tenth, half and all of the callers playing tt
+    Tt,
+    /// Key to screen while games end together, the event runs, and stories compute
+    Disturbed,
+    /// Memory for each caller in a story
+    Fiction,
+    /// Connect to first screen
+    FirstScreen,
+    /// Boards and the event on one year of scores, and on ten
+    History,
+    /// Memory after ten calls for each caller have come and gone
+    Churn,
+    /// The Z-machine beside dfrotz
+    Speed,
+}
+
+/// What the command line asks for.
+pub struct Plan {
+    pub binary: PathBuf,
+    pub callers: usize,
+    /// How long a steady load is measured.
+    pub window: Duration,
+    pub story: Story,
+    pub dfrotz: Option<PathBuf>,
+}
+
+/// A story, and how to win it.
+pub struct Story {
+    file: PathBuf,
+    commands: Vec<String>,
+    seed: u32,
+}
+
+impl Story {
+    pub fn read(file: PathBuf, commands: &Path, seed: u32) -> Result<Self> {
+        ensure!(file.is_file(), "there is no story at {}", file.display());
+        let text = fs::read_to_string(commands)
+            .with_context(|| format!("cannot read {}", commands.display()))?;
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let story = Self {
+            file,
+            commands: lines.map(String::from).collect(),
+            seed,
+        };
+        ensure!(
+            story.commands.len() > 1,
+            "{} needs at least two commands",
+            commands.display()
+        );
+        Ok(story)
+    }
+
+    pub fn built_in(seed: u32) -> Result<Self> {
+        let folder = source("doors/fiction/story");
+        let commands = folder.join("walkthrough.txt");
+        Self::read(folder.join("adventure.z5"), &commands, seed)
+    }
+
+    fn name(&self) -> String {
+        let name = self.file.file_name().unwrap_or_default();
+        name.to_string_lossy().into_owned()
+    }
+
+    /// All the commands but the one that ends the story.
+    fn all_but_the_end(&self) -> &[String] {
+        &self.commands[..self.commands.len() - 1]
+    }
+}
+
+/// Runs the `chosen` scenarios, or all if there are none. A missed target is no failure, but a
+/// dropped caller or a lost score is.
+pub async fn run(chosen: &[Scenario], plan: &Plan) -> Result<()> {
+    let all = Scenario::value_variants();
+    for scenario in if chosen.is_empty() { all } else { chosen } {
+        match scenario {
+            Scenario::Tt => tt::run(plan).await?,
+            Scenario::Disturbed => disturbed::run(plan).await?,
+            Scenario::Fiction => fiction::run(plan).await?,
+            Scenario::FirstScreen => first_screen::run(plan).await?,
+            Scenario::History => history::run(plan).await?,
+            Scenario::Churn => churn::run(plan).await?,
+            Scenario::Speed => speed::run(plan).await?,
+        }
+    }
+    Ok(())
+}
