@@ -38,18 +38,15 @@ impl Screen for MainWindow {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = env::args().skip(1);
-    let path = arguments
-        .next()
-        .ok_or("usage: replay STORY [SEED] < COMMANDS")?;
+    let usage = "usage: replay STORY [SEED] < COMMANDS";
+    let path = arguments.next().ok_or(usage)?;
     let seed = Seed::Fixed(arguments.next().map_or(Ok(1), |seed| seed.parse())?);
     let story = Arc::new(Story::parse(fs::read(path)?)?);
-    let mut machine = Machine::new(
-        story,
-        Options {
-            seed,
-            ..Options::default()
-        },
-    );
+    let options = Options {
+        seed,
+        ..Options::default()
+    };
+    let mut machine = Machine::new(story, options);
     let (mut screen, mut out) = (MainWindow::default(), BufWriter::new(io::stdout().lock()));
     let mut commands = io::stdin().lines();
     loop {

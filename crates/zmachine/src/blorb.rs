@@ -19,10 +19,7 @@ impl<'a> Blorb<'a> {
     }
 
     pub fn parse(file: &'a [u8]) -> Result<Self, CutShort> {
-        Ok(Self {
-            file,
-            form: Form::parse(file)?,
-        })
+        Form::parse(file).map(|form| Self { file, form })
     }
 
     /// The title in the iFiction record, on one line.
@@ -40,11 +37,8 @@ impl<'a> Blorb<'a> {
         for (entity, plain) in entities {
             title = title.replace(entity, plain);
         }
-        let title: String = title
-            .chars()
-            .filter(|c| !c.is_control())
-            .take(MAX_TITLE)
-            .collect();
+        let printable = title.chars().filter(|c| !c.is_control());
+        let title: String = printable.take(MAX_TITLE).collect();
         (!title.is_empty()).then_some(title)
     }
 
@@ -60,14 +54,8 @@ impl<'a> Blorb<'a> {
                 sizes.push((number, size));
             }
         }
-        let release = self
-            .form
-            .find(b"RelN")
-            .map_or(0, |chunk| header::word(chunk, 0));
-        let canvas = self
-            .form
-            .find(b"Reso")
-            .and_then(|chunk| wide_size(chunk).ok());
+        let release = header::word(self.form.find(b"RelN").unwrap_or_default(), 0);
+        let canvas = wide_size(self.form.find(b"Reso").unwrap_or_default()).ok();
         Ok(Pictures::new(sizes, canvas, release))
     }
 
@@ -86,10 +74,7 @@ impl<'a> Blorb<'a> {
 fn wide_size(bytes: &[u8]) -> Result<Size, CutShort> {
     let mut reader = Reader(bytes);
     let mut side = || Ok(u16::try_from(reader.u32()?).unwrap_or(u16::MAX));
-    Ok(Size {
-        width: side()?,
-        height: side()?,
-    })
+    Ok(Size::new(side()?, side()?))
 }
 
 fn jpeg_size(image: &[u8]) -> Result<Size, CutShort> {
@@ -100,10 +85,8 @@ fn jpeg_size(image: &[u8]) -> Result<Size, CutShort> {
         let starts_frame = marker & 0xfff0 == 0xffc0 && !matches!(marker & 15, 4 | 8 | 12);
         if starts_frame {
             let _precision = reader.u8()?;
-            return Ok(Size {
-                height: reader.u16()?,
-                width: reader.u16()?,
-            });
+            let (height, width) = (reader.u16()?, reader.u16()?);
+            return Ok(Size::new(width, height));
         }
         reader.bytes(usize::from(length).saturating_sub(2))?;
     }

@@ -37,18 +37,22 @@ pub struct Dictionary {
     separators: Vec<u8>,
     entries: usize,
     entry_size: usize,
-    /// Negative if the entries are not sorted.
-    count: i16,
+    count: usize,
+    is_sorted: bool,
 }
 
 impl Dictionary {
     pub fn at(memory: &Memory, address: usize) -> Result<Self, Cause> {
-        let separators = memory.bytes(address + 1, memory.byte(address)?.into())?;
+        let separators = memory.counted_bytes(address)?;
         let rest = address + 1 + separators.len();
+        let entry_size = memory.byte(rest)?.into();
+        // A negative count means that the entries are not sorted.
+        let count = memory.word(rest + 1)? as i16;
         Ok(Self {
             separators,
-            entry_size: memory.byte(rest)?.into(),
-            count: memory.word(rest + 1)? as i16,
+            entry_size,
+            count: count.unsigned_abs().into(),
+            is_sorted: count >= 0,
             entries: rest + 3,
         })
     }
@@ -70,26 +74,19 @@ impl Dictionary {
 
     /// About how many entries a search may read.
     pub fn search_cost(&self) -> usize {
-        if self.count < 0 {
-            self.count.unsigned_abs().into()
-        } else {
-            16
-        }
+        if self.is_sorted { 16 } else { self.count }
     }
 
     /// The address of a word's entry, or 0.
     pub fn find(&self, memory: &Memory, word: &Encoded) -> Result<u16, Cause> {
-        let (mut low, mut high) = (0, usize::from(self.count.unsigned_abs()));
+        let (mut low, mut high) = (0, self.count);
         while low < high {
-            let index = if self.count < 0 {
-                low
-            } else {
-                low.midpoint(high)
-            };
+            let middle = usize::midpoint(low, high);
+            let index = if self.is_sorted { middle } else { low };
             let entry = self.entries + index * self.entry_size;
             match compare(memory, entry, word)? {
                 Ordering::Equal => return Ok(entry as u16),
-                Ordering::Greater if self.count > 0 => high = index,
+                Ordering::Greater if self.is_sorted => high = index,
                 _ => low = index + 1,
             }
         }

@@ -22,13 +22,10 @@ pub fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
             packer.block(index * BLOCK, old, new);
         }
     }
-    for (index, (old, new)) in old_rest
-        .iter()
-        .zip(new_rest)
-        .enumerate()
-        .filter(|(_, (old, new))| old != new)
-    {
-        packer.byte(old_blocks.len() * BLOCK + index, old ^ new);
+    for (at, (old, new)) in (old_blocks.len() * BLOCK..).zip(old_rest.iter().zip(new_rest)) {
+        if old != new {
+            packer.byte(at, old ^ new);
+        }
     }
     packer.packed
 }
@@ -71,15 +68,11 @@ pub fn apply(state: &[u8], packed: &[u8]) -> Result<Vec<u8>, SaveError> {
     let mut at = 0;
     while let Some(&byte) = packed.next() {
         if byte == 0 {
-            at += usize::from(
-                *packed
-                    .next()
-                    .ok_or(SaveError::Damaged("its memory is cut short"))?,
-            );
+            let run = packed.next();
+            at += usize::from(*run.ok_or(SaveError::Damaged("its memory is cut short"))?);
         } else {
-            *state
-                .get_mut(at)
-                .ok_or(SaveError::Damaged("its memory is too large"))? ^= byte;
+            let changed = state.get_mut(at);
+            *changed.ok_or(SaveError::Damaged("its memory is too large"))? ^= byte;
         }
         at += 1;
     }

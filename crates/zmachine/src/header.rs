@@ -38,6 +38,11 @@ pub fn length_unit(version: u8) -> usize {
     }
 }
 
+/// The length in bytes that a story's header claims, or 0 if it is too early to say.
+pub fn length(story: &[u8]) -> usize {
+    usize::from(word(story, LENGTH)) * length_unit(story[VERSION])
+}
+
 /// The unit of a packed address.
 pub fn packing(version: u8) -> usize {
     match version {

@@ -74,10 +74,8 @@ impl<'a> Form<'a> {
 
     /// The first chunk of this name.
     pub fn find(&self, name: &[u8; 4]) -> Option<&'a [u8]> {
-        self.0
-            .iter()
-            .find(|chunk| chunk.0 == *name)
-            .map(|chunk| chunk.1)
+        let (_, contents) = self.0.iter().find(|chunk| chunk.0 == *name)?;
+        Some(contents)
     }
 }
 

@@ -52,6 +52,8 @@ pub use machine::Machine;
 pub use options::{Capabilities, Options, Seed, Traces};
 pub use pictures::{Pictures, Size};
 pub use request::{DataFile, KeyRequest, LineRequest, Request, Stream, Undone};
-pub use screen::{Colour, Flow, Op, Picture, Printed, Progress, Screen, Status, Style, Window};
+pub use screen::{
+    Colour, Flow, Op, Picture, Printed, Progress, Screen, Status, Style, Window, true_colour,
+};
 pub use story::{Known, Scoring, Story};
 pub use zscii::{Charset, Key};

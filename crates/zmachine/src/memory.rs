@@ -73,10 +73,8 @@ impl Memory {
 
     #[inline]
     pub fn peek(&self, address: usize) -> Option<u8> {
-        self.dynamic
-            .get(address)
-            .or_else(|| self.story.get(address))
-            .copied()
+        let byte = self.dynamic.get(address);
+        byte.or_else(|| self.story.get(address)).copied()
     }
 
     #[inline]
@@ -100,10 +98,8 @@ impl Memory {
 
     #[cold]
     fn word_at_edge(&self, address: usize) -> Result<u16, Cause> {
-        Ok(u16::from_be_bytes([
-            self.byte(address)?,
-            self.byte(address + 1)?,
-        ]))
+        let bytes = [self.byte(address)?, self.byte(address + 1)?];
+        Ok(u16::from_be_bytes(bytes))
     }
 
     pub fn bytes(&self, address: usize, count: usize) -> Result<Vec<u8>, Cause> {
@@ -111,6 +107,17 @@ impl Memory {
             Some(bytes) => Ok(bytes.to_vec()),
             None => (address..address + count).map(|at| self.byte(at)).collect(),
         }
+    }
+
+    /// The bytes that follow their own count.
+    pub fn counted_bytes(&self, address: usize) -> Result<Vec<u8>, Cause> {
+        self.bytes(address + 1, self.byte(address)?.into())
+    }
+
+    /// At most `most` bytes, up to a zero or the end of memory.
+    pub fn zero_ended_bytes(&self, address: usize, most: usize) -> Vec<u8> {
+        let bytes = (address..address + most).map_while(|at| self.peek(at));
+        bytes.take_while(|&byte| byte != 0).collect()
     }
 
     #[inline]
@@ -143,6 +150,10 @@ impl Memory {
         debug_assert!(written.is_ok());
     }
 
+    pub fn overwrite_word(&mut self, address: usize, value: u16) {
+        self.overwrite(address, &value.to_be_bytes());
+    }
+
     /// A word of the header, as it is now.
     #[inline]
     pub fn header(&self, field: usize) -> u16 {
@@ -151,6 +162,10 @@ impl Memory {
 
     pub fn global_address(&self, variable: u8) -> u16 {
         (self.globals + 2 * usize::from(variable - FIRST_GLOBAL)) as u16
+    }
+
+    pub fn global(&self, variable: u8) -> Result<u16, Cause> {
+        self.word(self.global_address(variable).into())
     }
 
     /// Writes a global that has a register, given its [address](Self::global_address).
@@ -172,8 +187,7 @@ impl Memory {
         let end = (written.end - self.globals).min(GLOBALS_SIZE).div_ceil(2);
         for variable in (first..end).map(|number| number as u8 + FIRST_GLOBAL) {
             if has_register(variable) {
-                let address = self.global_address(variable).into();
-                self.registers[usize::from(variable)] = self.word(address).unwrap_or(0);
+                self.registers[usize::from(variable)] = self.global(variable).unwrap_or(0);
             }
         }
     }
@@ -187,10 +201,9 @@ impl Memory {
     }
 
     fn unpack(&self, packed: u16, offset_field: usize) -> usize {
-        let offset = if matches!(self.version, 6 | 7) {
-            header::word(&self.story, offset_field)
-        } else {
-            0
+        let offset = match self.version {
+            6 | 7 => header::word(&self.story, offset_field),
+            _ => 0,
         };
         usize::from(packed) * header::packing(self.version) + 8 * usize::from(offset)
     }

@@ -121,11 +121,8 @@ impl Memory {
             return Ok(0);
         }
         let passed = self.remove_object(object)?;
-        self.set_relative(
-            object,
-            Relative::Sibling,
-            self.relative(parent, Relative::Child)?,
-        )?;
+        let sibling = self.relative(parent, Relative::Child)?;
+        self.set_relative(object, Relative::Sibling, sibling)?;
         self.set_relative(object, Relative::Parent, parent)?;
         self.set_relative(parent, Relative::Child, object)?;
         Ok(passed)
@@ -228,10 +225,8 @@ impl Memory {
 
     pub fn property(&self, object: u16, number: u16) -> Result<u16, Cause> {
         match self.find_property(object, number)? {
-            Some(Property {
-                data, length: 1, ..
-            }) => self.byte(data).map(u16::from),
-            Some(Property { data, .. }) => self.word(data),
+            Some(found) if found.length == 1 => self.byte(found.data).map(u16::from),
+            Some(found) => self.word(found.data),
             // Stationfall asks for properties that cannot exist.
             None if object == 0 || !(1..64).contains(&number) => Ok(0),
             None => self.word(self.objects.defaults + 2 * usize::from(number - 1)),
@@ -240,10 +235,8 @@ impl Memory {
 
     pub fn put_property(&mut self, object: u16, number: u16, value: u16) -> Result<(), Cause> {
         match self.find_property(object, number)? {
-            Some(Property {
-                data, length: 1, ..
-            }) => self.set_byte(data, value as u8),
-            Some(Property { data, .. }) => self.set_word(data, value),
+            Some(found) if found.length == 1 => self.set_byte(found.data, value as u8),
+            Some(found) => self.set_word(found.data, value),
             None if object == 0 => Ok(()),
             None => self.fault(Cause::BadProperty),
         }
@@ -254,9 +247,8 @@ impl Memory {
         if !self.has_object(object) {
             return Ok(0);
         }
-        Ok(self
-            .find_property(object, number)?
-            .map_or(0, |property| property.data as u16))
+        let property = self.find_property(object, number)?;
+        Ok(property.map_or(0, |property| property.data as u16))
     }
 
     pub fn property_length(&self, data: u16) -> Result<u16, Cause> {

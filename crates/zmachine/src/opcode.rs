@@ -54,23 +54,17 @@ pub struct Spec {
 impl Spec {
     /// What `number` means in `version`.
     pub fn find(number: u16, version: u8) -> &'static Self {
-        static ILLEGAL: Spec = spec(0, "illegal", 1..=8, Opcode::Illegal, Trailer::Nothing);
-        static SKIPPED: Spec = spec(
-            FIRST_UNASSIGNED,
-            "nop",
-            5..=8,
-            Opcode::Nop,
-            Trailer::Nothing,
-        );
-        static BY_VERSION: LazyLock<Vec<Vec<Option<&Spec>>>> = LazyLock::new(|| {
-            let find = |number, version| {
-                SPECS
+        use {Opcode::*, Trailer::Nothing};
+        static ILLEGAL: Spec = spec(0, "illegal", 1..=8, Illegal, Nothing);
+        static SKIPPED: Spec = spec(FIRST_UNASSIGNED, "nop", 5..=8, Nop, Nothing);
+        static BY_VERSION: LazyLock<[Vec<Option<&Spec>>; 8]> = LazyLock::new(|| {
+            std::array::from_fn(|index| {
+                let rows = SPECS
                     .iter()
-                    .find(|spec| spec.number == number && spec.versions.contains(&version))
-            };
-            (1..=8)
-                .map(|version| (0..=FIRST_UNASSIGNED).map(|n| find(n, version)).collect())
-                .collect()
+                    .filter(|spec| spec.versions.contains(&(index as u8 + 1)));
+                let find = |number| rows.clone().find(|spec| spec.number == number);
+                (0..=FIRST_UNASSIGNED).map(find).collect()
+            })
         });
         match BY_VERSION[usize::from(version - 1)].get(usize::from(number)) {
             Some(Some(spec)) => spec,

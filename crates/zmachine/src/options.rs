@@ -1,4 +1,4 @@
-//! What the host settles for one machine.
+//! The settings that the host chooses for one machine.
 
 use std::sync::Arc;
 

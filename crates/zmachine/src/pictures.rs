@@ -6,19 +6,9 @@ use crate::PictureError;
 use crate::blorb::Blorb;
 
 const PC_HEADER: usize = 16;
-const NARROW_CANVAS: Size = Size {
-    width: 320,
-    height: 200,
-};
-const WIDE_CANVAS: Size = Size {
-    width: 640,
-    height: 200,
-};
-
-const LARGE_CANVAS: Size = Size {
-    width: 640,
-    height: 400,
-};
+const NARROW_CANVAS: Size = Size::new(320, 200);
+const WIDE_CANVAS: Size = Size::new(640, 200);
+const LARGE_CANVAS: Size = Size::new(640, 400);
 
 /// A width and a height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +17,12 @@ pub struct Size {
     pub width: u16,
     /// Down.
     pub height: u16,
+}
+
+impl Size {
+    pub const fn new(width: u16, height: u16) -> Self {
+        Self { width, height }
+    }
 }
 
 /// The directory of a picture file.
@@ -54,11 +50,8 @@ impl Pictures {
         let fits = |(_, size): &(u16, Size)| {
             size.width <= NARROW_CANVAS.width && size.height <= NARROW_CANVAS.height
         };
-        let likely = if sizes.iter().all(fits) {
-            NARROW_CANVAS
-        } else {
-            LARGE_CANVAS
-        };
+        let all_fit = sizes.iter().all(fits);
+        let likely = if all_fit { NARROW_CANVAS } else { LARGE_CANVAS };
         Self {
             pixels: sizes.into_iter().collect(),
             canvas: canvas.unwrap_or(likely),
@@ -76,23 +69,11 @@ impl Pictures {
             return Err(PictureError("its header is of another kind of file"));
         }
         let directory = rest.get(..usize::from(word(header, 4)) * entry_size);
-        let entries = directory
-            .ok_or(PictureError("its directory is cut short"))?
-            .chunks(entry_size);
-        let sizes = entries.map(|entry| {
-            (
-                word(entry, 0),
-                Size {
-                    width: word(entry, 2),
-                    height: word(entry, 4),
-                },
-            )
-        });
-        let canvas = if header[1] & 0x08 == 0 {
-            NARROW_CANVAS
-        } else {
-            WIDE_CANVAS
-        };
+        let directory = directory.ok_or(PictureError("its directory is cut short"))?;
+        let sized = |entry| (word(entry, 0), Size::new(word(entry, 2), word(entry, 4)));
+        let sizes = directory.chunks(entry_size).map(sized);
+        let is_wide = header[1] & 0x08 != 0;
+        let canvas = if is_wide { WIDE_CANVAS } else { NARROW_CANVAS };
         Ok(Self::new(sizes.collect(), Some(canvas), word(header, 14)))
     }
 

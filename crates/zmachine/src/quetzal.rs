@@ -48,20 +48,14 @@ pub fn read(story: &Story, file: &[u8]) -> Result<(Vec<u8>, Thread), SaveError> 
         _ => return Err(missing()),
     };
     let thread = read_stack(identity.u24()?, form.find(b"Stks").ok_or_else(missing)?)?;
-    if thread.stack.interrupts() > 0 {
+    let links = || thread.stack.frames.iter().map(|frame| frame.link);
+    if links().any(|link| link.destination == Destination::Interrupt) {
         return Err(SaveError::Damaged(
             "its stack has a frame of an unknown kind",
         ));
     }
-    let returns = thread
-        .stack
-        .frames
-        .iter()
-        .map(|frame| frame.link.return_address);
-    if returns
-        .chain([thread.pc])
-        .any(|address| address as usize > story.bytes.len())
-    {
+    let mut addresses = links().map(|link| link.return_address).chain([thread.pc]);
+    if addresses.any(|address| address as usize > story.bytes.len()) {
         return Err(SaveError::Damaged("it points beyond the end of the story"));
     }
     Ok((memory, thread))
@@ -77,16 +71,12 @@ pub fn check_identity(input: &mut Reader, story: &Story) -> Result<(), SaveError
     let (release, serial, checksum) = (input.u16()?, input.bytes(6)?, input.u16()?);
     // Where the header has no checksum, some interpreters save its 0 and some the true one.
     let checksums = [story.checksum(), story.header(header::CHECKSUM)];
-    if release == story.release()
-        && story.bytes[header::SERIAL..].starts_with(serial)
-        && checksums.contains(&checksum)
-    {
+    let same_serial = story.bytes[header::SERIAL..].starts_with(serial);
+    if release == story.release() && same_serial && checksums.contains(&checksum) {
         return Ok(());
     }
-    Err(SaveError::OtherStory {
-        release,
-        serial: serial_text(serial),
-    })
+    let serial = serial_text(serial);
+    Err(SaveError::OtherStory { release, serial })
 }
 
 /// The contents of a `Stks` chunk.
@@ -105,11 +95,8 @@ pub fn write_stack(thread: &Thread) -> Vec<u8> {
         };
         let values = &values[frame.base.into()..end];
         out.u24(frame.link.return_address);
-        out.bytes(&[
-            flags | frame.local_count,
-            variable,
-            (1 << frame.link.argument_count) - 1,
-        ]);
+        let arguments = (1 << frame.link.argument_count) - 1;
+        out.bytes(&[flags | frame.local_count, variable, arguments]);
         out.u16(values.len() as u16);
         for &word in locals[1..=frame.local_count.into()].iter().chain(values) {
             out.u16(word);
@@ -120,11 +107,8 @@ pub fn write_stack(thread: &Thread) -> Vec<u8> {
 
 pub fn read_stack(pc: u32, chunk: &[u8]) -> Result<Thread, SaveError> {
     let mut input = Reader(chunk);
-    let mut stack = Stack {
-        frames: Vec::new(),
-        values: Vec::new(),
-        routine: 0,
-    };
+    let mut stack = Stack::new();
+    stack.frames.clear();
     let mut locals = Locals::default();
     while stack.frames.is_empty() || !input.0.is_empty() {
         let (return_address, [flags, variable, arguments], count) =

@@ -197,8 +197,6 @@ impl Style {
     pub const BOLD: Self = Self(2);
     /// Italic, or underlined.
     pub const ITALIC: Self = Self(4);
-    /// Fixed pitch.
-    pub const FIXED: Self = Self(8);
 
     /// Whether all of `other` is in the set.
     pub fn contains(self, other: Self) -> bool {
@@ -222,6 +220,15 @@ pub enum Colour {
     UnderCursor,
     /// Version 6: no background.
     Transparent,
+}
+
+/// The Standard's true colour for one of the colours 2 to 12, and black for any other number.
+pub fn true_colour(number: u8) -> u16 {
+    const TRUE_COLOURS: [u16; 11] = [
+        0x0000, 0x001d, 0x0340, 0x03bd, 0x59a0, 0x7c1f, 0x77a0, 0x7fff, 0x5ad6, 0x4631, 0x2d6b,
+    ];
+    let index = usize::from(number.wrapping_sub(2));
+    TRUE_COLOURS.get(index).copied().unwrap_or(0)
 }
 
 impl Colour {

@@ -79,9 +79,8 @@ impl Stack {
 
     #[inline]
     pub fn argument_count(&self) -> u16 {
-        self.frames
-            .last()
-            .map_or(0, |frame| frame.link.argument_count.into())
+        let frame = self.frames.last();
+        frame.map_or(0, |frame| frame.link.argument_count.into())
     }
 
     #[inline]
@@ -95,13 +94,11 @@ impl Stack {
         if self.frames.len() >= MAX_FRAMES {
             return Err(Cause::StackOverflow);
         }
-        let caller = std::mem::replace(&mut self.routine, routine);
-        let base = self.values.len() as u16;
         self.frames.push(Frame {
             caller_locals,
             link,
-            caller,
-            base,
+            caller: std::mem::replace(&mut self.routine, routine),
+            base: self.values.len() as u16,
             local_count,
         });
         Ok(())
@@ -115,14 +112,6 @@ impl Stack {
         self.values.truncate(frame.base.into());
         self.routine = frame.caller;
         Some(frame)
-    }
-
-    /// How many of the frames are those of timer and newline routines.
-    pub fn interrupts(&self) -> usize {
-        self.frames
-            .iter()
-            .filter(|frame| frame.link.destination == Destination::Interrupt)
-            .count()
     }
 }
 

@@ -52,11 +52,8 @@ impl Story {
         let code = blorb.form.find(b"ZCOD").or(blorb.form.find(b"GLUL"));
         let mut story = Self::parse_bare(code.ok_or(StoryError::NoStoryInBlorb)?.to_vec())?;
         story.title = blorb.title();
-        story.pictures = blorb
-            .pictures()
-            .ok()
-            .filter(|found| found.count() > 0)
-            .map(Arc::new);
+        let pictures = blorb.pictures().ok();
+        story.pictures = pictures.filter(|found| found.count() > 0).map(Arc::new);
         Ok(story)
     }
 
@@ -115,8 +112,7 @@ impl Story {
     pub fn scoring(&self) -> Scoring {
         let shows_time = self.version() == 3 && self.bytes[header::FLAGS_1] & 0x02 != 0;
         match self.version() {
-            _ if shows_time => Scoring::Unknown,
-            1..=3 => Scoring::Standard,
+            1..=3 if !shows_time => Scoring::Standard,
             _ => Scoring::Unknown,
         }
     }
@@ -153,26 +149,16 @@ impl Story {
 
 impl fmt::Debug for Story {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Story(v{} {}.{})",
-            self.version(),
-            self.release(),
-            self.serial()
-        )
+        let (version, release, serial) = (self.version(), self.release(), self.serial());
+        write!(f, "Story(v{version} {release}.{serial})")
     }
 }
 
 /// A serial number that is safe to print.
 pub(crate) fn serial_text(serial: &[u8]) -> String {
-    let shown = |&byte: &u8| {
-        if byte.is_ascii_alphanumeric() {
-            char::from(byte)
-        } else {
-            '-'
-        }
-    };
-    serial.iter().map(shown).collect()
+    let text = serial.iter().map(|&byte| char::from(byte));
+    let shown = |ch: char| if ch.is_ascii_alphanumeric() { ch } else { '-' };
+    text.map(shown).collect()
 }
 
 fn check_header(bytes: &[u8]) -> Result<(), StoryError> {
@@ -183,12 +169,9 @@ fn check_header(bytes: &[u8]) -> Result<(), StoryError> {
         return Err(StoryError::NotAStory);
     }
     let field = |at| usize::from(header::word(bytes, at));
-    let expected = field(header::LENGTH) * header::length_unit(bytes[header::VERSION]);
-    if bytes.len() < expected {
-        return Err(StoryError::Truncated {
-            expected,
-            found: bytes.len(),
-        });
+    let (expected, found) = (header::length(bytes), bytes.len());
+    if found < expected {
+        return Err(StoryError::Truncated { expected, found });
     }
     if !(header::SIZE..=bytes.len()).contains(&field(header::STATIC_BASE)) {
         return Err(StoryError::Damaged(

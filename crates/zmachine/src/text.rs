@@ -31,18 +31,9 @@ pub struct Alphabets {
 
 impl Alphabets {
     pub fn standard(version: u8) -> Self {
-        Self {
-            rows: [
-                *LOWER,
-                *UPPER,
-                if version == 1 {
-                    *VERSION_1_MARKS
-                } else {
-                    *MARKS
-                },
-            ],
-            version,
-        }
+        let marks = if version == 1 { VERSION_1_MARKS } else { MARKS };
+        let rows = [*LOWER, *UPPER, *marks];
+        Self { rows, version }
     }
 
     pub fn of(story: &[u8]) -> Self {
@@ -84,16 +75,11 @@ impl Alphabets {
         if self.rows[0].get(usize::from(usual)) == Some(&zscii) {
             return Some((0, usual + FIRST_LETTER));
         }
-        let index = self
-            .rows
-            .as_flattened()
-            .iter()
-            .position(|&letter| letter == zscii);
+        let letters = self.rows.as_flattened();
+        let index = letters.iter().position(|&letter| letter == zscii);
         let index = index.filter(|_| zscii != 0)?;
-        Some((
-            (index / LETTERS) as u8,
-            (index % LETTERS) as u8 + FIRST_LETTER,
-        ))
+        let (row, column) = (index / LETTERS, index % LETTERS);
+        Some((row as u8, column as u8 + FIRST_LETTER))
     }
 
     /// Hands the Z-characters of some ZSCII to `put`.

@@ -33,7 +33,7 @@ pub enum Key {
 
 impl Key {
     /// The key that has this code, if it is one of those that can end a line early.
-    pub(crate) fn terminator(code: u8) -> Option<Self> {
+    pub fn terminator(code: u8) -> Option<Self> {
         Some(match code {
             129..=132 => [Self::Up, Self::Down, Self::Left, Self::Right][usize::from(code - 129)],
             133..=144 => Self::Function(code - 132),
@@ -51,18 +51,16 @@ pub struct Charset {
 
 impl Default for Charset {
     fn default() -> Self {
-        Self {
-            extras: DEFAULT_EXTRAS.chars().collect(),
-        }
+        let extras = DEFAULT_EXTRAS.chars().collect();
+        Self { extras }
     }
 }
 
 impl Charset {
     /// From the code points in a story's Unicode table.
     pub(crate) fn new(table: impl Iterator<Item = u16>) -> Self {
-        Self {
-            extras: table.take(MAX_EXTRAS).map(printable).collect(),
-        }
+        let extras = table.take(MAX_EXTRAS).map(printable).collect();
+        Self { extras }
     }
 
     /// The character that a code prints, if it prints one.

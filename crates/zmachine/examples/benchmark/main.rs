@@ -1,4 +1,4 @@
-//! Times the machine beside dfrotz, if that is installed, or with `--memory` weighs a player.
+//! Times the machine beside dfrotz, if that is installed. `--memory` measures a player's memory.
 //!
 //!     cargo run --release -p doorsrv-zmachine --example benchmark -- \
 //!         [--memory] [STORY COMMANDS [SEED]]
@@ -15,7 +15,7 @@ use doorsrv_zmachine::{Flow, Key, Machine, Op, Options, Printed, Request, Screen
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const MIX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/benchmark/mix.z5");
 const MIX_RESULT: &str = "mix checksum 801F1710\n";
@@ -44,11 +44,11 @@ struct Job {
 }
 
 impl Job {
-    fn load(&self) -> Outcome<Arc<Story>> {
+    fn load(&self) -> Result<Arc<Story>> {
         Ok(Story::parse(fs::read(&self.story)?)?.into())
     }
 
-    fn play(&self, story: Arc<Story>) -> Outcome<Machine> {
+    fn play(&self, story: Arc<Story>) -> Result<Machine> {
         let options = Options {
             seed: Seed::Fixed(self.seed),
             ..Options::default()
@@ -76,18 +76,11 @@ impl Job {
         Ok(machine)
     }
 
-    fn dfrotz(&self) -> Outcome<()> {
+    fn dfrotz(&self) -> Result<()> {
         Command::new("dfrotz")
             .env("PATH", env::var("PATH")? + ":/usr/games")
-            .args([
-                "-m",
-                "-q",
-                "-Z",
-                "0",
-                "-s",
-                &self.seed.to_string(),
-                &self.story,
-            ])
+            .args(["-m", "-q", "-Z", "0", "-s"])
+            .args([&self.seed.to_string(), &self.story])
             .stdin(File::open(&self.commands)?)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -97,7 +90,7 @@ impl Job {
 }
 
 /// The user CPU time of some work, in seconds. Other load on the machine changes it little.
-fn time<T>(who: UsageWho, work: impl FnOnce() -> Outcome<T>) -> Outcome<f64> {
+fn time<T>(who: UsageWho, work: impl FnOnce() -> Result<T>) -> Result<f64> {
     let before = getrusage(who)?.user_time();
     hint::black_box(work()?);
     Ok((getrusage(who)?.user_time() - before).num_microseconds() as f64 / 1e6)
@@ -111,16 +104,11 @@ fn median(mut times: Vec<f64>) -> Option<f64> {
 /// This process's own memory in KiB, on Linux.
 fn resident() -> Option<f64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
-    status
-        .split_once("RssAnon:")?
-        .1
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+    let (_, rest) = status.split_once("RssAnon:")?;
+    rest.split_whitespace().next()?.parse().ok()
 }
 
-fn weigh(job: &Job) -> Outcome<()> {
+fn measure_memory(job: &Job) -> Result<()> {
     let (story, start) = (job.load()?, resident());
     let mut machines = Vec::with_capacity(PLAYERS + 1);
     machines.push(job.play(story.clone())?);
@@ -130,15 +118,13 @@ fn weigh(job: &Job) -> Outcome<()> {
     }
     if let (Some(start), Some(first), Some(all)) = (start, first, resident()) {
         println!("memory   {:.0} KiB for the first player", first - start);
-        println!(
-            "         {:.1} KiB for each of {PLAYERS} more",
-            (all - first) / PLAYERS as f64
-        );
+        let each = (all - first) / PLAYERS as f64;
+        println!("         {each:.1} KiB for each of {PLAYERS} more");
     }
     Ok(())
 }
 
-fn main() -> Outcome<()> {
+fn main() -> Result<()> {
     let mut arguments = env::args().skip(1).peekable();
     let memory = arguments.next_if_eq("--memory").is_some();
     let job = Job {
@@ -147,7 +133,7 @@ fn main() -> Outcome<()> {
         seed: arguments.next().map_or(Ok(1), |seed| seed.parse())?,
     };
     if memory {
-        return weigh(&job);
+        return measure_memory(&job);
     }
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {

@@ -8,7 +8,9 @@ use crate::opcode::{
     EXTENDED, FIRST_0OP, FIRST_1OP, FIRST_EXT, FIRST_VAR, Opcode, SPECS, Spec, Trailer,
 };
 
-/// An operand, numbered as its type is in an instruction.
+type Operand = (Kind, u16);
+
+/// An operand's type, numbered as in an instruction.
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Large,
@@ -17,6 +19,7 @@ enum Kind {
 }
 
 /// The routine being assembled.
+#[derive(Default)]
 struct Scope<'a> {
     name: &'a str,
     locals: Vec<&'a str>,
@@ -37,20 +40,13 @@ impl Pass<'_> {
         }
         self.mark(header::START);
         for line in &lines {
-            self.instruction(
-                line,
-                &Scope {
-                    name: "",
-                    locals: Vec::new(),
-                },
-            );
+            self.instruction(line, &Scope::default());
         }
     }
 
     pub(super) fn routines(&mut self, directive: &str) {
-        let all = self
-            .lines
-            .chunk_by(|_, next| ![".routine", ".dynamic"].contains(&next.word(0)));
+        let starts_routine = |line: &Line| [".routine", ".dynamic"].contains(&line.word(0));
+        let all = self.lines.chunk_by(|_, next| !starts_routine(next));
         for routine in all.filter(|routine| routine[0].word(0) == directive) {
             let scope = self.routine_header(&routine[0]);
             for line in &routine[1..] {
@@ -86,11 +82,9 @@ impl Pass<'_> {
     }
 
     fn instruction(&mut self, line: &Line, scope: &Scope) {
-        let fits =
-            |spec: &&Spec| spec.name == line.word(0) && spec.versions.contains(&self.version);
         let spec = SPECS
             .iter()
-            .find(fits)
+            .find(|spec| spec.name == line.word(0) && spec.versions.contains(&self.version))
             .unwrap_or_else(|| line.mistake("this version has no such opcode"));
         let (mut words, branch) = match &line.words[1..] {
             [words @ .., last] if last.starts_with('?') => (words, Some(&last[1..])),
@@ -98,10 +92,8 @@ impl Pass<'_> {
         };
         let mut store = None;
         if let [operands @ .., "->", name] = words {
-            store = Some(
-                self.variable(scope, name)
-                    .unwrap_or_else(|| line.mistake("no such variable")),
-            );
+            let variable = self.variable(scope, name);
+            store = Some(variable.unwrap_or_else(|| line.mistake("no such variable")));
             words = operands;
         }
         if (store.is_some(), branch.is_some()) != (spec.stores(), spec.branches()) {
@@ -119,31 +111,22 @@ impl Pass<'_> {
     }
 
     fn variable(&self, scope: &Scope, name: &str) -> Option<u8> {
-        let local = std::iter::once(&"sp")
-            .chain(&scope.locals)
-            .position(|&local| local == name);
-        let global = || {
-            self.directives(".global")
-                .position(|line| line.word(1) == name)
-        };
-        local
-            .or_else(|| Some(global()? + usize::from(FIRST_GLOBAL)))
-            .map(|number| number as u8)
+        let mut locals = std::iter::once(&"sp").chain(&scope.locals);
+        if let Some(local) = locals.position(|&local| local == name) {
+            return Some(local as u8);
+        }
+        let mut globals = self.directives(".global");
+        Some(globals.position(|line| line.word(1) == name)? as u8 + FIRST_GLOBAL)
     }
 
-    fn operands(
-        &self,
-        line: &Line,
-        scope: &Scope,
-        spec: &Spec,
-        words: &[&str],
-    ) -> Vec<(Kind, u16)> {
+    fn operands(&self, line: &Line, scope: &Scope, spec: &Spec, words: &[&str]) -> Vec<Operand> {
+        if spec.trailer == Trailer::Text {
+            return Vec::new();
+        }
         let operand = |(index, &word): (usize, &&str)| {
             let by_name = index == 0 && spec.names_variable() && !word.starts_with('[');
-            match (
-                self.variable(scope, word.trim_matches(['[', ']'])),
-                source::number(word),
-            ) {
+            let variable = self.variable(scope, word.trim_matches(['[', ']']));
+            match (variable, source::number(word)) {
                 (Some(variable), _) if by_name => (Kind::Small, variable.into()),
                 (Some(variable), _) => (Kind::Variable, variable.into()),
                 (_, Some(number @ ..256)) => (Kind::Small, number),
@@ -153,12 +136,7 @@ impl Pass<'_> {
                 _ => (Kind::Large, self.value(line, word)),
             }
         };
-        words
-            .iter()
-            .filter(|_| spec.trailer != Trailer::Text)
-            .enumerate()
-            .map(operand)
-            .collect()
+        words.iter().enumerate().map(operand).collect()
     }
 
     /// The offset to a label, from an instruction that ends in `remaining` bytes.
@@ -166,15 +144,12 @@ impl Pass<'_> {
         (self.symbol(line, &scope.label(label)) + 2).wrapping_sub(self.out.len() + remaining) as u16
     }
 
-    fn opcode_and_operands(&mut self, spec: &Spec, operands: &[(Kind, u16)]) {
+    fn opcode_and_operands(&mut self, spec: &Spec, operands: &[Operand]) {
         let number = spec.number as u8;
         match (spec.number, operands) {
             (..FIRST_1OP, &[(a, _), (b, _)]) if a != Kind::Large && b != Kind::Large => {
-                self.out.push(
-                    number
-                        | u8::from(a == Kind::Variable) << 6
-                        | u8::from(b == Kind::Variable) << 5,
-                );
+                let bit = |kind| u8::from(kind == Kind::Variable);
+                self.out.push(number | bit(a) << 6 | bit(b) << 5);
             }
             (..FIRST_1OP, _) => self.with_types(&[0xc0 | number], spec, operands),
             (FIRST_1OP..FIRST_0OP, _) => self.out.push(number | (operands[0].0 as u8) << 4),
@@ -188,7 +163,7 @@ impl Pass<'_> {
         }
     }
 
-    fn with_types(&mut self, opcode: &[u8], spec: &Spec, operands: &[(Kind, u16)]) {
+    fn with_types(&mut self, opcode: &[u8], spec: &Spec, operands: &[Operand]) {
         let kind = |index: usize| operands.get(index).map_or(3, |operand| operand.0 as u16);
         let types = (0..8).fold(0, |types, index| types << 2 | kind(index));
         self.out.extend(opcode);

@@ -27,11 +27,8 @@ impl Pass<'_> {
     }
 
     pub(super) fn arrays(&mut self) {
-        for line in self
-            .lines
-            .iter()
-            .filter(|line| [".buffer", ".bytes", ".words"].contains(&line.word(0)))
-        {
+        let is_array = |line: &&Line| [".buffer", ".bytes", ".words"].contains(&line.word(0));
+        for line in self.lines.iter().filter(is_array) {
             self.define(line.word(1), self.out.len());
             match line.word(0) {
                 ".bytes" => self.out.extend(self.bytes(line, &line.words[2..])),
@@ -41,8 +38,7 @@ impl Pass<'_> {
                 _ => {
                     let size = self.value(line, line.word(2));
                     self.out.push(size as u8);
-                    self.out
-                        .resize(self.out.len() + 2 + 4 * usize::from(size), 0);
+                    self.out.extend(vec![0; 2 + 4 * usize::from(size)]);
                 }
             }
         }
@@ -65,19 +61,15 @@ impl Pass<'_> {
         let objects: Vec<_> = lines.iter().map(|line| self.object(line)).collect();
         let child_after = |parent: u16, after: u16| {
             let mut later = (1..).zip(&objects).skip(after.into());
-            later
-                .find(|(_, object)| parent != 0 && object.parent == parent)
-                .map_or(0, |found| found.0)
+            let found = later.find(|(_, object)| parent != 0 && object.parent == parent);
+            found.map_or(0, |(number, _)| number)
         };
         let mut pointers = Vec::new();
         for (number, object) in (1..).zip(&objects) {
             self.out
                 .extend(&object.attributes.to_be_bytes()[..if small { 4 } else { 6 }]);
-            for link in [
-                object.parent,
-                child_after(object.parent, number),
-                child_after(number, 0),
-            ] {
+            let (sibling, child) = (child_after(object.parent, number), child_after(number, 0));
+            for link in [object.parent, sibling, child] {
                 self.out.extend(&link.to_be_bytes()[usize::from(small)..]);
             }
             pointers.push(self.out.len());
@@ -97,9 +89,8 @@ impl Pass<'_> {
                 ["in", parent] => object.parent = self.value(line, parent),
                 ["has", attribute] => object.attributes |= 1 << (63 - self.value(line, attribute)),
                 ["with", number, data @ ..] => {
-                    object
-                        .properties
-                        .insert(self.value(line, number) as u8, self.bytes(line, data));
+                    let number = self.value(line, number) as u8;
+                    object.properties.insert(number, self.bytes(line, data));
                 }
                 _ => line.mistake("this is not `in`, `has` or `with`"),
             }
@@ -134,20 +125,12 @@ impl Pass<'_> {
     }
 
     pub(super) fn dictionary(&mut self) {
-        let (alphabets, length) = (
-            Alphabets::standard(self.version),
-            dictionary::encoded_length(self.version),
-        );
-        let words = self
-            .directives(".dictionary")
-            .flat_map(|line| &line.words[1..]);
-        let entry = |word| {
-            (
-                dictionary::encode(&alphabets, self.version, &source::zscii(word)),
-                word,
-            )
-        };
-        let entries: BTreeMap<_, _> = words.copied().map(entry).collect();
+        let alphabets = Alphabets::standard(self.version);
+        let length = dictionary::encoded_length(self.version);
+        let lines = self.directives(".dictionary");
+        let words = lines.flat_map(|line| &line.words[1..]);
+        let encode = |word| dictionary::encode(&alphabets, self.version, &source::zscii(word));
+        let entries: BTreeMap<_, _> = words.map(|&word| (encode(word), word)).collect();
         self.mark(header::DICTIONARY);
         self.out.push(SEPARATORS.len() as u8);
         self.out.extend(SEPARATORS);

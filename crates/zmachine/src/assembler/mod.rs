@@ -101,16 +101,12 @@ impl<'a> Pass<'a> {
             self.set(header::STRING_OFFSET, STRING_OFFSET);
         }
         self.align(8);
-        self.set(
-            header::LENGTH,
-            (self.out.len() / header::length_unit(self.version)) as u16,
-        );
+        let length = self.out.len() / header::length_unit(self.version);
+        self.set(header::LENGTH, length as u16);
         self.set(header::CHECKSUM, header::checksum(&self.out));
         for line in self.directives(".header") {
-            self.set(
-                self.value(line, line.word(1)).into(),
-                self.value(line, line.word(2)),
-            );
+            let [address, value] = [1, 2].map(|index| self.value(line, line.word(index)));
+            self.set(address.into(), value);
         }
     }
 
@@ -138,13 +134,10 @@ impl<'a> Pass<'a> {
     /// Gives `name` the packed address of what comes next.
     fn define_packed(&mut self, name: &str, offset: u16) {
         let unit = header::packing(self.version);
-        let offset = if matches!(self.version, 6 | 7) {
-            8 * usize::from(offset)
-        } else {
-            0
-        };
+        let has_offsets = matches!(self.version, 6 | 7);
+        let offset = if has_offsets { 8 * offset } else { 0 };
         self.align(unit);
-        self.define(name, (self.out.len() - offset) / unit);
+        self.define(name, (self.out.len() - usize::from(offset)) / unit);
     }
 
     fn align(&mut self, unit: usize) {

@@ -83,17 +83,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn temporary(&mut self) -> u8 {
-        let free = |register: &u8| {
-            !self.in_use.contains(register)
-                && self
-                    .deferred
-                    .iter()
-                    .all(|value| value.register != *register)
-        };
-        let register = TEMPORARIES
-            .clone()
-            .find(free)
-            .expect("there are more temporaries than can be in use");
+        let is_deferred = |register| self.deferred.iter().any(|value| value.register == register);
+        let is_free = |&register: &u8| !self.in_use.contains(&register) && !is_deferred(register);
+        let free = TEMPORARIES.clone().find(is_free);
+        let register = free.expect("there are more temporaries than can be in use");
         self.in_use.push(register);
         register
     }

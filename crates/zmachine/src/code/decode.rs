@@ -69,16 +69,23 @@ impl Instruction {
 
 /// A place in the story's code.
 pub struct Cursor<'a> {
-    pub memory: &'a Memory,
+    memory: &'a Memory,
     pub address: u32,
+}
+
+impl Memory {
+    pub fn cursor(&self, address: u32) -> Cursor<'_> {
+        Cursor {
+            memory: self,
+            address,
+        }
+    }
 }
 
 impl Cursor<'_> {
     pub fn byte(&mut self) -> Result<u8, Cause> {
-        let byte = self
-            .memory
-            .peek(self.address as usize)
-            .ok_or(Cause::BadJump)?;
+        let address = self.address as usize;
+        let byte = self.memory.peek(address).ok_or(Cause::BadJump)?;
         self.address += 1;
         Ok(byte)
     }
@@ -89,11 +96,9 @@ impl Cursor<'_> {
 
     /// Reads the start of a routine: how many locals it has, and their first values.
     pub fn routine_header(&mut self) -> Result<(u8, Locals), Cause> {
-        let count = self
-            .byte()
-            .ok()
-            .filter(|&count| count <= MAX_LOCALS)
-            .ok_or(Cause::BadCall)?;
+        let Ok(count @ ..=MAX_LOCALS) = self.byte() else {
+            return Err(Cause::BadCall);
+        };
         let mut locals = Locals::default();
         if self.memory.version <= 4 {
             for local in &mut locals[1..=count.into()] {
@@ -140,16 +145,12 @@ impl Cursor<'_> {
         let spec = match first {
             0x00..=0x7f => {
                 let kind = |bit: u16| if first & bit == 0 { 1 } else { 2 };
-                return Ok((
-                    find(first & 0x1f),
-                    kind(0x40) << 14 | kind(0x20) << 12 | 0x0fff,
-                ));
+                let types = kind(0x40) << 14 | kind(0x20) << 12 | 0x0fff;
+                return Ok((find(first & 0x1f), types));
             }
             0x80..=0xaf => {
-                return Ok((
-                    find(FIRST_1OP + (first & 15)),
-                    (first & 0x30) << 10 | 0x3fff,
-                ));
+                let types = (first & 0x30) << 10 | 0x3fff;
+                return Ok((find(FIRST_1OP + (first & 15)), types));
             }
             _ if first == EXTENDED.into() && version >= 5 => {
                 find(FIRST_EXT + u16::from(self.byte()?))
@@ -158,12 +159,9 @@ impl Cursor<'_> {
             0xc0..=0xdf => find(first & 0x1f),
             _ => find(FIRST_VAR + (first & 0x1f)),
         };
-        let types = if spec.is_wide() {
-            self.word()?
-        } else {
-            u16::from_be_bytes([self.byte()?, 0xff])
-        };
-        Ok((spec, types))
+        let first_four = self.byte()?;
+        let last_four = if spec.is_wide() { self.byte()? } else { 0xff };
+        Ok((spec, u16::from_be_bytes([first_four, last_four])))
     }
 
     pub fn branch(&mut self) -> Result<Branch, Cause> {

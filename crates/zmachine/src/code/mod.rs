@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use self::builder::Builder;
-use self::decode::{Cursor, Instruction, Target};
+use self::decode::{Instruction, Target};
 use self::step::{CallSite, Rare, Step};
 use crate::memory::Memory;
 use crate::stack::Locals;
@@ -43,7 +43,7 @@ pub struct Routine {
 impl Routine {
     /// The one instruction at `address`.
     pub fn single(memory: &Memory, address: u32, traces: Traces) -> Result<Self, Cause> {
-        let instruction = Cursor { memory, address }.instruction()?;
+        let instruction = memory.cursor(address).instruction()?;
         let mut builder = Builder::new(memory, false, traces);
         builder.translate(&instruction);
         if instruction.falls_through() {
@@ -54,7 +54,7 @@ impl Routine {
 
     /// All that can be reached from the start of the routine at `address`.
     fn whole(memory: &Memory, address: u32) -> Option<Self> {
-        let mut cursor = Cursor { memory, address };
+        let mut cursor = memory.cursor(address);
         let (local_count, locals) = cursor.routine_header().ok()?;
         let (instructions, targets) = explore(memory, cursor.address);
         let mut builder = Builder::new(memory, true, Traces::default());
@@ -85,10 +85,8 @@ impl Routine {
 
     /// The address to come back to, having stopped at a step that is jumped to or called.
     pub fn entry_address(&self, step: usize) -> u32 {
-        let after = self
-            .entries
-            .partition_point(|entry| usize::from(entry.1) <= step);
-        self.entries[after - 1].0
+        let is_reached = |&(_, first): &(u32, u16)| usize::from(first) <= step;
+        self.entries[self.entries.partition_point(is_reached) - 1].0
     }
 }
 
@@ -101,7 +99,7 @@ fn explore(memory: &Memory, start: u32) -> (BTreeMap<u32, Instruction>, BTreeSet
         if address < start || instructions.contains_key(&address) {
             continue;
         }
-        let mut cursor = Cursor { memory, address };
+        let mut cursor = memory.cursor(address);
         let decoded = cursor.instruction();
         bytes += cursor.address - address;
         let Ok(instruction) = decoded else { continue };
@@ -118,6 +116,12 @@ fn explore(memory: &Memory, start: u32) -> (BTreeMap<u32, Instruction>, BTreeSet
 /// A story's translated routines, by packed address.
 pub type Routines = [OnceLock<Box<Routine>>];
 
+/// The routine at a packed address, if it has been translated.
+#[inline(always)]
+pub fn translated(routines: &Routines, packed: u16) -> Option<&Routine> {
+    routines.get(usize::from(packed))?.get().map(Box::as_ref)
+}
+
 /// Where a story keeps them. It takes no memory until the story is played.
 #[derive(Default)]
 pub struct Cache {
@@ -127,10 +131,8 @@ pub struct Cache {
 
 impl Cache {
     pub fn routines(&self, story: &[u8]) -> &Routines {
-        let count = story
-            .len()
-            .div_ceil(header::packing(story[header::VERSION]))
-            .min(1 << 16);
+        let unit = header::packing(story[header::VERSION]);
+        let count = story.len().div_ceil(unit).min(1 << 16);
         self.routines
             .get_or_init(|| (0..count).map(|_| OnceLock::new()).collect())
     }
@@ -141,10 +143,8 @@ impl Cache {
         let keep = packed != 0
             && address as usize >= memory.dynamic().len()
             && self.steps.load(Ordering::Relaxed) < MAX_STORY_STEPS;
-        let Some(slot) = routines
-            .get(usize::from(packed))
-            .filter(|slot| keep && slot.get().is_none())
-        else {
+        let slot = routines.get(usize::from(packed));
+        let Some(slot) = slot.filter(|slot| keep && slot.get().is_none()) else {
             return 0;
         };
         let Some(routine) = Routine::whole(memory, address) else {

@@ -29,10 +29,8 @@ impl Value {
     }
 
     pub fn offset(self, by: u16) -> Self {
-        Self {
-            plus: self.plus.wrapping_add(by),
-            ..self
-        }
+        let plus = self.plus.wrapping_add(by);
+        Self { plus, ..self }
     }
 }
 

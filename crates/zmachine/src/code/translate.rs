@@ -10,6 +10,11 @@ use crate::stack::{Destination, Link};
 
 type Operands = [Value; MAX_OPERANDS];
 
+/// A comparison whose target is filled in later.
+fn compare(a: Value, b: Value) -> Compare {
+    Compare { a, b, target: 0 }
+}
+
 impl Builder<'_> {
     pub fn translate(&mut self, instruction: &Instruction) {
         self.start_instruction(instruction.address);
@@ -33,7 +38,6 @@ impl Builder<'_> {
     fn ordinary(&mut self, instruction: &Instruction, operands: Operands) {
         use Opcode::*;
         let [a, b, c, ..] = operands;
-        let compare = |a, b| Compare { a, b, target: 0 };
         let store = instruction.store.unwrap_or_default();
         match (instruction.spec.opcode, b.as_constant()) {
             (Add, Some(constant)) => self.write(store, a.offset(constant)),
@@ -103,12 +107,9 @@ impl Builder<'_> {
                 }
                 self.write(instruction.store.unwrap_or_default(), value);
             }
-            opcode @ (Opcode::Store | Opcode::Pull) => {
-                let value = if opcode == Opcode::Pull {
-                    self.read(0)
-                } else {
-                    operand
-                };
+            Opcode::Store | Opcode::Pull => {
+                let pulls = instruction.spec.opcode == Opcode::Pull;
+                let value = if pulls { self.read(0) } else { operand };
                 if variable == 0 {
                     self.read(0);
                 }
@@ -119,23 +120,20 @@ impl Builder<'_> {
     }
 
     /// `inc`, `dec`, `inc_chk` and `dec_chk`.
-    fn count(&mut self, instruction: &Instruction, variable: u8, limit: Value) {
+    fn count(&mut self, instruction: &Instruction, variable: u8, mut limit: Value) {
         let up = matches!(instruction.spec.opcode, Opcode::Inc | Opcode::IncChk);
-        let limit = if has_register(variable) && limit.register == variable {
-            self.copy(limit)
-        } else {
-            limit
-        };
-        let old = self.read(variable);
-        let new = old.offset(if up { 1 } else { 0xffff });
+        let in_register = has_register(variable);
+        // The limit is the value from before the count, even if it is the same variable.
+        if in_register && limit.register == variable {
+            limit = self.copy(limit);
+        }
+        let mut new = self.read(variable).offset(if up { 1 } else { 0xffff });
         self.write(variable, new);
-        let new = if has_register(variable) {
-            Value::register(variable)
-        } else {
-            new
-        };
+        if in_register {
+            new = Value::register(variable);
+        }
         let (a, b) = if up { (limit, new) } else { (new, limit) };
-        self.branch(instruction, Step::IfLess(Compare { a, b, target: 0 }));
+        self.branch(instruction, Step::IfLess(compare(a, b)));
     }
 
     /// Emits a step that leaves its result in a register, and stores that in `variable`.
@@ -153,14 +151,7 @@ impl Builder<'_> {
     fn relative(&mut self, instruction: &Instruction, relative: Relative, object: Value) {
         let store = instruction.store.unwrap_or_default();
         let a = self.produce(store, |to| Step::Relative(relative, object, to));
-        self.branch(
-            instruction,
-            Step::IfUnequal(Compare {
-                a,
-                b: Value::default(),
-                target: 0,
-            }),
-        );
+        self.branch(instruction, Step::IfUnequal(compare(a, Value::default())));
     }
 
     /// Takes the instruction's branch, if it has one, on the outcome of `test`.
@@ -176,48 +167,30 @@ impl Builder<'_> {
         else {
             // With nothing to compare, the test fails.
             let zero = Value::default();
-            return self.branch(
-                instruction,
-                Step::IfUnequal(Compare {
-                    a: zero,
-                    b: zero,
-                    target: 0,
-                }),
-            );
+            return self.branch(instruction, Step::IfUnequal(compare(zero, zero)));
         };
         self.flush();
         let after = self.next_index() + others.len() as u16 + 1;
         for &b in others {
-            let test = Step::IfEqual(Compare {
-                a,
-                b,
-                target: after,
-            });
             if when {
-                self.jump(test, target)
+                self.jump(Step::IfEqual(compare(a, b)), target);
             } else {
-                self.emit(test)
+                // One match settles it, so the remaining tests are skipped.
+                let target = after;
+                self.emit(Step::IfEqual(Compare { a, b, target }));
             }
         }
-        self.branch(
-            instruction,
-            Step::IfEqual(Compare {
-                a,
-                b: last,
-                target: 0,
-            }),
-        );
+        self.branch(instruction, Step::IfEqual(compare(a, last)));
     }
 
     fn call(&mut self, instruction: &Instruction, operands: Operands) {
         self.flush();
         let [routine, arguments @ ..] = operands;
-        let landing = self.destination(instruction.store.unwrap_or_default());
+        let store = instruction.store;
+        let landing = self.destination(store.unwrap_or_default());
         let link = Link {
             return_address: instruction.next,
-            destination: instruction
-                .store
-                .map_or(Destination::Discard, Destination::Store),
+            destination: store.map_or(Destination::Discard, Destination::Store),
             argument_count: instruction.operands.len().saturating_sub(1) as u8,
             landing,
             resume: if self.kept { self.next_index() + 1 } else { 0 },
@@ -250,10 +223,8 @@ impl Builder<'_> {
 
     fn describe(&mut self, instruction: &Instruction, operands: Operands) -> u16 {
         // These can end at the same address, and yet in another call of the routine.
-        let changes_frame = matches!(
-            instruction.spec.opcode,
-            Opcode::Restore | Opcode::RestoreUndo
-        ) || matches!(instruction.target(), Some(Target::Return(_)));
+        let restores = [Opcode::Restore, Opcode::RestoreUndo].contains(&instruction.spec.opcode);
+        let changes_frame = restores || matches!(instruction.target(), Some(Target::Return(_)));
         self.routine.rares.push(Rare {
             spec: instruction.spec,
             operands,

@@ -1,10 +1,10 @@
-//! Variables, branches, calls and returns, done the long way: by `pc` and the true stack.
+//! Variables, branches, calls and returns without translated steps, using `pc` and the real stack.
 
-use super::{End, Interrupted, Machine, Stage};
-use crate::Cause;
-use crate::code::decode::{Cursor, Target};
+use super::{Interrupted, Machine, Stage};
+use crate::code::decode::Target;
 use crate::memory::FIRST_GLOBAL;
 use crate::stack::{Destination, Link};
+use crate::{Cause, Request};
 
 /// How deep timer and newline routines may interrupt one another.
 pub const MAX_INTERRUPTS: usize = 16;
@@ -22,9 +22,7 @@ impl Machine {
         match variable {
             0 => self.pop(),
             1..FIRST_GLOBAL => Ok(self.memory.registers[usize::from(variable)]),
-            _ => self
-                .memory
-                .word(self.memory.global_address(variable).into()),
+            _ => self.memory.global(variable),
         }
     }
 
@@ -33,37 +31,30 @@ impl Machine {
         match variable {
             0 => self.stack.push(value)?,
             1..FIRST_GLOBAL => self.memory.registers[usize::from(variable)] = value,
-            _ => self
-                .memory
-                .set_word(self.memory.global_address(variable).into(), value)?,
+            _ => {
+                let address = self.memory.global_address(variable);
+                self.memory.set_word(address.into(), value)?;
+            }
         }
         Ok(())
     }
 
-    fn cursor(&self) -> Cursor<'_> {
-        Cursor {
-            memory: &self.memory,
-            address: self.pc,
-        }
-    }
-
     /// Stores a result as the byte at `pc` says.
     pub(super) fn store(&mut self, value: u16) -> Result<(), Cause> {
-        let variable = self.cursor().byte()?;
+        let variable = self.memory.cursor(self.pc).byte()?;
         self.pc += 1;
         self.write_variable(variable, value)
     }
 
     /// Branches on the outcome of a test, as the bytes at `pc` say.
     pub(super) fn branch(&mut self, outcome: bool) -> Result<(), Cause> {
-        let mut cursor = self.cursor();
+        let mut cursor = self.memory.cursor(self.pc);
         let branch = cursor.branch()?;
         self.pc = cursor.address;
         if branch.when == outcome {
-            self.go_to(branch.target)
-        } else {
-            Ok(())
+            self.go_to(branch.target)?;
         }
+        Ok(())
     }
 
     pub(super) fn go_to(&mut self, target: Target) -> Result<(), Cause> {
@@ -76,18 +67,13 @@ impl Machine {
 
     /// Calls a routine with the first `link.argument_count` of `arguments`.
     pub(super) fn call(&mut self, packed: u16, link: Link, arguments: &[u16]) -> Result<(), Cause> {
-        let mut cursor = Cursor {
-            memory: &self.memory,
-            address: self.memory.routine_address(packed),
-        };
-        let header = match packed {
-            0 => None,
-            _ => cursor
-                .routine_header()
-                .map(Some)
-                .or_else(|cause| self.memory.fault(cause))?,
-        };
-        let Some((local_count, mut locals)) = header else {
+        if packed == 0 {
+            return self.resume_caller(link, 0);
+        }
+        let mut cursor = self.memory.cursor(self.memory.routine_address(packed));
+        let header = cursor.routine_header().map(Some);
+        let Some((local_count, mut locals)) = header.or_else(|cause| self.memory.fault(cause))?
+        else {
             return self.resume_caller(link, 0);
         };
         let count = usize::from(link.argument_count);
@@ -102,7 +88,7 @@ impl Machine {
     /// Returns from the running routine. Returning from the first one ends the story.
     pub(super) fn give_back(&mut self, value: u16) -> Result<(), Cause> {
         let Some(frame) = self.stack.leave() else {
-            self.end = Some(End::Quit);
+            self.end = Some(Request::Quit);
             return Ok(());
         };
         self.memory.set_locals(&frame.caller_locals);
@@ -126,11 +112,8 @@ impl Machine {
         if self.interrupted.len() >= MAX_INTERRUPTS {
             return Err(Cause::StackOverflow);
         }
-        let text = std::mem::take(&mut self.output.text);
-        self.interrupted.push(Interrupted {
-            text,
-            task: self.task.take(),
-        });
+        let (text, task) = (std::mem::take(&mut self.output.text), self.task.take());
+        self.interrupted.push(Interrupted { text, task });
         let link = Link {
             return_address: self.pc,
             destination: Destination::Interrupt,
@@ -160,11 +143,8 @@ impl Machine {
         let unwind = self.depth().checked_sub(depth).ok_or(Cause::BadThrow)?;
         self.spend(unwind.into());
         for _ in 0..unwind {
-            if self
-                .stack
-                .leave()
-                .is_some_and(|frame| frame.link.destination == Destination::Interrupt)
-            {
+            let destination = self.stack.leave().map(|frame| frame.link.destination);
+            if destination == Some(Destination::Interrupt) {
                 self.interrupted.pop();
             }
         }

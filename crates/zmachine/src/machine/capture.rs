@@ -33,15 +33,10 @@ impl Machine {
     }
 
     pub(super) fn close_table(&mut self) -> Result<(), Cause> {
-        let Some(Table {
-            address,
-            length,
-            width,
-        }) = self.output.tables.pop()
-        else {
+        let Some(table) = self.output.tables.pop() else {
             return Ok(());
         };
-        let address = usize::from(address);
+        let (address, length) = (usize::from(table.address), table.length);
         if self.version() != 6 {
             return self.memory.set_word(address, length);
         }
@@ -50,12 +45,11 @@ impl Machine {
         let printed = text.iter().filter(|&&code| code != NEWLINE).count();
         self.memory
             .set_word(header::PRINTED_WIDTH, printed as u16)?;
-        match width {
-            None => self.memory.set_word(address, length),
-            Some(width) => self
-                .memory
-                .set_bytes(address, &formatted(&text, usize::from(width).max(1))),
-        }
+        let Some(width) = table.width else {
+            return self.memory.set_word(address, length);
+        };
+        let lines = formatted(&text, usize::from(width).max(1));
+        self.memory.set_bytes(address, &lines)
     }
 }
 
@@ -63,14 +57,11 @@ impl Machine {
 fn formatted(text: &[u8], width: usize) -> Vec<u8> {
     let mut table = Vec::new();
     let text = text.strip_suffix(&[NEWLINE]).unwrap_or(text);
-    for mut rest in text
-        .split(|&code| code == NEWLINE)
-        .filter(|_| !text.is_empty())
-    {
+    let paragraphs = text.split(|&code| code == NEWLINE);
+    for mut rest in paragraphs.filter(|_| !text.is_empty()) {
         loop {
-            let space = rest
-                .get(..=width)
-                .map(|head| head.iter().rposition(|&code| code == b' '));
+            let head = rest.get(..=width);
+            let space = head.map(|head| head.iter().rposition(|&code| code == b' '));
             let (line, after) = match space {
                 None => (rest, &[][..]),
                 Some(None) => rest.split_at(width),

@@ -79,9 +79,9 @@ impl Machine {
     }
 
     pub(super) fn file_request(&self, task: &Task) -> Result<Request, Cause> {
-        let [table, size, ..] = task.operands;
+        let ([table, size, ..], memory) = (task.operands, self.memory.dynamic());
         Ok(match (task.spec.opcode, task.count) {
-            (Opcode::Save, 0) => Request::Save(self.quetzal()),
+            (Opcode::Save, 0) => Request::Save(quetzal::write(&self.story, memory, &self.thread())),
             (Opcode::Save, _) => Request::SaveData(
                 self.data_file(task)?,
                 self.memory.bytes(table.into(), size.into())?,
@@ -91,22 +91,15 @@ impl Machine {
         })
     }
 
-    fn quetzal(&self) -> Vec<u8> {
-        quetzal::write(&self.story, self.memory.dynamic(), &self.thread())
-    }
-
     fn data_file(&self, task: &Task) -> Result<DataFile, Cause> {
         let given = match usize::from(task.operands[2]) {
             0 => Vec::new(),
-            name => self
-                .memory
-                .bytes(name + 1, self.memory.byte(name)?.into())?,
+            name => self.memory.counted_bytes(name)?,
         };
-        let stem = given
+        let stem: String = given
             .iter()
             .map(|&code| char::from(code).to_ascii_lowercase())
-            .take_while(|&c| c != '.');
-        let stem: String = stem
+            .take_while(|&c| c != '.')
             .filter(|&c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
             .take(MAX_NAME)
             .collect();

@@ -14,12 +14,10 @@ const ANY_TERMINATOR: u8 = 255;
 impl Task {
     /// A read's interval in tenths of a second, and its routine.
     fn timer(&self) -> Option<(u16, u16)> {
-        let first = if self.spec.opcode == Opcode::Read {
-            2
-        } else {
-            1
+        let (tenths, routine) = match (self.spec.opcode, self.operands) {
+            (Opcode::Read, [_, _, tenths, routine, ..]) => (tenths, routine),
+            (_, [_, tenths, routine, ..]) => (tenths, routine),
         };
-        let (tenths, routine) = (self.operands[first], self.operands[first + 1]);
         (tenths != 0 && routine != 0).then_some((tenths, routine))
     }
 }
@@ -37,9 +35,7 @@ impl Machine {
         let line = clean(line);
         // In version 6 the story does this itself.
         if self.output.is_transcribing() && self.version() != 6 && terminator == NEWLINE {
-            let printed = self
-                .preloaded(task.operands[0])
-                .map_or(0, |text| text.len());
+            let printed = self.preloaded(task.operands[0]).unwrap_or_default().len();
             self.output.echo = line.chars().skip(printed).chain(['\n']).collect();
         }
         let result = self.finish_line(&task, &line, terminator);
@@ -83,13 +79,11 @@ impl Machine {
     }
 
     /// Goes on with a read whose timer routine has returned.
-    pub(super) fn after_timer(&mut self, task: Task, abort: bool) -> Result<(), Cause> {
+    pub(super) fn after_timer(&mut self, mut task: Task, abort: bool) -> Result<(), Cause> {
         match (abort, task.spec.opcode) {
             (false, _) => {
-                self.task = Some(Task {
-                    stage: Stage::Fresh,
-                    ..task
-                })
+                task.stage = Stage::Fresh;
+                self.task = Some(task);
             }
             // The line is kept, since stories carry it over into their next read.
             (true, Opcode::Read) => {
@@ -126,11 +120,8 @@ impl Machine {
     /// How many characters an input buffer takes.
     fn capacity(&self, buffer: u16) -> Result<usize, Cause> {
         let size = usize::from(self.memory.byte(buffer.into())?);
-        Ok(if self.version() <= 4 {
-            size.saturating_sub(1)
-        } else {
-            size
-        })
+        // Up to version 4 the text ends in a zero, which takes one place.
+        Ok(size.saturating_sub(usize::from(self.version() <= 4)))
     }
 
     /// The input that the story has supplied. Some stories claim more than fits.
@@ -150,13 +141,10 @@ impl Machine {
 
     fn buffered_text(&self, buffer: u16) -> Result<Vec<u8>, Cause> {
         let start = usize::from(buffer) + self.text_offset();
-        let length = match self.version() {
-            ..=4 => (0..MAX_LINE)
-                .take_while(|n| self.memory.peek(start + n).is_some_and(|code| code != 0))
-                .count(),
-            _ => self.memory.byte(start - 1)?.into(),
-        };
-        self.memory.bytes(start, length)
+        if self.version() >= 5 {
+            return self.memory.counted_bytes(start - 1);
+        }
+        Ok(self.memory.zero_ended_bytes(start, MAX_LINE))
     }
 
     fn terminators(&self) -> Vec<Key> {
@@ -164,30 +152,21 @@ impl Machine {
         if self.version() < 5 || table == 0 {
             return Vec::new();
         }
-        let codes =
-            (table..table + 256).map_while(|at| self.memory.peek(at).filter(|&code| code != 0));
-        let codes: Vec<u8> = codes.collect();
+        let codes = self.memory.zero_ended_bytes(table, 256);
         let listed = |code: &u8| codes.contains(code) || codes.contains(&ANY_TERMINATOR);
-        (0..=u8::MAX)
-            .filter(listed)
-            .filter_map(Key::terminator)
-            .collect()
+        let codes = (0..=u8::MAX).filter(listed);
+        codes.filter_map(Key::terminator).collect()
     }
 
     fn finish_line(&mut self, task: &Task, line: &str, terminator: u8) -> Result<(), Cause> {
         let [buffer, parse, ..] = task.operands;
         let charset = self.story.charset();
         let code = |c: char| {
-            c.to_lowercase()
-                .chain([c])
-                .find_map(|c| charset.to_zscii(c))
-                .unwrap_or(b'?')
+            let mut spellings = c.to_lowercase().chain([c]);
+            spellings.find_map(|c| charset.to_zscii(c)).unwrap_or(b'?')
         };
-        let mut text: Vec<u8> = line
-            .chars()
-            .take(self.capacity(buffer)?)
-            .map(code)
-            .collect();
+        let fitting = line.chars().take(self.capacity(buffer)?);
+        let mut text: Vec<u8> = fitting.map(code).collect();
         match self.version() {
             ..=4 => text.push(0),
             _ => text.insert(0, text.len() as u8),
@@ -197,10 +176,9 @@ impl Machine {
             self.tokenise(buffer, parse, 0, false)?;
         }
         if task.spec.stores() {
-            self.store(terminator.into())
-        } else {
-            Ok(())
+            self.store(terminator.into())?;
         }
+        Ok(())
     }
 
     /// Fills a parse table. With `keep_unknown`, the entries of unknown words are left alone.
@@ -211,39 +189,29 @@ impl Machine {
         dictionary: u16,
         keep_unknown: bool,
     ) -> Result<(), Cause> {
-        let dictionary = if dictionary == 0 {
-            self.memory.header(header::DICTIONARY)
-        } else {
-            dictionary
+        let dictionary = match dictionary {
+            0 => self.memory.header(header::DICTIONARY),
+            own => own,
         };
         let dictionary = Dictionary::at(&self.memory, dictionary.into())?;
         let (text, parse) = (self.buffered_text(buffer)?, usize::from(parse));
         self.spend(text.len());
         let mut count = 0;
         let mut starts_command = true;
-        for place in dictionary
-            .split(&text)
-            .take(self.memory.byte(parse)?.into())
-        {
+        let most_words = self.memory.byte(parse)?.into();
+        for place in dictionary.split(&text).take(most_words) {
             let word = &text[place.clone()];
-            let meant = if starts_command && self.options.expand_abbreviations {
-                expand(word)
-            } else {
-                word
-            };
+            let expands = starts_command && self.options.expand_abbreviations;
+            let meant = if expands { expand(word) } else { word };
             starts_command = dictionary.is_separator(word[0]) || word == b"then";
-            let entry = dictionary.find(
-                &self.memory,
-                &dictionary::encode(&self.story.alphabets, self.version(), meant),
-            )?;
+            let encoded = dictionary::encode(&self.story.alphabets, self.version(), meant);
+            let entry = dictionary.find(&self.memory, &encoded)?;
             self.spend(dictionary.search_cost());
             if entry != 0 || !keep_unknown {
                 let [high, low] = entry.to_be_bytes();
                 let position = (place.start + self.text_offset()) as u8;
-                self.memory.set_bytes(
-                    parse + 2 + 4 * count,
-                    &[high, low, word.len() as u8, position],
-                )?;
+                let parsed = [high, low, word.len() as u8, position];
+                self.memory.set_bytes(parse + 2 + 4 * count, &parsed)?;
             }
             count += 1;
         }
@@ -251,13 +219,9 @@ impl Machine {
     }
 
     pub(super) fn encode_text(&mut self, text: u16, length: u16, to: u16) -> Result<(), Cause> {
-        let mut word = self.memory.bytes(text.into(), usize::from(length).min(9))?;
-        word.truncate(
-            word.iter()
-                .position(|&code| code == 0)
-                .unwrap_or(word.len()),
-        );
-        let encoded = dictionary::encode(&self.story.alphabets, self.version(), &word);
+        let bytes = self.memory.bytes(text.into(), usize::from(length).min(9))?;
+        let word = bytes.split(|&code| code == 0).next().unwrap_or_default();
+        let encoded = dictionary::encode(&self.story.alphabets, self.version(), word);
         self.memory
             .set_bytes(to.into(), encoded.map(u16::to_be_bytes).as_flattened())
     }
@@ -265,10 +229,8 @@ impl Machine {
 
 /// A line of bounded length, with a space for each control character.
 fn clean(line: &str) -> String {
-    line.chars()
-        .take(MAX_LINE)
-        .map(|c| if c.is_control() { ' ' } else { c })
-        .collect()
+    let printable = |c: char| if c.is_control() { ' ' } else { c };
+    line.chars().take(MAX_LINE).map(printable).collect()
 }
 
 /// The commands that early stories have no abbreviation for.

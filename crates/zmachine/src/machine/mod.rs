@@ -23,7 +23,7 @@ use std::sync::Arc;
 use self::output::Output;
 use self::undo::History;
 use crate::code::decode::MAX_OPERANDS;
-use crate::code::{Routine, Routines};
+use crate::code::{self, Routine, Routines};
 use crate::memory::{FIRST_GLOBAL, Memory};
 use crate::opcode::{Opcode, Spec};
 use crate::random::Random;
@@ -33,7 +33,7 @@ use crate::{Cause, Fault, Flow, Options, Request, Scoring, Screen, Story, Stream
 /// The budget that it takes to make one step, and to translate an instruction on its own.
 const TRANSLATION_COST: usize = 40;
 
-/// A run counts for this much against the patience, so that a loop of requests ends too.
+/// Each run counts at least this much against `Options::patience`, to end a loop of requests too.
 const LEAST_RUN: u64 = 1000;
 
 /// One game in progress. It is `Send`. An answer to a request that was not made is ignored.
@@ -49,7 +49,8 @@ pub struct Machine {
     task: Option<Task>,
     /// What each running timer or newline routine has interrupted, outermost first.
     interrupted: Vec<Interrupted>,
-    end: Option<End>,
+    /// `Quit` or `Fault`, once the story is over.
+    end: Option<Request>,
     output: Output,
     random: Random,
     history: History,
@@ -89,12 +90,6 @@ enum Stage {
 struct Interrupted {
     text: String,
     task: Option<Task>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum End {
-    Quit,
-    Fault(Fault),
 }
 
 /// Why an instruction, or the printing after it, did not finish.
@@ -158,9 +153,8 @@ impl Machine {
         ) {
             return request;
         }
-        self.idle = self
-            .idle
-            .saturating_add(self.fuel.abs_diff(budget.into()).max(LEAST_RUN));
+        let spent = self.fuel.abs_diff(budget.into()).max(LEAST_RUN);
+        self.idle = self.idle.saturating_add(spent);
         if self.options.patience.is_some_and(|limit| self.idle > limit) {
             self.fail(Cause::EndlessLoop);
         }
@@ -203,15 +197,12 @@ impl Machine {
     ) -> Result<Option<Request>, Stop> {
         self.spend(1);
         self.catch_up(screen)?;
-        if let Some(end) = self.end {
+        if self.end.is_some() {
             // A story that is over has no more routines run, not even on a new line.
             if let Err(stop @ (Stop::Pause | Stop::Stream(..))) = self.flush(screen) {
                 return Err(stop);
             }
-            return Ok(Some(match end {
-                End::Quit => Request::Quit,
-                End::Fault(fault) => Request::Fault(fault),
-            }));
+            return Ok(self.end.clone());
         }
         match self.task.take() {
             Some(task) => self.perform(task, screen)?,
@@ -226,9 +217,7 @@ impl Machine {
         let packed = self.stack.routine;
         let made = self.story.code.add(routines, &self.memory, packed);
         self.spend(made * TRANSLATION_COST);
-        if let Some(routine) = routines
-            .get(usize::from(packed))
-            .and_then(|slot| slot.get())
+        if let Some(routine) = code::translated(routines, packed)
             && let Some(start) = routine.entry(self.pc)
         {
             return self.run_steps(routines, routine, start, screen);
@@ -266,10 +255,8 @@ impl Machine {
     }
 
     fn fail(&mut self, cause: Cause) {
-        self.end = Some(End::Fault(Fault {
-            cause,
-            address: self.pc,
-        }));
+        let address = self.pc;
+        self.end = Some(Request::Fault(Fault { cause, address }));
         self.task = None;
     }
 
@@ -309,12 +296,8 @@ impl Machine {
 
     /// Global variable 0 to 239.
     pub fn global(&self, number: u8) -> u16 {
-        let address = number
-            .checked_add(FIRST_GLOBAL)
-            .map(|variable| self.memory.global_address(variable));
-        address
-            .and_then(|address| self.memory.word(address.into()).ok())
-            .unwrap_or(0)
+        let variable = number.checked_add(FIRST_GLOBAL);
+        variable.map_or(0, |variable| self.memory.global(variable).unwrap_or(0))
     }
 
     /// The story that is being played.

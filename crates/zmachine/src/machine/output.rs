@@ -39,7 +39,7 @@ impl Machine {
     pub fn set_transcript(&mut self, on: bool) {
         self.output.flags = self.output.flags & !TRANSCRIPT_BIT | u16::from(on);
         let flags = self.memory.header(header::FLAGS_2) & !TRANSCRIPT_BIT | u16::from(on);
-        self.memory.overwrite(header::FLAGS_2, &flags.to_be_bytes());
+        self.memory.overwrite_word(header::FLAGS_2, flags);
     }
 
     pub(super) fn select_output(
@@ -64,10 +64,6 @@ impl Machine {
             _ => {}
         }
         Ok(())
-    }
-
-    pub(super) fn select_input(&self, task: &mut Task) -> Result<(), Stop> {
-        announce(task, Stream::Playback, task.operands[0] == 1)
     }
 
     /// Hands the screen all that it has not had yet.
@@ -107,17 +103,14 @@ impl Machine {
         let flags = self.memory.header(header::FLAGS_2);
         let changed = flags ^ self.output.flags;
         if changed & FIXED_PITCH_BIT != 0 {
-            screen
-                .apply(&Op::FixedPitch(flags & FIXED_PITCH_BIT != 0))
-                .proceed()?;
+            let is_fixed = flags & FIXED_PITCH_BIT != 0;
+            screen.apply(&Op::FixedPitch(is_fixed)).proceed()?;
             self.output.flags ^= FIXED_PITCH_BIT;
         }
         if changed & TRANSCRIPT_BIT != 0 {
             self.output.flags ^= TRANSCRIPT_BIT;
-            return Err(Stop::Stream(
-                Stream::Transcript,
-                flags & TRANSCRIPT_BIT != 0,
-            ));
+            let is_on = flags & TRANSCRIPT_BIT != 0;
+            return Err(Stop::Stream(Stream::Transcript, is_on));
         }
         Ok(())
     }
@@ -132,10 +125,8 @@ impl Output {
     fn deliver(&self, screen: &mut dyn Screen, done: &mut usize) -> Result<(), Stop> {
         while *done < self.text.len() {
             let rest = &self.text[*done..];
-            let plain = rest
-                .bytes()
-                .position(|byte| byte <= TABLE_ROW as u8)
-                .unwrap_or(rest.len());
+            let marker = rest.bytes().position(|byte| byte <= TABLE_ROW as u8);
+            let plain = marker.unwrap_or(rest.len());
             let (taken, copy, result) = if plain > 0 {
                 let (taken, result) = self.offer(&rest[..plain], screen);
                 (taken, &rest[..taken], result)
@@ -160,26 +151,21 @@ impl Output {
     }
 
     fn offer(&self, text: &str, screen: &mut dyn Screen) -> (usize, Result<(), Stop>) {
-        let printed = if self.muted {
-            Printed::All
-        } else {
-            screen.print(text)
-        };
-        match printed {
-            Printed::All => (text.len(), Ok(())),
-            Printed::Until(taken, flow) => {
-                match (text.floor_char_boundary(taken), flow.proceed()) {
-                    // A screen that takes nothing has paused, whatever it says.
-                    (0, Ok(())) => (0, Err(Stop::Pause)),
-                    outcome => outcome,
-                }
-            }
+        if !self.muted
+            && let Printed::Until(taken, flow) = screen.print(text)
+        {
+            return match (text.floor_char_boundary(taken), flow.proceed()) {
+                // A screen that takes nothing has paused, whatever it says.
+                (0, Ok(())) => (0, Err(Stop::Pause)),
+                outcome => outcome,
+            };
         }
+        (text.len(), Ok(()))
     }
 }
 
 /// Tells the host of a stream, the first time that `task` is performed.
-fn announce(task: &mut Task, stream: Stream, on: bool) -> Result<(), Stop> {
+pub(super) fn announce(task: &mut Task, stream: Stream, on: bool) -> Result<(), Stop> {
     match std::mem::replace(&mut task.stage, Stage::Asked) {
         Stage::Fresh => Err(Stop::Stream(stream, on)),
         _ => Ok(()),

@@ -14,10 +14,8 @@ impl Machine {
     /// Prints the string at `address`, and returns the address after it.
     pub(super) fn print_string(&mut self, address: usize) -> Result<usize, Cause> {
         let mut zscii = std::mem::take(&mut self.output.scratch);
-        let (end, words) = self
-            .story
-            .alphabets
-            .decode(&self.memory, address, &mut zscii)?;
+        let alphabets = &self.story.alphabets;
+        let (end, words) = alphabets.decode(&self.memory, address, &mut zscii)?;
         self.spend(words);
         self.print_zscii(&zscii)?;
         zscii.clear();
@@ -37,26 +35,17 @@ impl Machine {
         let mut zscii = Vec::new();
         if let Ok(Some(name)) = self.memory.object_name(object) {
             // What came before a fault is still the best name that there is.
-            let words = self
-                .story
-                .alphabets
-                .decode(&self.memory, name, &mut zscii)
-                .map_or(MAX_WORDS, |read| read.1);
-            self.spend(words);
+            let read = self.story.alphabets.decode(&self.memory, name, &mut zscii);
+            self.spend(read.map_or(MAX_WORDS, |(_, words)| words));
         }
         self.plain_text(&zscii)
     }
 
     /// Some ZSCII as one line of text.
     pub(super) fn plain_text(&self, zscii: &[u8]) -> String {
-        let plain = |&code| {
-            self.story
-                .charset()
-                .to_char(code)
-                .filter(|&c| c != '\n')
-                .unwrap_or(' ')
-        };
-        zscii.iter().map(plain).collect()
+        let charset = self.story.charset();
+        let printed = |&code| charset.to_char(code).unwrap_or(' ');
+        String::from_iter(zscii.iter().map(printed)).replace('\n', " ")
     }
 
     pub(super) fn print_zscii(&mut self, zscii: &[u8]) -> Result<(), Cause> {
@@ -64,16 +53,13 @@ impl Machine {
         let Some(table) = self.output.tables.last_mut() else {
             let charset = self.story.charset();
             let printing = zscii.iter().filter(|&&code| code != 0);
-            self.output
-                .text
-                .extend(printing.map(|&code| charset.to_char(code).unwrap_or('?')));
+            let chars = printing.map(|&code| charset.to_char(code).unwrap_or('?'));
+            self.output.text.extend(chars);
             return Ok(());
         };
         for part in zscii.split(|&code| code == 0) {
-            self.memory.set_bytes(
-                usize::from(table.address) + 2 + usize::from(table.length),
-                part,
-            )?;
+            let end = usize::from(table.address) + 2 + usize::from(table.length);
+            self.memory.set_bytes(end, part)?;
             table.length = table.length.wrapping_add(part.len() as u16);
         }
         Ok(())
@@ -87,24 +73,13 @@ impl Machine {
         self.print_zscii(&[self.story.charset().to_zscii(c).unwrap_or(b'?')])
     }
 
-    pub(super) fn print_table(
-        &mut self,
-        table: u16,
-        width: u16,
-        height: u16,
-        skip: u16,
-    ) -> Result<(), Cause> {
-        let (width, height) = (usize::from(width), usize::from(height));
+    pub(super) fn print_table(&mut self, task: &Task) -> Result<(), Cause> {
+        let [table, width, _, skip, ..] = task.operands.map(usize::from);
+        let height = usize::from(task.optional(2).unwrap_or(1));
         if (width + 1) * height > MAX_RECTANGLE {
             return Err(Cause::EndlessText);
         }
-        (0..height).try_for_each(|row| {
-            self.print_row(
-                row,
-                usize::from(table) + row * (width + usize::from(skip)),
-                width,
-            )
-        })
+        (0..height).try_for_each(|row| self.print_row(row, table + row * (width + skip), width))
     }
 
     /// Prints lines that each follow their length, up to a length of 0.
@@ -129,9 +104,8 @@ impl Machine {
 
     fn print_row(&mut self, row: usize, address: usize, width: usize) -> Result<(), Cause> {
         if self.output.tables.is_empty() {
-            self.output
-                .text
-                .push(if row == 0 { TABLE_START } else { TABLE_ROW });
+            let marker = if row == 0 { TABLE_START } else { TABLE_ROW };
+            self.output.text.push(marker);
         } else if row > 0 {
             self.print_zscii(&[NEWLINE])?;
         }

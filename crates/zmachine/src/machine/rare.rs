@@ -1,10 +1,11 @@
 //! Performs the instructions that have no steps of their own.
 
-use super::{End, Machine, Stop, Task};
+use super::output::announce;
+use super::{Machine, Stop, Task};
 use crate::code::decode::Target;
 use crate::opcode::Opcode;
 use crate::zscii::{self, NEWLINE};
-use crate::{Cause, Screen, header};
+use crate::{Cause, Request, Screen, Stream, header};
 
 /// The budget that any of them takes.
 const COST: usize = 8;
@@ -36,12 +37,12 @@ impl Machine {
             PrintChar => self.print_zscii(&[u8::try_from(a).unwrap_or(b'?')])?,
             PrintNum => self.print_zscii((a as i16).to_string().as_bytes())?,
             PrintUnicode => self.print_unicode(zscii::printable(a))?,
-            PrintTable => self.print_table(a, b, task.optional(2).unwrap_or(1), d)?,
+            PrintTable => self.print_table(task)?,
             PrintForm => self.print_form(a)?,
             NewLine => self.print_zscii(&[NEWLINE])?,
             CheckUnicode => self.store(self.unicode_support(a))?,
             OutputStream => self.select_output(task, screen)?,
-            InputStream => self.select_input(task)?,
+            InputStream => announce(task, Stream::Playback, a == 1)?,
 
             Read | ReadChar => self.read(task, screen)?,
             Tokenise => self.tokenise(a, b, c, d != 0)?,
@@ -55,7 +56,7 @@ impl Machine {
                 self.spend(self.memory.dynamic().len());
                 self.restart();
             }
-            Quit => self.end = Some(End::Quit),
+            Quit => self.end = Some(Request::Quit),
 
             Inc | Dec | IncChk | DecChk | Load | Store | Pull => self.on_variable(task)?,
             Jump => self.go_to(Target::relative(self.pc, a as i16))?,
@@ -66,7 +67,7 @@ impl Machine {
             Piracy => self.branch(!self.options.pirated)?,
 
             CopyTable => self.copy_table(a, b, c as i16)?,
-            ScanTable => self.scan_table(a, b, c, task.optional(3))?,
+            ScanTable => self.scan_table(task)?,
             PushStack => self.push_user_stack(a, b)?,
             PullStack => self.pull_user_stack(task.optional(0))?,
             PopStack => self.drop_from_stack(a, task.optional(1))?,
@@ -80,12 +81,10 @@ impl Machine {
     /// An opcode that names a variable, where the name is itself computed. The top of the
     /// stack is used in place.
     fn on_variable(&mut self, task: &Task) -> Result<(), Cause> {
-        let (opcode, variable, operand) =
-            (task.spec.opcode, task.operands[0] as u8, task.operands[1]);
-        let operand = if opcode == Opcode::Pull {
-            self.pop()?
-        } else {
-            operand
+        let (opcode, variable) = (task.spec.opcode, task.operands[0] as u8);
+        let operand = match opcode {
+            Opcode::Pull => self.pop()?,
+            _ => task.operands[1],
         };
         let old = self.read_variable(variable)?;
         let new = match opcode {
@@ -113,13 +112,11 @@ impl Machine {
     }
 
     fn verify(&mut self) -> Result<(), Cause> {
-        let length =
-            usize::from(self.story.header(header::LENGTH)) * header::length_unit(self.version());
+        let length = header::length(&self.story.bytes);
         self.spend(length / 4);
         // A story too early to give its length has no checksum either.
-        self.branch(
-            length == 0 || header::checksum(&self.story.bytes[..length]) == self.story.checksum(),
-        )
+        let checksum = header::checksum(&self.story.bytes[..length]);
+        self.branch(length == 0 || checksum == self.story.checksum())
     }
 
     /// Bit 0 says that a character can be printed, and bit 1 that it can be typed.
@@ -128,10 +125,7 @@ impl Machine {
         if u32::from(c) != code_point.into() || c > self.options.capabilities.highest_char {
             return 0;
         }
-        if self.story.charset().to_zscii(c).is_some() {
-            3
-        } else {
-            1
-        }
+        let can_be_typed = self.story.charset().to_zscii(c).is_some();
+        1 | u16::from(can_be_typed) << 1
     }
 }

@@ -9,13 +9,13 @@ use super::calls::MAX_INTERRUPTS;
 use super::capture::{MAX_TABLES, Table};
 use super::output::FIXED_PITCH_BIT;
 use super::undo::Turn;
-use super::{End, Interrupted, Machine, Stage, Task};
+use super::{Interrupted, Machine, Stage, Task};
 use crate::code::decode::MAX_OPERANDS;
 use crate::iff::{Reader, Writer};
 use crate::opcode::Spec;
 use crate::random::Random;
 use crate::stack::Thread;
-use crate::{Op, Options, SaveError, Story, difference, header, quetzal};
+use crate::{Op, Options, Request, SaveError, Story, difference, header, quetzal};
 
 const MAGIC: &[u8] = b"ZSNP";
 const FORMAT: u16 = 1;
@@ -31,10 +31,8 @@ impl Machine {
         let mut out = Writer(MAGIC.to_vec());
         out.u16(FORMAT);
         quetzal::write_identity(&mut out, &self.story);
-        out.block(&difference::between(
-            self.story.dynamic(),
-            self.memory.dynamic(),
-        ));
+        let changes = difference::between(self.story.dynamic(), self.memory.dynamic());
+        out.block(&changes);
         write_thread(&mut out, &self.thread());
         self.random.write(&mut out);
         out.u8(self.end.is_some().into());
@@ -58,12 +56,11 @@ impl Machine {
         let thread = read_thread(input)?;
         let mut machine = Self::new(story, options);
         // `load` keeps the Flags 2 that it finds.
-        machine
-            .memory
-            .overwrite(header::FLAGS_2, &memory[header::FLAGS_2..][..2]);
+        let flags = header::word(&memory, header::FLAGS_2);
+        machine.memory.overwrite_word(header::FLAGS_2, flags);
         machine.load(&memory, thread);
         machine.random = Random::read(input, machine.options.seed)?;
-        machine.end = (input.u8()? != 0).then_some(End::Quit);
+        machine.end = (input.u8()? != 0).then_some(Request::Quit);
         machine.read_unfinished(input)?;
         machine.read_streams(input)?;
         machine.read_history(input)?;
@@ -75,10 +72,8 @@ impl Machine {
         let version = self.version();
         (self.output.text, self.task) = (read_text(input)?, read_task(input, version)?);
         for _ in 0..count(input, MAX_INTERRUPTS)? {
-            self.interrupted.push(Interrupted {
-                text: read_text(input)?,
-                task: read_task(input, version)?,
-            });
+            let (text, task) = (read_text(input)?, read_task(input, version)?);
+            self.interrupted.push(Interrupted { text, task });
         }
         Ok(())
     }
@@ -101,12 +96,10 @@ impl Machine {
         self.output.muted = input.u8()? != 0;
         self.output.flags = input.u16()?;
         for _ in 0..count(input, MAX_TABLES)? {
-            let (address, length) = (input.u16()?, input.u16()?);
-            let width = (input.u8()? != 0).then_some(input.u16()?);
             self.output.tables.push(Table {
-                address,
-                length,
-                width,
+                address: input.u16()?,
+                length: input.u16()?,
+                width: (input.u8()? != 0).then_some(input.u16()?),
             });
         }
         Ok(())
@@ -123,18 +116,16 @@ impl Machine {
     }
 
     fn read_history(&mut self, input: &mut Reader) -> Result<(), SaveError> {
+        let version = self.version();
         self.history.kept_by_story = input.u8()? != 0;
         for _ in 0..input.u32()? {
-            let (difference, thread) = (input.block()?.into(), read_thread(input)?);
-            let prompt = read_task(input, self.version())?;
             self.history.turns.push_back(Turn {
-                difference,
-                thread,
-                prompt,
+                difference: input.block()?.into(),
+                thread: read_thread(input)?,
+                prompt: read_task(input, version)?,
             });
         }
-        self.history
-            .trim(self.options.undo_slots, self.options.undo_bytes);
+        self.history.trim(&self.options);
         Ok(())
     }
 }
@@ -160,17 +151,13 @@ fn digest(bytes: &[u8]) -> u32 {
 }
 
 fn index_of<T: PartialEq>(choices: &[T], chosen: &T) -> u8 {
-    choices
-        .iter()
-        .position(|choice| choice == chosen)
-        .unwrap_or(0) as u8
+    let index = choices.iter().position(|choice| choice == chosen);
+    index.unwrap_or(0) as u8
 }
 
 fn choice<T: Clone>(input: &mut Reader, choices: &[T]) -> Result<T, SaveError> {
-    choices
-        .get(usize::from(input.u8()?))
-        .cloned()
-        .ok_or(NONSENSE)
+    let index = usize::from(input.u8()?);
+    choices.get(index).cloned().ok_or(NONSENSE)
 }
 
 fn count(input: &mut Reader, most: usize) -> Result<u8, SaveError> {
@@ -214,21 +201,17 @@ fn read_task(input: &mut Reader, version: u8) -> Result<Option<Task>, SaveError>
     if input.u8()? == 0 {
         return Ok(None);
     }
-    let (spec, count) = (
-        Spec::find(input.u16()?, version),
-        count(input, MAX_OPERANDS)?,
-    );
+    let spec = Spec::find(input.u16()?, version);
+    let count = count(input, MAX_OPERANDS)?;
     let mut operands = [0; MAX_OPERANDS];
     for operand in &mut operands[..count.into()] {
         *operand = input.u16()?;
     }
-    let stage = choice(input, &STAGES)?;
-    let line = (input.u8()? != 0).then_some(read_text(input)?);
     Ok(Some(Task {
         spec,
         operands,
         count,
-        stage,
-        line,
+        stage: choice(input, &STAGES)?,
+        line: (input.u8()? != 0).then_some(read_text(input)?),
     }))
 }

@@ -6,7 +6,7 @@
 
 use super::{Machine, Stage, Stop, Task};
 use crate::code::step::{CallSite, Compare, Compute, Rare, Step, Value};
-use crate::code::{Routine, Routines};
+use crate::code::{Routine, Routines, translated};
 use crate::objects::Relative;
 use crate::{Cause, Screen};
 
@@ -64,13 +64,10 @@ impl Machine {
                 self.pc = place.routine.entry_address(place.next());
                 Ok(())
             }
-            Ok(Exit::Call(packed, site)) => self
-                .call(
-                    packed,
-                    site.link,
-                    &site.arguments.map(|argument| self.value(argument)),
-                )
-                .map_err(Stop::from),
+            Ok(Exit::Call(packed, site)) => {
+                let arguments = site.arguments.map(|argument| self.value(argument));
+                self.call(packed, site.link, &arguments).map_err(Stop::from)
+            }
             Ok(Exit::Return(value)) => self.give_back(value).map_err(Stop::from),
             Err(stop) => Err(stop),
         };
@@ -115,10 +112,8 @@ impl Machine {
             }};
         }
         loop {
-            let step = place
-                .ahead
-                .next()
-                .expect("a routine ends in a jump or a return");
+            let step = place.ahead.next();
+            let step = step.expect("a routine ends in a jump or a return");
             place.fuel -= 1;
             match step {
                 &Step::Move(value, to) => self.set(to, self.value(value)),
@@ -165,10 +160,8 @@ impl Machine {
                         .set_attribute(self.value(object), self.value(attribute), on)?
                 }
                 &Step::Insert(object, parent) => {
-                    place.fuel -= i64::from(
-                        self.memory
-                            .insert_object(self.value(object), self.value(parent))?,
-                    )
+                    let (object, parent) = (self.value(object), self.value(parent));
+                    place.fuel -= i64::from(self.memory.insert_object(object, parent)?)
                 }
                 &Step::Remove(object) => {
                     place.fuel -= i64::from(self.memory.remove_object(self.value(object))?)
@@ -183,11 +176,11 @@ impl Machine {
                 &Step::PropertyLength(data, to) => {
                     self.set(to, self.memory.property_length(self.value(data))?)
                 }
-                &Step::PutProperty(object, number, value) => self.memory.put_property(
-                    self.value(object),
-                    self.value(number),
-                    self.value(value),
-                )?,
+                &Step::PutProperty(object, number, value) => {
+                    let (object, number) = (self.value(object), self.value(number));
+                    self.memory
+                        .put_property(object, number, self.value(value))?
+                }
 
                 &Step::Jump(target) => jump!(target),
                 Step::IfEqual(step) => jump_if!(step, |a, b| a == b),
@@ -199,9 +192,8 @@ impl Machine {
                     jump_if!(step, |a, b| self.memory.attribute(a, b)? == *when)
                 }
                 Step::IfInside(when, step) => {
-                    jump_if!(step, |a, b| (self.memory.relative(a, Relative::Parent)?
-                        == b)
-                        == *when)
+                    let parent = |object| self.memory.relative(object, Relative::Parent);
+                    jump_if!(step, |a, b| (parent(a)? == b) == *when)
                 }
                 Step::IfArgument(when, step) => {
                     jump_if!(step, |a, _| (a <= self.stack.argument_count()) == *when)
@@ -247,10 +239,7 @@ impl Machine {
         site: u16,
     ) -> Result<Option<Exit<'a>>, Cause> {
         let (packed, site) = (self.value(routine), &place.routine.calls[usize::from(site)]);
-        let Some(callee) = routines
-            .get(usize::from(packed))
-            .and_then(|slot| slot.get())
-        else {
+        let Some(callee) = translated(routines, packed) else {
             if packed != 0 {
                 return Ok(Some(Exit::Call(packed, site)));
             }
@@ -289,9 +278,7 @@ impl Machine {
         if let Some(frame) = self.stack.frames.last()
             && frame.link.resume != 0
             && place.fuel > 0
-            && let Some(caller) = routines
-                .get(usize::from(frame.caller))
-                .and_then(|slot| slot.get())
+            && let Some(caller) = translated(routines, frame.caller)
         {
             self.memory.set_locals(&frame.caller_locals);
             place.go(caller, frame.link.resume);
@@ -310,11 +297,8 @@ impl Machine {
 
     fn task_for(&self, rare: &Rare) -> Task {
         let mut operands = [0; _];
-        for (operand, &value) in operands
-            .iter_mut()
-            .zip(&rare.operands)
-            .take(rare.count.into())
-        {
+        let given = rare.operands.iter().take(rare.count.into());
+        for (operand, &value) in operands.iter_mut().zip(given) {
             *operand = self.value(value);
         }
         Task {
@@ -355,10 +339,8 @@ fn element(array: u16, index: u16, size: u16) -> usize {
 /// Shifts left, or right if `places` is negative.
 #[inline(always)]
 fn shift(value: i32, places: u16) -> u16 {
-    let places = (places as i16).clamp(-16, 16);
-    (if places < 0 {
-        value >> -places
-    } else {
-        value << places
-    }) as u16
+    match (places as i16).clamp(-16, 16) {
+        right @ ..0 => (value >> -right) as u16,
+        left => (value << left) as u16,
+    }
 }

@@ -1,6 +1,6 @@
 //! Tables in memory, and the stacks that a version 6 story keeps there.
 
-use super::Machine;
+use super::{Machine, Task};
 use crate::Cause;
 
 /// Words, two bytes apart.
@@ -8,11 +8,7 @@ const DEFAULT_FORM: u16 = 0x82;
 
 impl Machine {
     pub(super) fn copy_table(&mut self, first: u16, second: u16, size: i16) -> Result<(), Cause> {
-        let (from, to, count) = (
-            usize::from(first),
-            usize::from(second),
-            usize::from(size.unsigned_abs()),
-        );
+        let [from, to, count] = [first, second, size.unsigned_abs()].map(usize::from);
         self.spend(count);
         if second == 0 {
             self.memory.set_bytes(from, &vec![0; count])
@@ -24,15 +20,9 @@ impl Machine {
         }
     }
 
-    pub(super) fn scan_table(
-        &mut self,
-        wanted: u16,
-        table: u16,
-        length: u16,
-        form: Option<u16>,
-    ) -> Result<(), Cause> {
-        let form = form.unwrap_or(DEFAULT_FORM);
-        let mut address = table;
+    pub(super) fn scan_table(&mut self, task: &Task) -> Result<(), Cause> {
+        let [wanted, mut address, length, ..] = task.operands;
+        let form = task.optional(3).unwrap_or(DEFAULT_FORM);
         for _ in 0..length {
             self.spend(1);
             let value = match form & 0x80 {
@@ -65,9 +55,8 @@ impl Machine {
             None => self.pop()?,
             Some(stack) => {
                 self.drop_from_stack(1, Some(stack))?;
-                let free = self.memory.word(stack.into())?;
-                self.memory
-                    .word(usize::from(stack) + 2 * usize::from(free))?
+                let free = usize::from(self.memory.word(stack.into())?);
+                self.memory.word(usize::from(stack) + 2 * free)?
             }
         };
         self.store(value)

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use super::files::{FAILED, RESTORED, SAVED};
 use super::{Machine, Stage, Task};
 use crate::stack::{Frame, Thread};
-use crate::{Cause, Undone, difference};
+use crate::{Cause, Options, Undone, difference};
 
 /// The result of `save_undo` when there is no undo.
 const UNAVAILABLE: u16 = 0xffff;
@@ -65,7 +65,9 @@ impl History {
         Some((memory, turn))
     }
 
-    pub fn trim(&mut self, slots: usize, bytes: usize) {
+    /// Drops the oldest turns until the rest are within the limits.
+    pub fn trim(&mut self, options: &Options) {
+        let (slots, bytes) = (options.undo_slots, options.undo_bytes);
         let mut size: usize = self.turns.iter().map(Turn::size).sum();
         while self.turns.len() > slots || (self.turns.len() > 1 && size > bytes) {
             size -= self.turns.pop_front().map_or(0, |turn| turn.size());
@@ -100,16 +102,12 @@ impl Machine {
     }
 
     fn remember(&mut self, prompt: Option<Task>) {
-        let thread = self.thread();
-        self.spend(
-            self.memory.dynamic().len() / 2
-                + 16 * thread.stack.frames.len()
-                + thread.stack.values.len(),
-        );
+        let (thread, memory) = (self.thread(), self.memory.dynamic());
+        let cost = memory.len() / 2 + 16 * thread.stack.frames.len() + thread.stack.values.len();
         self.history
-            .push(self.story.dynamic(), self.memory.dynamic(), thread, prompt);
-        self.history
-            .trim(self.options.undo_slots, self.options.undo_bytes);
+            .push(self.story.dynamic(), memory, thread, prompt);
+        self.history.trim(&self.options);
+        self.spend(cost);
     }
 
     pub(super) fn remember_prompt(&mut self, read: &Task) {
@@ -124,11 +122,8 @@ impl Machine {
 
     pub(super) fn save_undo(&mut self) -> Result<(), Cause> {
         if !self.can_remember() {
-            return self.store(if self.options.undo_slots == 0 {
-                UNAVAILABLE
-            } else {
-                FAILED
-            });
+            let is_off = self.options.undo_slots == 0;
+            return self.store(if is_off { UNAVAILABLE } else { FAILED });
         }
         if !std::mem::replace(&mut self.history.kept_by_story, true) {
             self.history.turns.clear();

@@ -102,10 +102,7 @@ impl Machine {
             },
             (WindowSize, _) => Op::ResizeWindow {
                 window: self.window(a)?,
-                size: Size {
-                    height: b,
-                    width: c,
-                },
+                size: Size::new(c, b),
             },
             (ScrollWindow, _) => Op::Scroll {
                 window: self.window(a)?,
@@ -130,10 +127,10 @@ impl Machine {
         match (operand, self.version()) {
             (0 | 1, _) | (2..=7, 6) => Ok(Window::Number(operand as u8)),
             (CURRENT, 6) => Ok(Window::Current),
-            _ => self
-                .memory
-                .fault(Cause::BadWindow)
-                .map(|()| Window::Current),
+            _ => {
+                self.memory.fault::<()>(Cause::BadWindow)?;
+                Ok(Window::Current)
+            }
         }
     }
 
@@ -167,9 +164,8 @@ impl Machine {
             },
         };
         let location = self.object_name(self.global(0));
-        screen
-            .apply(&Op::Status(Status { location, progress }))
-            .proceed()
+        let status = Status { location, progress };
+        screen.apply(&Op::Status(status)).proceed()
     }
 
     fn set_words(&mut self, array: u16, words: &[u16]) -> Result<(), Cause> {
@@ -215,29 +211,22 @@ impl Machine {
 
     /// The side pieces that hang below `top`, if it is the top of a split border.
     fn sides_of(&self, top: Picture) -> Vec<Picture> {
-        let known = self.story.known();
-        let border = SPLIT_BORDERS
-            .iter()
-            .find(|border| Some(border.0) == known && border.1 == top.number);
-        let side = |(index, number)| {
+        let key = (self.story.known(), top.number);
+        let mut borders = SPLIT_BORDERS.into_iter();
+        let Some((.., sides)) = borders.find(|border| (Some(border.0), border.1) == key) else {
+            return Vec::new();
+        };
+        let side = |(number, is_right)| {
             let size = self.picture_size(number)?;
-            let indent = if index == 0 {
-                0
-            } else {
-                top.size.width.saturating_sub(size.width)
-            };
+            let spare = top.size.width.saturating_sub(size.width);
             Some(Picture {
                 number,
                 row: top.row.saturating_add(top.size.height),
-                column: top.column.saturating_add(indent),
+                column: top.column.saturating_add(if is_right { spare } else { 0 }),
                 size,
             })
         };
-        border
-            .into_iter()
-            .flat_map(|border| border.2)
-            .enumerate()
-            .filter_map(side)
-            .collect()
+        let sides = sides.into_iter().zip([false, true]);
+        sides.filter_map(side).collect()
     }
 }
