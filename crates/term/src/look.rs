@@ -67,6 +67,11 @@ impl Look {
     pub fn has_blocks(self) -> bool {
         self.charset != Charset::Ascii
     }
+
+    /// Whether pictures made of coloured blocks can be shown.
+    pub fn has_color_blocks(self) -> bool {
+        self.has_color() && self.has_blocks()
+    }
 }
 
 /// Columns and rows.
@@ -78,15 +83,13 @@ pub struct Size {
 
 impl Size {
     /// The size that doors are designed for.
-    pub const STANDARD: Self = Self {
-        width: 80,
-        height: 24,
-    };
+    pub const STANDARD: Self = Self::new(80, 24);
     /// The largest size that is used, whatever a terminal claims.
-    pub const MAX: Self = Self {
-        width: 255,
-        height: 128,
-    };
+    pub const MAX: Self = Self::new(255, 128);
+
+    pub const fn new(width: usize, height: usize) -> Self {
+        Self { width, height }
+    }
 
     /// A size that a terminal reported. Zero means that it does not know.
     pub fn reported(width: usize, height: usize) -> Option<Self> {
@@ -96,9 +99,6 @@ impl Size {
     /// The part of this size that fits in `other`.
     #[must_use]
     pub fn within(self, other: Self) -> Self {
-        Self {
-            width: self.width.min(other.width),
-            height: self.height.min(other.height),
-        }
+        Self::new(self.width.min(other.width), self.height.min(other.height))
     }
 }

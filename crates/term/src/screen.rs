@@ -60,12 +60,8 @@ impl Rect {
     #[must_use]
     pub const fn inset(self, x: usize, y: usize) -> Self {
         let width = self.width.saturating_sub(2 * x);
-        Self::new(
-            self.x + x,
-            self.y + y,
-            width,
-            self.height.saturating_sub(2 * y),
-        )
+        let height = self.height.saturating_sub(2 * y);
+        Self::new(self.x + x, self.y + y, width, height)
     }
 
     /// The column at which something `width` wide is centred.

@@ -107,11 +107,8 @@ impl Line {
     /// Add a caller's text with [`Line::then`], where braces mean nothing.
     pub fn marked(text: &str, normal: Style, marked: Style) -> Self {
         let styles = [normal, marked].into_iter().cycle();
-        Self(
-            styles
-                .zip(text.split(['{', '}']).map(String::from))
-                .collect(),
-        )
+        let parts = text.split(['{', '}']).map(String::from);
+        Self(styles.zip(parts).collect())
     }
 
     #[must_use]

@@ -57,7 +57,7 @@ impl Renderer {
             self.size = size;
             self.clear(out);
             damage = Damage::ALL;
-        } else if self.start_afresh(screen, damage, out) {
+        } else if self.clear_or_scroll(screen, damage, out) {
             damage = Damage::ALL;
         }
         for y in damage.rows(size.height) {
@@ -74,7 +74,7 @@ impl Renderer {
     /// Leaves the terminal fit for ordinary text, on the line after the last that is in use.
     pub fn leave(&mut self, out: &mut Vec<u8>) {
         if !self.shown.is_empty() {
-            let last = (0..self.size.height).rfind(|&y| ink(self.shown_row(y)) > 0);
+            let last = (0..self.size.height).rfind(|&y| non_blank(self.shown_row(y)) > 0);
             self.go((0, last.unwrap_or(0)), out);
             self.pen.reset(out);
             self.show_cursor(true, out);
@@ -105,7 +105,7 @@ impl Renderer {
     }
 
     /// Clears or scrolls the terminal if that leaves less to send.
-    fn start_afresh(&mut self, screen: &Screen, damage: Damage, out: &mut Vec<u8>) -> bool {
+    fn clear_or_scroll(&mut self, screen: &Screen, damage: Damage, out: &mut Vec<u8>) -> bool {
         let height = self.size.height;
         let changed = |y| {
             let wanted = self.wanted(screen, y);
@@ -116,12 +116,17 @@ impl Renderer {
         if in_place < BIG_CHANGE {
             return false;
         }
-        let inks: Vec<usize> = (0..height).map(|y| ink(self.wanted(screen, y))).collect();
-        let cleared: usize = inks.iter().sum();
+        let row_costs: Vec<usize> = (0..height)
+            .map(|y| non_blank(self.wanted(screen, y)))
+            .collect();
+        let cleared: usize = row_costs.iter().sum();
         let scrolled = |by: usize| {
             let kept = (0..height - by)
                 .filter(|&y| self.shown_row(y + by).starts_with(self.wanted(screen, y)));
-            (cleared - kept.map(|y| inks[y]).sum::<usize>() + 2 * by, by)
+            (
+                cleared - kept.map(|y| row_costs[y]).sum::<usize>() + 2 * by,
+                by,
+            )
         };
         match (1..height).map(scrolled).min() {
             Some((cost, by)) if cost < in_place.min(cleared) => self.scroll(by, out),
@@ -152,7 +157,7 @@ impl Renderer {
             }
             self.approach(x, y, out);
             let rest_is_blank = wanted[x..].iter().all(|&cell| cell == Cell::BLANK);
-            if rest_is_blank && ink(&self.shown_row(y)[x..]) >= MOVE_COST {
+            if rest_is_blank && non_blank(&self.shown_row(y)[x..]) >= MOVE_COST {
                 self.pen.prepare(Cell::BLANK, self.look, out);
                 out.extend_from_slice(b"\x1b[K");
                 self.shown[start + x..start + self.size.width].fill(Cell::BLANK);
@@ -193,7 +198,7 @@ impl Renderer {
     }
 }
 
-fn ink(cells: &[Cell]) -> usize {
+fn non_blank(cells: &[Cell]) -> usize {
     cells.iter().filter(|&&cell| cell != Cell::BLANK).count()
 }
 
