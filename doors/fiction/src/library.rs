@@ -63,12 +63,8 @@ impl Entry {
 
 /// What names a story in stored keys, whatever its file is called. Saves fit only this build.
 pub fn story_id(story: &Story) -> String {
-    format!(
-        "{}.{}.{:04x}",
-        story.release(),
-        story.serial(),
-        story.checksum()
-    )
+    let (release, serial, checksum) = (story.release(), story.serial(), story.checksum());
+    format!("{release}.{serial}.{checksum:04x}")
 }
 
 pub struct Library {
@@ -95,23 +91,20 @@ impl Library {
     pub fn scan(&self) -> Vec<Arc<Entry>> {
         let mut seen = lock(&self.seen);
         let files = self.folder.list();
-        let mut stories = Vec::new();
+        let before = std::mem::take(&mut *seen);
+        let mut entries = Vec::new();
         for file in files.iter().filter(|file| is_one_of(file, &STORY_TYPES)) {
             let graphics = graphics_for(file, &files);
-            let unchanged = |entry: &&Arc<Entry>| {
+            let is_unchanged = |entry: &Entry| {
                 (entry.file.as_ref(), entry.graphics.as_ref()) == (Some(file), graphics)
             };
-            let known = seen
-                .get(&file.name)
-                .filter(unchanged)
-                .filter(|entry| entry.was_read);
-            let entry = known
-                .cloned()
-                .unwrap_or_else(|| Arc::new(examine(&*self.folder, Some(file), graphics)));
-            stories.push((file.name.clone(), entry));
+            let entry = match before.get(&file.name) {
+                Some(entry) if entry.was_read && is_unchanged(entry) => entry.clone(),
+                _ => Arc::new(examine(&*self.folder, Some(file), graphics)),
+            };
+            seen.insert(file.name.clone(), entry.clone());
+            entries.push(entry);
         }
-        *seen = stories.iter().cloned().collect();
-        let mut entries: Vec<_> = stories.into_iter().map(|(_, entry)| entry).collect();
         entries.sort_by_cached_key(|entry| text::fold(&entry.title));
         entries.insert(0, self.built_in());
         entries
@@ -131,10 +124,8 @@ impl Library {
             return Err("its file has just been replaced; choose it again".to_owned());
         }
         *shared = Arc::downgrade(&story);
-        Ok(Opened {
-            story,
-            pictures: entry.pictures.clone(),
-        })
+        let pictures = entry.pictures.clone();
+        Ok(Opened { story, pictures })
     }
 
     /// [`Library::scan`], off the runtime's threads.
@@ -177,9 +168,8 @@ fn graphics_for<'a>(story: &FileInfo, files: &'a [FileInfo]) -> Option<&'a FileI
 }
 
 fn read(folder: &dyn Folder, file: &FileInfo) -> Result<Vec<u8>, String> {
-    folder
-        .read(&file.name, LARGEST_FILE)
-        .map_err(|error| format!("the file cannot be read: {error}"))
+    let bytes = folder.read(&file.name, LARGEST_FILE);
+    bytes.map_err(|error| format!("the file cannot be read: {error}"))
 }
 
 fn story_bytes(folder: &dyn Folder, file: Option<&FileInfo>) -> Result<Vec<u8>, String> {
@@ -197,20 +187,16 @@ fn examine(folder: &dyn Folder, file: Option<&FileInfo>, graphics: Option<&FileI
     let story = story.and_then(parse_story);
     let parse = |bytes: Vec<u8>| Pictures::parse(&bytes).map_err(|error| error.to_string());
     let pictures = pictures.and_then(|bytes| bytes.map(parse).transpose());
-    let problems = [
-        (file, story.as_ref().err()),
-        (graphics, pictures.as_ref().err()),
-    ]
-    .into_iter()
-    .filter_map(|(file, problem)| Some((file?.name.clone(), problem?.clone())))
-    .collect();
+    let problem =
+        |file: Option<&FileInfo>, why: Option<&String>| Some((file?.name.clone(), why?.clone()));
+    let mut problems = Vec::from_iter(problem(file, story.as_ref().err()));
+    problems.extend(problem(graphics, pictures.as_ref().err()));
     let named = file.map_or(BUILT_IN_TITLE.to_owned(), |file| {
         split(&file.name).0.replace('_', " ")
     });
     let own = story.as_ref().ok().and_then(Story::title).map(text::clean);
-    let title = own
-        .filter(|title| !title.is_empty())
-        .unwrap_or_else(|| text::clean(&named));
+    let own = own.filter(|title| !title.is_empty());
+    let title = own.unwrap_or_else(|| text::clean(&named));
     Entry {
         title: text::fit(&title, LONGEST_TITLE).trim_end().to_owned(),
         id: story.map(|story| story_id(&story)),

@@ -41,12 +41,10 @@ pub enum Error {
 pub async fn list(host: &dyn Host, folder: Arc<dyn Folder>) -> Result<Vec<Save>, HostError> {
     let entries = Library::new(folder).entries().await;
     let saves = slots::all(host, Kind::Save).await?.into_iter().map(|slot| {
-        let entry = entries
-            .iter()
-            .find(|entry| entry.id.as_ref() == Ok(&slot.story_id));
-        let story = entry.map_or(slot.story_id, |entry| entry.title.clone());
+        let is_its_story = |entry: &&Arc<Entry>| entry.id.as_ref() == Ok(&slot.story_id);
+        let entry = entries.iter().find(is_its_story);
         Save {
-            story,
+            story: entry.map_or(slot.story_id, |entry| entry.title.clone()),
             slot: slot.name,
             bytes: slot.bytes,
             saved: slot.saved,
@@ -64,20 +62,15 @@ pub async fn export(
     story: &str,
     slot: &str,
 ) -> Result<Vec<u8>, Error> {
-    let stored = slots::all(host, Kind::Save)
-        .await
-        .map_err(SlotError::from)?;
+    let stored = slots::all(host, Kind::Save).await;
+    let stored = stored.map_err(SlotError::from)?;
     // A save outlives its story's file, and is then listed under the story's id.
     let story_id = match stored.iter().any(|slot| slot.story_id == story) {
         true => story.to_owned(),
         false => find(&Library::new(folder), story).await?.1,
     };
-    let slots = Slots {
-        host,
-        story_id: &story_id,
-        kind: Kind::Save,
-    };
-    Ok(slots.load(&slot_name(slot)?).await?.bytes)
+    let saves = saves_of(host, &story_id);
+    Ok(saves.load(&slot_name(slot)?).await?.bytes)
 }
 
 /// Fills or replaces a slot with a Quetzal file. A game that is restored from it is unranked.
@@ -91,21 +84,23 @@ pub async fn import(
 ) -> Result<(), Error> {
     let library = Library::new(folder);
     let (entry, story_id) = find(&library, story).await?;
-    let opened = library
-        .open(&entry)
-        .await
-        .map_err(|problem| bad_story(&entry, problem))?;
+    let opened = library.open(&entry).await;
+    let opened = opened.map_err(|problem| bad_story(&entry, problem))?;
     opened.story.check_save(&file)?;
-    let slots = Slots {
-        host,
-        story_id: &story_id,
-        kind: Kind::Save,
-    };
     let kept = StoredFile {
         bytes: file,
         ranked: false,
     };
-    Ok(slots.store(&slot_name(slot)?, &kept, quota).await?)
+    let saves = saves_of(host, &story_id);
+    Ok(saves.store(&slot_name(slot)?, &kept, quota).await?)
+}
+
+fn saves_of<'a>(host: &'a dyn Host, story_id: &'a str) -> Slots<'a> {
+    Slots {
+        host,
+        story_id,
+        kind: Kind::Save,
+    }
 }
 
 /// A story and its id.
@@ -122,16 +117,13 @@ async fn find(library: &Arc<Library>, name: &str) -> Result<(Arc<Entry>, String)
     if called.any(|other| other.id != entry.id) {
         return Err(Error::Ambiguous(name.to_owned()));
     }
-    let id = entry
-        .id
-        .clone()
-        .map_err(|problem| bad_story(entry, problem))?;
-    Ok((entry.clone(), id))
+    match &entry.id {
+        Ok(id) => Ok((entry.clone(), id.clone())),
+        Err(problem) => Err(bad_story(entry, problem.clone())),
+    }
 }
 
 fn bad_story(entry: &Entry, problem: String) -> Error {
-    Error::BadStory {
-        story: entry.title.clone(),
-        problem,
-    }
+    let story = entry.title.clone();
+    Error::BadStory { story, problem }
 }

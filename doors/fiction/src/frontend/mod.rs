@@ -21,7 +21,7 @@ pub trait Frontend {
     /// Sends output and lets other callers run, between two slices of the machine's work.
     async fn give_way(&mut self) -> Result<(), Ended>;
 
-    /// Deals with the model's hold, unless the player presses a hot key instead.
+    /// Deals with the reason that the model paused the machine. The player may press a hot key.
     async fn pause(&mut self) -> Result<Option<HotKey>, Ended>;
 
     /// Shows `prompt` early, because something slow comes before it is read.
@@ -97,21 +97,15 @@ impl Prompt {
 
 impl From<LineRequest> for Prompt {
     fn from(request: LineRequest) -> Self {
-        let LineRequest {
-            max_len,
-            text,
-            resumed,
-            timeout,
-            terminators,
-        } = request;
+        let draft = Draft {
+            text: request.text,
+            max_len: request.max_len,
+            terminators: request.terminators,
+        };
         Self {
-            line: Some(Draft {
-                text,
-                max_len,
-                terminators,
-            }),
-            timeout,
-            resumed,
+            line: Some(draft),
+            timeout: request.timeout,
+            resumed: request.resumed,
         }
     }
 }
@@ -198,14 +192,11 @@ impl Bounds {
 
 /// What any frontend offers on a screen of this size.
 fn basic_capabilities(size: Size, charset: Charset) -> Capabilities {
+    let is_unicode = charset == Charset::Utf8;
     Capabilities {
         columns: size.width as u16,
         rows: size.height as u16,
-        highest_char: if charset == Charset::Utf8 {
-            '\u{ffff}'
-        } else {
-            '\u{ff}'
-        },
+        highest_char: if is_unicode { '\u{ffff}' } else { '\u{ff}' },
         ..Capabilities::default()
     }
 }

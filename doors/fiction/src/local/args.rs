@@ -1,9 +1,10 @@
 //! The command line of `doorsrv play fiction`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{ArgAction, Parser, value_parser};
-use zmachine::{Options, Seed, Traces};
+use zmachine::{Options, Pictures, Seed, Traces};
 
 use crate::frontend::{Bounds, dumb};
 use crate::model::{LARGEST, SMALLEST};
@@ -93,9 +94,10 @@ impl Args {
         }
     }
 
-    /// `entropy` serves if no seed was chosen.
-    pub fn machine(&self, entropy: u64) -> Options {
+    /// The machine's options. `entropy` is used if no seed was chosen.
+    pub fn machine(&self, entropy: u64, pictures: Option<Arc<Pictures>>) -> Options {
         Options {
+            pictures,
             seed: self.seed.map_or(Seed::Entropy(entropy), Seed::Fixed),
             undo_slots: self.undo.into(),
             undo_bytes: usize::MAX,
@@ -121,13 +123,12 @@ impl Args {
             ascii: self.ascii,
             ..dumb::Settings::new(version)
         };
-        let confirmations = self.commands.iter().map(|command| {
+        let mut confirmations = Vec::new();
+        for command in &self.commands {
+            let unknown = || format!("-R {command}: there is no such setting; try lt0, cn or ch1");
             let confirmation = settings.apply(command.trim_start_matches('\\'));
-            confirmation.ok_or_else(|| {
-                format!("-R {command}: there is no such setting; try lt0, cn or ch1")
-            })
-        });
-        let confirmations = confirmations.collect::<Result<_, _>>()?;
+            confirmations.push(confirmation.ok_or_else(unknown)?);
+        }
         Ok((settings, confirmations))
     }
 }

@@ -17,10 +17,6 @@ use crate::library::LARGEST_FILE;
 /// An unfinished line of the transcript is written out once it is this long.
 const LONGEST_LINE: usize = 1 << 16;
 
-pub fn exists(path: &Path) -> bool {
-    path.is_file()
-}
-
 /// Reads a file and makes something of it. The error names the file.
 pub fn parse<T, E: Display>(
     path: &Path,
@@ -51,16 +47,12 @@ fn replace(path: &str, bytes: &[u8]) -> io::Result<()> {
     if target.exists() && !target.is_file() {
         return fs::write(target, bytes);
     }
-    let folder = target
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
+    let folder = target.parent().filter(|&folder| folder != Path::new(""));
     let mut fresh = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
     fresh.write_all(bytes)?;
     fresh.as_file().sync_all()?;
-    fresh
-        .persist(target)
-        .map(drop)
-        .map_err(|failed| failed.error)
+    fresh.persist(target)?;
+    Ok(())
 }
 
 /// A transcript, wrapped a line at a time.
@@ -71,6 +63,12 @@ struct Transcript {
 }
 
 impl Transcript {
+    fn open(name: &str, width: usize) -> io::Result<Self> {
+        let file = fs::File::options().create(true).append(true).open(name)?;
+        let line = String::new();
+        Ok(Self { file, width, line })
+    }
+
     fn add(&mut self, text: &str) -> io::Result<()> {
         for ch in text.chars() {
             if ch == '\n' || self.line.len() >= LONGEST_LINE {
@@ -82,13 +80,11 @@ impl Transcript {
     }
 
     fn end_line(&mut self) -> io::Result<()> {
-        let line = std::mem::take(&mut self.line);
-        let wrapped = if self.width == 0 {
-            line
-        } else {
-            textwrap::fill(&line, self.width)
-        };
-        self.file.write_all((wrapped + "\n").as_bytes())
+        let mut line = std::mem::take(&mut self.line);
+        if self.width > 0 {
+            line = textwrap::fill(&line, self.width);
+        }
+        self.file.write_all((line + "\n").as_bytes())
     }
 }
 
@@ -142,10 +138,8 @@ async fn ask_name(
     frontend: &mut impl Frontend,
     last: &mut String,
 ) -> Result<Option<String>, Ended> {
-    let Some(answer) = frontend
-        .ask(&[], &format!("Please enter a filename [{last}]:"))
-        .await?
-    else {
+    let question = format!("Please enter a filename [{last}]:");
+    let Some(answer) = frontend.ask(&[], &question).await? else {
         return Ok(None);
     };
     if !answer.trim().is_empty() {
@@ -155,7 +149,7 @@ async fn ask_name(
 }
 
 async fn may_write(frontend: &mut impl Frontend, name: &str) -> Result<bool, Ended> {
-    Ok(!exists(Path::new(name)) || frontend.confirm("Overwrite existing file?").await?)
+    Ok(!Path::new(name).is_file() || frontend.confirm("Overwrite existing file?").await?)
 }
 
 /// Tells the player if something went wrong with the file `name`.
@@ -187,9 +181,8 @@ impl Storage for FileStorage {
         if !unasked && !may_write(frontend, &name).await? {
             return Ok(false);
         }
-        Ok(report(frontend, &name, replace(&name, &kept.bytes))
-            .await?
-            .is_some())
+        let written = replace(&name, &kept.bytes);
+        Ok(report(frontend, &name, written).await?.is_some())
     }
 
     async fn fetch(
@@ -205,12 +198,8 @@ impl Storage for FileStorage {
             File::Data(data) if !data.prompt => read(&name).ok(),
             // dfrotz adds the type to a name that lacks it.
             _ => {
-                report(
-                    frontend,
-                    &name,
-                    read(&name).or_else(|error| read(format!("{name}.qzl")).or(Err(error))),
-                )
-                .await?
+                let found = read(&name).or_else(|error| read(format!("{name}.qzl")).or(Err(error)));
+                report(frontend, &name, found).await?
             }
         };
         Ok(bytes.map(|bytes| StoredFile {
@@ -228,17 +217,8 @@ impl Storage for FileStorage {
             return Ok(false);
         };
         let opened = match stream {
-            Stream::Transcript => fs::File::options()
-                .create(true)
-                .append(true)
-                .open(&name)
-                .map(|file| {
-                    self.transcript = Some(Transcript {
-                        file,
-                        width: self.transcript_width,
-                        line: String::new(),
-                    });
-                }),
+            Stream::Transcript => Transcript::open(&name, self.transcript_width)
+                .map(|transcript| self.transcript = Some(transcript)),
             Stream::Record if !may_write(frontend, &name).await? => return Ok(false),
             Stream::Record => fs::File::create(&name).map(|file| self.record = Some(file)),
             Stream::Playback => read(&name).map(|bytes| {
@@ -257,10 +237,8 @@ impl Storage for FileStorage {
     }
 
     fn transcribe(&mut self, text: &str) -> Result<(), String> {
-        let written = self
-            .transcript
-            .as_mut()
-            .map_or(Ok(()), |transcript| transcript.add(text));
+        let add = |transcript: &mut Transcript| transcript.add(text);
+        let written = self.transcript.as_mut().map_or(Ok(()), add);
         written.map_err(|error| {
             self.transcript = None;
             problem(&self.transcript_name, error)

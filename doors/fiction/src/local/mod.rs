@@ -43,32 +43,17 @@ struct Local {
 
 impl Local {
     fn new(library: &Library, args: Args) -> Result<Self, String> {
-        let (
-            title,
-            Opened {
-                story,
-                mut pictures,
-            },
-        ) = find_story(library, args.story.as_deref())?;
+        let (title, mut opened) = find_story(library, args.story.as_deref())?;
         if let Some(path) = &args.graphics {
-            pictures = Some(Arc::new(files::parse(path, |bytes| {
-                Pictures::parse(&bytes)
-            })?));
+            let pictures = files::parse(path, |bytes| Pictures::parse(&bytes))?;
+            opened.pictures = Some(Arc::new(pictures));
         }
-        let (settings, mut greeting) = args.dumb(story.version())?;
-        greeting.insert(
-            0,
-            format!("Loading {title}. Type \\help for the interpreter's commands."),
-        );
+        let (settings, mut greeting) = args.dumb(opened.story.version())?;
+        let loading = format!("Loading {title}. Type \\help for the interpreter's commands.");
+        greeting.insert(0, loading);
         greeting.retain(|_| !args.quiet);
-        let options = args.machine(RandomState::new().hash_one(()));
-        let mut machine = Machine::new(
-            story,
-            zmachine::Options {
-                pictures,
-                ..options
-            },
-        );
+        let options = args.machine(RandomState::new().hash_one(()), opened.pictures);
+        let mut machine = Machine::new(opened.story, options);
         if let Some(path) = &args.load {
             files::parse(path, |bytes| machine.restore(&bytes))?;
         }
@@ -88,12 +73,8 @@ impl Local {
 
     fn dumb<C: Console>(&self, mut console: C) -> Dumb<C> {
         console.write(&self.greeting);
-        Dumb::new(
-            console,
-            self.model(),
-            self.settings.clone(),
-            self.args.bounds(),
-        )
+        let settings = self.settings.clone();
+        Dumb::new(console, self.model(), settings, self.args.bounds())
     }
 
     /// Plays, and returns why the story broke if it did.
@@ -130,20 +111,16 @@ impl Local {
 impl LocalGame for Local {
     async fn play(mut self: Box<Self>, term: &mut Terminal, _host: &dyn Host) -> Result<(), Ended> {
         if self.args.ascii {
-            term.set_look(Look {
-                charset: Charset::Ascii,
-                ..term.look()
-            });
+            term.set_look(Look::new(term.look().display, Charset::Ascii));
         }
         let broken = if self.args.dumb || !self.args.commands.is_empty() || term.look().is_plain() {
             let mut frontend = self.dumb(&mut *term);
             self.run(&mut frontend).await?
         } else {
-            let (title, more) = (self.title.clone(), !self.args.no_more);
             let settings = full::Settings {
-                title,
+                title: self.title.clone(),
                 palette: Palette::ALL[0],
-                more,
+                more: !self.args.no_more,
             };
             let mut frontend = Full::new(term, self.model(), settings, self.args.bounds());
             self.run(&mut frontend).await?
@@ -158,11 +135,9 @@ impl LocalGame for Local {
 /// A story and its name. What is not a file may be one of the door's own stories.
 fn find_story(library: &Library, name: Option<&Path>) -> Result<(String, Opened), String> {
     let in_folder = |path: &Path| {
-        let name = path.to_str().filter(|_| !files::exists(path))?;
-        library
-            .scan()
-            .into_iter()
-            .find(|entry| entry.is_called(name))
+        let name = path.to_str().filter(|_| !path.is_file())?;
+        let mut entries = library.scan().into_iter();
+        entries.find(|entry| entry.is_called(name))
     };
     let entry = match name.map(|path| (path, in_folder(path))) {
         None => library.built_in(),
@@ -170,18 +145,12 @@ fn find_story(library: &Library, name: Option<&Path>) -> Result<(String, Opened)
         Some((path, None)) => {
             let story = Arc::new(files::parse(path, Story::parse)?);
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            return Ok((
-                text::clean(&stem),
-                Opened {
-                    story,
-                    pictures: None,
-                },
-            ));
+            let pictures = None;
+            return Ok((text::clean(&stem), Opened { story, pictures }));
         }
     };
-    let opened = library
-        .load(&entry)
-        .map_err(|problem| format!("{}: {problem}", entry.title))?;
+    let with_title = |problem| format!("{}: {problem}", entry.title);
+    let opened = library.load(&entry).map_err(with_title)?;
     Ok((entry.title.clone(), opened))
 }
 

@@ -45,9 +45,8 @@ fn first(line: &str) -> Option<(Answer, &str)> {
         return Some((answer, rest));
     }
     let mut chars = line.chars();
-    let ch = chars
-        .next()
-        .map(|ch| if ch.is_control() { ' ' } else { ch })?;
+    let ch = chars.next()?;
+    let ch = if ch.is_control() { ' ' } else { ch };
     Some((Answer::Key(Key::Char(ch)), chars.as_str()))
 }
 
@@ -57,9 +56,6 @@ fn from_code(code: u8) -> Option<Answer> {
         8 => Key::Backspace,
         13 => Key::Enter,
         27 => Key::Escape,
-        129..=132 => [Key::Up, Key::Down, Key::Left, Key::Right][usize::from(code - 129)],
-        133..=144 => Key::Function(code - 132),
-        145..=154 => Key::Keypad(code - 145),
-        _ => Key::Char(Charset::default().to_char(code)?),
+        _ => Key::terminator(code).or(Charset::default().to_char(code).map(Key::Char))?,
     }))
 }

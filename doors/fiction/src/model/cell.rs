@@ -1,18 +1,12 @@
 //! One cell of the story's screen, in four bytes: every caller has a screen of them.
 
 use serde::{Deserialize, Serialize};
-use zmachine::{Colour, Style};
+use zmachine::{Colour, Style, true_colour};
 
 const STYLES: u8 = 0x0f;
 const TRANSPARENT: u8 = 0x10;
 const PICTURE: u8 = 0x20;
 const UNSHOWN: u8 = 0x80;
-
-/// The true colours of the standard colours, from number 2 on.
-const TRUE_COLOURS: [u16; 11] = [
-    0x0000, 0x001d, 0x0340, 0x03bd, 0x59a0, 0x7c1f, 0x77a0, 0x7fff, 0x5ad6, 0x4631, 0x2d6b,
-];
-const FIRST_COLOUR: u8 = 2;
 
 /// Styles, and two colours by the story's numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,20 +80,14 @@ impl Pen {
     }
 }
 
-/// The true colour that a standard colour stands for.
-pub fn true_colour(number: u8) -> u16 {
-    let index = usize::from(number.saturating_sub(FIRST_COLOUR));
-    TRUE_COLOURS.get(index).copied().unwrap_or(0)
-}
-
+/// The number of the standard colour that is closest to a true colour.
 fn nearest(rgb: u16) -> u8 {
     let distance = |other: u16| -> u16 {
         let apart = |shift: u16| (rgb >> shift & 31).abs_diff(other >> shift & 31).pow(2);
         apart(0) + apart(5) + apart(10)
     };
-    let numbered = (FIRST_COLOUR..).zip(TRUE_COLOURS);
-    let best = numbered.min_by_key(|&(_, other)| distance(other));
-    best.map_or(0, |(number, _)| number)
+    let best = (2..=12).min_by_key(|&number| distance(true_colour(number)));
+    best.unwrap_or(0)
 }
 
 /// A character and its pen. Stories print nothing beyond the Basic Multilingual Plane.
@@ -108,9 +96,7 @@ pub struct Cell(u16, Pen);
 
 impl Cell {
     pub fn new(ch: char, pen: Pen) -> Self {
-        let code = u16::try_from(u32::from(ch))
-            .ok()
-            .filter(|_| !ch.is_control());
+        let code = u16::try_from(ch).ok().filter(|_| !ch.is_control());
         Self(code.unwrap_or(b'?'.into()), pen)
     }
 

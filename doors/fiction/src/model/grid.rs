@@ -3,9 +3,9 @@
 use kit::{Rect, Size};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, LARGEST, Pen, SMALLEST};
+use super::{Cell, Pen};
 
-/// How a row leads into the next, so that text can be wrapped again at another width.
+/// How a row ends, so that text can be wrapped again at another width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Joint {
@@ -42,10 +42,7 @@ impl Grid {
     }
 
     pub fn size(&self) -> Size {
-        Size {
-            width: self.width,
-            height: self.joints.len(),
-        }
+        Size::new(self.width, self.joints.len())
     }
 
     pub fn area(&self) -> Rect {
@@ -185,11 +182,8 @@ impl TryFrom<StoredGrid> for Grid {
     type Error = &'static str;
 
     fn try_from(stored: StoredGrid) -> Result<Self, Self::Error> {
-        let size = Size {
-            width: stored.width,
-            height: stored.rows.len(),
-        };
-        if size.within(LARGEST) != size || size.within(SMALLEST) != SMALLEST {
+        let size = Size::new(stored.width, stored.rows.len());
+        if super::usable(size) != size {
             return Err("the screen has an impossible size");
         }
         let mut grid = Self::new(size, Pen::default());

@@ -38,11 +38,6 @@ impl Model {
         self.window().room().min(self.size().width - self.caret().0)
     }
 
-    /// The pen in which typing shows.
-    pub fn input_pen(&self) -> Pen {
-        self.pen()
-    }
-
     /// Goes to a new line if fewer than `cells` are free on this one.
     pub fn make_room(&mut self, cells: usize) {
         let window = self.window();

@@ -25,14 +25,8 @@ use status::StatusLine;
 use window::{TRANSCRIBED, Window};
 
 /// The header has one byte for each.
-pub const LARGEST: Size = Size {
-    width: 255,
-    height: 255,
-};
-pub const SMALLEST: Size = Size {
-    width: 10,
-    height: 3,
-};
+pub const LARGEST: Size = Size::new(255, 255);
+pub const SMALLEST: Size = Size::new(10, 3);
 
 const LOWER: usize = 0;
 const UPPER: usize = 1;
@@ -53,7 +47,7 @@ pub struct Needs {
     pub graphics_font: bool,
 }
 
-/// Why the model paused the machine.
+/// Why the model has paused the machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Hold {
     /// The player has to read on first.
@@ -203,7 +197,8 @@ impl Model {
         if self.version == 6 { index } else { LOWER }
     }
 
-    fn pen(&self) -> Pen {
+    /// The pen in which text is printed and typed now.
+    pub fn pen(&self) -> Pen {
         self.windows[self.pen_owner(self.current())].pen
     }
 
@@ -214,7 +209,7 @@ impl Model {
 }
 
 /// The nearest size that a model can have.
-pub fn usable(size: Size) -> Size {
+fn usable(size: Size) -> Size {
     Size {
         width: size.width.clamp(SMALLEST.width, LARGEST.width),
         height: size.height.clamp(SMALLEST.height, LARGEST.height),

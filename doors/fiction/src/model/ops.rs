@@ -38,14 +38,8 @@ impl Model {
             Op::EraseWindow(window) if self.index(window) == LOWER => (text, true),
             Op::Scroll { window, .. } if self.index(window) == LOWER => (text, false),
             Op::Split(rows) if self.version != 6 => {
-                let covered = (usize::from(rows) + self.status_height()).saturating_sub(text.y);
-                (
-                    Rect {
-                        height: covered,
-                        ..text
-                    },
-                    false,
-                )
+                let height = (usize::from(rows) + self.status_height()).saturating_sub(text.y);
+                (Rect { height, ..text }, false)
             }
             Op::Trace(_) | Op::TableRow if self.window().has(SCROLLS) => {
                 if self.needs.pages && self.window().is_full() {
@@ -76,9 +70,7 @@ impl Model {
                 window,
                 row,
                 column,
-            } => {
-                self.set_cursor(self.index(window), from_one(column), from_one(row));
-            }
+            } => self.set_cursor(self.index(window), from_one(column), from_one(row)),
             Op::ShowCursor(shown) => self.cursor_hidden = !shown,
             Op::SetStyle(style) => self.add_style(style),
             Op::SetColour {
@@ -130,9 +122,7 @@ impl Model {
                 window,
                 property,
                 value,
-            } => {
-                self.named(window).set_property(property, value);
-            }
+            } => self.named(window).set_property(property, value),
             Op::DrawPicture(picture) => self.draw_picture(picture),
             Op::ErasePicture(picture) => self.erase_picture(picture),
             Op::Trace(ref line) => self.aside(line),

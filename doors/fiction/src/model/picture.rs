@@ -38,7 +38,8 @@ impl Model {
             .fill(self.place_of(picture), Cell::blank(self.pen()));
     }
 
-    /// Only a folded window clips it: sizes are rounded to cells, and a border would lose a side.
+    /// Where a picture goes. It is clipped only to a window whose height was cut down (see
+    /// `Window::folded`): sizes are rounded to cells, so otherwise a border would lose a side.
     fn place_of(&self, picture: Picture) -> Rect {
         let window = self.window();
         let row = window.unfold(from_one(picture.row));

@@ -27,12 +27,10 @@ impl Model {
         let (from, to) = (old.size(), self.size());
         let text = self.windows[LOWER];
         let stretch = |start: u16, length: u16, from: usize, to: usize| {
-            let end = usize::from(start) + usize::from(length);
-            let end = if 2 * end > from {
-                (end + to).saturating_sub(from)
-            } else {
-                end
-            };
+            let mut end = usize::from(start) + usize::from(length);
+            if 2 * end > from {
+                end = (end + to).saturating_sub(from);
+            }
             let length = end.min(to).saturating_sub(start.into()) as u16;
             length.max(1)
         };
@@ -45,10 +43,8 @@ impl Model {
             window.column = window.column.min(window.width);
         }
         // The prompt has to stay in sight, so text above it gives way.
-        let lost = text
-            .cursor()
-            .1
-            .saturating_sub(self.windows[LOWER].cursor().1);
+        let (_, row_before) = text.cursor();
+        let lost = row_before.saturating_sub(self.windows[LOWER].cursor().1);
         for y in 0..to.height {
             let source = if y >= self.text_top() { y + lost } else { y };
             self.copy_row(y, old.row(source));
@@ -75,11 +71,9 @@ impl Model {
 
         let height = usize::from(self.windows[LOWER].height);
         let rows = &rows[rows.len().saturating_sub(height)..];
-        let first = if self.version <= 4 {
-            height - rows.len()
-        } else {
-            0
-        };
+        // Up to version 4, text starts at the bottom of the window.
+        let spare = height - rows.len();
+        let first = if self.version <= 4 { spare } else { 0 };
         for (row, (cells, joint)) in (first..).zip(rows) {
             self.copy_row(top + row, cells);
             self.grid.set_joint(top + row, *joint);
@@ -100,9 +94,8 @@ fn paragraphs(grid: &Grid, top: usize, (x, last): (usize, usize)) -> Vec<Vec<Cel
     let (mut lines, mut line) = (Vec::new(), Vec::new());
     for y in top..last.min(grid.size().height) {
         let row = grid.row(y);
-        let end = row
-            .iter()
-            .rposition(|cell| !cell.is_space() || cell.pen().is_reverse());
+        let shows = |cell: &Cell| !cell.is_space() || cell.pen().is_reverse();
+        let end = row.iter().rposition(shows);
         line.extend(&row[..end.map_or(0, |end| end + 1)]);
         match grid.joint(y) {
             Joint::Break => lines.push(std::mem::take(&mut line)),

@@ -10,7 +10,7 @@ const MOST_ROWS: usize = 5;
 /// The least width at which the score and the moves are named.
 const WIDE: usize = 60;
 
-/// StoredFile so that it can be drawn again at another width.
+/// The status line's text, kept so that it can be drawn again at another width.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StatusLine {
     location: String,
@@ -57,18 +57,13 @@ impl Model {
             return;
         };
         let width = self.size().width;
-        let right = if width >= WIDE {
-            &status.wide
-        } else {
-            &status.narrow
-        };
+        let StatusLine { wide, narrow, .. } = status;
+        let right = if width >= WIDE { wide } else { narrow };
         let room = width.saturating_sub(right.len() + 3);
         let mut location = status.location.replace('\n', " ");
         if location.chars().count() > room {
-            location = format!(
-                "{}...",
-                text::fit(&location, room.saturating_sub(3)).trim_end()
-            );
+            let start = text::fit(&location, room.saturating_sub(3)).trim_end();
+            location = format!("{start}...");
         }
         let pen = Pen::default().styled(Style::REVERSE);
         for (x, ch) in format!(" {location:room$} {right} ").chars().enumerate() {

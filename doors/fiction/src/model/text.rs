@@ -157,10 +157,8 @@ impl Model {
 
     pub(super) fn top_rows(&self, height: usize) -> Rect {
         let area = self.window().area();
-        Rect {
-            height: height.min(area.height),
-            ..area
-        }
+        let height = height.min(area.height);
+        Rect { height, ..area }
     }
 
     /// Whether the frontend has to print `area` before it is gone.
@@ -191,10 +189,8 @@ impl Model {
             return;
         }
         let (x, y) = self.window().cursor();
-        let over_picture = self
-            .grid
-            .get(x, y)
-            .is_some_and(|old| old.pen().is_picture());
+        let old = self.grid.get(x, y);
+        let over_picture = old.is_some_and(|old| old.pen().is_picture());
         if !(cell.is_space() && cell.pen().is_transparent() && over_picture) {
             self.grid.set(x, y, cell);
         }

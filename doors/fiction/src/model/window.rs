@@ -1,10 +1,10 @@
-//! A window: a place on the grid with its own cursor, margins and habits.
+//! A window: a part of the grid with its own cursor, margins and attributes.
 
 use kit::Rect;
 use serde::{Deserialize, Serialize};
-use zmachine::{Colour, Style};
+use zmachine::{Colour, Style, true_colour};
 
-use super::cell::{Pen, true_colour};
+use super::cell::Pen;
 
 pub const WRAPS: u16 = 1;
 pub const SCROLLS: u16 = 2;
@@ -35,7 +35,7 @@ pub struct Window {
     pub attributes: u16,
     /// New lines since the player last had a chance to read.
     pub lines: i16,
-    /// How many rows short it is of a height that was meant in pixels.
+    /// The rows cut from its height because the story gave that in pixels, not in rows.
     pub folded: u16,
 }
 
@@ -45,21 +45,14 @@ impl Window {
     }
 
     pub fn area(&self) -> Rect {
-        Rect::new(
-            self.x.into(),
-            self.y.into(),
-            self.width.into(),
-            self.height.into(),
-        )
+        let [x, y, width, height] = [self.x, self.y, self.width, self.height].map(usize::from);
+        Rect::new(x, y, width, height)
     }
 
     /// The cursor's column and row on the grid.
     pub fn cursor(&self) -> (usize, usize) {
-        let area = self.area();
-        (
-            area.x + usize::from(self.column),
-            area.y + usize::from(self.row),
-        )
+        let Rect { x, y, .. } = self.area();
+        (x + usize::from(self.column), y + usize::from(self.row))
     }
 
     /// The cells between the cursor and the right margin.
@@ -76,7 +69,7 @@ impl Window {
         self.row >= self.height.saturating_sub(1)
     }
 
-    /// Where a row that the story names is. Those that were folded away count from the bottom.
+    /// The row for one that the story names. Rows beyond a cut-down height count from the bottom.
     pub fn unfold(&self, row: u16) -> u16 {
         if row < self.height {
             row

@@ -1,4 +1,4 @@
-//! The two ends that the dumb frontend can have: a caller's terminal, or a pair of streams.
+//! Where the dumb frontend reads and writes: a caller's terminal, or a pair of streams.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufWriter, Read, Write};
@@ -30,10 +30,7 @@ pub trait Console {
 impl Console for &mut Terminal {
     fn size(&self) -> Size {
         let size = Terminal::size(self);
-        Size {
-            width: size.width.saturating_sub(GUTTER),
-            ..size
-        }
+        Size::new(size.width.saturating_sub(GUTTER), size.height)
     }
 
     fn charset(&self) -> Charset {
@@ -111,10 +108,9 @@ impl<'a> Pipe<'a> {
         let mut limited = (&mut self.input).take(LONGEST_CHUNK);
         // All the whole lines that have arrived, so that we know when nobody waits for output.
         let arrived = limited.fill_buf()?;
-        match arrived.iter().rposition(|&byte| byte == b'\n') {
-            Some(last) => (&mut limited)
-                .take(last as u64 + 1)
-                .read_to_end(&mut bytes)?,
+        let whole_lines = arrived.iter().rposition(|&byte| byte == b'\n');
+        match whole_lines.map(|last| last as u64 + 1) {
+            Some(length) => (&mut limited).take(length).read_to_end(&mut bytes)?,
             None => limited.read_until(b'\n', &mut bytes)?,
         };
         let is_utf16 = matches!(
@@ -139,10 +135,7 @@ impl<'a> Pipe<'a> {
 
 impl Console for &mut Pipe<'_> {
     fn size(&self) -> Size {
-        Size {
-            width: Size::STANDARD.width - GUTTER,
-            ..Size::STANDARD
-        }
+        Size::new(Size::STANDARD.width - GUTTER, Size::STANDARD.height)
     }
 
     fn charset(&self) -> Charset {

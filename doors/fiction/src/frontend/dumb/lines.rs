@@ -20,9 +20,8 @@ pub struct Lines<'a> {
 impl Lines<'_> {
     /// Every row from `first` on.
     pub fn screen(&self, first: usize) -> String {
-        (first..self.model.size().height)
-            .map(|y| self.row(y, true))
-            .collect()
+        let rows = first..self.model.size().height;
+        rows.map(|y| self.row(y, true)).collect()
     }
 
     /// The rows that the compression asks for. `continuing` says that the last thing printed
@@ -35,11 +34,8 @@ impl Lines<'_> {
         let (x, cursor) = self.model.caret();
         let is_new = |&y: &usize| {
             // The prompt shows what is before the cursor.
-            let from = if then == Then::Prompt && y == cursor {
-                x
-            } else {
-                0
-            };
+            let is_prompt = then == Then::Prompt && y == cursor;
+            let from = if is_prompt { x } else { 0 };
             let mut cells = self.model.row(y)[from..].iter();
             self.model.is_touched(y)
                 && cells.any(|&cell| cell.is_unshown() && self.glyph(cell) != ' ')
@@ -47,20 +43,13 @@ impl Lines<'_> {
         let mut out = String::new();
         let mut previous = None;
         for y in (hidden..self.model.size().height).filter(is_new) {
-            match previous {
-                Some(previous) => out += &self.gap(previous, y),
-                None if continuing => out += &self.paragraph_break(y),
-                None => {}
-            }
+            out += &self.separator(previous, y, continuing);
             // Where the cursor is matters only when the story waits.
             out += &self.row(y, then == Then::Prompt);
             previous = Some(y);
         }
-        match previous {
-            _ if then == Then::Text => {}
-            Some(previous) => out += &self.gap(previous, cursor),
-            None if continuing => out += &self.paragraph_break(cursor),
-            None => {}
+        if then == Then::Prompt {
+            out += &self.separator(previous, cursor, continuing);
         }
         out
     }
@@ -71,31 +60,22 @@ impl Lines<'_> {
         self.gutter(Some(y), kind) + &self.text(&self.model.row(y)[..x])
     }
 
-    /// What stands between two rows that are printed one after the other.
-    fn gap(&self, above: usize, below: usize) -> String {
-        if self.settings.compression != Compression::Spans || below == above + 1 {
-            String::new()
-        } else if below == above + 2 && self.visible(above + 1).is_empty() {
-            self.row(above + 1, false)
-        } else {
-            self.gutter(None, '.').trim_end().to_owned() + "\n"
-        }
-    }
-
-    fn paragraph_break(&self, y: usize) -> String {
-        let spans = self.settings.compression == Compression::Spans;
-        match y.checked_sub(1) {
-            Some(above) if spans && self.visible(above).is_empty() => self.row(above, false),
-            _ => String::new(),
+    /// What to print between the `previous` row that was printed, if any, and row `y`.
+    fn separator(&self, previous: Option<usize>, y: usize, continuing: bool) -> String {
+        let blank_above = || y > 0 && self.visible(y - 1).is_empty();
+        match previous {
+            _ if self.settings.compression != Compression::Spans => String::new(),
+            Some(above) if y == above + 1 => String::new(),
+            Some(above) if y == above + 2 && blank_above() => self.row(y - 1, false),
+            Some(_) => self.gutter(None, '.').trim_end().to_owned() + "\n",
+            None if continuing && blank_above() => self.row(y - 1, false),
+            None => String::new(),
         }
     }
 
     fn row(&self, y: usize, marks_cursor: bool) -> String {
-        let kind = if marks_cursor && y == self.model.caret().1 {
-            ']'
-        } else {
-            ' '
-        };
+        let has_cursor = marks_cursor && y == self.model.caret().1;
+        let kind = if has_cursor { ']' } else { ' ' };
         let mut line = self.gutter(Some(y), kind) + &self.text(self.visible(y));
         line.truncate(line.trim_end_matches(' ').len());
         line + "\n"

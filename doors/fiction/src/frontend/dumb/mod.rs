@@ -33,7 +33,7 @@ pub struct Dumb<C> {
     bounds: Bounds,
     /// What was entered and has not been delivered. An empty line is an Enter here.
     entered: VecDeque<Answer>,
-    /// Whether that was entered for a single key, and so is no use to a line.
+    /// Whether `entered` was typed for a one-key read, in which case a line read discards it.
     entered_for_key: bool,
     /// Tenths of a second that have passed and that the story has yet to be told of.
     ahead: u32,
@@ -75,18 +75,16 @@ impl<C: Console> Dumb<C> {
     fn show(&mut self, then: Then) {
         let news = self.lines().news(then, self.continuing);
         if std::mem::take(&mut self.model.bleeped) {
-            self.console.write(if self.settings.visual_bell {
-                "[BEEP]\n"
-            } else {
-                "\x07"
-            });
+            let is_visual = self.settings.visual_bell;
+            let bell = if is_visual { "[BEEP]\n" } else { "\x07" };
+            self.console.write(bell);
         }
         self.console.write(&news);
         self.model.mark_shown();
         self.continuing = then == Then::Text && (self.continuing || !news.is_empty());
     }
 
-    /// Shows what is new before words of our own.
+    /// Prints the interpreter's own `text`, after any story text that is still unshown.
     fn interject(&mut self, text: &str) {
         self.show(Then::Text);
         self.continuing = false;
@@ -104,6 +102,9 @@ impl<C: Console> Dumb<C> {
             self.console.write(&prompt);
             self.console.flush().await?;
             let line = self.console.read_line().await?;
+            let unknown = |what, name: &str| {
+                format!("Unknown {what} \\{}. \\help lists them.", text::clean(name))
+            };
             let reply = match typed::parse(&line) {
                 Typed::Keys(keys) => return Ok(Input::Keys(keys)),
                 Typed::Discard => return Ok(Input::Discard),
@@ -115,18 +116,11 @@ impl<C: Console> Dumb<C> {
                     self.console.write(&screen);
                     continue;
                 }
-                Typed::Setting(command) => self.settings.apply(command).unwrap_or_else(|| {
-                    format!(
-                        "Unknown command \\{}. \\help lists them.",
-                        text::clean(command)
-                    )
-                }),
-                Typed::BadEscape(escape) => {
-                    format!(
-                        "Unknown escape \\{}. \\help lists them.",
-                        text::clean(&escape)
-                    )
+                Typed::Setting(command) => {
+                    let confirmation = self.settings.apply(command);
+                    confirmation.unwrap_or_else(|| unknown("command", command))
                 }
+                Typed::BadEscape(escape) => unknown("escape", &escape),
             };
             self.say(&reply);
         }
@@ -141,13 +135,12 @@ impl<C: Console> Dumb<C> {
         }
     }
 
-    /// Prompts for the story, and takes one line towards `entered` or the clock.
+    /// Prompts for the story and reads one line, which either fills `entered` or moves the clock.
     async fn enter(&mut self, prompt: &mut Prompt) -> Result<(), Ended> {
         let began = Instant::now();
         let (kind, text) = (line_type(prompt), prompt.text());
-        let input = self
-            .input(|frontend| frontend.lines().prompt(kind) + text)
-            .await?;
+        let shown = |frontend: &Self| frontend.lines().prompt(kind) + text;
+        let input = self.input(shown).await?;
         let real_time = (began.elapsed().as_secs_f64() * 10.0 * self.settings.speed) as u32;
         let passed = match input {
             Input::Keys(keys) => {
@@ -256,10 +249,8 @@ impl<C: Console> Frontend for Dumb<C> {
         }
         let mut shown = false;
         loop {
-            if let Some(rest) = prompt
-                .timeout
-                .and_then(|due| self.ahead.checked_sub(due.into()))
-            {
+            let due = prompt.timeout.map(u32::from);
+            if let Some(rest) = due.and_then(|due| self.ahead.checked_sub(due)) {
                 (self.ahead, self.timed_out) = (rest, true);
                 return Ok(Answer::TimedOut);
             }
@@ -278,12 +269,8 @@ impl<C: Console> Frontend for Dumb<C> {
     }
 
     async fn ask(&mut self, lines: &[String], question: &str) -> Result<Option<String>, Ended> {
-        self.interject(
-            &lines
-                .iter()
-                .map(|line| format!("{line}\n"))
-                .collect::<String>(),
-        );
+        let lines: String = lines.iter().map(|line| format!("{line}\n")).collect();
+        self.interject(&lines);
         let mut text = String::new();
         for key in self.own_input(&format!("{question} ")).await? {
             match key {
@@ -299,13 +286,11 @@ impl<C: Console> Frontend for Dumb<C> {
     async fn yes_or_no(&mut self, question: &str, usual: bool) -> Result<bool, Ended> {
         let keys = if usual { "[Y/n]" } else { "(y/n)" };
         let answer = self.ask(&[], &format!("{question} {keys}")).await?;
-        Ok(
-            match answer.and_then(|answer| answer.trim_start().chars().next()) {
-                Some('y' | 'Y') => true,
-                Some('n' | 'N') => false,
-                _ => usual,
-            },
-        )
+        match answer.and_then(|answer| answer.trim_start().chars().next()) {
+            Some('y' | 'Y') => Ok(true),
+            Some('n' | 'N') => Ok(false),
+            _ => Ok(usual),
+        }
     }
 
     async fn tell(&mut self, message: &str) -> Result<(), Ended> {

@@ -89,11 +89,9 @@ impl Settings {
             ("pb", value) => switch(&mut self.picture_boxes, value)?,
             _ => return None,
         }
-        Some(self.describe(if COMMANDS.contains(&name) {
-            name
-        } else {
-            &name[..1]
-        }))
+        // `r` and `c` take their value as the second letter.
+        let is_whole = COMMANDS.contains(&name);
+        Some(self.describe(if is_whole { name } else { &name[..1] }))
     }
 
     /// One line for each setting.
@@ -103,25 +101,21 @@ impl Settings {
 
     fn describe(&self, command: &str) -> String {
         let toggle = |name, on| format!("{name}: {}", if on { "on" } else { "off" });
+        let reverse = match self.reverse {
+            Reverse::None => "none",
+            Reverse::Capitals => "capitals",
+            Reverse::DoubleStrike => "double strike",
+            Reverse::Underline => "underline",
+        };
+        let compression = match self.compression {
+            Compression::None => "none",
+            Compression::Most => "most",
+            Compression::Spans => "spans",
+        };
         match command {
-            "r" => format!(
-                "Reverse video: {}",
-                match self.reverse {
-                    Reverse::None => "none",
-                    Reverse::Capitals => "capitals",
-                    Reverse::DoubleStrike => "double strike",
-                    Reverse::Underline => "underline",
-                }
-            ),
+            "r" => format!("Reverse video: {reverse}"),
             "rb" => format!("Reverse blanks: '{}'", self.reverse_blank),
-            "c" => format!(
-                "Compression: {}",
-                match self.compression {
-                    Compression::None => "none",
-                    Compression::Most => "most",
-                    Compression::Spans => "spans",
-                }
-            ),
+            "c" => format!("Compression: {compression}"),
             "ch" => format!("Hidden top lines: {}", self.hidden_rows),
             "sf" => format!("Speed factor: {}", self.speed),
             "mp" => toggle("MORE prompts", self.more),

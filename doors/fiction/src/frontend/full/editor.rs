@@ -6,7 +6,7 @@ use kit::Key;
 
 const HISTORY: usize = 20;
 
-/// The cursor and the history. The text is the caller's, since a story may change it.
+/// The cursor and the history. The text is passed in, since a story may change it.
 #[derive(Debug, Default)]
 pub struct Editor {
     /// How many characters are after the cursor.
@@ -70,9 +70,10 @@ impl Editor {
     fn recall(&mut self, step: isize, text: &mut String, max_len: usize) {
         let (depth, typed) = self.recalled.take().unwrap_or_else(|| (0, text.clone()));
         let depth = depth.saturating_add_signed(step).min(self.history.len());
-        let line = depth
-            .checked_sub(1)
-            .map_or(&*typed, |index| &self.history[index]);
+        let line = match depth {
+            0 => &*typed,
+            _ => &self.history[depth - 1],
+        };
         *text = text::fit(line, max_len).to_owned();
         self.behind = 0;
         self.recalled = (depth > 0).then_some((depth, typed));
@@ -81,8 +82,6 @@ impl Editor {
 
 fn word_start(before: &[char]) -> usize {
     let end = before.iter().rposition(|&ch| ch != ' ').unwrap_or(0);
-    before[..end]
-        .iter()
-        .rposition(|&ch| ch == ' ')
-        .map_or(0, |space| space + 1)
+    let space = before[..end].iter().rposition(|&ch| ch == ' ');
+    space.map_or(0, |space| space + 1)
 }

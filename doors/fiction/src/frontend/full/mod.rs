@@ -79,11 +79,9 @@ impl<'a> Full<'a> {
 
     fn overlay<'p>(&self, prompt: &'p Prompt) -> Overlay<'p> {
         let text = prompt.text();
+        let cursor = self.editor.cursor(text);
         match prompt.line {
-            Some(_) => Overlay::Line(Typing {
-                text,
-                cursor: self.editor.cursor(text),
-            }),
+            Some(_) => Overlay::Line(Typing { text, cursor }),
             None => Overlay::Key,
         }
     }
@@ -119,14 +117,12 @@ impl<'a> Full<'a> {
     /// Shows `text` and `keys` in a panel until a key comes.
     async fn panel(&mut self, text: &str, keys: &str) -> Result<Key, Ended> {
         let mut lines = view::paragraph(text, self.term.size().width, Style::BOLD);
-        lines.extend([
-            Line::default(),
-            Line::marked(keys, Style::NORMAL, THEME.key()),
-        ]);
+        lines.push(Line::default());
+        lines.push(Line::marked(keys, Style::NORMAL, THEME.key()));
         self.key(&Overlay::Panel(&lines, None)).await
     }
 
-    /// When a timed read falls due. A timer keeps its beat, but always leaves time for a key.
+    /// When a timed read falls due. A timer keeps its rate, but always leaves time for a key.
     fn deadline(&self, prompt: &Prompt) -> Option<Instant> {
         let interval = Duration::from_millis(100) * prompt.timeout?.into();
         let now = Instant::now();
@@ -180,10 +176,7 @@ impl Frontend for Full<'_> {
 
     fn fit(&mut self) -> Capabilities {
         let (look, size) = (self.term.look(), self.term.size());
-        let room = Size {
-            height: size.height.saturating_sub(1),
-            ..size
-        };
+        let room = Size::new(size.width, size.height.saturating_sub(1));
         self.model.resize(self.bounds.or(room).within(room));
         let graphics_font = look.has_blocks();
         self.model.needs = Needs {
@@ -192,7 +185,7 @@ impl Frontend for Full<'_> {
             graphics_font,
         };
         Capabilities {
-            colour: self.settings.palette.shows_colours(),
+            colour: self.settings.palette.shows_colours,
             styles: true,
             graphics_font,
             background: self.settings.palette.background_number(),
@@ -241,7 +234,7 @@ impl Frontend for Full<'_> {
                 Some(Key::Ctrl('z')) => {
                     let stopped = Instant::now();
                     self.term.suspend().await?;
-                    self.panel("Paused.", "Press {Enter} to go on.").await?;
+                    self.tell("Paused.").await?;
                     deadline = deadline.map(|deadline| deadline + stopped.elapsed());
                 }
                 Some(key) => {
@@ -255,10 +248,8 @@ impl Frontend for Full<'_> {
 
     async fn ask(&mut self, lines: &[String], question: &str) -> Result<Option<String>, Ended> {
         let width = self.term.size().width;
-        let lines = lines
-            .iter()
-            .flat_map(|line| view::paragraph(line, width, Style::NORMAL));
-        let mut lines: Vec<Line> = lines.collect();
+        let wrapped = |line: &String| view::paragraph(line, width, Style::NORMAL);
+        let mut lines: Vec<Line> = lines.iter().flat_map(wrapped).collect();
         lines.extend((!lines.is_empty()).then(Line::default));
         lines.extend(view::paragraph(question, width, Style::BOLD));
         let (mut editor, mut text) = (Editor::default(), String::new());
@@ -288,30 +279,22 @@ impl Frontend for Full<'_> {
     }
 
     async fn tell(&mut self, message: &str) -> Result<(), Ended> {
-        self.panel(message, "Press {Enter} to go on.")
-            .await
-            .map(drop)
+        self.panel(message, "Press {Enter} to go on.").await?;
+        Ok(())
     }
 
     async fn list_hot_keys(&mut self, keys: &[HotKey]) -> Result<Option<HotKey>, Ended> {
-        let listed = keys
-            .iter()
-            .filter(|&&key| key != HotKey::Help)
-            .map(|key| key.describe());
-        let line = |(letter, purpose)| {
-            Line::new(THEME.key(), format!("{letter}  ")).then(Style::NORMAL, purpose)
-        };
-        let mut lines = vec![
-            Line::new(Style::BOLD, &self.settings.title),
-            Line::default(),
-        ];
-        lines.extend(listed.map(line));
-        Ok(
-            match self.key(&Overlay::Panel(&lines, None)).await?.upper() {
-                Key::Char(letter) => HotKey::from_letter(letter).filter(|key| keys.contains(key)),
-                key => is_exit(key).then_some(HotKey::Exit),
-            },
-        )
+        let title = Line::new(Style::BOLD, &self.settings.title);
+        let mut lines = vec![title, Line::default()];
+        for key in keys.iter().filter(|&&key| key != HotKey::Help) {
+            let (letter, purpose) = key.describe();
+            lines.push(Line::new(THEME.key(), format!("{letter}  ")).then(Style::NORMAL, purpose));
+        }
+        let key = self.key(&Overlay::Panel(&lines, None)).await?;
+        Ok(match key.upper() {
+            Key::Char(letter) => HotKey::from_letter(letter).filter(|key| keys.contains(key)),
+            key => is_exit(key).then_some(HotKey::Exit),
+        })
     }
 
     async fn finish(&mut self, linger: bool) -> Result<(), Ended> {

@@ -15,7 +15,7 @@ pub struct Palette {
     italic: Color,
     reverse: Style,
     /// Whether a story's own colours are used.
-    shows_colours: bool,
+    pub shows_colours: bool,
 }
 
 impl Palette {
@@ -58,10 +58,6 @@ impl Palette {
         }
     }
 
-    pub fn shows_colours(&self) -> bool {
-        self.shows_colours
-    }
-
     /// The story's number for the paper.
     pub fn background_number(&self) -> u8 {
         self.paper as u8 + 2
@@ -80,15 +76,11 @@ impl Palette {
     pub fn style(&self, pen: Pen) -> Style {
         let (styles, is_picture) = (pen.style(), pen.is_picture());
         let has = |style| styles.contains(style);
-        let pen = if self.shows_colours {
-            pen
-        } else {
-            Pen::default().styled(pen.style())
-        };
-        let paper = pen.background().map_or(self.paper, colour);
-        let chosen = pen.foreground().map(colour);
+        let background = pen.background().filter(|_| self.shows_colours);
+        let paper = background.map_or(self.paper, colour);
+        let chosen = pen.foreground().filter(|_| self.shows_colours).map(colour);
         if has(TextStyle::REVERSE) {
-            return match (chosen, pen.background()) {
+            return match (chosen, background) {
                 (None, None) => self.reverse,
                 _ => paper.on(chosen.unwrap_or(self.roman)),
             };

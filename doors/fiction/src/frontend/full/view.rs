@@ -4,7 +4,7 @@ use kit::{Color, Line, Rect, Screen, Style, art};
 
 use super::Palette;
 use crate::THEME;
-use crate::model::{Model, Pen};
+use crate::model::{Cell, Model, Pen};
 
 /// The width of a panel's text, where the terminal allows.
 const PANEL_TEXT: usize = 56;
@@ -34,34 +34,25 @@ pub fn story(screen: &mut Screen, model: &Model, palette: &Palette, overlay: &Ov
     let size = screen.size();
     let left = screen.area().center(model.size().width);
     let paper = kit::Cell::new(' ', palette.style(Pen::default()));
+    let styled = |cell: &Cell| kit::Cell::new(cell.ch(), palette.style(cell.pen()));
     for y in 0..size.height.saturating_sub(1) {
         let row = model.row(y);
         for x in 0..size.width {
             let cell = x.checked_sub(left).and_then(|x| row.get(x));
-            screen.set(
-                x,
-                y,
-                cell.map_or(paper, |cell| {
-                    kit::Cell::new(cell.ch(), palette.style(cell.pen()))
-                }),
-            );
+            screen.set(x, y, cell.map_or(paper, styled));
         }
     }
     let (x, y) = model.caret();
     screen.set_cursor(None);
+    let has_no_text = |cell: &Cell| cell.is_space() || cell.pen().is_picture();
     match *overlay {
-        Overlay::More
-            if model
-                .row(y)
-                .iter()
-                .all(|cell| cell.is_space() || cell.pen().is_picture()) =>
-        {
+        Overlay::More if model.row(y).iter().all(has_no_text) => {
             screen.text(left + x, y, "[MORE]", Style::REVERSE);
         }
         Overlay::Key if !model.cursor_is_hidden() => screen.set_cursor(Some((left + x, y))),
         Overlay::Line(typing) => {
             let field = Rect::new(left + x, y, model.room(), 1);
-            line(screen, field, typing, palette.typing(model.input_pen()));
+            line(screen, field, typing, palette.typing(model.pen()));
         }
         Overlay::Panel(lines, typing) => panel(screen, lines, typing),
         _ => {}
@@ -93,10 +84,8 @@ pub fn bar(screen: &mut Screen, title: &str, overlay: &Overlay) {
 /// Lays out `text` for a panel on a screen `width` wide.
 pub fn paragraph(text: &str, width: usize, style: Style) -> Vec<Line> {
     let lines = textwrap::wrap(text, PANEL_TEXT.min(width.saturating_sub(6)).max(1));
-    lines
-        .into_iter()
-        .map(|line| Line::new(style, line))
-        .collect()
+    let styled = |line| Line::new(style, line);
+    lines.into_iter().map(styled).collect()
 }
 
 fn panel(screen: &mut Screen, lines: &[Line], typing: Option<Typing>) {
