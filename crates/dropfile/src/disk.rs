@@ -17,17 +17,6 @@ const LARGEST_FILE: u64 = 512 * 1024;
 /// Files this close in age were written for one call. FAT keeps time in such steps.
 const SAME_CALL: Duration = Duration::from_secs(2);
 
-/// The formats that say most about the caller come first. Changing this order would
-/// change the names under which a BBS's callers have their scores.
-const PREFERENCE: [Format; 6] = [
-    Format::Door32,
-    Format::DoorSys,
-    Format::Chain,
-    Format::PcBoard,
-    Format::DorInfo,
-    Format::CallInfo,
-];
-
 /// A drop file as it was when it was read.
 #[derive(Clone)]
 pub struct DropFile {
@@ -114,11 +103,10 @@ fn candidates(folder: &Path) -> io::Result<Vec<Candidate>> {
 
 fn choose(candidates: Vec<Candidate>) -> Option<PathBuf> {
     let newest = candidates.iter().map(|found| found.modified).max()?;
-    let rank = |format| PREFERENCE.iter().position(|&other| other == format);
     candidates
         .into_iter()
         .filter(|found| newest.duration_since(found.modified).unwrap_or_default() <= SAME_CALL)
-        .map(|found| (rank(found.format), Reverse(found.modified), found.path))
+        .map(|found| (found.format, Reverse(found.modified), found.path))
         .min()
         .map(|(_, _, path)| path)
 }

@@ -2,7 +2,6 @@
 //!
 //! No error quotes the file. When lines have slipped, any of them may be the password.
 
-use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -68,21 +67,14 @@ impl Problem {
 }
 
 /// A place in a drop file, and what belongs there.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(crate) enum Field {
     /// Counted from 1.
+    #[error("line {0} ({1})")]
     Line(usize, &'static str),
     /// Counted from 0.
+    #[error("offset {0} ({1})")]
     Offset(usize, &'static str),
-}
-
-impl fmt::Display for Field {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(number, what) => write!(f, "line {number} ({what})"),
-            Self::Offset(offset, what) => write!(f, "offset {offset} ({what})"),
-        }
-    }
 }
 
 /// What is wrong with a field.

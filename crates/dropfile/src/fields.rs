@@ -103,26 +103,10 @@ pub(crate) fn number(value: &str) -> Option<i64> {
     whole.parse().ok().filter(|_| is_number)
 }
 
-/// What a BBS means by no time at all.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Zero {
-    TimeIsUp,
-    /// As Icy Board has it.
-    NoLimit,
-}
-
-impl Zero {
-    pub fn no_limit_if(icy_board: bool) -> Self {
-        if icy_board {
-            Self::NoLimit
-        } else {
-            Self::TimeIsUp
-        }
-    }
-
-    pub fn minutes_left(self, minutes: i64) -> Option<i64> {
-        (minutes != 0 || self == Self::TimeIsUp).then_some(minutes.max(0))
-    }
+/// The caller's time, or `None` for no limit. Icy Board writes zero for that, where any other
+/// BBS means that the time is up.
+pub(crate) fn time_limit(minutes: i64, is_icy_board: bool) -> Option<i64> {
+    (minutes != 0 || !is_icy_board).then_some(minutes.max(0))
 }
 
 /// The speed that `value` starts with, as in `38400 BAUD,N,8,1`.

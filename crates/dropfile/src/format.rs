@@ -11,20 +11,23 @@ pub(crate) const CHOICES: &str =
     "DOOR.SYS, PCBOARD.SYS, DORINFO1.DEF, CALLINFO.BBS, DOOR32.SYS or CHAIN.TXT";
 
 /// A drop file format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// When a BBS writes several files, the first in this order is read, because it says most about
+/// the caller. Changing the order would change the names under which callers have their scores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Format {
+    /// Mystic's DOOR32.SYS.
+    Door32,
     /// GAP's DOOR.SYS, and DoorWay's short file of the same name.
     DoorSys,
+    /// WWIV's CHAIN.TXT.
+    Chain,
     /// PCBoard's binary PCBOARD.SYS.
     PcBoard,
     /// DORINFOx.DEF, from RBBS and RemoteAccess.
     DorInfo,
     /// Wildcat! 2's CALLINFO.BBS.
     CallInfo,
-    /// Mystic's DOOR32.SYS.
-    Door32,
-    /// WWIV's CHAIN.TXT.
-    Chain,
 }
 
 impl Format {
@@ -44,9 +47,8 @@ impl Format {
         if dorinfo_node_mark(name).is_some() {
             return Some(Self::DorInfo);
         }
-        Self::ALL
-            .into_iter()
-            .find(|format| format.name().eq_ignore_ascii_case(name))
+        let has_name = |format: &Self| format.name().eq_ignore_ascii_case(name);
+        Self::ALL.into_iter().find(has_name)
     }
 
     fn name(self) -> &'static str {
@@ -96,8 +98,8 @@ impl FromStr for Format {
     /// Takes a file name in any case, with or without its dot and extension.
     fn from_str(word: &str) -> Result<Self, UnknownFormat> {
         let name = word.trim().replace('#', "x");
-        if dorinfo_node_mark(&name).is_some() || dorinfo_node_mark(&format!("{name}.DEF")).is_some()
-        {
+        let is_dorinfo = |name: &str| dorinfo_node_mark(name).is_some();
+        if is_dorinfo(&name) || is_dorinfo(&format!("{name}.DEF")) {
             return Ok(Self::DorInfo);
         }
         let goes_by_name = |format: &Self| {
@@ -107,9 +109,7 @@ impl FromStr for Format {
                 .iter()
                 .any(|spelling| spelling.eq_ignore_ascii_case(&name))
         };
-        Self::ALL
-            .into_iter()
-            .find(goes_by_name)
-            .ok_or_else(|| UnknownFormat(word.to_owned()))
+        let format = Self::ALL.into_iter().find(goes_by_name);
+        format.ok_or_else(|| UnknownFormat(word.to_owned()))
     }
 }

@@ -1,7 +1,7 @@
 //! CALLINFO.BBS: Wildcat! 2's 36 lines, or WWIV's 31.
 
 use crate::error::Problem;
-use crate::fields::{self, Line, Lines, Zero};
+use crate::fields::{self, Line, Lines};
 use crate::handoff::{
     BIRTH_DATE, LOCATION, NO_PASSWORD, PHONE, SECURITY_LEVEL, SPEED, capped, dos_text,
 };
@@ -20,7 +20,7 @@ pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
     let is_remote = !lines.get(28).eq_ignore_ascii_case("LOCAL");
     Ok(Caller {
         node: lines.get(35).parse().ok(),
-        minutes_left: Zero::no_limit_if(is_icy_board(lines)).minutes_left(minutes),
+        minutes_left: fields::time_limit(minutes, is_icy_board(lines)),
         ansi,
         seven_bit: lines.get(27).starts_with('7'),
         rows: fields::rows(lines.get(23)),

@@ -1,7 +1,7 @@
 //! CHAIN.TXT: WWIV's 30 lines or more. It has no node.
 
 use crate::error::Problem;
-use crate::fields::{self, Line, Lines, Zero};
+use crate::fields::{self, Line, Lines};
 use crate::handoff::{SECURITY_LEVEL, SPEED, capped, dos_text};
 use crate::{Caller, Format, Handoff};
 
@@ -22,7 +22,7 @@ pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
     let is_unlimited = lines.get(19) == "890519.LOG" && lines.get(16) == "0";
     Ok(Caller {
         alias,
-        minutes_left: Zero::no_limit_if(is_unlimited).minutes_left(seconds / 60),
+        minutes_left: fields::time_limit(seconds / 60, is_unlimited),
         ansi,
         seven_bit: lines.get(30).starts_with('7'),
         rows: fields::rows(lines.get(10)),

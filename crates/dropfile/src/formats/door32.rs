@@ -1,7 +1,7 @@
 //! DOOR32.SYS: 11 lines, with the descriptor of an inherited socket.
 
 use crate::error::Problem;
-use crate::fields::{self, Line, Lines, Zero};
+use crate::fields::{self, Line, Lines};
 use crate::handoff::{SECURITY_LEVEL, SPEED, capped, dos_text};
 use crate::{Caller, Channel, Format, Handoff};
 
@@ -25,7 +25,7 @@ pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
     let minutes = time / if is_from(software, "WWIV") { 60 } else { 1 };
     Ok(Caller {
         alias,
-        minutes_left: Zero::no_limit_if(is_from(software, "Icy Board")).minutes_left(minutes),
+        minutes_left: fields::time_limit(minutes, is_from(software, "Icy Board")),
         ansi: lines.emulation(10)?,
         node: lines.node(11)?,
         speed: fields::speed(lines.get(3)),

@@ -1,7 +1,7 @@
 //! DOOR.SYS: GAP's 31 or 52 lines, Icy Board's 51, or DoorWay's 5.
 
 use crate::error::Problem;
-use crate::fields::{self, Line, Lines, Zero};
+use crate::fields::{self, Line, Lines};
 use crate::handoff::{
     BIRTH_DATE, LOCATION, NO_PASSWORD, PHONE, SECURITY_LEVEL, SPEED, capped, dos_text,
 };
@@ -44,7 +44,7 @@ pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
     Ok(Caller {
         alias: long_form_text(36),
         node: lines.node(4)?,
-        minutes_left: Zero::no_limit_if(icy_board).minutes_left(minutes),
+        minutes_left: fields::time_limit(minutes, icy_board),
         ansi: graphics == Graphics::Ansi,
         seven_bit: graphics == Graphics::SevenBit || lines.get(3) == "7",
         rows: fields::rows(lines.get(at(21))),

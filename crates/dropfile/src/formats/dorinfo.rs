@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Fault, Problem};
-use crate::fields::{self, Line, Lines, Zero, tidy};
+use crate::fields::{self, Line, Lines, tidy};
 use crate::format::dorinfo_node_mark;
 use crate::handoff::{LOCATION, SECURITY_LEVEL, SPEED, capped, dos_text};
 use crate::{Caller, Format, Handoff};
@@ -18,7 +18,7 @@ pub(super) fn parse(path: &Path, lines: &Lines) -> Result<Caller, Problem> {
     let minutes = minutes_left(lines, graphics_line + 2)?;
     Ok(Caller {
         node: node(path),
-        minutes_left: Zero::no_limit_if(icy_board).minutes_left(minutes),
+        minutes_left: fields::time_limit(minutes, icy_board),
         ansi,
         seven_bit: lines.get(5).split(',').nth(2).map(str::trim) == Some("7"),
         speed: fields::speed(lines.get(5)),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Fault, Field, Problem};
-use crate::fields::{self, Zero, tidy};
+use crate::fields::{self, tidy};
 use crate::handoff::{NO_PASSWORD, SPEED, capped};
 use crate::{Caller, Format, Handoff};
 
@@ -51,24 +51,18 @@ struct Record(Vec<u8>);
 impl Record {
     fn new(bytes: &[u8]) -> Result<Self, Problem> {
         check_length(bytes)?;
-        let unpadded = |padding: &&[usize]| {
-            let kept = bytes
-                .iter()
-                .zip(0..)
-                .filter(|(_, at)| !padding.contains(at));
-            Self(kept.map(|(&byte, _)| byte).collect())
+        let unpadded = |padding: &[usize]| {
+            let kept = (0..bytes.len()).filter(|at| !padding.contains(at));
+            Self(kept.map(|at| bytes[at]).collect())
         };
-        PADDINGS
-            .iter()
-            .map(unpadded)
-            .find(Self::is_in_place)
-            .ok_or_else(|| {
-                let (field, what) = match is_time(&bytes[LOGON_TIME]) {
-                    true => (EVENT_TIME, "event time"),
-                    false => (LOGON_TIME, "logon time"),
-                };
-                damaged(field.start, what, Fault::Expected("HH:MM"))
-            })
+        let record = PADDINGS.into_iter().map(unpadded).find(Self::is_in_place);
+        record.ok_or_else(|| {
+            let (field, what) = match is_time(&bytes[LOGON_TIME]) {
+                true => (EVENT_TIME, "event time"),
+                false => (LOGON_TIME, "logon time"),
+            };
+            damaged(field.start, what, Fault::Expected("HH:MM"))
+        })
     }
 
     /// The two times lie either side of the name, so they show whether it has moved.
@@ -114,8 +108,9 @@ impl Record {
         match self.writer() {
             // Seconds, which overflow into the sign bit.
             Writer::Wwiv => Some(i64::from(u16::from_le_bytes(word) / 60)),
-            writer => Zero::no_limit_if(writer == Writer::IcyBoard)
-                .minutes_left(i16::from_le_bytes(word).into()),
+            writer => {
+                fields::time_limit(i16::from_le_bytes(word).into(), writer == Writer::IcyBoard)
+            }
         }
     }
 
@@ -226,14 +221,12 @@ fn put_text(record: &mut [u8], field: Range<usize>, value: &str) {
 pub(super) fn write(call: &Handoff) -> Vec<u8> {
     let mut record = vec![0; VERSION_15_LENGTH];
     let first_name = call.name.split(' ').next().unwrap_or_default();
+    let graphics = if call.ansi { "YU" } else { "NU" };
     for (field, value) in [
         // Display on; printer, bell and alarm off; no sysop flag; error correction on.
         (0..GRAPHICS, "-1 0 0 0 -1"),
         // Graphics, and not available for chat.
-        (
-            GRAPHICS..PORT_SPEED.start,
-            if call.ansi { "YU" } else { "NU" },
-        ),
+        (GRAPHICS..PORT_SPEED.start, graphics),
         (PORT_SPEED, SPEED),
         (CONNECT_SPEED, SPEED),
         (FIRST_NAME, first_name),
