@@ -60,10 +60,8 @@ struct Local {
 
 pub fn launch(flags: Flags, library: &Library) -> Result<Launch, String> {
     if flags.high_scores {
-        return Ok(Launch::Scores(Query::new(
-            Period::AllTime,
-            BUILT_IN.top_scores,
-        )));
+        let query = Query::new(Period::AllTime, BUILT_IN.top_scores);
+        return Ok(Launch::Scores(query));
     }
     let mut local = Local {
         flags,
@@ -73,10 +71,8 @@ pub fn launch(flags: Flags, library: &Library) -> Result<Launch, String> {
     if let Some(path) = &local.flags.dictionary {
         let (list, skipped) =
             read(path).map_err(|why| format!("cannot use {path} as a word list: {why}"))?;
-        local
-            .library
-            .others
-            .insert(0, (path.clone(), Arc::new(list)));
+        let named = (path.clone(), Arc::new(list));
+        local.library.others.insert(0, named);
         local.skipped = skipped;
     }
     Ok(Launch::Play(Box::new(local)))

@@ -54,7 +54,7 @@ impl Options {
         }
     }
 
-    /// Why a game with these options enters no table, if it does not.
+    /// Why a game with these options enters no leaderboard, if it does not.
     pub fn unranked(&self, library: &Library) -> Option<&'static str> {
         if Drill::new(&self.drill).is_some() {
             Some("A drill is not ranked.")

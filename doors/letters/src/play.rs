@@ -80,6 +80,7 @@ struct Play<'a> {
     /// The time spent in pauses and breaks.
     stopped: Duration,
     tick_due: Instant,
+    /// When the debris of finished words is to be cleared.
     sweep_due: Option<Instant>,
 }
 

@@ -101,9 +101,8 @@ impl Source<'_> {
             }
             Self::Drill(Drill(chars)) => {
                 let from = chars.iter().cycle().skip(rng.random_range(0..chars.len()));
-                from.take(rng.random_range(DRILL_LENGTHS))
-                    .copied()
-                    .collect()
+                let length = rng.random_range(DRILL_LENGTHS);
+                from.take(length).copied().collect()
             }
         }
     }

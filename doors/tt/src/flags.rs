@@ -64,12 +64,9 @@ pub fn launch(
     let keys = keys.map_err(|why| format!("TTKEYS: {why}"))?;
     let names = ["TTNAME", "NAME"].into_iter().filter_map(environment);
     let label = names
-        .map(|name| {
-            text::fit(&text::clean(&name), LABEL_WIDTH)
-                .trim()
-                .to_owned()
-        })
+        .map(|name| text::clean(&name))
         .find(|name| !name.is_empty());
+    let label = label.map(|name| text::fit(&name, LABEL_WIDTH).trim().to_owned());
     Ok(Launch::Play(Box::new(Local { flags, keys, label })))
 }
 

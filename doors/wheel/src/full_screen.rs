@@ -94,10 +94,8 @@ impl Presenter for FullScreen {
 async fn spin(term: &mut Terminal, from: usize, to: usize) -> Result<Option<Key>, Ended> {
     let count = WEDGES.len();
     let travel = LEAST_TRAVEL + (from % count + 2 * count - LEAST_TRAVEL - to) % count;
-    view::hint(
-        term.screen(),
-        "Round it goes... {Space} skips, or type your letter now.",
-    );
+    let hint = "Round it goes... {Space} skips, or type your letter now.";
+    view::hint(term.screen(), hint);
     for frames_left in (1..SPIN_FRAMES).rev() {
         let speed = frames_left as f32 / SPIN_FRAMES as f32;
         let position = to as f32 + travel as f32 * speed * speed;
@@ -120,9 +118,8 @@ async fn reveal(term: &mut Terminal, before: &Round, after: &Round) -> Result<Op
     let mut tiles = tiles::lay_out(&after.puzzle.phrase);
     tiles.retain(|tile| before.hides(tile.ch) && !after.hides(tile.ch));
     let lighting = tiles.iter().map(|tile| (tile, TileState::Lit));
-    let turning = tiles
-        .iter()
-        .flat_map(|tile| [(tile, TileState::Edge), (tile, TileState::Shown)]);
+    let turn = |tile| [(tile, TileState::Edge), (tile, TileState::Shown)];
+    let turning = tiles.iter().flat_map(turn);
     let steps: Vec<_> = lighting.chain(turning).collect();
     let step = LONGEST_TILE_STEP.min(REVEAL / steps.len().max(1) as u32);
     for (tile, state) in steps {

@@ -65,10 +65,8 @@ impl Presenter for Plain {
 
     async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<Key, Ended> {
         term.println(&words::verdict(&active.round).text());
-        term.print(&format!(
-            "{} Press Enter to go on.",
-            words::winnings(active)
-        ));
+        let winnings = words::winnings(active);
+        term.print(&format!("{winnings} Press Enter to go on."));
         term.key().await
     }
 }
@@ -92,11 +90,8 @@ fn summary(round: &Round) -> String {
     let tiles = tiles.map(|ch| if round.hides(ch) { BLANK } else { ch });
     let mut used: Vec<char> = round.called.chars().collect();
     used.sort_unstable();
-    let mut status = format!(
-        "Money: {}   CHANCES: {}",
-        words::dollars(round.money),
-        round.chances
-    );
+    let money = words::dollars(round.money);
+    let mut status = format!("Money: {money}   CHANCES: {}", round.chances);
     if round.free_spins > 0 {
         status += &format!("   FREE SPINS: {}", round.free_spins);
     }
@@ -106,11 +101,8 @@ fn summary(round: &Round) -> String {
     if !used.is_empty() {
         status += &format!("\n  Used: {}", spaced(used));
     }
-    let category = &round.puzzle.category;
-    format!(
-        "\n  Category: {category}\n\n    {}\n\n  {status}\n",
-        spaced(tiles)
-    )
+    let (category, tiles) = (&round.puzzle.category, spaced(tiles));
+    format!("\n  Category: {category}\n\n    {tiles}\n\n  {status}\n")
 }
 
 fn spaced(chars: impl IntoIterator<Item = char>) -> String {

@@ -1,4 +1,4 @@
-//! One round from start to end: keys to moves, and moves to the show.
+//! One round from start to end: it turns keys into moves, and has each move shown.
 
 use kit::widgets::{self, Entry, Input};
 use kit::{Ended, Host, Key, Line, Size, Terminal, Visibility, async_trait};

@@ -98,9 +98,8 @@ impl FromStr for Puzzle {
 /// A field without the quotes that a spreadsheet puts round it.
 fn unquoted(field: &str) -> String {
     let field = field.trim();
-    let inner = field
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'));
+    let opened = field.strip_prefix('"');
+    let inner = opened.and_then(|rest| rest.strip_suffix('"'));
     match inner {
         Some(inner) if !inner.replace("\"\"", "").contains('"') => {
             inner.trim().replace("\"\"", "\"")

@@ -126,28 +126,18 @@ impl Round {
 
     pub fn may_spin(&self) -> Result<(), Refusal> {
         self.expect(Phase::Choosing)?;
-        if self.hidden().all(is_vowel) {
-            return Err(Refusal::NoConsonantsLeft);
-        }
-        Ok(())
+        require(!self.hidden().all(is_vowel), Refusal::NoConsonantsLeft)
     }
 
     pub fn may_buy(&self) -> Result<(), Refusal> {
         self.expect(Phase::Choosing)?;
-        if !self.hidden().any(is_vowel) {
-            Err(Refusal::NoVowelsLeft)
-        } else if self.money < VOWEL_PRICE {
-            Err(Refusal::TooPoor)
-        } else {
-            Ok(())
-        }
+        require(self.hidden().any(is_vowel), Refusal::NoVowelsLeft)?;
+        require(self.money >= VOWEL_PRICE, Refusal::TooPoor)
     }
 
     pub fn may_buy_letter(&self, letter: char) -> Result<(), Refusal> {
         self.may_buy()?;
-        if !is_vowel(letter) {
-            return Err(Refusal::NotAVowel(letter));
-        }
+        require(is_vowel(letter), Refusal::NotAVowel(letter))?;
         self.expect_uncalled(letter)
     }
 
@@ -178,9 +168,7 @@ impl Round {
 
     fn call(&mut self, letter: char) -> Result<MoveResult, Refusal> {
         self.expect(Phase::Calling)?;
-        if is_vowel(letter) {
-            return Err(Refusal::NotAConsonant(letter));
-        }
+        require(!is_vowel(letter), Refusal::NotAConsonant(letter))?;
         self.expect_uncalled(letter)?;
         let result = self.uncover(letter, self.wedge().pays().unwrap_or(0));
         match (result, self.wedge()) {
@@ -253,19 +241,17 @@ impl Round {
     }
 
     fn expect_uncalled(&self, letter: char) -> Result<(), Refusal> {
-        if self.called.contains(letter) {
-            return Err(Refusal::AlreadyCalled(letter));
-        }
-        Ok(())
+        let is_new = !self.called.contains(letter);
+        require(is_new, Refusal::AlreadyCalled(letter))
     }
 
     fn expect(&self, phase: Phase) -> Result<(), Refusal> {
-        if self.phase == phase {
-            Ok(())
-        } else {
-            Err(Refusal::OutOfTurn)
-        }
+        require(self.phase == phase, Refusal::OutOfTurn)
     }
+}
+
+fn require(allowed: bool, otherwise: Refusal) -> Result<(), Refusal> {
+    if allowed { Ok(()) } else { Err(otherwise) }
 }
 
 #[cfg(test)]

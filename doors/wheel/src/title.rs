@@ -20,12 +20,6 @@ enum Choice {
     Quit,
 }
 
-/// What the title page says of the player.
-struct Greeting {
-    play: &'static str,
-    status: String,
-}
-
 pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
     let mut practised = HashSet::new();
     loop {
@@ -51,7 +45,7 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
 }
 
 async fn choose(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended> {
-    let Greeting { play, status } = greeting(wheel, host).await;
+    let (play, status) = greeting(wheel, host).await;
     let board = host.board();
     let credit = format!("{} - Sysop: {}", board.name, board.sysop);
     Menu::new(DOOR.theme, &*DOOR.title)
@@ -66,12 +60,11 @@ async fn choose(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<C
         .await
 }
 
-async fn greeting(wheel: &Wheel, host: &dyn Host) -> Greeting {
+/// The label of the menu's first item, and what the title page says of the player.
+async fn greeting(wheel: &Wheel, host: &dyn Host) -> (&'static str, String) {
     if host.player().kind != PlayerKind::Caller {
-        return Greeting {
-            play: "Play for practice",
-            status: "Practice rounds are not ranked. Play as many as you like.".into(),
-        };
+        let status = "Practice rounds are not ranked. Play as many as you like.";
+        return ("Play for practice", status.into());
     }
     let (play, rounds) = match PlayerDay::load(host, host.now().date_naive()).await {
         Ok(day) if day.open.is_some() => ("Resume your round", "A round is waiting.".into()),
@@ -81,16 +74,10 @@ async fn greeting(wheel: &Wheel, host: &dyn Host) -> Greeting {
     let query = Query::new(Period::Week(Week::at(host.now())), 1);
     let standings = host.standings(query).await.unwrap_or_default();
     let week = standings.own.map_or(String::new(), |own| {
-        format!(
-            " This week: {} (#{})",
-            DOOR.scoring.show(own.points),
-            own.rank
-        )
+        let points = DOOR.scoring.show(own.points);
+        format!(" This week: {points} (#{})", own.rank)
     });
-    Greeting {
-        play,
-        status: rounds + &week,
-    }
+    (play, rounds + &week)
 }
 
 fn rounds_left(wheel: &Wheel, day: &PlayerDay) -> String {
@@ -98,12 +85,10 @@ fn rounds_left(wheel: &Wheel, day: &PlayerDay) -> String {
         0 => "No rounds".into(),
         left => counted(left, "round"),
     };
-    let lapsed = if day.forfeited {
-        "Your old round was forfeited. "
-    } else {
-        ""
-    };
-    format!("{lapsed}{left} left today.")
+    if day.forfeited {
+        return format!("Your old round was forfeited. {left} left today.");
+    }
+    format!("{left} left today.")
 }
 
 fn instructions(wheel: &Wheel) -> String {

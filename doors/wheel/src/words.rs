@@ -64,10 +64,7 @@ pub fn heading(active: &ActiveRound) -> String {
 
 /// The first words of a round.
 pub fn opening(active: &ActiveRound) -> Line {
-    let resumed = active
-        .ranking
-        .as_ref()
-        .is_some_and(|ranking| ranking.resumed);
+    let resumed = matches!(&active.ranking, Some(ranking) if ranking.resumed);
     match active.round.phase {
         Phase::Calling => landed(active),
         _ if resumed => Line::new(Style::BOLD, "Welcome back. Your round is as you left it."),
@@ -76,10 +73,8 @@ pub fn opening(active: &ActiveRound) -> Line {
 }
 
 pub fn solving() -> Line {
-    Line::new(
-        Style::NORMAL,
-        "Type the whole phrase and press Enter. Esc goes back.",
-    )
+    let help = "Type the whole phrase and press Enter. Esc goes back.";
+    Line::new(Style::NORMAL, help)
 }
 
 /// What has just happened.

@@ -25,10 +25,7 @@ impl Canvas {
         let mut canvas = Self::new(width, picture.lines().count());
         for (y, line) in picture.lines().enumerate() {
             for (x, letter) in line.bytes().enumerate() {
-                if let Some(index) = b"krgybmcwKRGYBMCW"
-                    .iter()
-                    .position(|&known| known == letter)
-                {
+                if let Some(index) = "krgybmcwKRGYBMCW".find(char::from(letter)) {
                     canvas.set(x, y, Color::from_index(index as u8));
                 }
             }
@@ -45,10 +42,8 @@ impl Canvas {
     }
 
     pub fn get(&self, x: usize, y: usize) -> Option<Color> {
-        *self
-            .pixels
-            .get(y * self.width + x)
-            .filter(|_| x < self.width)?
+        let pixel = self.pixels.get(y * self.width + x);
+        *pixel.filter(|_| x < self.width)?
     }
 
     /// Draws with the top left pixel in the upper half of a cell. Where two different bright

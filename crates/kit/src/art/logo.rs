@@ -1,7 +1,7 @@
 //! Large lettering. Each line of `font.txt` is a character and its seven rows of pixels.
 
 use super::Canvas;
-use crate::{Color, Screen, Style};
+use crate::{Color, Screen};
 
 const FONT: &str = include_str!("font.txt");
 const PIXEL_ROWS: usize = 7;
@@ -38,33 +38,22 @@ pub fn logo_width(text: &str) -> usize {
 /// Draws `text` in letters that fade from white through `color`, over a `shadow`.
 pub fn logo(screen: &mut Screen, left: usize, top: usize, text: &str, color: Color, shadow: Color) {
     let (pixels, width) = lettering(text);
-    let look = screen.look();
-    if !look.has_blocks() {
-        return ascii_logo(screen, left, top, &pixels, color.bright().ink());
+    if !screen.look().has_blocks() || !screen.look().has_color() {
+        return solid_logo(screen, left, top, text, color.bright());
     }
     let (bright, dim) = (color.bright(), color.dim());
     let fade = [Color::White, Color::White, bright, bright, bright, dim, dim];
     let mut canvas = Canvas::new(width, PIXEL_ROWS + 1);
-    if look.has_color() {
-        for (x, y) in shadow_pixels(text) {
-            canvas.set(x, y, shadow);
-        }
+    for (x, y) in shadow_pixels(text) {
+        canvas.set(x, y, shadow);
     }
     for &(x, y) in &pixels {
-        canvas.set(
-            x,
-            y,
-            if look.has_color() {
-                fade[y]
-            } else {
-                Color::Gray
-            },
-        );
+        canvas.set(x, y, fade[y]);
     }
     canvas.draw(screen, left, top);
     // Where a stroke fills a cell, a shade character blends one colour into the next.
     for &(x, y) in &pixels {
-        if look.has_color() && y == 4 && pixels.contains(&(x, y + 1)) {
+        if y == 4 && pixels.contains(&(x, y + 1)) {
             screen.put(left + x, top + y / 2, '▒', bright.on(dim));
         }
     }
@@ -75,7 +64,7 @@ pub fn solid_logo(screen: &mut Screen, left: usize, top: usize, text: &str, colo
     let (pixels, width) = lettering(text);
     let look = screen.look();
     if !look.has_blocks() {
-        return ascii_logo(screen, left, top, &pixels, color.ink());
+        return ascii_logo(screen, left, top, &pixels, color);
     }
     let color = if look.has_color() { color } else { Color::Gray };
     let mut canvas = Canvas::new(width, PIXEL_ROWS);
@@ -105,20 +94,14 @@ fn shadow_pixels(text: &str) -> Vec<(usize, usize)> {
     shadow
 }
 
-fn ascii_logo(
-    screen: &mut Screen,
-    left: usize,
-    top: usize,
-    pixels: &[(usize, usize)],
-    style: Style,
-) {
+fn ascii_logo(screen: &mut Screen, left: usize, top: usize, pixels: &[(usize, usize)], ink: Color) {
     for &(x, y) in pixels {
         let ch = match (pixels.contains(&(x, y ^ 1)), y % 2) {
             (true, _) => '8',
             (false, 0) => '"',
             (false, _) => 'o',
         };
-        screen.put(left + x, top + y / 2, ch, style);
+        screen.put(left + x, top + y / 2, ch, ink.ink());
     }
 }
 

@@ -1,4 +1,4 @@
-//! Drawing in the ANSI-art manner: half-block pixels, shaded lettering and frames.
+//! Drawing in the style of ANSI art: half-block pixels, shaded lettering and frames.
 
 mod canvas;
 mod logo;
@@ -31,7 +31,7 @@ fn outline(screen: &mut Screen, area: Rect, pieces: [char; 6], style: Style) {
     screen.put(right, bottom, bottom_right, style);
 }
 
-/// A frame whose top left corner catches the light, with a title set into its top edge.
+/// A frame with a highlighted top left corner, and a title set into its top edge.
 pub fn panel(screen: &mut Screen, area: Rect, title: &str, theme: Theme) {
     frame(screen, area, theme.border());
     screen.text(area.x, area.y, "┌─", theme.heading());

@@ -25,7 +25,7 @@ const ROUND_WORDS: u64 = 15;
 const ROUNDS_PER_BONUS: u64 = 3;
 const BONUS_PER_LEVEL: u64 = 10;
 const QUICKEST_TICK: Duration = Duration::from_millis(10);
-/// How often to draw again for a word that cannot be mistaken for one that is showing.
+/// How many times to pick again, to get a word that cannot be mistaken for one that is showing.
 const REDRAWS: usize = 8;
 
 /// The start or end of a bonus round, for which play takes a break.

@@ -36,8 +36,8 @@ impl Word {
 
     fn begins_with(&self, keys: &[char]) -> bool {
         let mut text = self.text.iter();
-        keys.iter()
-            .all(|&key| text.next().is_some_and(|&ch| types(key, ch)))
+        let is_next = |&key| text.next().is_some_and(|&ch| types(key, ch));
+        keys.iter().all(is_next)
     }
 }
 
@@ -93,9 +93,9 @@ impl Sky {
 
     /// Moves every word down, and returns those that landed.
     pub fn fall(&mut self) -> Vec<Word> {
-        self.words
-            .iter_mut()
-            .for_each(|word| word.y += word.speed());
+        for word in &mut self.words {
+            word.y += word.speed();
+        }
         let landed = self.words.extract_if(.., |word| word.y >= GROUND);
         let landed: Vec<Word> = landed.collect();
         if landed.iter().any(|word| word.typed > 0) {

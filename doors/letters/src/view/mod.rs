@@ -44,7 +44,7 @@ impl Debris {
     }
 }
 
-/// Remembers what it has to rub out.
+/// The game's screen. It remembers where it drew, so that it erases only those cells.
 pub struct View {
     pub debris: Vec<Debris>,
     drawn: Vec<Rect>,
@@ -94,11 +94,8 @@ fn draw_word(screen: &mut Screen, word: &Word, in_bonus: bool) -> Rect {
         _ => Color::LightRed,
     };
     for (index, &ch) in word.text.iter().enumerate() {
-        let style = if index < word.typed {
-            TYPED
-        } else {
-            color.ink()
-        };
+        let is_typed = index < word.typed;
+        let style = if is_typed { TYPED } else { color.ink() };
         screen.put(word.x + index, word.y, ch, style);
     }
     area

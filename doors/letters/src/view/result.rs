@@ -1,4 +1,4 @@
-//! The page after a game: its figures, the keys that were missed, and the week's table.
+//! The page after a game: its figures, the keys that were missed, and the week's leaderboard.
 
 use kit::widgets::{self, scores};
 use kit::{Color, Line, Rect, Screen, Standings, Style, art, thousands};
@@ -6,7 +6,7 @@ use kit::{Color, Line, Rect, Screen, Standings, Style, art, thousands};
 use crate::rules::{Invaders, Typing};
 use crate::{DOOR, THEME};
 
-/// How much of the table there is room for, above the player's own line.
+/// How many lines of the leaderboard there is room for, above the player's own.
 pub const TABLE_LINES: usize = 5;
 const FIGURES: Rect = Rect::new(3, 2, 26, 8);
 const MISSES: Rect = Rect::new(31, 2, 46, 8);

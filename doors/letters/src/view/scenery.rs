@@ -49,13 +49,9 @@ static NIGHT: LazyLock<Screen> = LazyLock::new(|| {
     screen
 });
 
-pub fn is_shown(look: Look) -> bool {
-    look.has_color() && look.has_blocks()
-}
-
 /// Puts back the scenery on `width` cells of one row.
 pub fn restore(screen: &mut Screen, x: usize, y: usize, width: usize) {
-    let shown = is_shown(screen.look());
+    let shown = screen.look().has_color_blocks();
     for x in x..x + width {
         screen.set(x, y, if shown { NIGHT.get(x, y) } else { Cell::BLANK });
     }

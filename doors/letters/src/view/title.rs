@@ -39,7 +39,7 @@ pub fn draw(screen: &mut Screen) {
         screen.fill(Rect::new(x, y, width, art::LOGO_HEIGHT), ' ', color.ink());
         art::logo(screen, x, y, word, color, Color::Blue);
     }
-    if scenery::is_shown(screen.look()) {
+    if screen.look().has_color_blocks() {
         for x in [5, 66] {
             Canvas::from_picture(SCOUT).draw(screen, x, 2);
         }
@@ -54,7 +54,7 @@ pub fn draw(screen: &mut Screen) {
 fn raid(screen: &mut Screen, x: usize, [short, long]: [&str; 2]) {
     let area = Rect::new(x, SAUCER_TOP, SAUCER_WIDTH, 8);
     screen.fill(area, ' ', THEME.key());
-    if scenery::is_shown(screen.look()) {
+    if screen.look().has_color_blocks() {
         Canvas::from_picture(SAUCER).draw(screen, x, area.y);
         for (y, width) in (area.y + 3..).zip([7, 9, 11, 13, 15]) {
             let beam = Rect::new(area.center(width), y, width, 1);

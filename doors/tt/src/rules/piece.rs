@@ -127,11 +127,8 @@ impl Piece {
     }
 
     pub fn moved(self, right: i8, down: i8) -> Self {
-        Self {
-            x: self.x + right,
-            y: self.y + down,
-            ..self
-        }
+        let (x, y) = (self.x + right, self.y + down);
+        Self { x, y, ..self }
     }
 
     pub fn turned(self, spin: Spin) -> Self {
@@ -139,9 +136,7 @@ impl Piece {
             Spin::Anticlockwise => 1,
             Spin::Clockwise => 3,
         };
-        Self {
-            turn: (self.turn + quarters) % 4,
-            ..self
-        }
+        let turn = (self.turn + quarters) % 4;
+        Self { turn, ..self }
     }
 }

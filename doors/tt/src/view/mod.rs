@@ -16,10 +16,8 @@ const WELL: Rect = Rect::new(30, 3, 2 * WIDTH as usize, DEPTH as usize);
 
 /// The column and row on the screen of a square in the well.
 pub fn place(x: i8, y: i8) -> (usize, usize) {
-    (
-        WELL.x + 2 * x as usize,
-        WELL.y.saturating_add_signed(y.into()),
-    )
+    let row = WELL.y.saturating_add_signed(y.into());
+    (WELL.x + 2 * x as usize, row)
 }
 
 fn square(screen: &mut Screen, (x, y): (i8, i8), tile: Tile) {
@@ -38,7 +36,7 @@ pub fn falling(screen: &mut Screen, piece: Piece) {
     paint(screen, piece, Tile::Falling(piece.kind));
 }
 
-/// Remembers what it has to rub out.
+/// The game's screen. It remembers where it drew the piece, so that it erases only those cells.
 pub struct View {
     options: Options,
     piece: Option<Piece>,
@@ -114,7 +112,7 @@ impl View {
 
 /// Two pillars that grow solid towards the floor, with a warning light on top.
 fn walls(screen: &mut Screen) {
-    let rich = tile::is_rich(screen.look());
+    let rich = screen.look().has_color_blocks();
     for depth in 0..WELL.height {
         let (left, right, style) = match depth {
             _ if !rich => (" |", "| ", THEME.heading()),
@@ -131,7 +129,7 @@ fn walls(screen: &mut Screen) {
 /// Draws the floor, with a message on it unless that is empty.
 pub fn floor(screen: &mut Screen, message: &str) {
     let y = WELL.y + WELL.height;
-    if tile::is_rich(screen.look()) {
+    if screen.look().has_color_blocks() {
         let area = Rect::new(WELL.x - 2, y, WELL.width + 4, 1);
         screen.fill(area, '█', THEME.border());
     } else {

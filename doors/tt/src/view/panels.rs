@@ -53,7 +53,7 @@ fn tally(screen: &mut Screen) {
     art::panel(screen, TALLY, "Tally", THEME);
     for kind in Kind::ALL {
         let y = tally_row(kind);
-        if tile::is_rich(screen.look()) {
+        if screen.look().has_color_blocks() {
             let style = tile::color(kind).ink();
             screen.text(TALLY.x + 2, y, MINIATURES[kind as usize], style);
         } else {

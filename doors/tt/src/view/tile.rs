@@ -14,11 +14,6 @@ pub enum Tile {
     Flash,
 }
 
-/// Whether squares are blocks of colour. Otherwise each kind has its pair of characters.
-pub fn is_rich(look: Look) -> bool {
-    look.has_color() && look.has_blocks()
-}
-
 pub fn color(kind: Kind) -> Color {
     match kind {
         Kind::T => Color::LightMagenta,
@@ -44,9 +39,9 @@ fn pair(kind: Kind) -> &'static str {
 }
 
 impl Tile {
-    /// Its two characters and their style.
-    pub fn face(self, look: Look) -> (&'static str, Style) {
-        let rich = is_rich(look);
+    /// Its two characters and their style. Without coloured blocks, each kind has its own pair.
+    fn appearance(self, look: Look) -> (&'static str, Style) {
+        let rich = look.has_color_blocks();
         match self {
             Self::Empty => ("  ", Style::NORMAL),
             Self::Ghost => (if rich { "░░" } else { "::" }, Style::NORMAL),
@@ -61,7 +56,7 @@ impl Tile {
     }
 
     pub fn draw(self, screen: &mut Screen, x: usize, y: usize) {
-        let (text, style) = self.face(screen.look());
+        let (text, style) = self.appearance(screen.look());
         screen.text(x, y, text, style);
     }
 }

@@ -15,20 +15,12 @@ const LABEL: Style = Color::LightCyan.ink();
 pub fn draw(screen: &mut Screen, round: &Round) {
     chances(screen, round);
     screen.text(LEFT, TOP + 3, "MONEY", LABEL);
-    screen.text(
-        LEFT,
-        TOP + 4,
-        &words::dollars(round.money),
-        Color::Yellow.ink(),
-    );
+    let money = words::dollars(round.money);
+    screen.text(LEFT, TOP + 4, &money, Color::Yellow.ink());
     let token = Color::White.on(Color::Green);
     if round.free_spins > 0 {
-        screen.text(
-            LEFT,
-            TOP + 6,
-            &format!(" {} FREE SPIN ", round.free_spins),
-            token,
-        );
+        let free_spins = format!(" {} FREE SPIN ", round.free_spins);
+        screen.text(LEFT, TOP + 6, &free_spins, token);
     }
     if round.has_time {
         screen.text(LEFT, TOP + 8, " TIME ", token);

@@ -46,11 +46,7 @@ pub fn confetti(screen: &mut Screen, area: Rect, frame: usize) {
     for piece in 0..PIECES {
         let x = area.x + piece * area.width / PIECES;
         let y = area.y + (rng.random_range(0..area.height) + (frame + piece % 2) / 2) % area.height;
-        screen.put(
-            x,
-            y,
-            shapes[piece % shapes.len()],
-            COLORS[piece % COLORS.len()].ink(),
-        );
+        let color = COLORS[piece % COLORS.len()];
+        screen.put(x, y, shapes[piece % shapes.len()], color.ink());
     }
 }

@@ -43,7 +43,7 @@ impl Tile {
         let (x, y) = (LEFT + self.column * PITCH, TOP + self.row * TILE_HEIGHT);
         let look = screen.look();
         screen.fill(Rect::new(x, y, TILE_WIDTH, TILE_HEIGHT), ' ', Style::NORMAL);
-        let (top, body, bottom, ch) = match state {
+        let (top, body, ink, ch) = match state {
             TileState::Spare if !look.has_color() => return,
             // Only an outline, so that the phrase is the brightest thing in sight.
             TileState::Spare => {
@@ -51,28 +51,21 @@ impl Tile {
                 screen.text(x, y + 2, "└─┘", Color::Green.ink());
                 return;
             }
-            TileState::Hidden => (Color::White, Color::Gray, Color::Gray, BLANK),
-            TileState::Lit => (Color::LightCyan, Color::Cyan, Color::Cyan, '*'),
-            TileState::Edge => (Color::White, Color::Cyan, Color::Cyan, ' '),
+            TileState::Hidden => (Color::White, Color::Gray, Color::DarkGray, BLANK),
+            TileState::Lit => (Color::LightCyan, Color::Cyan, Color::White, '*'),
+            TileState::Edge => (Color::White, Color::Cyan, Color::Black, ' '),
             TileState::Shown if look.has_color() => {
-                (Color::LightBlue, Color::Blue, Color::Blue, self.ch)
+                (Color::LightBlue, Color::Blue, Color::White, self.ch)
             }
-            TileState::Shown => (Color::White, Color::Gray, Color::Gray, self.ch),
+            TileState::Shown => (Color::White, Color::Gray, Color::Black, self.ch),
         };
-        let ink = match state {
-            TileState::Hidden => Color::DarkGray,
-            TileState::Lit => Color::White,
-            TileState::Shown if look.has_color() => Color::White,
-            _ => Color::Black,
-        };
-        let (left, width) = if state == TileState::Edge {
-            (x + 1, 1)
-        } else {
-            (x, TILE_WIDTH)
+        let (left, width) = match state {
+            TileState::Edge => (x + 1, 1),
+            _ => (x, TILE_WIDTH),
         };
         if look.has_blocks() {
             screen.fill(Rect::new(left, y, width, 1), '▄', top.ink());
-            screen.fill(Rect::new(left, y + 2, width, 1), '▀', bottom.ink());
+            screen.fill(Rect::new(left, y + 2, width, 1), '▀', body.ink());
         }
         screen.fill(Rect::new(left, y + 1, width, 1), ' ', ink.on(body));
         screen.put(x + 1, y + 1, ch, ink.on(body));
@@ -81,10 +74,8 @@ impl Tile {
 
 /// Fits whole words onto centred lines. Only a word that is wider than a row is broken.
 pub fn lay_out(phrase: &str) -> Vec<Tile> {
-    let words: Vec<Vec<char>> = phrase
-        .split(' ')
-        .map(|word| word.chars().collect())
-        .collect();
+    let words = phrase.split(' ').map(|word| word.chars().collect());
+    let words: Vec<Vec<char>> = words.collect();
     let longest = words.iter().map(Vec::len).max().unwrap_or(0);
     let width = longest.clamp(USUAL_WIDTH, COLUMNS);
     let mut lines: Vec<Vec<char>> = Vec::new();
@@ -108,14 +99,10 @@ pub fn lay_out(phrase: &str) -> Vec<Tile> {
 }
 
 pub fn draw(screen: &mut Screen, round: &Round) {
+    let ch = ' ';
     for row in 0..ROWS {
         for column in 0..COLUMNS {
-            Tile {
-                ch: ' ',
-                column,
-                row,
-            }
-            .draw(screen, TileState::Spare);
+            Tile { ch, column, row }.draw(screen, TileState::Spare);
         }
     }
     for tile in lay_out(&round.puzzle.phrase) {
@@ -152,13 +139,9 @@ pub fn lights(screen: &mut Screen, frame: usize) {
 }
 
 fn category(screen: &mut Screen, category: &str) {
-    let look = screen.look();
+    let is_rich = screen.look().has_color_blocks();
     let base = Rect::new(PILLARS[0], CATEGORY_ROW, PILLARS[1] + 2, 1);
-    let ledge = if look.has_color() && look.has_blocks() {
-        '▀'
-    } else {
-        '═'
-    };
+    let ledge = if is_rich { '▀' } else { '═' };
     screen.fill(base, ledge, Color::Blue.ink());
     let plate = Line::new(Color::LightCyan.on(Color::Blue), "   Category: ")
         .then(Color::White.on(Color::Blue), format!("{category}   "));

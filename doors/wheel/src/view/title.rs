@@ -17,23 +17,11 @@ pub fn draw(screen: &mut Screen, credit: &str, status: &str) {
     widgets::title_bar(screen, DOOR.theme, &DOOR.title);
     party::confetti(screen, SKY, 0);
     let width = art::logo_width("WHEEL OF") + 4;
-    screen.fill(
-        Rect::new(SKY.center(width), SKY.y, width, SKY.height),
-        ' ',
-        Style::NORMAL,
-    );
-    for (y, words, color, shadow) in [
-        (2, "WHEEL OF", Color::Cyan, Color::Blue),
-        (6, "FORTUNE", Color::Brown, Color::Blue),
-    ] {
-        art::logo(
-            screen,
-            SKY.center(art::logo_width(words)),
-            y,
-            words,
-            color,
-            shadow,
-        );
+    let behind_logo = Rect::new(SKY.center(width), SKY.y, width, SKY.height);
+    screen.fill(behind_logo, ' ', Style::NORMAL);
+    for (y, words, color) in [(2, "WHEEL OF", Color::Cyan), (6, "FORTUNE", Color::Brown)] {
+        let x = SKY.center(art::logo_width(words));
+        art::logo(screen, x, y, words, color, Color::Blue);
     }
     screen.centered(10, text::fit(credit, TEXT_WIDTH), Style::BOLD);
     wheel::draw(screen, 1, 0.0, wheel::Detail::Sharp);

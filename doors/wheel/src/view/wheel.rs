@@ -54,12 +54,8 @@ pub fn hub(screen: &mut Screen, left: usize, position: f32) {
     let name = words::wedge_name(Wedge::at(position.round() as usize));
     let window = Rect::new(left + MIDDLE - 6, TOP + ROWS - 1, 13, 1);
     screen.fill(window, ' ', Style::NORMAL);
-    screen.text(
-        window.center(name.len()),
-        window.y,
-        &name,
-        Color::Yellow.ink(),
-    );
+    let x = window.center(name.len());
+    screen.text(x, window.y, &name, Color::Yellow.ink());
 }
 
 /// What lies in the upper and the lower half of a cell.
@@ -97,13 +93,9 @@ fn color(index: usize, look: Look) -> Color {
 
 fn draw_pixels(screen: &mut Screen, left: usize, position: f32, detail: Detail) {
     let look = screen.look();
-    let rim = if look.has_color() {
-        Color::Yellow
-    } else {
-        Color::Gray
-    };
     let paint = |part| match part {
-        Part::Rim => rim,
+        Part::Rim if look.has_color() => Color::Yellow,
+        Part::Rim => Color::Gray,
         Part::Wedge(index) => color(index, look),
         Part::Hub => Color::Black,
     };
