@@ -38,27 +38,21 @@ impl Art {
 
 /// The art without its SAUCE record and comments, and its width.
 fn without_sauce(file: &[u8]) -> (&[u8], usize) {
-    let Some((body, record)) = file
-        .split_last_chunk::<SAUCE_SIZE>()
-        .filter(|(_, record)| record.starts_with(b"SAUCE"))
-    else {
+    let split = file.split_last_chunk::<SAUCE_SIZE>();
+    let Some((body, record)) = split.filter(|(_, record)| record.starts_with(b"SAUCE")) else {
         return (file, WIDTH);
     };
-    let comments = body
-        .len()
-        .saturating_sub(5 + COMMENT_SIZE * usize::from(record[104]));
-    let body = if body[comments..].starts_with(b"COMNT") {
-        &body[..comments]
-    } else {
-        body
-    };
+    let comments_size = 5 + COMMENT_SIZE * usize::from(record[104]);
+    let (art, comments) = body.split_at(body.len().saturating_sub(comments_size));
+    let has_comments = comments.starts_with(b"COMNT");
     let width = match (record[94], u16::from_le_bytes([record[96], record[97]])) {
         (1, width @ 1..) => width.into(),
         _ => WIDTH,
     };
-    (body, width)
+    (if has_comments { art } else { body }, width)
 }
 
+/// The picture that the PC shows for a control character which it does not obey.
 fn picture(ch: char) -> char {
     match ch {
         '\x07'..='\n' | '\x0c' | '\x1b' => ch,
@@ -76,12 +70,10 @@ struct Pen {
 
 impl Pen {
     fn style(self) -> Style {
-        let (ink, paper) = (self.ink.unwrap_or(Color::Gray as u8), self.paper);
-        let (ink, paper) = if self.reverse {
-            (paper, ink)
-        } else {
-            (ink, paper)
-        };
+        let (mut ink, mut paper) = (self.ink.unwrap_or(Color::Gray as u8), self.paper);
+        if self.reverse {
+            std::mem::swap(&mut ink, &mut paper);
+        }
         Color::from_index(ink | u8::from(self.bold) << 3).on(Color::from_index(paper))
     }
 

@@ -12,10 +12,8 @@ pub fn find(dos: &str, program: &Path) -> Option<PathBuf> {
         return Some(dos.into());
     }
     let path = dos.split_once(':').map_or(dos, |(_drive, path)| path);
-    let parts: Vec<_> = path
-        .split(['\\', '/'])
-        .filter(|part| !part.is_empty())
-        .collect();
+    let mut parts: Vec<_> = path.split(['\\', '/']).collect();
+    parts.retain(|part| !part.is_empty());
     let (name, folders) = parts.split_last()?;
     let under = |root: &Path| {
         let descend = |path: PathBuf, folder: &&str| any_case(&path, folder);
@@ -28,7 +26,6 @@ pub fn find(dos: &str, program: &Path) -> Option<PathBuf> {
     // This machine's own root is no DOS drive: C:\TMP is not /tmp.
     let drives = program.ancestors().filter(|path| path.parent().is_some());
     // Any folder would do for a file at the drive's root, so that one has to exist.
-    drives
-        .filter_map(under)
-        .find(|path| !folders.is_empty() || path.exists())
+    let mut found = drives.filter_map(under);
+    found.find(|path| !folders.is_empty() || path.exists())
 }

@@ -169,13 +169,8 @@ impl<'a> OldConfig<'a> {
     fn take_node(&self, draft: &mut Draft, id: NodeId) -> Result<()> {
         let target = Target::Node(id);
         self.take_path(draft, target, DROP_FILE, "drop_file")?;
-        self.take(
-            draft,
-            target,
-            DROP_FILE,
-            "door",
-            (&*wheel::DOOR.name).into(),
-        )?;
+        let door = Value::from(&*wheel::DOOR.name);
+        self.take(draft, target, DROP_FILE, "door", door)?;
         let board = wheel_values(draft)?;
         for (field, key) in NUMBERS {
             let differs = |number: &Value| {
@@ -194,10 +189,8 @@ impl<'a> OldConfig<'a> {
         let Some(dos) = self.field(field) else {
             return Ok(());
         };
-        match dos_path::find(dos, self.folder)
-            .as_deref()
-            .and_then(Path::to_str)
-        {
+        let found = dos_path::find(dos, self.folder);
+        match found.as_deref().and_then(Path::to_str) {
             Some(path) => self.take(draft, target, field, key, path.into()),
             None => {
                 let note = format!("is not set: found no folder for {}", text::clean(dos));

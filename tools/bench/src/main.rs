@@ -91,9 +91,7 @@ fn main() -> Result<()> {
 
 /// A file of the repository.
 fn source(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../..")
-        .join(path)
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).join(path)
 }
 
 /// Builds doorsrv by itself, so that no test's features get into it.

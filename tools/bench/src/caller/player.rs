@@ -18,7 +18,7 @@ const GAME: Duration = Duration::from_secs(60);
 const IN_GAME: &str = "Tally";
 const RESULT: &str = "Play again";
 
-/// What a player calls.
+/// Which server a player calls: doorsrv, or the bare one that it is compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Venue {
     Doorsrv,

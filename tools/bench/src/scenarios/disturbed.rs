@@ -23,9 +23,8 @@ const MIX_AT_WORK: &str = "Round ";
 
 pub async fn run(plan: &Plan) -> Result<()> {
     let (players, endings, stories) = (plan.callers / 2, plan.callers / 10, plan.callers / 100);
-    heading(&format!(
-        "Key to screen with {players} playing tt, on ten years of scores"
-    ));
+    let title = format!("Key to screen with {players} playing tt, on ten years of scores");
+    heading(&title);
     let board = Board::new(&plan.binary, plan.callers).await?;
     let earlier = seed::history(&mut board.database()?, plan.callers, 10 * WEEKS_A_YEAR)?;
     board.add_story(&source(MIX))?;

@@ -30,9 +30,8 @@ pub async fn run(plan: &Plan) -> Result<()> {
     }
     row("Over loopback", Timings::new(times).summary());
     let distant = timeout(PATIENCE, call_from_afar(server.address)).await;
-    let trips = distant
-        .context("no welcome screen came")??
-        .div_duration_f64(ROUND_TRIP);
+    let distant = distant.context("no welcome screen came")??;
+    let trips = distant.div_duration_f64(ROUND_TRIP);
     // The tenth is room for the work itself. A second trip or a pause does not fit in it.
     let measure = "With answers 200 ms late";
     judged(measure, trips, "round trips", Target::AtMost(1.1));

@@ -1,4 +1,4 @@
-//! The boards and the event, on a young board and on an old one.
+//! The leaderboards and the event, on a young board and on an old one.
 
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,7 @@ use crate::seed::{self, WEEKS_A_YEAR};
 /// Each figure is the median of this many, each by another player.
 const TRIES: usize = 15;
 
-/// A caller's way through the boards: the key, words on the page that it opens, and the page's
+/// A caller's way through the leaderboards: the key, words on the page that it opens, and the page's
 /// name if it is timed.
 const TOUR: [(&str, &str, Option<&str>); 7] = [
     ("s", "Top Scores for", Some("This week's boards")),

@@ -58,20 +58,16 @@ pub struct Story {
 impl Story {
     pub fn read(file: PathBuf, commands: &Path, seed: u32) -> Result<Self> {
         ensure!(file.is_file(), "there is no story at {}", file.display());
-        let text = fs::read_to_string(commands)
-            .with_context(|| format!("cannot read {}", commands.display()))?;
+        let name = commands.display();
+        let text = fs::read_to_string(commands).with_context(|| format!("cannot read {name}"))?;
         let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-        let story = Self {
+        let commands: Vec<_> = lines.map(String::from).collect();
+        ensure!(commands.len() > 1, "{name} needs at least two commands");
+        Ok(Self {
             file,
-            commands: lines.map(String::from).collect(),
+            commands,
             seed,
-        };
-        ensure!(
-            story.commands.len() > 1,
-            "{} needs at least two commands",
-            commands.display()
-        );
-        Ok(story)
+        })
     }
 
     pub fn built_in(seed: u32) -> Result<Self> {

@@ -63,24 +63,17 @@ pub async fn see_off(crowd: Crowd<'_>, board: &Board<'_>, earlier: usize) -> Res
         stored == shown,
         "the players saw {shown:?}, but the database has {stored:?}"
     );
-    row(
-        "Callers and scores",
-        format!("none dropped, all {games} stored"),
-    );
+    let outcome = format!("none dropped, all {games} stored");
+    row("Callers and scores", outcome);
     Ok(())
 }
 
 fn describe(server: &str, measured: &Measured, size: usize) {
     let (cores, keys, frames) = (measured.cores, measured.keys, measured.frames);
-    row(
-        &format!("{server}: each caller, each second"),
-        format!(
-            "{keys:.2} keys, {frames:.2} frames, {:.0} µs of CPU ({cores:.2} cores in all)",
-            cores * 1e6 / size as f64
-        ),
-    );
-    row(
-        &format!("{server}: key to screen"),
-        measured.key_to_screen.summary(),
-    );
+    let cpu = cores * 1e6 / size as f64;
+    let load =
+        format!("{keys:.2} keys, {frames:.2} frames, {cpu:.0} µs of CPU ({cores:.2} cores in all)");
+    row(&format!("{server}: each caller, each second"), load);
+    let latency = measured.key_to_screen.summary();
+    row(&format!("{server}: key to screen"), latency);
 }
