@@ -8,7 +8,7 @@ use crate::story::serial_text;
 use crate::{SaveError, Story, difference, header};
 
 const DISCARDS: u8 = 0x10;
-/// Ours, and only in snapshots: a story cannot save inside a timer routine.
+/// Marks a timer or newline routine. Quetzal has no such flag, so only snapshots use it.
 const INTERRUPTS: u8 = 0x20;
 
 impl From<CutShort> for SaveError {

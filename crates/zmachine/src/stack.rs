@@ -25,9 +25,9 @@ pub struct Link {
     pub return_address: u32,
     pub destination: Destination,
     pub argument_count: u8,
-    /// A short cut for the return: the register for the result...
-    pub landing: u8,
-    /// ...and the caller's step at which to go on, or 0 if there is no short cut.
+    /// The register that takes the result, when a return goes straight to `resume`.
+    pub result_register: u8,
+    /// The caller's step at which to go on, or 0 if the return has to use `return_address`.
     pub resume: u16,
 }
 

@@ -84,12 +84,12 @@ impl Builder<'_> {
             (Jump, _) if let Some(target) = instruction.target() => self.jump_always(target),
 
             (Call, _) => self.call(instruction, operands),
-            (Ret, _) => self.give_back(a),
-            (Rtrue, _) => self.give_back(Value::constant(1)),
-            (Rfalse, _) => self.give_back(Value::constant(0)),
+            (Ret, _) => self.return_value(a),
+            (Rtrue, _) => self.return_value(Value::constant(1)),
+            (Rfalse, _) => self.return_value(Value::constant(0)),
             (RetPopped, _) => {
                 let value = self.read(0);
-                self.give_back(value);
+                self.return_value(value);
             }
             (Nop, _) => {}
             _ => self.rare(instruction, operands),
@@ -187,12 +187,12 @@ impl Builder<'_> {
         self.flush();
         let [routine, arguments @ ..] = operands;
         let store = instruction.store;
-        let landing = self.destination(store.unwrap_or_default());
+        let result_register = self.destination(store.unwrap_or_default());
         let link = Link {
             return_address: instruction.next,
             destination: store.map_or(Destination::Discard, Destination::Store),
             argument_count: instruction.operands.len().saturating_sub(1) as u8,
-            landing,
+            result_register,
             resume: if self.kept { self.next_index() + 1 } else { 0 },
         };
         self.emit(Step::Call(routine, self.routine.calls.len() as u16));
@@ -206,11 +206,11 @@ impl Builder<'_> {
             link,
         });
         if let Some(variable) = instruction.store {
-            self.write(variable, Value::register(landing));
+            self.write(variable, Value::register(result_register));
         }
     }
 
-    fn give_back(&mut self, value: Value) {
+    fn return_value(&mut self, value: Value) {
         self.forget_stack();
         self.emit(Step::Return(value));
     }

@@ -59,7 +59,7 @@ impl Machine {
 
     pub(super) fn go_to(&mut self, target: Target) -> Result<(), Cause> {
         match target {
-            Target::Return(value) => self.give_back(value.into())?,
+            Target::Return(value) => self.return_value(value.into())?,
             Target::Address(address) => self.pc = address,
         }
         Ok(())
@@ -86,7 +86,7 @@ impl Machine {
     }
 
     /// Returns from the running routine. Returning from the first one ends the story.
-    pub(super) fn give_back(&mut self, value: u16) -> Result<(), Cause> {
+    pub(super) fn return_value(&mut self, value: u16) -> Result<(), Cause> {
         let Some(frame) = self.stack.leave() else {
             self.end = Some(Request::Quit);
             return Ok(());
@@ -148,6 +148,6 @@ impl Machine {
                 self.interrupted.pop();
             }
         }
-        self.give_back(value)
+        self.return_value(value)
     }
 }

@@ -247,7 +247,7 @@ impl Machine {
         self.fuel -= units as i64;
     }
 
-    /// Ends the game, if something that the host set off has gone wrong.
+    /// Ends the game if acting on the host's answer has caused a fault.
     fn check(&mut self, result: Result<(), Cause>) {
         if let Err(cause) = result {
             self.fail(cause);

@@ -4,7 +4,7 @@ use super::capture::Table;
 use super::{Machine, Stage, Stop, Task};
 use crate::{Op, Printed, Screen, Stream, header};
 
-/// A buffer that has grown beyond this is given back.
+/// A buffer that has grown beyond this is shrunk again, to keep each player small.
 pub const KEPT_CAPACITY: usize = 1024;
 
 /// These stand in the pending text for `Op::TableStart` and `Op::TableRow`.

@@ -29,7 +29,7 @@ impl Machine {
             PrintRet => {
                 self.print_string(self.pc as usize)?;
                 self.print_zscii(&[NEWLINE])?;
-                self.give_back(1)?;
+                self.return_value(1)?;
             }
             PrintAddr => _ = self.print_string(a.into())?,
             PrintPaddr => _ = self.print_string(self.memory.string_address(a))?,

@@ -11,14 +11,14 @@ use crate::objects::Relative;
 use crate::{Cause, Screen};
 
 /// Where the loop is.
-struct Place<'a> {
+struct Position<'a> {
     routine: &'a Routine,
     /// The routine's steps, from the next one on.
     ahead: std::slice::Iter<'a, Step>,
     fuel: i64,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Position<'a> {
     #[inline(always)]
     fn go(&mut self, routine: &'a Routine, index: u16) {
         (self.routine, self.ahead) = (routine, routine.steps[index.into()..].iter());
@@ -37,7 +37,7 @@ enum Exit<'a> {
     Spent,
     /// `pc` says where to go on.
     Moved,
-    /// A call or a return that has no short cut.
+    /// A call or a return that cannot go straight to translated steps.
     Call(u16, &'a CallSite),
     Return(u16),
 }
@@ -51,28 +51,28 @@ impl Machine {
         start: usize,
         screen: &mut dyn Screen,
     ) -> Result<(), Stop> {
-        let mut place = Place {
+        let mut position = Position {
             routine,
             ahead: routine.steps[start..].iter(),
             fuel: self.fuel,
         };
-        let exit = self.step_loop(routines, &mut place, screen);
-        self.fuel = place.fuel;
+        let exit = self.step_loop(routines, &mut position, screen);
+        self.fuel = position.fuel;
         let result = match exit {
             Ok(Exit::Moved) => Ok(()),
             Ok(Exit::Spent) => {
-                self.pc = place.routine.entry_address(place.next());
+                self.pc = position.routine.entry_address(position.next());
                 Ok(())
             }
             Ok(Exit::Call(packed, site)) => {
                 let arguments = site.arguments.map(|argument| self.value(argument));
                 self.call(packed, site.link, &arguments).map_err(Stop::from)
             }
-            Ok(Exit::Return(value)) => self.give_back(value).map_err(Stop::from),
+            Ok(Exit::Return(value)) => self.return_value(value).map_err(Stop::from),
             Err(stop) => Err(stop),
         };
         if let Err(Stop::Fault(_)) = result {
-            self.pc = place.routine.addresses[place.next() - 1];
+            self.pc = position.routine.addresses[position.next() - 1];
         }
         result
     }
@@ -82,7 +82,7 @@ impl Machine {
     fn step_loop<'a>(
         &mut self,
         routines: &'a Routines,
-        place: &mut Place<'a>,
+        position: &mut Position<'a>,
         screen: &mut dyn Screen,
     ) -> Result<Exit<'a>, Stop> {
         macro_rules! compute {
@@ -95,9 +95,9 @@ impl Machine {
         }
         macro_rules! jump {
             ($target:expr) => {{
-                let behind = place.ahead.len();
-                place.go(place.routine, $target);
-                if place.fuel <= 0 && place.ahead.len() > behind {
+                let behind = position.ahead.len();
+                position.go(position.routine, $target);
+                if position.fuel <= 0 && position.ahead.len() > behind {
                     return Ok(Exit::Spent);
                 }
             }};
@@ -112,9 +112,9 @@ impl Machine {
             }};
         }
         loop {
-            let step = place.ahead.next();
+            let step = position.ahead.next();
             let step = step.expect("a routine ends in a jump or a return");
-            place.fuel -= 1;
+            position.fuel -= 1;
             match step {
                 &Step::Move(value, to) => self.set(to, self.value(value)),
                 &Step::SetGlobal(value, variable, address) => {
@@ -161,10 +161,10 @@ impl Machine {
                 }
                 &Step::Insert(object, parent) => {
                     let (object, parent) = (self.value(object), self.value(parent));
-                    place.fuel -= i64::from(self.memory.insert_object(object, parent)?)
+                    position.fuel -= i64::from(self.memory.insert_object(object, parent)?)
                 }
                 &Step::Remove(object) => {
-                    place.fuel -= i64::from(self.memory.remove_object(self.value(object))?)
+                    position.fuel -= i64::from(self.memory.remove_object(self.value(object))?)
                 }
                 Step::Property(step) => compute!(step, |a, b| self.memory.property(a, b)?),
                 Step::PropertyAddress(step) => {
@@ -200,27 +200,27 @@ impl Machine {
                 }
 
                 &Step::Call(routine, site) => {
-                    if let Some(exit) = self.call_step(routines, place, routine, site)? {
+                    if let Some(exit) = self.call_step(routines, position, routine, site)? {
                         return Ok(exit);
                     }
                 }
                 &Step::Return(value) => {
-                    if let Some(exit) = self.return_step(routines, place, value) {
+                    if let Some(exit) = self.return_step(routines, position, value) {
                         return Ok(exit);
                     }
                 }
                 &Step::Rare(index) => {
-                    let rare = &place.routine.rares[usize::from(index)];
-                    self.fuel = place.fuel;
+                    let rare = &position.routine.rares[usize::from(index)];
+                    self.fuel = position.fuel;
                     let performed = self.rare_step(rare, screen);
-                    place.fuel = self.fuel;
+                    position.fuel = self.fuel;
                     performed?;
-                    if rare.next != Some(self.pc) || place.fuel <= 0 {
+                    if rare.next != Some(self.pc) || position.fuel <= 0 {
                         return Ok(Exit::Moved);
                     }
                 }
                 &Step::Trace(index) => {
-                    self.trace(&self.task_for(&place.routine.rares[usize::from(index)]))
+                    self.trace(&self.task_for(&position.routine.rares[usize::from(index)]))
                 }
                 &Step::Leave(address) => {
                     self.pc = address;
@@ -234,16 +234,19 @@ impl Machine {
     fn call_step<'a>(
         &mut self,
         routines: &'a Routines,
-        place: &mut Place<'a>,
+        position: &mut Position<'a>,
         routine: Value,
         site: u16,
     ) -> Result<Option<Exit<'a>>, Cause> {
-        let (packed, site) = (self.value(routine), &place.routine.calls[usize::from(site)]);
+        let (packed, site) = (
+            self.value(routine),
+            &position.routine.calls[usize::from(site)],
+        );
         let Some(callee) = translated(routines, packed) else {
             if packed != 0 {
                 return Ok(Some(Exit::Call(packed, site)));
             }
-            self.set(site.link.landing, 0);
+            self.set(site.link.result_register, 0);
             return Ok(None);
         };
         self.stack
@@ -252,8 +255,8 @@ impl Machine {
             ..=3 => self.pass_arguments::<3>(site, callee),
             _ => self.pass_arguments::<7>(site, callee),
         }
-        place.go(callee, 0);
-        Ok((place.fuel <= 0).then_some(Exit::Spent))
+        position.go(callee, 0);
+        Ok((position.fuel <= 0).then_some(Exit::Spent))
     }
 
     /// Sets up the callee's locals. Working out `N` arguments however many there are, and
@@ -271,18 +274,18 @@ impl Machine {
     fn return_step<'a>(
         &mut self,
         routines: &'a Routines,
-        place: &mut Place<'a>,
+        position: &mut Position<'a>,
         value: Value,
     ) -> Option<Exit<'a>> {
         let value = self.value(value);
         if let Some(frame) = self.stack.frames.last()
             && frame.link.resume != 0
-            && place.fuel > 0
+            && position.fuel > 0
             && let Some(caller) = translated(routines, frame.caller)
         {
             self.memory.set_locals(&frame.caller_locals);
-            place.go(caller, frame.link.resume);
-            self.set(frame.link.landing, value);
+            position.go(caller, frame.link.resume);
+            self.set(frame.link.result_register, value);
             self.stack.leave();
             return None;
         }
