@@ -81,7 +81,7 @@ struct Play<'a> {
     stopped: Duration,
     tick_due: Instant,
     /// When the debris of finished words is to be cleared.
-    sweep_due: Option<Instant>,
+    debris_due: Option<Instant>,
 }
 
 impl<'a> Play<'a> {
@@ -95,7 +95,7 @@ impl<'a> Play<'a> {
             began: now,
             stopped: Duration::ZERO,
             tick_due: now,
-            sweep_due: None,
+            debris_due: None,
         }
     }
 
@@ -106,10 +106,10 @@ impl<'a> Play<'a> {
         self.began = Instant::now();
         self.tick_due = self.began + self.game.interval();
         while !self.game.is_over() {
-            let due = self.sweep_due.unwrap_or(self.tick_due).min(self.tick_due);
+            let due = self.debris_due.unwrap_or(self.tick_due).min(self.tick_due);
             match term.next(Some(due)).await? {
                 Event::Deadline if due == self.tick_due => self.tick(),
-                Event::Deadline => self.sweep(),
+                Event::Deadline => self.clear_debris(),
                 Event::Key(key) if interrupts(key) => {
                     if self.pause(term, key).await? {
                         break;
@@ -133,7 +133,7 @@ impl<'a> Play<'a> {
 
     fn tick(&mut self) {
         for word in self.game.tick(self.began.elapsed()) {
-            self.scatter(Debris::landed(&word));
+            self.add_debris(Debris::landed(&word));
         }
         self.tick_due += self.game.interval();
     }
@@ -145,18 +145,18 @@ impl<'a> Play<'a> {
             (0..beeps).for_each(|_| term.beep());
         }
         if let Some(word) = stroke.destroyed {
-            self.scatter(Debris::destroyed(&word));
+            self.add_debris(Debris::destroyed(&word));
         }
     }
 
-    fn scatter(&mut self, debris: Debris) {
+    fn add_debris(&mut self, debris: Debris) {
         self.view.debris.push(debris);
-        self.sweep_due.get_or_insert(Instant::now() + DEBRIS_TIME);
+        self.debris_due.get_or_insert(Instant::now() + DEBRIS_TIME);
     }
 
-    fn sweep(&mut self) {
+    fn clear_debris(&mut self) {
         self.view.debris.clear();
-        self.sweep_due = None;
+        self.debris_due = None;
     }
 
     /// Stops the clock for a pause or for the question, and says whether to quit.
@@ -177,7 +177,7 @@ impl<'a> Play<'a> {
     /// Shows the news before or after a bonus round, and says whether to quit.
     async fn take_break(&mut self, term: &mut Terminal, why: Bonus) -> Result<bool, Ended> {
         let (headline, news) = view::news(why);
-        self.sweep();
+        self.clear_debris();
         self.view.draw(term.screen(), &self.game);
         view::caption(term.screen(), &news);
         if self.rest(term, QUIET_TIME).await? {

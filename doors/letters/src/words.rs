@@ -108,7 +108,7 @@ impl Source<'_> {
     }
 
     /// A random string for a bonus round.
-    pub fn jumble(&self, rng: &mut impl Rng) -> Vec<char> {
+    pub fn bonus_word(&self, rng: &mut impl Rng) -> Vec<char> {
         let pick = |_| match self {
             Self::List(_) => rng.random_range('!'..='~'),
             Self::Drill(Drill(chars)) => chars[rng.random_range(0..chars.len())],
@@ -166,7 +166,7 @@ mod tests {
         for _ in 0..100 {
             let word: String = source.word(&mut rng).into_iter().collect();
             assert!((3..=7).contains(&word.len()) && "asdfasdfasdf".contains(&word));
-            let jumble = source.jumble(&mut rng);
+            let jumble = source.bonus_word(&mut rng);
             assert!(jumble.len() == 10 && jumble.iter().all(|&ch| "asdf".contains(ch)));
         }
     }

@@ -11,7 +11,7 @@ use crate::play::Presenter;
 use crate::rules::{MoveResult, Phase, Round};
 use crate::view::tiles::{self, TileState};
 use crate::view::wheel::{self, Detail};
-use crate::view::{self, party};
+use crate::view::{self, celebration};
 use crate::wedge::WEDGES;
 use crate::words::{self, Prompt};
 
@@ -24,8 +24,8 @@ const LEAST_TRAVEL: usize = 8;
 /// How long it takes to light and turn the tiles of a move, however many they are.
 const REVEAL: Duration = Duration::from_millis(900);
 const LONGEST_TILE_STEP: Duration = Duration::from_millis(200);
-const PARTY_FRAMES: usize = 24;
-const PARTY_FRAME: Duration = Duration::from_millis(150);
+const CELEBRATION_FRAMES: usize = 24;
+const CELEBRATION_FRAME: Duration = Duration::from_millis(150);
 
 #[derive(Default)]
 pub struct FullScreen {
@@ -78,10 +78,10 @@ impl Presenter for FullScreen {
         let last_words = format!("{} Press {{Enter}} to go on.", words::winnings(active));
         view::hint(screen, &last_words);
         if round.phase == Phase::Won {
-            for frame in 0..PARTY_FRAMES {
+            for frame in 0..CELEBRATION_FRAMES {
                 tiles::lights(term.screen(), frame);
-                party::draw(term.screen(), round.prize(), frame);
-                if let Some(key) = term.key_within(PARTY_FRAME).await? {
+                celebration::draw(term.screen(), round.prize(), frame);
+                if let Some(key) = term.key_within(CELEBRATION_FRAME).await? {
                     return Ok(key);
                 }
             }

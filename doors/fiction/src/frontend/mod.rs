@@ -53,7 +53,7 @@ pub trait Frontend {
 #[derive(Clone, Debug)]
 pub struct Prompt {
     /// `None` if it wants one key.
-    pub line: Option<Draft>,
+    pub line: Option<TypedLine>,
     /// In tenths of a second.
     pub timeout: Option<u16>,
     /// Whether this read was open before, and has only been interrupted.
@@ -62,13 +62,13 @@ pub struct Prompt {
 
 /// A line that is being typed.
 #[derive(Clone, Debug)]
-pub struct Draft {
+pub struct TypedLine {
     pub text: String,
     pub max_len: usize,
     pub terminators: Vec<Key>,
 }
 
-impl Draft {
+impl TypedLine {
     pub fn is_ended_by(&self, key: Key) -> bool {
         key == Key::Enter || self.terminators.contains(&key)
     }
@@ -97,7 +97,7 @@ impl Prompt {
 
 impl From<LineRequest> for Prompt {
     fn from(request: LineRequest) -> Self {
-        let draft = Draft {
+        let draft = TypedLine {
             text: request.text,
             max_len: request.max_len,
             terminators: request.terminators,

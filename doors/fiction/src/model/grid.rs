@@ -8,7 +8,7 @@ use super::{Cell, Pen};
 /// How a row ends, so that text can be wrapped again at another width.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Joint {
+pub enum LineEnd {
     /// The story ended the line.
     #[default]
     Break,
@@ -23,7 +23,7 @@ pub enum Joint {
 pub struct Grid {
     width: usize,
     cells: Vec<Cell>,
-    joints: Vec<Joint>,
+    line_ends: Vec<LineEnd>,
     /// False for a row that surely has no unshown cell, which spares looking through it.
     touched: Vec<bool>,
     /// Cells filled or moved since the owner last cleared this.
@@ -35,18 +35,18 @@ impl Grid {
         Self {
             width: size.width,
             cells: vec![Cell::blank(paper); size.width * size.height],
-            joints: vec![Joint::Break; size.height],
+            line_ends: vec![LineEnd::Break; size.height],
             touched: vec![false; size.height],
             work: 0,
         }
     }
 
     pub fn size(&self) -> Size {
-        Size::new(self.width, self.joints.len())
+        Size::new(self.width, self.line_ends.len())
     }
 
     pub fn area(&self) -> Rect {
-        Rect::new(0, 0, self.width, self.joints.len())
+        Rect::new(0, 0, self.width, self.line_ends.len())
     }
 
     pub fn row(&self, y: usize) -> &[Cell] {
@@ -73,13 +73,13 @@ impl Grid {
         }
     }
 
-    pub fn joint(&self, y: usize) -> Joint {
-        self.joints.get(y).copied().unwrap_or_default()
+    pub fn line_end(&self, y: usize) -> LineEnd {
+        self.line_ends.get(y).copied().unwrap_or_default()
     }
 
-    pub fn set_joint(&mut self, y: usize, joint: Joint) {
-        if let Some(slot) = self.joints.get_mut(y) {
-            *slot = joint;
+    pub fn set_line_end(&mut self, y: usize, line_end: LineEnd) {
+        if let Some(slot) = self.line_ends.get_mut(y) {
+            *slot = line_end;
         }
     }
 
@@ -96,7 +96,7 @@ impl Grid {
         for y in area.y..area.y + area.height {
             let slots = &mut self.row_mut(y)[area.x..][..area.width];
             slots.iter_mut().for_each(|slot| overwrite(slot, cell));
-            self.joints[y] = Joint::Break;
+            self.line_ends[y] = LineEnd::Break;
         }
     }
 
@@ -123,7 +123,7 @@ impl Grid {
                     .copy_within(start..start + area.width, to * self.width + area.x);
             }
             self.touched[to] = self.touched[from] || (self.touched[to] && !in_one_piece);
-            self.joints[to] = self.joints[from];
+            self.line_ends[to] = self.line_ends[from];
         }
         let bared = if rows > 0 { area.y + kept } else { area.y };
         self.fill(Rect::new(area.x, bared, area.width, by), Cell::blank(paper));
@@ -161,7 +161,7 @@ fn overwrite(slot: &mut Cell, cell: Cell) {
 #[derive(Serialize, Deserialize)]
 struct StoredGrid {
     width: usize,
-    rows: Vec<(Vec<(Pen, String)>, Joint)>,
+    rows: Vec<(Vec<(Pen, String)>, LineEnd)>,
 }
 
 impl From<Grid> for StoredGrid {
@@ -169,7 +169,7 @@ impl From<Grid> for StoredGrid {
         let run = |cells: &[Cell]| (cells[0].pen(), cells.iter().map(|cell| cell.ch()).collect());
         let row = |y| {
             let runs = grid.row(y).chunk_by(|a, b| a.pen() == b.pen());
-            (runs.map(run).collect(), grid.joint(y))
+            (runs.map(run).collect(), grid.line_end(y))
         };
         Self {
             width: grid.width,
@@ -187,12 +187,12 @@ impl TryFrom<StoredGrid> for Grid {
             return Err("the screen has an impossible size");
         }
         let mut grid = Self::new(size, Pen::default());
-        for (y, (runs, joint)) in stored.rows.into_iter().enumerate() {
+        for (y, (runs, line_end)) in stored.rows.into_iter().enumerate() {
             let cells = runs
                 .iter()
                 .flat_map(|(pen, text)| text.chars().map(|ch| Cell::new(ch, *pen)));
             cells.enumerate().for_each(|(x, cell)| grid.set(x, y, cell));
-            grid.set_joint(y, joint);
+            grid.set_line_end(y, line_end);
         }
         Ok(grid)
     }

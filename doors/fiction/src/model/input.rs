@@ -3,7 +3,7 @@
 use kit::Rect;
 use zmachine::Style;
 
-use super::grid::Joint;
+use super::grid::LineEnd;
 use super::text::Interrupt;
 use super::window::{SCROLLS, WRAPS};
 use super::{Cell, LOWER, Model, Pen};
@@ -24,7 +24,7 @@ impl Model {
         };
         let shown: String = before[start..].iter().map(|cell| cell.ch()).collect();
         if count > 0 && shown.to_lowercase() == supplied.to_lowercase() {
-            self.rub_out(count);
+            self.erase_before_cursor(count);
         }
     }
 
@@ -42,7 +42,7 @@ impl Model {
     pub fn make_room(&mut self, cells: usize) {
         let window = self.window();
         if window.room() < cells && window.has(SCROLLS) && !window.at_margin() {
-            self.new_line(Joint::Space);
+            self.new_line(LineEnd::Space);
         }
     }
 
@@ -56,7 +56,7 @@ impl Model {
     pub fn aside(&mut self, remark: &str) {
         let selected = std::mem::replace(&mut self.selected, LOWER as u8);
         let unfinished = self.before_cursor().to_vec();
-        self.rub_out(unfinished.len());
+        self.erase_before_cursor(unfinished.len());
         self.write(&format!("{remark}\n"), self.pen().styled(Style::ITALIC));
         unfinished.into_iter().for_each(|cell| self.place(cell));
         self.selected = selected;
@@ -65,11 +65,11 @@ impl Model {
     fn write(&mut self, text: &str, pen: Pen) {
         for ch in text.chars() {
             if ch == '\n' {
-                self.new_line(Joint::Break);
+                self.new_line(LineEnd::Break);
                 continue;
             }
             if self.window().room() == 0 && self.window().has(WRAPS) {
-                self.new_line(Joint::Glued);
+                self.new_line(LineEnd::Glued);
             }
             self.place(Cell::new(ch, pen));
         }
@@ -83,7 +83,7 @@ impl Model {
         self.grid.row(y).get(left..x).unwrap_or_default()
     }
 
-    fn rub_out(&mut self, count: usize) {
+    fn erase_before_cursor(&mut self, count: usize) {
         self.window_mut().column -= count as u16;
         let (x, y) = self.window().cursor();
         self.grid

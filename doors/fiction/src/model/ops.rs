@@ -3,7 +3,7 @@
 use kit::Rect;
 use zmachine::{Flow, Op, Style};
 
-use super::grid::Joint;
+use super::grid::LineEnd;
 use super::text::Interrupt;
 use super::window::{BUFFERED, SCROLLS, TRANSCRIBED, WRAPS, Window, from_one};
 use super::{Cell, Hold, LOWER, Model, UPPER};
@@ -89,7 +89,7 @@ impl Model {
             }
             Op::TableStart => self.table_column = self.window().column,
             Op::TableRow => {
-                self.new_line(Joint::Break);
+                self.new_line(LineEnd::Break);
                 self.window_mut().column = self.table_column;
             }
             Op::Bleep => self.bleeped = true,
@@ -192,11 +192,11 @@ impl Model {
         if !pen.is_transparent() {
             self.grid.fill(self.windows[index].area(), Cell::blank(pen));
         }
-        self.start_afresh(index);
+        self.home_after_erase(index);
     }
 
     /// Puts a window's cursor where text starts after erasing.
-    fn start_afresh(&mut self, index: usize) {
+    fn home_after_erase(&mut self, index: usize) {
         let window = &mut self.windows[index];
         window.home();
         window.mark_read();
@@ -213,8 +213,8 @@ impl Model {
             self.select(LOWER);
         }
         if unsplit || self.version != 6 {
-            self.start_afresh(LOWER);
-            self.start_afresh(UPPER);
+            self.home_after_erase(LOWER);
+            self.home_after_erase(UPPER);
         }
     }
 

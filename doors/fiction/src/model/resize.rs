@@ -2,10 +2,10 @@
 
 use kit::Size;
 
-use super::grid::{Grid, Joint};
+use super::grid::{Grid, LineEnd};
 use super::{Cell, LOWER, Model, UPPER, usable};
 
-type Row = (Vec<Cell>, Joint);
+type Row = (Vec<Cell>, LineEnd);
 
 impl Model {
     pub fn resize(&mut self, size: Size) {
@@ -74,9 +74,9 @@ impl Model {
         // Up to version 4, text starts at the bottom of the window.
         let spare = height - rows.len();
         let first = if self.version <= 4 { spare } else { 0 };
-        for (row, (cells, joint)) in (first..).zip(rows) {
+        for (row, (cells, line_end)) in (first..).zip(rows) {
             self.copy_row(top + row, cells);
-            self.grid.set_joint(top + row, *joint);
+            self.grid.set_line_end(top + row, *line_end);
             let lower = &mut self.windows[LOWER];
             (lower.column, lower.row) = (cells.len() as u16, row as u16);
         }
@@ -97,10 +97,10 @@ fn paragraphs(grid: &Grid, top: usize, (x, last): (usize, usize)) -> Vec<Vec<Cel
         let shows = |cell: &Cell| !cell.is_space() || cell.pen().is_reverse();
         let end = row.iter().rposition(shows);
         line.extend(&row[..end.map_or(0, |end| end + 1)]);
-        match grid.joint(y) {
-            Joint::Break => lines.push(std::mem::take(&mut line)),
-            Joint::Space => line.extend(end.map(|end| Cell::new(' ', row[end].pen()))),
-            Joint::Glued => {}
+        match grid.line_end(y) {
+            LineEnd::Break => lines.push(std::mem::take(&mut line)),
+            LineEnd::Space => line.extend(end.map(|end| Cell::new(' ', row[end].pen()))),
+            LineEnd::Glued => {}
         }
     }
     line.extend(grid.row(last).iter().take(x));
@@ -111,13 +111,13 @@ fn paragraphs(grid: &Grid, top: usize, (x, last): (usize, usize)) -> Vec<Vec<Cel
 fn wrap(mut line: &[Cell], width: usize) -> Vec<Row> {
     let mut rows = Vec::new();
     while line.len() > width {
-        let (end, next, joint) = match line[..=width].iter().rposition(|cell| cell.is_space()) {
-            Some(space) if space > 0 => (space, space + 1, Joint::Space),
-            _ => (width, width, Joint::Glued),
+        let (end, next, line_end) = match line[..=width].iter().rposition(|cell| cell.is_space()) {
+            Some(space) if space > 0 => (space, space + 1, LineEnd::Space),
+            _ => (width, width, LineEnd::Glued),
         };
-        rows.push((line[..end].to_vec(), joint));
+        rows.push((line[..end].to_vec(), line_end));
         line = &line[next..];
     }
-    rows.push((line.to_vec(), Joint::Break));
+    rows.push((line.to_vec(), LineEnd::Break));
     rows
 }

@@ -7,7 +7,7 @@ use kit::Rect;
 use serde::{Deserialize, Serialize};
 use zmachine::{Flow, Printed};
 
-use super::grid::Joint;
+use super::grid::LineEnd;
 use super::window::{BUFFERED, SCROLLS, WRAPS};
 use super::{Cell, GRAPHICS_FONT, Hold, LOWER, Model};
 
@@ -28,7 +28,7 @@ pub enum Interrupt {
 }
 
 /// What came of offering a character.
-enum Step {
+enum Offered {
     Taken,
     /// Room was made for it.
     Again,
@@ -43,9 +43,9 @@ impl Model {
         for (at, ch) in text.char_indices() {
             loop {
                 match self.offer(ch) {
-                    Step::Taken => break,
-                    Step::Again => {}
-                    Step::Held(flow) => return Printed::Until(at, flow),
+                    Offered::Taken => break,
+                    Offered::Again => {}
+                    Offered::Held(flow) => return Printed::Until(at, flow),
                 }
             }
             self.printed += 1;
@@ -60,16 +60,16 @@ impl Model {
         }
     }
 
-    fn offer(&mut self, ch: char) -> Step {
+    fn offer(&mut self, ch: char) -> Offered {
         if let Interrupt::Due(routine) = self.interrupt {
             return self.run_routine(routine);
         }
         if self.needs.pages && self.window().is_full() {
-            return Step::Held(self.pause(Hold::More));
+            return Offered::Held(self.pause(Hold::More));
         }
         if ch == '\n' {
             self.place_word();
-            return self.end_line(Joint::Break).unwrap_or(Step::Taken);
+            return self.end_line(LineEnd::Break).unwrap_or(Offered::Taken);
         }
         if self.line_counted {
             // The routine may have widened the margins, but the line that it ran for still ends.
@@ -90,29 +90,29 @@ impl Model {
             self.place_word();
             self.after_space = ch == ' ';
         }
-        Step::Taken
+        Offered::Taken
     }
 
-    fn wrap(&mut self) -> Step {
+    fn wrap(&mut self) -> Offered {
         if self.window().at_margin() && !self.line_counted {
             self.place_word();
         }
-        let joint = if self.after_space {
-            Joint::Space
+        let line_end = if self.after_space {
+            LineEnd::Space
         } else {
-            Joint::Glued
+            LineEnd::Glued
         };
-        self.end_line(joint).unwrap_or(Step::Again)
+        self.end_line(line_end).unwrap_or(Offered::Again)
     }
 
     /// Ends the line, unless something has to happen first.
-    fn end_line(&mut self, joint: Joint) -> Option<Step> {
+    fn end_line(&mut self, line_end: LineEnd) -> Option<Offered> {
         if self.is_busy() {
-            return Some(Step::Held(self.pause(Hold::Busy)));
+            return Some(Offered::Held(self.pause(Hold::Busy)));
         }
         // The row above the first unshown one shows whether a paragraph starts there.
         if self.scrolls_at_line_end() && self.would_lose(self.top_rows(2)) {
-            return Some(Step::Held(self.pause(Hold::Unshown)));
+            return Some(Offered::Held(self.pause(Hold::Unshown)));
         }
         if !self.interrupts_late
             && !self.line_counted
@@ -123,18 +123,18 @@ impl Model {
             self.line_counted = true;
             return Some(self.run_routine(routine));
         }
-        self.new_line(joint);
+        self.new_line(line_end);
         None
     }
 
-    fn run_routine(&mut self, routine: u16) -> Step {
+    fn run_routine(&mut self, routine: u16) -> Offered {
         self.interrupt = Interrupt::Running;
-        Step::Held(Flow::Interrupt(routine))
+        Offered::Held(Flow::Interrupt(routine))
     }
 
-    pub(super) fn new_line(&mut self, joint: Joint) {
+    pub(super) fn new_line(&mut self, line_end: LineEnd) {
         let (scrolls, paper) = (self.scrolls_at_line_end(), self.pen());
-        self.grid.set_joint(self.window().cursor().1, joint);
+        self.grid.set_line_end(self.window().cursor().1, line_end);
         if scrolls {
             self.grid.scroll(self.window().area(), 1, paper);
         }

@@ -189,7 +189,7 @@ impl<'a> Invaders<'a> {
         let mut text = Vec::new();
         for _ in 0..REDRAWS {
             text = if self.in_bonus {
-                self.source.jumble(&mut self.rng)
+                self.source.bonus_word(&mut self.rng)
             } else {
                 self.source.word(&mut self.rng)
             };

@@ -1,8 +1,8 @@
 //! From a round to the screen: the tiles on top, the wheel below it between two panels, and
 //! the news and the question on the last two rows.
 
+pub mod celebration;
 mod panels;
-pub mod party;
 pub mod tiles;
 pub mod title;
 pub mod wheel;

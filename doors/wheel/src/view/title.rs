@@ -2,7 +2,7 @@
 
 use kit::{Color, Rect, Screen, Style, art, widgets};
 
-use super::{party, wheel};
+use super::{celebration, wheel};
 use crate::DOOR;
 
 pub const MENU: Rect = Rect::new(55, 13, 22, 4);
@@ -15,7 +15,7 @@ const STATUS: Rect = Rect::new(54, 18, 24, 4);
 /// `credit` names the BBS and its sysop, and `status` says where the player stands.
 pub fn draw(screen: &mut Screen, credit: &str, status: &str) {
     widgets::title_bar(screen, DOOR.theme, &DOOR.title);
-    party::confetti(screen, SKY, 0);
+    celebration::confetti(screen, SKY, 0);
     let width = art::logo_width("WHEEL OF") + 4;
     let behind_logo = Rect::new(SKY.center(width), SKY.y, width, SKY.height);
     screen.fill(behind_logo, ' ', Style::NORMAL);

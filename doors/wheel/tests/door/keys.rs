@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use crate::{BANKRUPT, Bbs, CASH_700, board};
+use crate::{BANKRUPT, Bbs, CASH_700, tiles};
 
 #[tokio::test(start_paused = true)]
 async fn the_wheel_turns_until_a_key_skips_it() {
@@ -49,7 +49,7 @@ async fn backing_out_of_a_vowel_or_an_answer_costs_nothing() {
         caller.expect("Your move").await;
     }
     assert!(caller.row(12).contains("CHANCES: 6") && caller.row(16).contains("$700"));
-    assert_eq!(board(&caller), "__G ___");
+    assert_eq!(tiles(&caller), "__G ___");
 }
 
 #[tokio::test(start_paused = true)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use kit::testing::TestCaller;
 use kit::{Cell, Charset, Color, Display, Look, Size};
 
-use crate::{Bbs, CASH_700, board};
+use crate::{Bbs, CASH_700, tiles};
 
 #[tokio::test(start_paused = true)]
 async fn a_round_can_be_read_and_won_on_every_full_screen() {
@@ -17,7 +17,7 @@ async fn a_round_can_be_read_and_won_on_every_full_screen() {
             caller.expect("The Attic - Sysop: Sysop").await;
             caller.send("\r").await;
             caller.expect("Category: Saying").await;
-            assert_eq!(board(&caller), "__'_ _ ______ __ ____");
+            assert_eq!(tiles(&caller), "__'_ _ ______ __ ____");
             for (key, next) in [
                 ("s", "consonant"),
                 ("t", "Your move"),
@@ -27,10 +27,10 @@ async fn a_round_can_be_read_and_won_on_every_full_screen() {
                 caller.send(key).await;
                 caller.expect(next).await;
             }
-            assert_eq!(board(&caller), "IT'_ _ _TIT__ I_ TI__");
+            assert_eq!(tiles(&caller), "IT'_ _ _TIT__ I_ TI__");
             caller.send("pits a stitch in time\r").await;
             caller.expect("You win $2,550").await;
-            assert_eq!(board(&caller), "IT'S A STITCH IN TIME");
+            assert_eq!(tiles(&caller), "IT'S A STITCH IN TIME");
             assert!(charset != Charset::Ascii || caller.received.is_ascii());
         }
     }
@@ -74,7 +74,7 @@ async fn awkward_phrases_show_whole_and_can_be_solved() {
         let mut caller = Bbs::dealing(phrase).start(CASH_700).await;
         caller.send(format!("p{answer}\r")).await;
         caller.expect(&format!("You solved it! {phrase}")).await;
-        assert_eq!(board(&caller).replace(' ', ""), phrase.replace(' ', ""));
+        assert_eq!(tiles(&caller).replace(' ', ""), phrase.replace(' ', ""));
     }
 }
 
@@ -89,7 +89,7 @@ async fn a_spin_stays_within_its_share_of_bytes() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_window_too_small_for_the_board_plays_line_by_line() {
+async fn a_window_too_small_for_the_tiles_plays_line_by_line() {
     let Bbs { door, host } = Bbs::dealing("BIG TOP");
     let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
     term.set_size(Size {

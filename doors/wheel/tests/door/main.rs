@@ -68,8 +68,8 @@ async fn hang_up(caller: TestCaller) {
     tokio::time::sleep(Duration::from_secs(5)).await;
 }
 
-/// The board's tiles, with a space between words and between rows.
-fn board(caller: &TestCaller) -> String {
+/// The puzzle's tiles, with a space between words and between rows.
+fn tiles(caller: &TestCaller) -> String {
     let row = |y| {
         (0..18)
             .map(move |tile| caller.cell(6 + 4 * tile, y).ch())

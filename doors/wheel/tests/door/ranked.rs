@@ -5,7 +5,7 @@ use std::time::Duration;
 use kit::testing::{Signal, View, Watcher};
 use kit::{Look, PlayerKind, Visibility};
 
-use crate::{BANKRUPT, Bbs, CASH_700, TIME, board, hang_up, week_of_puzzles};
+use crate::{BANKRUPT, Bbs, CASH_700, TIME, hang_up, tiles, week_of_puzzles};
 
 #[tokio::test(start_paused = true)]
 async fn each_round_of_the_day_has_its_own_slot_until_none_are_left() {
@@ -153,7 +153,7 @@ async fn a_move_that_cannot_be_stored_gives_nothing_away() {
         bbs.host.state().failing = false;
         caller.send("\r\r").await;
         caller.expect("CHANCES: 6").await;
-        assert_eq!((board(&caller).as_str(), bbs.points()), ("___ ___", vec![]));
+        assert_eq!((tiles(&caller).as_str(), bbs.points()), ("___ ___", vec![]));
     }
     assert!(screens.iter().all(|screen| *screen == screens[0]));
 }
@@ -170,7 +170,7 @@ async fn a_round_stored_in_the_first_format_is_resumed() {
         .values
         .insert("rounds".into(), stored.into());
     let mut caller = bbs.start(CASH_700).await;
-    assert_eq!(board(&caller), "___ H__");
+    assert_eq!(tiles(&caller), "___ H__");
     caller.send("tpold hat\r").await;
     caller.expect("You win $5,900 and 2 extra minutes").await;
 }

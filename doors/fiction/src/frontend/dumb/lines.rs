@@ -5,7 +5,7 @@ use crate::model::{Cell, Model};
 
 /// What follows the rows that are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Then {
+pub enum FollowedBy {
     /// The cursor's row, as a prompt.
     Prompt,
     /// More of the same text, or nothing.
@@ -26,7 +26,7 @@ impl Lines<'_> {
 
     /// The rows that the compression asks for. `continuing` says that the last thing printed
     /// was the text just above them.
-    pub fn news(&self, then: Then, continuing: bool) -> String {
+    pub fn new_rows(&self, followed_by: FollowedBy, continuing: bool) -> String {
         let hidden = self.settings.hidden_rows;
         if self.settings.compression == Compression::None {
             return self.screen(hidden);
@@ -34,7 +34,7 @@ impl Lines<'_> {
         let (x, cursor) = self.model.caret();
         let is_new = |&y: &usize| {
             // The prompt shows what is before the cursor.
-            let is_prompt = then == Then::Prompt && y == cursor;
+            let is_prompt = followed_by == FollowedBy::Prompt && y == cursor;
             let from = if is_prompt { x } else { 0 };
             let mut cells = self.model.row(y)[from..].iter();
             self.model.is_touched(y)
@@ -45,10 +45,10 @@ impl Lines<'_> {
         for y in (hidden..self.model.size().height).filter(is_new) {
             out += &self.separator(previous, y, continuing);
             // Where the cursor is matters only when the story waits.
-            out += &self.row(y, then == Then::Prompt);
+            out += &self.row(y, followed_by == FollowedBy::Prompt);
             previous = Some(y);
         }
-        if then == Then::Prompt {
+        if followed_by == FollowedBy::Prompt {
             out += &self.separator(previous, cursor, continuing);
         }
         out

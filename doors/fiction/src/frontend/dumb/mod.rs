@@ -19,7 +19,7 @@ pub use settings::Settings;
 
 use super::{Answer, Bounds, Frontend, HotKey, Prompt, basic_capabilities};
 use crate::model::{Hold, Model, Needs};
-use lines::{Lines, Then};
+use lines::{FollowedBy, Lines};
 use typed::{Typed, Wait};
 
 const HELP: &str = include_str!("../../../content/dumb-help.txt");
@@ -72,21 +72,22 @@ impl<C: Console> Dumb<C> {
         }
     }
 
-    fn show(&mut self, then: Then) {
-        let news = self.lines().news(then, self.continuing);
+    fn show(&mut self, followed_by: FollowedBy) {
+        let new_rows = self.lines().new_rows(followed_by, self.continuing);
         if std::mem::take(&mut self.model.bleeped) {
             let is_visual = self.settings.visual_bell;
             let bell = if is_visual { "[BEEP]\n" } else { "\x07" };
             self.console.write(bell);
         }
-        self.console.write(&news);
+        self.console.write(&new_rows);
         self.model.mark_shown();
-        self.continuing = then == Then::Text && (self.continuing || !news.is_empty());
+        self.continuing =
+            followed_by == FollowedBy::Text && (self.continuing || !new_rows.is_empty());
     }
 
     /// Prints the interpreter's own `text`, after any story text that is still unshown.
-    fn interject(&mut self, text: &str) {
-        self.show(Then::Text);
+    fn print_own_text(&mut self, text: &str) {
+        self.show(FollowedBy::Text);
         self.continuing = false;
         self.console.write(text);
     }
@@ -224,7 +225,7 @@ impl<C: Console> Frontend for Dumb<C> {
     }
 
     async fn pause(&mut self) -> Result<Option<HotKey>, Ended> {
-        self.show(Then::Text);
+        self.show(FollowedBy::Text);
         if self.model.hold == Hold::More {
             if let [Answer::Hot(key), ..] = self.own_input("***MORE***").await?[..] {
                 return Ok(Some(key));
@@ -256,13 +257,13 @@ impl<C: Console> Frontend for Dumb<C> {
             }
             // What a timer printed comes before the line that was waiting for it.
             if prompt.line.is_some() && !shown && !self.entered.is_empty() {
-                self.show(Then::Prompt);
+                self.show(FollowedBy::Prompt);
             }
             if let Some(answer) = self.deliver(prompt) {
                 return Ok(answer);
             }
             if !std::mem::replace(&mut shown, true) {
-                self.show(Then::Prompt);
+                self.show(FollowedBy::Prompt);
             }
             self.enter(prompt).await?;
         }
@@ -270,7 +271,7 @@ impl<C: Console> Frontend for Dumb<C> {
 
     async fn ask(&mut self, lines: &[String], question: &str) -> Result<Option<String>, Ended> {
         let lines: String = lines.iter().map(|line| format!("{line}\n")).collect();
-        self.interject(&lines);
+        self.print_own_text(&lines);
         let mut text = String::new();
         for key in self.own_input(&format!("{question} ")).await? {
             match key {
@@ -294,12 +295,12 @@ impl<C: Console> Frontend for Dumb<C> {
     }
 
     async fn tell(&mut self, message: &str) -> Result<(), Ended> {
-        self.interject(&(textwrap::fill(message, self.model.size().width) + "\n"));
+        self.print_own_text(&(textwrap::fill(message, self.model.size().width) + "\n"));
         self.console.flush().await
     }
 
     async fn list_hot_keys(&mut self, keys: &[HotKey]) -> Result<Option<HotKey>, Ended> {
-        self.interject("Hot keys:\n");
+        self.print_own_text("Hot keys:\n");
         for (letter, purpose) in keys.iter().map(|key| key.describe()) {
             self.say(&format!("  \\{letter}  {purpose}"));
         }
@@ -307,7 +308,7 @@ impl<C: Console> Frontend for Dumb<C> {
     }
 
     async fn finish(&mut self, linger: bool) -> Result<(), Ended> {
-        self.show(Then::Text);
+        self.show(FollowedBy::Text);
         if linger {
             self.own_input("\nThe story has ended. Press Enter. ")
                 .await?;
