@@ -82,7 +82,7 @@ fn ask_port(
     offered: SocketAddr,
 ) -> Result<()> {
     let question = format!("Port for {section}");
-    insist(&question, &offered.port().to_string(), |answer| {
+    ask_until_valid(&question, &offered.port().to_string(), |answer| {
         let address = with_ip(answer, offered.ip());
         if current.is_some_and(|current| current.to_string() == address) {
             return Ok(());
@@ -141,7 +141,7 @@ fn heading(title: &str) -> Result<()> {
 
 fn confirm(question: &str, default: bool) -> Result<bool> {
     let default = if default { "yes" } else { "no" };
-    insist(question, default, |answer| {
+    ask_until_valid(question, default, |answer| {
         match answer.to_ascii_lowercase().as_str() {
             "y" | "yes" => Ok(true),
             "n" | "no" => Ok(false),
@@ -152,7 +152,7 @@ fn confirm(question: &str, default: bool) -> Result<bool> {
 
 /// Gives `take` only an answer that differs from the current one.
 fn ask(question: &str, current: &str, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
-    insist(question, current, |answer| {
+    ask_until_valid(question, current, |answer| {
         if answer == current {
             return Ok(());
         }
@@ -161,7 +161,11 @@ fn ask(question: &str, current: &str, mut take: impl FnMut(&str) -> Result<()>) 
 }
 
 /// Asks until `take` accepts the answer.
-fn insist<T>(question: &str, default: &str, mut take: impl FnMut(&str) -> Result<T>) -> Result<T> {
+fn ask_until_valid<T>(
+    question: &str,
+    default: &str,
+    mut take: impl FnMut(&str) -> Result<T>,
+) -> Result<T> {
     for _ in 0..MAX_TRIES {
         let mut out = io::stdout();
         write!(out, "  {question} [{default}] ")?;

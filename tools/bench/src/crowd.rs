@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::caller::player::{Player, Venue};
+use crate::caller::player::{Player, ServerKind};
 use crate::figures::Timings;
 use crate::process::Server;
 
@@ -104,12 +104,12 @@ pub struct Crowd<'a> {
 
 impl<'a> Crowd<'a> {
     /// Returns once `size` players have been playing for a moment.
-    pub async fn gather(server: &'a Server, venue: Venue, size: usize) -> Result<Self> {
+    pub async fn gather(server: &'a Server, kind: ServerKind, size: usize) -> Result<Self> {
         let (shared, mut players) = (Arc::<Shared>::default(), JoinSet::new());
         let (address, began) = (server.address, Instant::now());
         let arrive = |number| async move {
             sleep_until(began + ARRIVALS * number as u32).await;
-            Player::arrive(address, number, venue).await
+            Player::arrive(address, number, kind).await
         };
         let seat = |player: Player| {
             let shared = shared.clone();

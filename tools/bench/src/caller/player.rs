@@ -20,7 +20,7 @@ const RESULT: &str = "Play again";
 
 /// Which server a player calls: doorsrv, or the bare one that it is compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Venue {
+pub enum ServerKind {
     Doorsrv,
     /// It has no login, and its game never ends.
     Floor,
@@ -38,15 +38,15 @@ struct TimedKey {
 pub struct Player {
     caller: Caller,
     number: usize,
-    venue: Venue,
+    kind: ServerKind,
     timed: Option<TimedKey>,
 }
 
 impl Player {
     /// Calls, and starts a game.
-    pub async fn arrive(address: SocketAddr, number: usize, venue: Venue) -> Result<Self> {
+    pub async fn arrive(address: SocketAddr, number: usize, kind: ServerKind) -> Result<Self> {
         let mut caller;
-        if venue == Venue::Floor {
+        if kind == ServerKind::Floor {
             caller = Caller::connect(address).await?;
         } else {
             caller = Caller::log_in(address, number).await?;
@@ -58,14 +58,14 @@ impl Player {
         Ok(Self {
             caller,
             number,
-            venue,
+            kind,
             timed: None,
         })
     }
 
     /// Plays one game after another until the crowd leaves.
     pub async fn play(mut self, shared: &Shared) -> Result<()> {
-        if self.venue == Venue::Floor {
+        if self.kind == ServerKind::Floor {
             return self.steer(shared, Duration::MAX).await;
         }
         let mut length = spread(self.number / 2, GAME);

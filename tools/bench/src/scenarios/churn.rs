@@ -7,7 +7,7 @@ use tokio::time::sleep;
 
 use super::Plan;
 use crate::board::Board;
-use crate::caller::player::{Player, Venue};
+use crate::caller::player::{Player, ServerKind};
 use crate::crowd::for_each;
 use crate::report::{heading, row};
 
@@ -22,7 +22,7 @@ pub async fn run(plan: &Plan) -> Result<()> {
     let server = board.serve().await?;
     row("At the start", format!("{} KiB", server.memory()?));
     for round in 1..=ROUNDS {
-        let call = |number| Player::arrive(server.address, number, Venue::Doorsrv);
+        let call = |number| Player::arrive(server.address, number, ServerKind::Doorsrv);
         for_each(0..plan.callers, call, drop).await?;
         if [1, ROUNDS / 2, ROUNDS].contains(&round) {
             sleep(REST).await;

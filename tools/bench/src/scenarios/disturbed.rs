@@ -10,7 +10,7 @@ use tokio::time::sleep;
 use super::{MIX, Plan, fiction, tt};
 use crate::board::Board;
 use crate::caller::Caller;
-use crate::caller::player::Venue;
+use crate::caller::player::ServerKind;
 use crate::crowd::{Crowd, for_each};
 use crate::report::{heading, row};
 use crate::seed::{self, WEEKS_A_YEAR};
@@ -30,7 +30,7 @@ pub async fn run(plan: &Plan) -> Result<()> {
     board.add_story(&source(MIX))?;
     seed::no_more_prompts(&board.database()?)?;
     let server = board.serve().await?;
-    let crowd = Crowd::gather(&server, Venue::Doorsrv, players).await?;
+    let crowd = Crowd::gather(&server, ServerKind::Doorsrv, players).await?;
 
     let calm = crowd.measure_for(plan.window / 2).await?;
     row("Undisturbed", calm.key_to_screen.summary());
@@ -55,7 +55,7 @@ pub async fn run(plan: &Plan) -> Result<()> {
         reader.wait_for(MIX_AT_WORK).await?;
     }
 
-    tt::see_off(crowd, &board, earlier).await
+    tt::end_and_check_scores(crowd, &board, earlier).await
 }
 
 async fn run_events(board: &Board<'_>) -> Result<()> {

@@ -14,8 +14,8 @@ use crate::seed::{self, WEEKS_A_YEAR};
 /// Each figure is the median of this many, each by another player.
 const TRIES: usize = 15;
 
-/// A caller's way through the leaderboards: the key, words on the page that it opens, and the page's
-/// name if it is timed.
+/// A caller's way through the leaderboards: the key, words on the page that it opens, and the
+/// page's name if it is timed.
 const TOUR: [(&str, &str, Option<&str>); 7] = [
     ("s", "Top Scores for", Some("This week's boards")),
     ("q", LOBBY, Some("The lobby, with its leaders")),
@@ -28,9 +28,9 @@ const TOUR: [(&str, &str, Option<&str>); 7] = [
 
 /// The timings of each measure, in the order of the report.
 #[derive(Default)]
-struct Sheet(Vec<(&'static str, Vec<Duration>)>);
+struct TimingsByMeasure(Vec<(&'static str, Vec<Duration>)>);
 
-impl Sheet {
+impl TimingsByMeasure {
     fn note(&mut self, measure: &'static str, time: Duration) {
         match self.0.iter_mut().find(|(name, _)| *name == measure) {
             Some((_, times)) => times.push(time),
@@ -46,26 +46,26 @@ pub async fn run(plan: &Plan) -> Result<()> {
         let players = plan.callers;
         heading(&format!("Year {years}: {games} scores, {players} players"));
         let server = board.serve().await?;
-        let mut sheet = Sheet::default();
+        let mut timings = TimingsByMeasure::default();
         for number in 0..TRIES {
-            tour(Caller::log_in(server.address, number).await?, &mut sheet).await?;
+            tour(Caller::log_in(server.address, number).await?, &mut timings).await?;
             let scores = board.time(&["scores", "tt"], "caller").await?;
-            sheet.note("doorsrv scores tt", scores);
-            sheet.note("doorsrv event", board.time_event().await?);
+            timings.note("doorsrv scores tt", scores);
+            timings.note("doorsrv event", board.time_event().await?);
         }
-        for (measure, times) in sheet.0 {
+        for (measure, times) in timings.0 {
             row(measure, format!("{:.2} ms", Timings::new(times).median()));
         }
     }
     Ok(())
 }
 
-async fn tour(mut caller: Caller, sheet: &mut Sheet) -> Result<()> {
+async fn tour(mut caller: Caller, timings: &mut TimingsByMeasure) -> Result<()> {
     for (key, words, measure) in TOUR {
         let began = Instant::now();
         caller.ask(key, words).await?;
         if let Some(measure) = measure {
-            sheet.note(measure, began.elapsed());
+            timings.note(measure, began.elapsed());
         }
     }
     Ok(())

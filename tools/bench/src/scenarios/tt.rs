@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::Plan;
 use crate::board::Board;
-use crate::caller::player::Venue;
+use crate::caller::player::ServerKind;
 use crate::crowd::{Crowd, Measured, Scores};
 use crate::figures::growth_each;
 use crate::floor;
@@ -33,7 +33,7 @@ pub async fn run(plan: &Plan) -> Result<()> {
 
 async fn play_floor(plan: &Plan, size: usize) -> Result<Measured> {
     let server = floor::start().await?;
-    let crowd = Crowd::gather(&server, Venue::Floor, size).await?;
+    let crowd = Crowd::gather(&server, ServerKind::Floor, size).await?;
     let measured = crowd.measure_for(plan.window).await?;
     crowd.leave().await?;
     Ok(measured)
@@ -43,17 +43,21 @@ async fn play_tt(plan: &Plan, size: usize) -> Result<Measured> {
     let board = Board::new(&plan.binary, size).await?;
     let server = board.serve().await?;
     let idle = server.memory()?;
-    let crowd = Crowd::gather(&server, Venue::Doorsrv, size).await?;
+    let crowd = Crowd::gather(&server, ServerKind::Doorsrv, size).await?;
     let measured = crowd.measure_for(plan.window).await?;
     let each = growth_each(idle, server.memory()?, size);
-    see_off(crowd, &board, 0).await?;
+    end_and_check_scores(crowd, &board, 0).await?;
     judged("Memory for each caller", each, "KiB", Target::AtMost(32.0));
     Ok(measured)
 }
 
 /// Ends every game, and checks that the scores after the first `earlier` are those that the
 /// players were shown.
-pub async fn see_off(crowd: Crowd<'_>, board: &Board<'_>, earlier: usize) -> Result<()> {
+pub async fn end_and_check_scores(
+    crowd: Crowd<'_>,
+    board: &Board<'_>,
+    earlier: usize,
+) -> Result<()> {
     let shown = crowd.leave().await?;
     let sql = "SELECT count(*), coalesce(sum(points), 0) FROM scores WHERE id > ?";
     let (games, points) =
