@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::ensure;
 use external::Program;
 use kit::{Deck, DoorInfo, Standing, Week};
 use rusqlite::Connection;
@@ -32,6 +32,15 @@ pub enum Roll {
     NotDue,
     /// The week is new, and these won the weeks before it. A new board has none to close.
     Opened(Vec<Crowned>),
+}
+
+/// What maintenance does about the callers in a door that cannot share its files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfInUse {
+    /// Keeps new ones out, and waits for as long as the maintenance itself may take.
+    Wait,
+    /// Stays owed.
+    Skip,
 }
 
 type Decks = Vec<(Arc<DoorInfo>, Option<Deck>)>;
@@ -64,7 +73,7 @@ fn is_ready(db: &Connection, week: Week, decks: &Decks) -> SqlResult<bool> {
             return Ok(false);
         }
     }
-    Ok(weeks::latest_up_to(db, week)? == Some(week))
+    Ok(weeks::latest_up_to(db, week)? == Some(week) && !weeks::any_opened_ahead(db, week)?)
 }
 
 fn roll(
@@ -73,6 +82,7 @@ fn roll(
     decks: &Decks,
     to_maintain: &[Arc<DoorInfo>],
 ) -> SqlResult<Roll> {
+    weeks::forget_opened_ahead(db, week)?;
     let latest = weeks::latest_up_to(db, week)?;
     weeks::open(db, week)?;
     for (door, deck) in decks {
@@ -105,10 +115,15 @@ fn roll(
 
 /// Runs the maintenance that external doors are owed, and returns what failed. A run that is cut
 /// short stays owed. Local doors leave this to the daemon or cron: a caller would have to wait.
-pub async fn maintain(store: &Store, locks: &Arc<NamedLocks>, doors: &Doors) -> Vec<String> {
+pub async fn maintain(
+    store: &Store,
+    locks: &Arc<NamedLocks>,
+    doors: &Doors,
+    in_use: IfInUse,
+) -> Vec<String> {
     let mut failures = Vec::new();
     for program in doors.iter().filter_map(|door| door.maintenance()) {
-        if let Err(failure) = maintain_one(store, locks, program).await {
+        if let Err(failure) = maintain_one(store, locks, program, in_use).await {
             let failure = format!("the maintenance of {} failed: {failure}", program.name);
             tracing::error!("{failure}");
             failures.push(failure);
@@ -121,6 +136,7 @@ async fn maintain_one(
     store: &Store,
     locks: &Arc<NamedLocks>,
     program: &Program,
+    in_use: IfInUse,
 ) -> anyhow::Result<()> {
     let Some(_turn) = locks.try_lock(&format!("maintenance/{}", program.name))? else {
         return Ok(());
@@ -130,10 +146,17 @@ async fn maintain_one(
     if !is_owed.await? {
         return Ok(());
     }
-    let emptying = tokio::time::timeout(program.maintenance_limit, empty(locks, program));
-    let _places = emptying
-        .await
-        .context("callers stayed in the door; it will be tried again")?;
+    let patience = match in_use {
+        IfInUse::Wait => program.maintenance_limit,
+        IfInUse::Skip => Duration::ZERO,
+    };
+    let Ok(_places) = tokio::time::timeout(patience, empty(locks, program)).await else {
+        ensure!(
+            in_use == IfInUse::Skip,
+            "callers stayed in the door; it will be tried again"
+        );
+        return Ok(());
+    };
     let outcome = external::maintain(program).await;
     store.write(move |db| weeks::maintained(db, &done)).await?;
     Ok(outcome?)

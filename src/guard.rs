@@ -93,6 +93,10 @@ pub struct Guess {
     address: IpAddr,
 }
 
+/// A sign-up that is under way. It is given back unless an account comes of it.
+#[derive(Debug)]
+pub struct SignUp(Option<(Guard, IpAddr)>);
+
 impl Guard {
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
@@ -192,11 +196,13 @@ impl Guard {
     }
 
     /// Counts a sign-up, if the address has any left today.
-    pub fn sign_up(&self, address: IpAddr, limits: &Limits) -> bool {
+    pub fn sign_up(&self, address: IpAddr, limits: &Limits) -> Option<SignUp> {
         let mut state = self.state();
         let made = state.signups.count(address, DAY, Instant::now());
-        *made = made.saturating_add(1);
-        *made <= limits.signups_per_day
+        (*made < limits.signups_per_day).then(|| {
+            *made += 1;
+            SignUp(Some((self.clone(), address)))
+        })
     }
 
     pub fn ban(&self, ban: Ban) {
@@ -207,8 +213,11 @@ impl Guard {
     }
 
     /// Takes the bans from the database, and forgives the wrong guesses of those that are lifted.
-    pub fn set_bans(&self, bans: Vec<Ban>) {
+    /// Returns the networks whose bans are new.
+    pub fn set_bans(&self, bans: Vec<Ban>) -> Vec<IpNet> {
         let mut state = self.state();
+        let new = bans.iter().filter(|ban| !state.bans.contains(ban));
+        let new = new.map(|ban| ban.network).collect();
         for lifted in std::mem::take(&mut state.bans) {
             if !bans.iter().any(|ban| ban.network == lifted.network) {
                 state
@@ -218,6 +227,7 @@ impl Guard {
             }
         }
         state.bans = bans;
+        new
     }
 
     /// Logs a refusal that may be the sysop's own mistake, but only a few a minute.
@@ -235,6 +245,22 @@ impl Guard {
                 tracing::warn!("more refusals follow; they are not logged for a minute")
             }
             _ => {}
+        }
+    }
+}
+
+impl SignUp {
+    pub fn succeeded(mut self) {
+        self.0 = None;
+    }
+}
+
+impl Drop for SignUp {
+    fn drop(&mut self) {
+        if let Some((guard, address)) = &self.0 {
+            let mut state = guard.state();
+            let made = state.signups.count(*address, DAY, Instant::now());
+            *made = made.saturating_sub(1);
         }
     }
 }

@@ -8,12 +8,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use nix::unistd::{AccessFlags, User, access, getuid};
 
+use crate::{crash_test, temporary};
+
 /// Where the system package keeps its state.
 const SYSTEM_HOME: &str = "/var/lib/doorsrv";
 /// Group-writable, and new files take the folder's group.
 const FOLDER_MODE: u32 = 0o2775;
-const PRIVATE_FILE_MODE: u32 = 0o660;
-const PUBLIC_FILE_MODE: u32 = 0o664;
+
+/// Who may read a new file. Its owner and its group may write it.
+#[derive(Clone, Copy)]
+pub enum Readers {
+    Group = 0o660,
+    Everyone = 0o664,
+}
 
 /// An absolute path, so nothing depends on the working directory.
 #[derive(Clone, Debug)]
@@ -136,12 +143,10 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
 /// Opens a file for reading and writing. A new one is open to the group and to nobody else.
 pub fn open_shared(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
-    options.read(true).write(true).mode(PRIVATE_FILE_MODE);
+    options.read(true).write(true).mode(Readers::Group as u32);
     match options.clone().create_new(true).open(path) {
         Ok(file) => {
-            file.set_permissions(Permissions::from_mode(PRIVATE_FILE_MODE))
-                .ok();
-            take_folders_owner(&file, path);
+            share(&file, path);
             Ok(file)
         }
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => options.open(path),
@@ -149,23 +154,33 @@ pub fn open_shared(path: &Path) -> io::Result<File> {
     }
 }
 
-/// Replaces a file so that a reader sees all of the old one or all of the new.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Opens a file that we have made, for `path`, to the group and to nobody else.
+pub fn share(file: &File, path: &Path) {
+    file.set_permissions(Permissions::from_mode(Readers::Group as u32))
+        .ok();
+    take_folders_owner(file, path);
+}
+
+/// Replaces a file so that a reader sees all of the old one or all of the new. A file that
+/// exists keeps its mode.
+pub fn write_atomically(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<()> {
     // Through a link, it is the file at the far end that is meant.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     create_folder(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    let mode = fs::metadata(path).map_or(PUBLIC_FILE_MODE, |old| old.mode());
+    let mut file = temporary::create_in(folder)?;
+    let mode = fs::metadata(path).map_or(readers as u32, |old| old.mode());
     file.as_file()
         .set_permissions(Permissions::from_mode(mode))
         .ok();
     take_folders_owner(file.as_file(), path);
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path)
-        .map(drop)
-        .map_err(|failure| failure.error)
+    crash_test::point("before renaming");
+    file.persist(path)?;
+    // Not every file system can sync a folder.
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
 }
 
 /// What we make must not lock out those whose folder it is: its owner, if we are root as under

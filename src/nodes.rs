@@ -9,13 +9,14 @@ use std::os::unix::fs::FileExt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use term::{Signal, View, Visibility, Watcher};
-use tokio::sync::{mpsc, watch};
+use term::{Ended, Signal, Signals, View, Visibility, Watcher};
+use tokio::sync::watch;
 
 use crate::clock;
 use crate::home::Home;
 use crate::ids::{NodeId, Via, Who};
-use crate::locks::LockFile;
+use crate::inbox::{self, Calls, Order};
+use crate::locks::{LockFile, await_handover};
 
 const RECORD: usize = 1024;
 
@@ -32,16 +33,20 @@ pub struct Presence {
     pub address: Option<IpAddr>,
     /// Unix seconds.
     pub since: i64,
+    /// Tells this call from others on the same node.
+    #[serde(default)]
+    serial: u32,
 }
 
 #[derive(Debug)]
 struct Taken {
     presence: Presence,
-    signals: mpsc::Sender<Signal>,
+    signals: Signals,
 }
 
 #[derive(Debug)]
 struct Shared {
+    home: Home,
     file: LockFile,
     /// This process's nodes, by number.
     taken: Mutex<Vec<Option<Box<Taken>>>>,
@@ -55,7 +60,7 @@ pub struct NodeTable(Arc<Shared>);
 pub struct Connection {
     pub via: Via,
     pub address: Option<IpAddr>,
-    pub signals: mpsc::Sender<Signal>,
+    pub signals: Signals,
 }
 
 /// A taken node. Dropping it frees the node, however the call ends.
@@ -69,6 +74,7 @@ impl NodeTable {
     /// Open it once in a process.
     pub fn open(home: &Home) -> anyhow::Result<Self> {
         Ok(Self(Arc::new(Shared {
+            home: home.clone(),
             file: LockFile(home.run_file("nodes")?),
             taken: Mutex::default(),
         })))
@@ -116,6 +122,7 @@ impl NodeTable {
             via: connection.via,
             address: connection.address,
             since: clock::now().timestamp(),
+            serial: rand::random(),
         };
         if taken.len() <= id.index() {
             taken.resize_with(id.index() + 1, || None);
@@ -185,25 +192,85 @@ impl NodeTable {
     /// The screens of one of this process's nodes, as far as they are as open as `needs`.
     pub fn watch(&self, id: NodeId, needs: Visibility) -> watch::Receiver<View> {
         let (watcher, views) = Watcher::new(needs);
-        self.signal(id, Signal::Watch(watcher));
+        if let Some(Some(node)) = self.taken().get(id.index()) {
+            node.signals.send(Signal::Watch(watcher));
+        }
         views
     }
 
-    /// Says whether the node is this process's, and took the signal.
-    pub fn signal(&self, id: NodeId, signal: Signal) -> bool {
+    /// Sends a signal to those of this process's calls that are meant.
+    pub fn signal(&self, calls: Calls, signal: impl Fn() -> Signal) {
         let taken = self.taken();
-        let node = taken.get(id.index()).and_then(Option::as_ref);
-        node.is_some_and(|node| node.signals.try_send(signal).is_ok())
-    }
-
-    /// Returns how many callers took it.
-    pub fn signal_all(&self, signal: impl Fn() -> Signal) -> usize {
-        let taken = self.taken();
-        taken
+        let meant = taken
             .iter()
             .flatten()
-            .filter(|node| node.signals.try_send(signal()).is_ok())
-            .count()
+            .filter(|node| node.presence.is_among(calls));
+        for node in meant {
+            node.signals.send(signal());
+        }
+    }
+
+    /// Shows a message to calls in any process.
+    pub fn notify(&self, calls: Calls, text: String) {
+        self.signal(calls, || Signal::Notice(text.clone()));
+        inbox::post(&self.0.home, &Order::Notice(calls, text));
+    }
+
+    /// Ends calls in any process.
+    pub fn end(&self, calls: Calls, why: Ended) {
+        self.signal(calls, || Signal::End(why));
+        inbox::post(&self.0.home, &Order::End(calls, why));
+    }
+
+    /// Takes a node, in any process, from the call that has it: that one saves and ends.
+    pub async fn take_over(&self, id: NodeId, connection: &Connection) -> Option<Node> {
+        if let Some(node) = self.take(id, connection) {
+            return Some(node);
+        }
+        if let Some(old) = self.on(id) {
+            tracing::info!(
+                "node {id} has a new caller, so the call of {} ends",
+                old.who.name()
+            );
+            self.end(old.call(), Ended::Replaced);
+        }
+        await_handover(|| self.take(id, connection)).await
+    }
+
+    /// The call on a node, in any process.
+    pub fn on(&self, id: NodeId) -> Option<Presence> {
+        let own = self
+            .taken()
+            .get(id.index())
+            .and_then(|node| Some(node.as_ref()?.presence.clone()));
+        let byte = u64::from(id.get());
+        own.or_else(|| {
+            self.0
+                .file
+                .held_by_others(byte..byte + 1)
+                .first()
+                .and(self.read(id))
+        })
+    }
+}
+
+impl Presence {
+    /// This very call, and not a later one on its node.
+    pub fn call(&self) -> Calls {
+        Calls::One {
+            node: self.node,
+            serial: self.serial,
+        }
+    }
+
+    pub fn is_among(&self, calls: Calls) -> bool {
+        match calls {
+            Calls::All => true,
+            Calls::One { .. } => calls == self.call(),
+            Calls::Player { id, except } => {
+                except != Some(self.node) && self.who.player().is_some_and(|player| player.id == id)
+            }
+        }
     }
 }
 

@@ -31,11 +31,6 @@ impl<S: Send + 'static> Worker<S> {
         Ok(Self(jobs))
     }
 
-    /// Whether another job would have to wait for room.
-    pub fn is_full(&self) -> bool {
-        self.0.capacity() == 0
-    }
-
     /// Runs `job` in its turn, unless nobody waits for it by then. `None` if it panicked.
     pub async fn run<T: Send + 'static>(
         &self,

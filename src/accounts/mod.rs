@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crate::clock;
 use crate::config::Config;
-use crate::guard::{Guard, Refusal, address_group};
+use crate::guard::{Guard, Refusal, SignUp, address_group};
 use crate::ids::{Origin, Player, PlayerId};
 use crate::store::bans::{self, Ban};
 use crate::store::{Store, StoreError, players};
@@ -100,15 +100,23 @@ impl Accounts {
         self.refuse_banned(asker)?;
         let handle = self.free_handle(asker, handle).await?;
         passwords::check_length(password)?;
-        let has_had_enough = |address| !self.guard.sign_up(address, &asker.config.limits);
-        if asker.address.is_some_and(has_had_enough) {
-            return Err(AccountError::TooManySignUps);
-        }
+        let count = |address| self.guard.sign_up(address, &asker.config.limits);
+        let counted = asker
+            .address
+            .map(|address| count(address).ok_or(AccountError::TooManySignUps));
+        let counted = counted.transpose()?;
         let hash = self.passwords.hash(password.to_owned()).await?;
-        let adding = self
-            .store
-            .write(move |db| players::sign_up(db, &handle, &hash));
-        adding.await?.ok_or(AccountError::Taken)
+        // In a task of its own, so that an account is counted even if its caller hangs up now.
+        let store = self.store.clone();
+        let adding = tokio::spawn(async move {
+            let player = store
+                .write(move |db| players::sign_up(db, &handle, &hash))
+                .await?;
+            let player = player.ok_or(AccountError::Taken)?;
+            counted.into_iter().for_each(SignUp::succeeded);
+            Ok(player)
+        });
+        adding.await.unwrap_or(Err(PasswordError::Failed.into()))
     }
 
     pub async fn change_password(

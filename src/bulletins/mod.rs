@@ -11,7 +11,7 @@ use kit::widgets::scores;
 use tokio::sync::Notify;
 
 use crate::config::{Config, DoorConfig};
-use crate::home::{self, Home};
+use crate::home::{self, Home, Readers};
 use crate::locks::wait_for;
 use crate::settings::{CurrentSettings, Settings};
 use crate::shutdown::Shutdown;
@@ -122,7 +122,7 @@ fn write(home: &Home, config: &Config, door: &DoorConfig) -> Result<()> {
         if home::read_bounded(path, bytes.len() as u64).is_ok_and(|old| old == bytes) {
             return Ok(());
         }
-        home::write_atomically(path, &bytes)
+        home::write_atomically(path, &bytes, Readers::Everyone)
             .with_context(|| format!("cannot write the bulletin {}", path.display()))
     });
     outcomes.fold(Ok(()), Result::and)

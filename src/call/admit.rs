@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use dropfile::DropFile;
-use term::{Charset, Look, Probe, Session};
+use term::{Charset, Ended, Look, Probe, Session};
 
-use super::drop_files::{DropFiles, node_busy};
+use super::drop_files::{DropFiles, all_busy, node_busy};
 use super::login::Login;
 use super::stay::Call;
 use super::{Credentials, Handler};
@@ -16,7 +16,8 @@ use crate::nodes::{Connection, Node};
 use crate::services::Caller;
 use crate::store::{Store, players};
 
-const BUSY: &str = "All nodes are busy. Please call again in a few minutes.";
+/// The time for logging in starts again at each key, up to this many times its length in all.
+const TYPING_ALLOWANCE: u32 = 5;
 
 pub(super) async fn admit<'h>(
     handler: &'h Handler,
@@ -31,10 +32,13 @@ pub(super) async fn admit<'h>(
         term,
         connection,
     };
-    let too_slow = |_| Stop::Refused("You took too long to log in. Please call again.".into());
-    tokio::time::timeout(config.limits.login, admission.identify(credentials))
-        .await
-        .map_err(too_slow)?
+    let longest = config.limits.login * TYPING_ALLOWANCE;
+    match tokio::time::timeout(longest, admission.identify(credentials)).await {
+        Err(_) | Ok(Err(Stop::Ended(Ended::Idle))) => Err(Stop::Refused(
+            "You took too long to log in. Please call again.".into(),
+        )),
+        Ok(outcome) => outcome,
+    }
 }
 
 struct Admission<'a, 'h> {
@@ -73,8 +77,7 @@ impl<'h> Admission<'_, 'h> {
                 node,
                 charset,
             } => {
-                let node = self.take_for_bbs(node, &file)?;
-                drop_files.use_up(&file).await;
+                let node = drop_files.on_launch(node, &file).await?;
                 self.bbs_caller(node, *file, charset).await
             }
             Credentials::Account(player) => {
@@ -105,7 +108,7 @@ impl<'h> Admission<'_, 'h> {
             // A busy board says so before anyone types a password.
             let (numbers, eligible) = self.choices(port);
             if !self.handler.nodes.has_room(numbers, eligible) {
-                return Err(busy(port));
+                return Err(self.busy(port));
             }
             None
         };
@@ -171,44 +174,28 @@ impl<'h> Admission<'_, 'h> {
             .handler
             .nodes
             .take_first(numbers, eligible, &self.connection);
-        node.ok_or_else(|| busy(port))
+        node.ok_or_else(|| self.busy(port))
     }
 
-    /// The BBS limits its own callers, so one that it launches always gets a node: the one that
-    /// was asked for, else the drop file's, else any.
-    fn take_for_bbs(&self, asked: Option<NodeId>, file: &DropFile) -> Result<Node, Stop> {
-        let unconfigured = |id| !self.config.nodes.contains_key(&id);
-        if asked.is_some_and(|id| !self.config.is_open(id)) {
-            return self.take(asked);
-        }
-        let stated = asked.or(file
-            .caller
-            .node
-            .and_then(NodeId::new)
-            .filter(|&id| unconfigured(id)));
-        let node = stated.and_then(|id| self.handler.nodes.take(id, &self.connection));
-        let node = node.or_else(|| {
+    fn busy(&self, port: Option<NodeId>) -> Stop {
+        if let Some((id, address)) = port.zip(self.connection.address) {
             self.handler
-                .nodes
-                .take_first(1..=u16::MAX, unconfigured, &self.connection)
-        });
-        node.ok_or_else(|| busy(None))
+                .guard
+                .log_refusal(address, &format!("node={id}: it is busy"));
+        }
+        port.map_or_else(all_busy, node_busy)
     }
 
     fn call(&self, node: Node, who: Who) -> Call<'h> {
         Call {
             handler: self.handler,
             node,
-            caller: Caller::new(who),
+            caller: Caller::new(who, Some(self.connection.signals.clone())),
             connection: self.connection.clone(),
             detected: self.term.look(),
             drop_file: None,
         }
     }
-}
-
-fn busy(port: Option<NodeId>) -> Stop {
-    port.map_or_else(|| Stop::Refused(BUSY.into()), node_busy)
 }
 
 /// Reads first, so that a known player can come in while the database cannot be written.

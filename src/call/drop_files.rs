@@ -8,7 +8,7 @@ use dropfile::DropFile;
 
 use crate::config::{Config, NodeConfig};
 use crate::guard::Guard;
-use crate::ids::NodeId;
+use crate::ids::{NodeId, Via};
 use crate::lobby::Stop;
 use crate::nodes::{Connection, Node, NodeTable};
 use crate::store::Store;
@@ -23,6 +23,10 @@ enum Offer {
     Damaged(dropfile::Error),
     /// Nobody is, which is normal for a node that shares the main port.
     Nobody(String),
+}
+
+pub(super) fn all_busy() -> Stop {
+    Stop::Refused("All nodes are busy. Please call again in a few minutes.".into())
 }
 
 pub(super) fn node_busy(id: NodeId) -> Stop {
@@ -82,8 +86,28 @@ impl DropFiles<'_> {
         }
     }
 
+    /// The BBS limits its own callers, so one that it launches always gets a node: the one that
+    /// was asked for, else the drop file's, else any. A BBS has one caller on each of its nodes, so
+    /// its older call on the node that was asked for is over.
+    pub async fn on_launch(&self, asked: Option<NodeId>, file: &DropFile) -> Result<Node, Stop> {
+        let (nodes, connection) = (self.nodes, self.connection);
+        self.use_up(file).await;
+        let belongs_to_bbs = |&id: &NodeId| {
+            !self.config.is_open(id) || nodes.on(id).is_some_and(|old| old.via == Via::Door)
+        };
+        if let Some(id) = asked.filter(belongs_to_bbs) {
+            return (nodes.take_over(id, connection).await).ok_or_else(|| node_busy(id));
+        }
+        let unconfigured = |id| !self.config.nodes.contains_key(&id);
+        let in_file = file.caller.node.and_then(NodeId::new);
+        let stated = asked.or(in_file.filter(|&id| unconfigured(id)));
+        let node = stated.and_then(|id| nodes.take(id, connection));
+        let node = node.or_else(|| nodes.take_first(1..=u16::MAX, unconfigured, connection));
+        node.ok_or_else(all_busy)
+    }
+
     /// Keeps the drop file of a door that the BBS launched from also letting someone in by a port.
-    pub async fn use_up(&self, file: &DropFile) {
+    async fn use_up(&self, file: &DropFile) {
         if self
             .config
             .nodes
@@ -123,10 +147,12 @@ impl DropFiles<'_> {
     async fn accept(&self, id: NodeId, offer: Offer) -> Result<(Node, DropFile), Stop> {
         let (told, logged) = match offer {
             Offer::Caller(file, version) => {
-                // The node comes first, so that a busy one does not use the file up.
-                let node = self.nodes.take(id, self.connection);
-                let node = node.ok_or_else(|| node_busy(id))?;
+                // Only the connection that uses the file up may end the node's old call.
                 if self.store.write(move |db| version.use_up(db)).await? {
+                    let Some(node) = self.nodes.take_over(id, self.connection).await else {
+                        self.log(&format!("node={id}: its old call did not end"));
+                        return Err(node_busy(id));
+                    };
                     return Ok((node, *file));
                 }
                 (USED.to_owned(), USED.to_owned())

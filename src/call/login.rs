@@ -3,14 +3,13 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use kit::widgets::message;
-use term::{Limits, Session, Terminal, TimeLimit};
+use term::{Limits, Session, TimeLimit};
 
 use super::Handler;
 use crate::accounts::{self, AccountError, Accounts, Asker};
 use crate::ids::{Player, Who};
 use crate::lobby::welcome::{self, Choice};
-use crate::lobby::{self, Stop, THEME, preferences};
+use crate::lobby::{self, Stop, preferences};
 use crate::settings::Settings;
 
 const TRIES_A_CALL: usize = 5;
@@ -39,7 +38,8 @@ impl<'a> Login<'a> {
         mut suspect: bool,
     ) -> Result<Who, Stop> {
         let time = term.time_left().map(TimeLimit::after);
-        let idle = Some(self.settings.config.limits.idle);
+        let limits = &self.settings.config.limits;
+        let idle = Some(limits.idle.min(limits.login));
         term.set_limits(Limits { time, idle });
         let mut player = match handle {
             Some(handle) => self.sign_up(term, &handle).await?,
@@ -67,28 +67,33 @@ impl<'a> Login<'a> {
         }
     }
 
-    /// `None` if the caller went back.
-    async fn log_in(&self, term: &mut Terminal) -> Result<Option<Player>, Stop> {
-        let (accounts, asker, mut form) = (self.accounts, self.asker(), lobby::login::log_in(term));
-        for _ in 0..TRIES_A_CALL {
-            if !form.fill(term).await? {
-                return Ok(None);
-            }
-            match accounts.log_in(asker, form.text(0), form.text(1)).await {
+    /// `None` if the caller went back. Only a wrong password counts as a try.
+    async fn log_in(&self, term: &mut Session) -> Result<Option<Player>, Stop> {
+        let (mut form, mut tries) = (lobby::login::log_in(term), 0);
+        while form.fill(term).await? {
+            let checking = self
+                .accounts
+                .log_in(self.asker(), form.text(0), form.text(1));
+            match form.wait_for(term, checking).await? {
                 Ok(player) => return Ok(Some(player)),
-                Err(error @ AccountError::TooManyGuesses) => {
+                Err(error @ (AccountError::TooManyGuesses | AccountError::Banned)) => {
                     return Err(Stop::Refused(error.to_string()));
                 }
-                Err(error) => form.complain(0, error),
+                Err(AccountError::Wrong) if tries + 1 == TRIES_A_CALL => {
+                    let enough = "Too many tries. The sysop can reset a forgotten password.";
+                    return Err(Stop::Refused(enough.into()));
+                }
+                Err(error) => {
+                    tries += usize::from(error == AccountError::Wrong);
+                    form.complain(0, error);
+                }
             }
         }
-        Err(Stop::Refused(
-            "Too many tries. The sysop can reset a forgotten password.".into(),
-        ))
+        Ok(None)
     }
 
     /// `None` if the caller went back.
-    async fn sign_up(&self, term: &mut Terminal, handle: &str) -> Result<Option<Player>, Stop> {
+    async fn sign_up(&self, term: &mut Session, handle: &str) -> Result<Option<Player>, Stop> {
         let (accounts, asker, mut form) =
             (self.accounts, self.asker(), lobby::login::sign_up(term));
         form.suggest(0, &accounts::tidy_handle(handle).unwrap_or_default());
@@ -101,7 +106,10 @@ impl<'a> Login<'a> {
                     form.complain(1, MISMATCH);
                     continue;
                 }
-                _ => accounts.sign_up(asker, handle, password).await.map(Some),
+                _ => form
+                    .wait_for(term, accounts.sign_up(asker, handle, password))
+                    .await?
+                    .map(Some),
             };
             match outcome {
                 Ok(None) => {}
@@ -113,7 +121,8 @@ impl<'a> Login<'a> {
         Ok(None)
     }
 
-    pub async fn change_password(&self, term: &mut Terminal, player: &Player) -> Result<(), Stop> {
+    /// Says whether the password was changed.
+    pub async fn change_password(&self, term: &mut Session, player: &Player) -> Result<bool, Stop> {
         let (accounts, asker) = (self.accounts, self.asker());
         let mut form = lobby::login::change_password(term);
         while form.fill(term).await? {
@@ -123,7 +132,7 @@ impl<'a> Login<'a> {
                 continue;
             }
             match accounts.change_password(asker, player.id, old, new).await {
-                Ok(()) => return Ok(message(term, THEME, "Your password is changed.").await?),
+                Ok(()) => return Ok(true),
                 Err(error @ AccountError::TooManyGuesses) => {
                     return Err(Stop::Refused(error.to_string()));
                 }
@@ -131,6 +140,6 @@ impl<'a> Login<'a> {
                 Err(error) => form.complain(1, error),
             }
         }
-        Ok(())
+        Ok(false)
     }
 }

@@ -18,6 +18,7 @@ pub use arrival::{Arrival, Credentials};
 use crate::accounts::Accounts;
 use crate::guard::{Guard, Ticket};
 use crate::home::Home;
+use crate::ids::Via;
 use crate::lobby::{Stop, goodbye};
 use crate::nodes::{Connection, NodeTable};
 use crate::services::Services;
@@ -59,6 +60,9 @@ impl Handler {
     /// which are admission, the lobby and a door, are boxed where they begin.
     pub async fn answer(&self, arrival: Arrival) {
         let (mut session, mut ticket) = (Session::new(arrival.link), arrival.ticket);
+        if arrival.via == Via::Door {
+            session.take_scripts();
+        }
         let connection = Connection {
             via: arrival.via,
             address: ticket.as_ref().map(Ticket::address),

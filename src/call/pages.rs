@@ -12,6 +12,7 @@ use super::login::Login;
 use super::stay::Call;
 use crate::catalog::{Catalog, Door, Doors};
 use crate::ids::{PlayerId, Via};
+use crate::inbox::Calls;
 use crate::lobby::menu::{self, Choice, Leaders, Lobby};
 use crate::lobby::who::Callers;
 use crate::lobby::{Stop, THEME, goodbye, preferences, scores, watch};
@@ -36,7 +37,7 @@ impl Call<'_> {
         let (store, node, who) = (self.store(), self.node.id(), &self.caller.who);
         loop {
             let settings = self.handler.settings.get();
-            let (doors, calendar) = (settings.catalog.on(node), settings.config.calendar);
+            let (doors, calendar) = (settings.catalog.on(node), &settings.config.calendar);
             let lobby = Lobby {
                 board: &settings.config.board,
                 who,
@@ -74,12 +75,7 @@ impl Call<'_> {
                         self.store_preferences(term).await;
                     }
                 }
-                Choice::Password => {
-                    if let Some(player) = who.player() {
-                        let login = Login::new(self.handler, self.connection.address);
-                        login.change_password(term, player).await?;
-                    }
-                }
+                Choice::Password => self.change_password(term).await?,
                 Choice::LogIn => return Ok(Next::LogIn),
                 Choice::Goodbye => {
                     goodbye::show(term, &settings).await?;
@@ -87,6 +83,20 @@ impl Call<'_> {
                 }
             }
         }
+    }
+
+    /// Whoever else knew the old password may be on, so the player's other calls end.
+    async fn change_password(&self, term: &mut Session) -> Result<(), Stop> {
+        let login = Login::new(self.handler, self.connection.address);
+        if let Some(player) = self.caller.who.player()
+            && login.change_password(term, player).await?
+        {
+            let (id, except) = (player.id, Some(self.node.id()));
+            let others = Calls::Player { id, except };
+            self.handler.nodes.end(others, Ended::PasswordChanged);
+            message(term, THEME, "Your password is changed.").await?;
+        }
+        Ok(())
     }
 
     async fn watch(&self, term: &mut Session, catalog: &Catalog) -> Result<(), Ended> {
@@ -135,21 +145,22 @@ async fn this_week(
     let mut tables = Vec::new();
     for door in doors.iter() {
         let (info, top) = (door.info.clone(), door.top_scores);
-        let reading = store.read(move |db| standings::weekly(db, &info, week, top, asker));
+        let reading = store.read_long(move |db| standings::weekly(db, &info, week, top, asker));
         tables.push((door.info.clone(), reading.await?));
     }
     Ok(scores::this_week(week, &tables))
 }
 
 async fn hall_of_fame(store: &Store, doors: Doors, week: Week) -> Result<Vec<Line>, HostError> {
-    let reading = store.read(move |db| {
+    let key = format!("hall of fame {week} {}", doors.names());
+    let reading = store.read_shared(key, move |db| {
         let mut winners = Vec::new();
         for door in doors.infos() {
             let past = standings::past_winners(db, &door, week, HALL_WEEKS)?.into_iter();
             winners.extend(past.map(|(week, winner)| (week, door.clone(), winner)));
         }
         winners.sort_by_key(|&(week, ..)| Reverse(week));
-        Ok(winners)
+        Ok(scores::hall_of_fame(week.previous(), &winners))
     });
-    Ok(scores::hall_of_fame(week.previous(), &reading.await?))
+    Ok(reading.await?.to_vec())
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use chrono::Timelike;
 use dropfile::{DropFile, Grant};
+use futures_util::future::OptionFuture;
 use term::{Ended, Limits, Look, Session};
 use tokio::time::Instant;
 
@@ -55,14 +55,24 @@ impl Call<'_> {
             tracing::info!("{} is on, by {via}{from}", who.name());
             let began = Instant::now();
             let outcome = self.stay(term, door.as_deref()).await;
-            self.account_for(began.elapsed(), &outcome).await;
+            Box::pin(self.account_for(began.elapsed(), &outcome)).await;
             if let Leave::Goodbye = outcome? {
                 return Ok(());
             }
-            // The guest keeps the node and the time that is left.
-            let login = Login::new(self.handler, self.connection.address);
-            self.caller = Caller::new(Box::pin(login.welcome(term, None, false)).await?);
+            Box::pin(self.log_in(term)).await?;
         }
+    }
+
+    /// A guest goes back to the welcome screen, keeping the node, the time left and any saves.
+    async fn log_in(&mut self, term: &mut Session) -> Result<(), Stop> {
+        let login = Login::new(self.handler, self.connection.address);
+        self.caller.who = login.welcome(term, None, false).await?;
+        let doors = self.handler.settings.get().catalog.all.clone();
+        self.handler
+            .services
+            .keep_guest_values(&self.caller, &doors)
+            .await;
+        Ok(())
     }
 
     async fn stay(&mut self, term: &mut Session, door: Option<&str>) -> Result<Leave, Stop> {
@@ -87,24 +97,29 @@ impl Call<'_> {
     /// Starts the call's clocks, and applies the player's preferences.
     async fn begin(&mut self, term: &mut Session) -> Result<(), Stop> {
         let config = &self.handler.settings.get().config;
-        let daily = config.limits.time_per_day;
-        let time = match (self.bbs_minutes(), self.caller.who.player()) {
-            (Some(minutes), _) => Duration::from_secs(minutes.unsigned_abs().saturating_mul(60)),
-            (None, None) => term.time_left().unwrap_or(daily),
+        let (daily, today) = (
+            config.limits.time_per_day,
+            config.calendar.now().date_naive(),
+        );
+        let allowance = match (self.bbs_minutes(), self.caller.who.player()) {
+            (Some(minutes), _) => Allowance::new(Duration::from_secs(
+                minutes.unsigned_abs().saturating_mul(60),
+            )),
+            (None, None) => Allowance::new(term.time_left().unwrap_or(daily)),
             (None, Some(player)) => {
-                let (player, today) = (player.id, config.calendar.now().date_naive());
-                let used = self
-                    .store()
-                    .read(move |db| calls::seconds_used(db, player, today));
-                Duration::from_secs(daily.as_secs().saturating_add_signed(-used.await?))
+                self.handler
+                    .services
+                    .daily_time
+                    .open(player.id, today, daily)
+                    .await?
             }
         };
-        if time.is_zero() {
+        if allowance.limit.left() < Duration::from_secs(1) {
             return Err(Stop::Refused(
                 "You have no time left today. Please call again tomorrow.".into(),
             ));
         }
-        let allowance = self.caller.allowance.insert(Allowance::new(time));
+        let allowance = self.caller.allowance.insert(allowance);
         term.set_limits(Limits {
             time: Some(allowance.limit.clone()),
             idle: Some(config.limits.idle),
@@ -127,12 +142,8 @@ impl Call<'_> {
 
     /// Hands won minutes to the BBS, charges the time and logs the call.
     async fn account_for(&mut self, lasted: Duration, outcome: &Result<Leave, Stop>) {
-        let won = self
-            .caller
-            .allowance
-            .as_ref()
-            .map_or(0, Allowance::minutes_won);
-        let (who, bbs_keeps_time) = (&self.caller.who, self.bbs_minutes().is_some());
+        let (allowance, who) = (self.caller.allowance.take(), &self.caller.who);
+        let won = allowance.as_ref().map_or(0, Allowance::minutes_won);
         if let Some(file) = self.drop_file.take().filter(|_| won > 0) {
             write_back(file, won).await;
         }
@@ -154,14 +165,10 @@ impl Call<'_> {
             seconds,
             ending,
         };
-        let today = seconds.min(now.num_seconds_from_midnight().into()) - 60 * i64::from(won);
-        let logging = self.store().write(move |db| {
-            if let Some(player) = record.player.as_ref().filter(|_| !bbs_keeps_time) {
-                calls::charge(db, player.id, now.date_naive(), today)?;
-            }
-            calls::add(db, &record)
-        });
-        tokio::time::timeout(LOG_WAIT, logging).await.ok();
+        let logging = self.store().write(move |db| calls::add(db, &record));
+        let charging = OptionFuture::from(allowance.map(Allowance::close));
+        let both = async { tokio::join!(charging, logging).1 };
+        tokio::time::timeout(LOG_WAIT, both).await.ok();
     }
 }
 

@@ -4,6 +4,7 @@ use std::panic::AssertUnwindSafe;
 
 use external::Program;
 use futures_util::FutureExt;
+use kit::Host;
 use kit::widgets::message;
 use term::{Ended, Session, Visibility};
 
@@ -32,7 +33,9 @@ impl Call<'_> {
             let host = DoorHost::new(&self.handler.services, config, door, &self.caller);
             let playing = match door.runner() {
                 Runner::BuiltIn(door) => door.play(term, &host),
-                Runner::External(program) => Box::pin(self.run_external(term, program, config)),
+                Runner::External(program) => {
+                    Box::pin(self.run_external(term, program, config, &host))
+                }
             };
             AssertUnwindSafe(playing).catch_unwind().await.ok()
         };
@@ -59,8 +62,18 @@ impl Call<'_> {
         term: &mut Session,
         program: &Program,
         config: &Config,
+        host: &DoorHost<'_>,
     ) -> Result<(), Ended> {
         let (locks, Program { name, title, .. }) = (&self.handler.services.locks, program);
+        // The player's older call in this door may be on a dead line, and holds a place.
+        let Ok(Some(_visiting)) = host.lock("visit").await else {
+            return message(
+                term,
+                THEME,
+                &format!("You have {title} open on another node."),
+            )
+            .await;
+        };
         let place = program.max_callers.map(|most| locks.take_place(name, most));
         if matches!(place, Some(None)) {
             let full =
@@ -88,14 +101,14 @@ impl Call<'_> {
     /// What an external door is told of the caller. A guest is known by the node.
     async fn external_visit(&self, config: &Config) -> anyhow::Result<external::Visit> {
         let (node, player) = (self.node.id(), self.caller.who.player());
-        let name = match player.cloned() {
+        let (name, user_number) = match player.cloned() {
             Some(player) => {
                 (self
                     .store()
                     .write(move |db| door_names::find_or_add(db, &player)))
                 .await?
             }
-            None => format!("Guest #{node}"),
+            None => (format!("Guest #{node}"), door_names::GUEST_NUMBER),
         };
         Ok(external::Visit {
             node: node.get().into(),
@@ -105,8 +118,7 @@ impl Call<'_> {
                 .create("run/doors")?
                 .join(node.to_string()),
             name,
-            // Many doors take user 1 for the sysop.
-            user_number: player.map_or(2, |player| player.id.0 as u32 + 2),
+            user_number,
             bbs: config.board.name.clone(),
             sysop: config.board.sysop.clone(),
             now: config.calendar.now().naive_local(),

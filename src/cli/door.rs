@@ -93,8 +93,8 @@ fn answer(home: Home, args: Args) -> Result<()> {
             },
             door: args.door,
         };
-        parts.handler(home).answer(arrival).await;
+        parts.handler(home.clone()).answer(arrival).await;
         Ok(())
     };
-    block_on(local::run_call(&parts, call))
+    block_on(local::run_call(&home, &parts, call))
 }

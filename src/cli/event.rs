@@ -4,23 +4,23 @@ use anyhow::{Result, ensure};
 
 use super::{existing_board, output};
 use crate::bulletins;
-use crate::event::{self, Crowned, Roll};
+use crate::event::{self, Crowned, IfInUse, Roll};
 use crate::home::Home;
 use crate::locks::NamedLocks;
 
 pub async fn run(home: &Home) -> Result<()> {
     let (store, settings) = existing_board(home)?;
-    let (doors, calendar) = (&settings.catalog.open, settings.config.calendar);
+    let (doors, calendar) = (&settings.catalog.open, &settings.config.calendar);
     let week = calendar.week();
     let roll = event::open_week(&store, doors, week).await?;
     // Even when nothing was due, so that a run after a failed one finishes its work.
     let bulletins = bulletins::write_all(home, &settings);
-    let failures = event::maintain(&store, &NamedLocks::open(home)?, doors).await;
+    let failures = event::maintain(&store, &NamedLocks::open(home)?, doors, IfInUse::Wait).await;
 
     let next = format!(
         "Monday, {} ({})",
         output::time(calendar.start_of(week.next())),
-        calendar.0
+        calendar.name()
     );
     if let Roll::Opened(crowned) = roll {
         for Crowned { week, door, winner } in crowned {

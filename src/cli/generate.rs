@@ -35,7 +35,7 @@ A door's puzzles, word lists or stories.
 .I doorsrv.db
 Players, scores and saved games.
 .SH SIGNALS
-SIGHUP makes the daemon reload its settings. SIGTERM and SIGINT make it save every game and stop.
+SIGHUP makes the daemon reload its settings, as doorsrv reload does. SIGTERM and SIGINT make it save every game and stop.
 .SH SEE ALSO
 The manual, in /usr/share/doc/doorsrv or the source's docs folder.";
 

@@ -5,10 +5,15 @@ use kit::Ended;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::daemon::Parts;
+use crate::home::Home;
 
 /// Opens the week, sees `call` through, and returns when everything is on disk.
 /// A signal ends the call as a hang-up would, so its game is saved.
-pub async fn run_call(parts: &Parts, call: impl Future<Output = Result<()>>) -> Result<()> {
+pub async fn run_call(
+    home: &Home,
+    parts: &Parts,
+    call: impl Future<Output = Result<()>>,
+) -> Result<()> {
     let endings = [
         (SignalKind::hangup(), Ended::HungUp),
         (SignalKind::terminate(), Ended::Shutdown),
@@ -24,8 +29,7 @@ pub async fn run_call(parts: &Parts, call: impl Future<Output = Result<()>>) -> 
     }
     // If this fails, the puzzles are drawn as they are played.
     parts.open_week().await.ok();
-    parts.start();
+    parts.start(home).await;
     let outcome = call.await;
-    parts.finish().await;
-    outcome
+    parts.finish().await.and(outcome)
 }

@@ -56,6 +56,8 @@ enum Command {
     Setup(Box<setup::Args>),
     /// Report everything that is wrong in the home
     Check(check::Args),
+    /// Have the running daemon read its config, content and art again
+    Reload,
     /// Play in this terminal
     Play(play::Args),
     /// Run one call as a BBS's local door
@@ -125,6 +127,7 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Serve(args) => serve::run(home, args.listen.or(cli.listen)),
         Command::Setup(args) => setup::run(&home, *args),
         Command::Check(args) => check::run(&home, &args),
+        Command::Reload => nodes::reload(&home),
         Command::Play(args) => play::run(&home, args),
         Command::Door(args) => door::run(home, args),
         Command::Drop(args) => drop::run(&args),

@@ -1,4 +1,4 @@
-//! `doorsrv who`, `message`, `kick` and `watch`: the callers who are on now.
+//! `doorsrv who`, `message`, `kick`, `watch` and `reload`: the board while it runs.
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::calendar;
 use super::output::{self, Format, or_dash};
-use crate::daemon::console::{self, Request, Watch};
+use crate::daemon::console::{self, Request, Watch, orders};
 use crate::home::Home;
 use crate::ids::{NodeId, Origin, Via};
 use crate::nodes::NodeTable;
@@ -85,20 +85,40 @@ pub fn message(home: &Home, args: &MessageArgs) -> Result<()> {
         (1..=MAX_MESSAGE).contains(&text.chars().count()),
         "a message has 1 to {MAX_MESSAGE} characters"
     );
-    output::say(console::ask(
-        &mut daemon(home)?,
+    let node = args.node;
+    order(
+        home,
         &Request::Message {
-            node: args.node,
-            text,
+            node,
+            text: text.clone(),
         },
-    )?)
+        |nodes| orders::message(nodes, node, &text),
+    )
 }
 
-pub fn kick(home: &Home, args: &NodeArgs) -> Result<()> {
-    output::say(console::ask(
-        &mut daemon(home)?,
-        &Request::Kick { node: args.node },
-    )?)
+pub fn kick(home: &Home, &NodeArgs { node }: &NodeArgs) -> Result<()> {
+    order(home, &Request::Kick { node }, |nodes| {
+        orders::kick(nodes, node)
+    })
+}
+
+/// Asks the daemon. With none running, local doors are given the order `directly`.
+fn order(
+    home: &Home,
+    request: &Request,
+    directly: impl FnOnce(&NodeTable) -> Result<String, String>,
+) -> Result<()> {
+    if console::connect(home)?.is_none() && home.database().exists() {
+        let nodes = NodeTable::open(home)?;
+        if !nodes.everyone().is_empty() {
+            return output::say(directly(&nodes).map_err(anyhow::Error::msg)?);
+        }
+    }
+    output::say(console::ask(&mut daemon(home)?, request)?)
+}
+
+pub fn reload(home: &Home) -> Result<()> {
+    output::say(console::ask(&mut daemon(home)?, &Request::Reload)?)
 }
 
 /// The daemon draws; this end only passes bytes both ways.

@@ -81,7 +81,11 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
             output::warn(door.warnings());
             let _log = logging::to_file(home);
             let parts = Parts::open(home, settings)?;
-            block_on(local::run_call(&parts, play(home, &parts, &door, game)))
+            block_on(local::run_call(
+                home,
+                &parts,
+                play(home, &parts, &door, game),
+            ))
         }
     }
 }
@@ -114,13 +118,15 @@ async fn play(home: &Home, parts: &Parts, door: &Door, game: Box<dyn LocalGame>)
     let adding = services
         .store
         .write(move |db| players::find_or_add(db, &Origin::Play, &account));
-    let caller = Caller::new(Who::Player(adding.await?));
+    let who = Who::Player(adding.await?);
 
     let link = LocalLink::open(Ends::stdio()?, true)?;
     let size = link.size().unwrap_or(Size::STANDARD);
     let mut term = Session::new(Box::new(link));
     term.set_look(look_from_environment());
     term.set_size(size);
+    term.take_scripts();
+    let caller = Caller::new(who, Some(term.signals()));
     let connection = Connection {
         via: Via::Play,
         address: None,

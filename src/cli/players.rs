@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use anyhow::{Result, bail, ensure};
-use kit::Moment;
+use kit::{Ended, Moment};
 use rand::seq::IndexedRandom;
 use serde::Serialize;
 
@@ -15,6 +15,7 @@ use crate::bulletins;
 use crate::clock::Calendar;
 use crate::home::Home;
 use crate::ids::{Origin, Player, PlayerId};
+use crate::inbox::{self, Calls, Order};
 use crate::nodes::NodeTable;
 use crate::settings::Settings;
 use crate::store::{Store, players};
@@ -62,8 +63,10 @@ struct Row {
 pub async fn run(home: &Home, args: Args) -> Result<()> {
     let (store, settings) = &existing_board(home)?;
     let done = match args.action.unwrap_or(Action::List) {
-        Action::List => return list(store, settings.config.calendar, args.format).await,
-        Action::Password { player, stdin } => return reset_password(store, &player, stdin).await,
+        Action::List => return list(store, &settings.config.calendar, args.format).await,
+        Action::Password { player, stdin } => {
+            return reset_password(home, store, &player, stdin).await;
+        }
         Action::Rename { player, name } => rename(store, &player, &name).await?,
         Action::Merge { from, into } => {
             let (from, into) = (
@@ -73,8 +76,10 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
             ensure!(from.id != into.id, "those are the same player");
             let doors = settings.catalog.all.infos();
             let merging = store.write(move |db| players::merge(db, &doors, from.id, into.id));
-            merging.await?;
-            format!("Merged {} into {}.", from.name, into.name)
+            let note = merging.await?.map_or(String::new(), |name| {
+                format!(" External doors knew both, and what they keep under {name:?} is now out of reach.")
+            });
+            format!("Merged {} into {}.{note}", from.name, into.name)
         }
         Action::Remove { player } => {
             let Player { id, name, .. } = offline(home, store, &player).await?;
@@ -135,7 +140,7 @@ async fn offline(home: &Home, store: &Store, wanted: &str) -> Result<Player> {
     Ok(player)
 }
 
-async fn list(store: &Store, calendar: Calendar, format: Format) -> Result<()> {
+async fn list(store: &Store, calendar: &Calendar, format: Format) -> Result<()> {
     let rows = store
         .read(players::list)
         .await?
@@ -195,7 +200,7 @@ fn read_line() -> io::Result<String> {
         .to_owned())
 }
 
-async fn reset_password(store: &Store, wanted: &str, from_stdin: bool) -> Result<()> {
+async fn reset_password(home: &Home, store: &Store, wanted: &str, from_stdin: bool) -> Result<()> {
     let player = find(store, wanted).await?;
     let (password, done) = if from_stdin {
         (read_line()?, format!("{} has a new password.", player.name))
@@ -220,5 +225,10 @@ async fn reset_password(store: &Store, wanted: &str, from_stdin: bool) -> Result
         player.name,
         player.origin
     );
+    let calls = Calls::Player {
+        id: player.id,
+        except: None,
+    };
+    inbox::post(home, &Order::End(calls, Ended::PasswordChanged));
     output::say(done)
 }

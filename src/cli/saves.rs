@@ -65,7 +65,10 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
     let (Action::List { player, .. }
     | Action::Export(Transfer { player, .. })
     | Action::Import(Transfer { player, .. })) = &args.action;
-    let caller = Caller::new(Who::Player(players::find(&services.store, player).await?));
+    let caller = Caller::new(
+        Who::Player(players::find(&services.store, player).await?),
+        None,
+    );
     let door = settings.catalog.all.find(&fiction::DOOR.name)?;
     let host = &DoorHost::new(&services, &settings.config, door, &caller);
     let (folder, quota) = (door.setup().folder, Quota::from_setup(&door.setup()));

@@ -61,7 +61,7 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         "{} has only one board; leave out --board",
         door.name
     );
-    let calendar = settings.config.calendar;
+    let calendar = &settings.config.calendar;
     let week = (!args.all_time).then(|| args.week.map_or(calendar.week(), Week::of));
     let db = store::connect_current(home)?;
     let query = Query {

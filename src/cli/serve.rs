@@ -99,6 +99,6 @@ fn announce(
     output::say(format!(
         "The week rolls on Monday, {} ({}). Ctrl-C stops.",
         output::time(next),
-        config.calendar.0
+        config.calendar.name()
     ))
 }

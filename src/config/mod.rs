@@ -14,7 +14,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-use chrono_tz::Tz;
 use kit::{Board, BuiltIn};
 
 pub use doors::{DoorConfig, DoorKind};
@@ -117,14 +116,14 @@ impl Config {
         let zone = board.parsed(
             "timezone",
             "a time zone, such as America/New_York or UTC",
-            |name| Tz::from_str_insensitive(name.trim()).ok(),
+            |name| Calendar::named(name.trim()),
         );
         let telnet = &mut file.table("telnet");
         let telnet_default = SocketAddr::from((Ipv4Addr::LOCALHOST, TELNET_PORT));
         let telnet_enabled = telnet.flag("enabled").unwrap_or(true);
         Self {
             board: names,
-            calendar: zone.map_or_else(Calendar::system, Calendar),
+            calendar: zone.unwrap_or_else(Calendar::system),
             telnet: Listen::read(telnet, Some(telnet_default)).filter(|_| telnet_enabled),
             rlogin: Rlogin::read(&mut file.table("rlogin")),
             ssh: Listen::optional(&mut file.table("ssh"), SSH_PORT),
@@ -183,6 +182,11 @@ impl Config {
             .iter()
             .any(|list| list.contains(address))
             || self.is_bbs(address)
+    }
+
+    /// Whether every caller on this port is one for whom a BBS vouches.
+    pub fn takes_only_a_bbs(&self, service: Service) -> bool {
+        service != Service::Telnet && !self.bbs_lists(service).is_empty()
     }
 
     /// The addresses whose word a port takes for who is calling.

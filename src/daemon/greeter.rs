@@ -60,7 +60,17 @@ impl Greeter {
         let (config, log) = (&settings.config, |why| guard.log_refusal(peer, why));
         let proxies = &config.port(service)?.proxy_protocol;
         let address = proxy::caller_address(&mut stream, peer, proxies).await;
-        let address = address.map_err(log).ok()??;
+        let named = address.map_err(log).ok()?;
+        let address = named.unwrap_or(peer.to_canonical());
+        // A proxy that speaks for itself may share its address with a BBS, but is not that BBS.
+        if named.is_none() && config.takes_only_a_bbs(service) {
+            tcp::refuse(
+                stream,
+                "The proxy named no caller, and this port is for a BBS.",
+            )
+            .await;
+            return None;
+        }
         if service == Service::Web {
             guard.screen(service, address, config).ok()?;
             let server = self.web().clone()?;
@@ -80,6 +90,9 @@ impl Greeter {
             }
             (Ok(ticket), Service::Node(id)) => {
                 return Some(telnet::greet(stream, ticket, Credentials::NodePort(id)));
+            }
+            (Ok(ticket), _) if named.is_none() => {
+                return Some(telnet::greet(stream, ticket, Credentials::None));
             }
             (Ok(ticket), _) => return Some(telnet::greet(stream, ticket, Credentials::MainPort)),
         }

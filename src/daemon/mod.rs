@@ -8,15 +8,16 @@ mod site;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::mpsc;
 
 pub use parts::Parts;
 
 use crate::config::{BadConfig, Config, Listen};
-use crate::event;
+use crate::event::{self, IfInUse};
 use crate::home::Home;
 use crate::settings::Settings;
 use crate::transport;
@@ -26,8 +27,10 @@ use listeners::Listeners;
 use site::Site;
 
 /// The wall clock can jump, so the weekly timer never sleeps for long.
-const LOOK_EVERY: Duration = Duration::from_secs(20);
+const LOOK_EVERY: Duration = Duration::from_secs(10);
 const LOOK_AT_MOST_EVERY: Duration = Duration::from_millis(500);
+/// Maintenance that finds a door never empty keeps new callers out this often.
+const INSIST_EVERY: Duration = Duration::from_secs(3600);
 
 /// All that a start or a reload reads from the disk.
 pub struct Loaded(Settings, Option<web::Server>);
@@ -75,12 +78,17 @@ pub async fn run(
     daemon.refresh().await;
     // A failure is reported, and tried again, once the parts have started.
     parts.services.bulletins.write_stale().await.ok();
+    parts.start(&daemon.home).await;
+    // A local door that could not store a game leaves it for whoever looks next.
+    parts.repeat(LOOK_EVERY, async |parts| {
+        parts.services.backlog.take_in().await
+    });
     let settings = parts.settings.get();
     let host_keys = daemon.listen(&settings.config).await?;
-    if let Err(error) = daemon.console.clone().start(&daemon.home) {
+    let (ask_reload, mut reloads) = mpsc::channel(1);
+    if let Err(error) = daemon.console.clone().start(&daemon.home, ask_reload) {
         tracing::warn!("the sysop's console is not available: {error:#}");
     }
-    parts.start();
     let weeks = tokio::spawn(keep_weeks(parts.clone()));
     announce(&settings.config, &daemon.listeners, &host_keys);
     drop(settings);
@@ -89,17 +97,14 @@ pub async fn run(
         tokio::select! {
             _ = terminate.recv() => break,
             _ = interrupt.recv() => break,
-            _ = hang_up.recv() => match daemon.reload(telnet).await {
-                Ok(()) => tracing::info!("reloaded the config"),
-                Err(error) => tracing::error!("keeping the old settings: {error:#}"),
-            },
+            _ = hang_up.recv() => drop(daemon.reload(telnet).await),
+            Some(reply) = reloads.recv() => drop(reply.send(daemon.reload(telnet).await)),
         }
     }
     tracing::info!("shutting down");
     drop(daemon);
     weeks.abort();
-    parts.finish().await;
-    Ok(())
+    parts.finish().await
 }
 
 impl Daemon {
@@ -159,17 +164,32 @@ impl Daemon {
     }
 
     /// Brings the week, its puzzles and the bulletins in line with new settings.
-    async fn refresh(&self) {
+    /// Returns what the sysop should fix.
+    async fn refresh(&self) -> Vec<String> {
         let settings = self.parts.settings.get();
         let faults = settings.catalog.open.iter().flat_map(|door| door.faults());
-        for warning in settings.warnings().into_iter().chain(faults) {
-            tracing::warn!("{warning}");
-        }
+        let warnings = settings.warnings().into_iter().chain(faults);
+        let warnings: Vec<String> = warnings.map(|warning| warning.to_string()).collect();
+        warnings
+            .iter()
+            .for_each(|warning| tracing::warn!("{warning}"));
         self.parts.services.bulletins.mark_all();
         self.parts.open_week().await.ok();
+        warnings
     }
 
-    async fn reload(&mut self, telnet: Option<SocketAddr>) -> Result<()> {
+    /// Logs the outcome, and returns it for the sysop who asked.
+    async fn reload(&mut self, telnet: Option<SocketAddr>) -> Result<String, String> {
+        let outcome = self.try_reload(telnet).await;
+        let outcome = outcome.map_err(|error| format!("keeping the old settings: {error:#}"));
+        match &outcome {
+            Ok(_) => tracing::info!("reloaded the config"),
+            Err(error) => tracing::error!("{error}"),
+        }
+        outcome
+    }
+
+    async fn try_reload(&mut self, telnet: Option<SocketAddr>) -> Result<String> {
         let home = self.home.clone();
         let Loaded(settings, web) =
             tokio::task::spawn_blocking(move || load(&home, telnet)).await??;
@@ -177,37 +197,46 @@ impl Daemon {
         self.listen(&settings.config).await?;
         *self.greeter.web() = web;
         self.parts.settings.set(settings);
+        let mut report = vec!["Reloaded the config.".to_owned()];
         for (service, address) in self
             .listeners
             .addresses()
             .filter(|port| !before.contains(port))
         {
             tracing::info!("{service} is listening on {address}");
+            report.push(format!("{service} is listening on {address}."));
         }
         self.console.load_bans().await.ok();
-        self.refresh().await;
-        Ok(())
+        report.extend(
+            self.refresh()
+                .await
+                .iter()
+                .map(|warning| format!("warning: {warning}")),
+        );
+        Ok(report.join("\n"))
     }
 }
 
-/// Runs the Monday event as each week begins.
+/// Runs the Monday event as each week begins, and maintenance for as long as it is owed.
 async fn keep_weeks(parts: Parts) {
-    let (services, mut open) = (&parts.services, None);
+    let (services, mut open, mut waited) = (&parts.services, None, Instant::now());
     loop {
-        let calendar = parts.settings.get().config.calendar;
-        let week = calendar.week();
+        let calendar = parts.settings.get().config.calendar.clone();
+        let (week, mut in_use) = (calendar.week(), IfInUse::Skip);
         if open != Some(week) && parts.open_week().await.is_ok() {
-            open = Some(week);
+            (open, in_use) = (Some(week), IfInUse::Wait);
             // Another process may have rolled the week and been unable to write them.
             services.bulletins.mark_all();
-            let doors = parts.settings.get().catalog.open.clone();
-            event::maintain(&services.store, &services.locks, &doors).await;
         }
+        if in_use == IfInUse::Wait || waited.elapsed() > INSIST_EVERY {
+            (in_use, waited) = (IfInUse::Wait, Instant::now());
+        }
+        let doors = parts.settings.get().catalog.open.clone();
+        event::maintain(&services.store, &services.locks, &doors, in_use).await;
         let left = (calendar.start_of(week.next()) - calendar.now()).to_std();
-        tokio::time::sleep(
-            left.unwrap_or_default()
-                .clamp(LOOK_AT_MOST_EVERY, LOOK_EVERY),
-        )
-        .await;
+        let pause = left
+            .unwrap_or_default()
+            .clamp(LOOK_AT_MOST_EVERY, LOOK_EVERY);
+        tokio::time::sleep(pause).await;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use term::{Ended, Signal};
 
 use crate::accounts::Accounts;
@@ -10,6 +10,7 @@ use crate::call::Handler;
 use crate::event::{self, Roll};
 use crate::guard::Guard;
 use crate::home::Home;
+use crate::inbox::{Calls, Inbox, Order};
 use crate::nodes::NodeTable;
 use crate::services::Services;
 use crate::settings::{CurrentSettings, Settings};
@@ -17,6 +18,10 @@ use crate::store::StoreError;
 
 /// How long calls get to save their games when the process has to end.
 const STOP_TIME: Duration = Duration::from_secs(20);
+const RETRY_EVERY: Duration = Duration::from_secs(2);
+const PUT_ASIDE_EVERY: Duration = Duration::from_secs(1);
+/// A crash gives players back at most this much of their time.
+const CHARGE_EVERY: Duration = Duration::from_secs(30);
 
 /// Only the top of a process has this: the daemon, or one local door.
 #[derive(Clone)]
@@ -62,32 +67,99 @@ impl Parts {
         Ok(())
     }
 
-    /// Starts what has to go on beside the calls.
-    pub fn start(&self) {
+    /// Takes in what earlier processes put aside, and starts what goes on beside the calls.
+    pub async fn start(&self, home: &Home) {
         let Services {
+            backlog,
             bulletins,
             shutdown,
             ..
         } = &self.services;
+        backlog.reserve_room();
+        backlog.take_in().await;
         shutdown.spawn(bulletins.clone().keep(shutdown.clone()));
+        match Inbox::open(home) {
+            Ok(inbox) => drop(tokio::spawn(self.clone().obey(inbox))),
+            Err(error) => tracing::warn!("other processes cannot reach these calls: {error:#}"),
+        }
+        // Each has a task of its own, since a locked database holds some of them up.
+        self.repeat(RETRY_EVERY, async |parts| {
+            parts.services.backlog.catch_up().await.ok();
+        });
+        self.repeat(PUT_ASIDE_EVERY, async |parts| {
+            parts.services.backlog.put_aside_slow().await
+        });
+        self.repeat(CHARGE_EVERY, async |parts| parts.charge_time().await);
+    }
+
+    /// Runs `work` now, and again after each `pause`, for as long as the process lasts.
+    pub(super) fn repeat<F: Future<Output = ()> + Send>(
+        &self,
+        pause: Duration,
+        work: impl Fn(Self) -> F + Send + 'static,
+    ) {
+        let parts = self.clone();
+        tokio::spawn(async move {
+            loop {
+                work(parts.clone()).await;
+                tokio::time::sleep(pause).await;
+            }
+        });
+    }
+
+    async fn charge_time(&self) {
+        let today = self.settings.get().config.calendar.now().date_naive();
+        self.services.daily_time.charge_all(today).await;
+    }
+
+    /// Carries out, for this process's calls, the orders that any process gives.
+    async fn obey(self, mut inbox: Inbox) {
+        while let Some(order) = inbox.next().await {
+            match order {
+                Order::Notice(calls, text) => self
+                    .nodes
+                    .signal(calls, || Signal::Notice(text::clean(&text))),
+                Order::End(calls, why) => self.nodes.signal(calls, || Signal::End(why)),
+                Order::Release(lock) => {
+                    let holder = self.services.locks.holder(&lock);
+                    holder.map(|call| call.send(Signal::End(Ended::Replaced)));
+                }
+            }
+        }
     }
 
     /// Tells every call to save and end.
     pub fn stop(&self, why: Ended) {
         self.services.shutdown.begin();
-        self.nodes.signal_all(|| Signal::End(why));
+        self.nodes.signal(Calls::All, || Signal::End(why));
     }
 
-    /// Stops, and waits until all that calls left behind is on disk.
-    pub async fn finish(&self) {
+    /// Stops, and waits until all that calls left behind is on disk. Fails if anything is lost.
+    pub async fn finish(&self) -> Result<()> {
         self.stop(Ended::Shutdown);
+        let Services {
+            store,
+            backlog,
+            bulletins,
+            shutdown,
+            ..
+        } = &self.services;
         let saving = async {
-            self.services.shutdown.finished().await;
-            self.services.store.settle().await;
-            self.services.bulletins.write_stale().await.ok();
+            shutdown.finished().await;
+            if backlog.catch_up().await.is_ok() {
+                self.charge_time().await;
+                store.settle().await;
+            }
+            bulletins.write_stale().await.ok();
         };
         if tokio::time::timeout(STOP_TIME, saving).await.is_err() {
             tracing::error!("gave up waiting for calls to save");
         }
+        let lost = backlog.close();
+        ensure!(
+            lost == 0,
+            "games that could be neither stored nor put aside: {lost}; the log has their scores"
+        );
+        Ok(())
     }
 }

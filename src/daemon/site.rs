@@ -30,14 +30,20 @@ impl web::Site for Site {
             settings.config.calendar.week(),
             settings.catalog.open.ranked(),
         );
-        let reading = self.store.read(move |db| {
-            let doors = ranked
-                .iter()
-                .map(|door| door_scores(db, &door.info, week, door.top_scores));
-            doors.collect()
-        });
+        let tops: Vec<_> = ranked
+            .iter()
+            .map(|door| (&door.info.name, door.top_scores))
+            .collect();
+        let reading = self
+            .store
+            .read_shared(format!("web {week} {tops:?}"), move |db| {
+                let doors = ranked
+                    .iter()
+                    .map(|door| door_scores(db, &door.info, week, door.top_scores));
+                doors.collect::<Result<Vec<_>, _>>()
+            });
         let (doors, has_bbs) = (
-            reading.await?,
+            reading.await?.to_vec(),
             self.store.read(players::board_has_bbs).await?,
         );
         let everyone = self.nodes.list().await;

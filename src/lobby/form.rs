@@ -1,7 +1,10 @@
 //! A few fields on one screen, or asked in turn on a plain terminal.
 
+use std::time::Duration;
+
 use kit::widgets::{Entry, Input, Leave, chrome, plain_heading};
 use kit::{Ended, Rect, Screen, Style, Terminal, art};
+use term::Session;
 
 use super::THEME;
 
@@ -10,6 +13,8 @@ const PANEL_WIDTH: usize = 64;
 const TOP: usize = 9;
 const FIELD_X: usize = 34;
 const FIELD_WIDTH: usize = 30;
+/// How long a caller waits for an answer before being asked for patience.
+const MOMENT: Duration = Duration::from_millis(1500);
 
 pub struct Form {
     title: &'static str,
@@ -88,6 +93,32 @@ impl Form {
         }
     }
 
+    /// Waits for `work` on what was typed. That is not idleness, and a hang-up ends the wait.
+    pub async fn wait_for<T>(
+        &self,
+        term: &mut Session,
+        work: impl Future<Output = T>,
+    ) -> Result<T, Ended> {
+        let (mut work, mut word) = (
+            std::pin::pin!(work),
+            Some("One moment, please. You are in the queue."),
+        );
+        loop {
+            let paused = tokio::select! {
+                biased;
+                outcome = &mut work => return Ok(outcome),
+                paused = term.pause(MOMENT) => paused,
+            };
+            paused?;
+            term.note_activity();
+            match word.take() {
+                Some(word) if term.look().is_plain() => term.println(word),
+                Some(word) => self.draw(term.screen(), word),
+                None => {}
+            }
+        }
+    }
+
     async fn edit(&mut self, term: &mut Terminal) -> Result<Leave, Ended> {
         let complaint = std::mem::take(&mut self.complaint);
         if !term.look().is_plain() {
@@ -140,4 +171,24 @@ impl Form {
 
 fn field(index: usize) -> Rect {
     Rect::new(FIELD_X, TOP + 2 * index, FIELD_WIDTH, 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use term::testing::TestCaller;
+    use term::{Limits, Look};
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_caller_who_waits_for_us_is_told_so_and_is_not_idle() {
+        for look in [Look::ANSI, Look::PLAIN] {
+            let (mut caller, mut term) = TestCaller::connect(look);
+            let idle = Some(Duration::from_secs(60));
+            term.set_limits(Limits { time: None, idle });
+            let form = Form::new(&mut term, "Log in", "");
+            let waiting = form.wait_for(&mut term, tokio::time::sleep(Duration::from_secs(100)));
+            assert_eq!(tokio::join!(waiting, caller.expect("One moment")).0, Ok(()));
+        }
+    }
 }

@@ -44,6 +44,12 @@ pub fn farewell(term: &mut Terminal, outcome: &Result<(), Stop>) {
         Err(Stop::Ended(Ended::Idle)) => "You have been idle for too long. Goodbye!",
         Err(Stop::Ended(Ended::Flooding)) => "Too much input at once. Goodbye.",
         Err(Stop::Ended(Ended::Kicked)) => "The sysop has ended this call.",
+        Err(Stop::Ended(Ended::Replaced)) => {
+            "A newer call has taken the place of this one. Goodbye!"
+        }
+        Err(Stop::Ended(Ended::PasswordChanged)) => {
+            "Your password has been changed. Please call again."
+        }
         Err(Stop::Ended(Ended::Shutdown)) => "The board is shutting down. Please call again soon.",
     };
     term.print("\n");

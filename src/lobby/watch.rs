@@ -2,7 +2,7 @@
 
 use kit::widgets::{BODY, Menu, chrome, dialog, message};
 use kit::{Ended, Key, Line, Screen, Style, Terminal, Visibility};
-use term::View;
+use term::{Session, View};
 use tokio::sync::watch;
 
 use super::THEME;
@@ -45,7 +45,7 @@ pub async fn choose(term: &mut Terminal, callers: &Callers<'_>) -> Result<Option
 
 /// Shows a node's `views` until the watcher presses Q. Returns the reason if it ends otherwise.
 pub async fn follow(
-    term: &mut Terminal,
+    term: &mut Session,
     node: NodeId,
     mut views: watch::Receiver<View>,
     needs: Visibility,
@@ -56,6 +56,7 @@ pub async fn follow(
         let view = views.borrow_and_update().clone();
         match view {
             View::Screen(screen) => {
+                term.note_activity();
                 term.screen().clear();
                 term.screen().paste(&screen);
             }
@@ -83,5 +84,37 @@ pub async fn follow(
                 return Ok(None);
             },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use term::testing::TestCaller;
+    use term::{Limits, Look, Size};
+    use tokio::time::{Instant, sleep};
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_watcher_is_idle_only_once_the_game_stands_still() {
+        let (_caller, mut term) = TestCaller::connect(Look::ANSI);
+        let idle = Some(Duration::from_secs(60));
+        term.set_limits(Limits { time: None, idle });
+        let (game, views) = watch::channel(View::Hidden);
+        let playing = async {
+            for _ in 0..20 {
+                sleep(Duration::from_secs(10)).await;
+                game.send_replace(View::Screen(Arc::new(Screen::new(
+                    Size::STANDARD,
+                    Look::ANSI,
+                ))));
+            }
+        };
+        let (began, node) = (Instant::now(), NodeId::new(1).unwrap());
+        let (ended, ()) = tokio::join!(follow(&mut term, node, views, Visibility::Public), playing);
+        assert_eq!((ended, began.elapsed().as_secs()), (Err(Ended::Idle), 260));
     }
 }

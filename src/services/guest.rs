@@ -32,6 +32,19 @@ impl GuestValues {
             .collect()
     }
 
+    /// Empties it, into a change for each door.
+    pub fn take(&self) -> BTreeMap<String, Change> {
+        let mut changes = BTreeMap::<_, Change>::new();
+        for ((door, key), value) in std::mem::take(&mut *self.map()) {
+            changes
+                .entry(door)
+                .or_default()
+                .values
+                .push((key, Some(value)));
+        }
+        changes
+    }
+
     pub fn commit(&self, door: &str, change: Change) -> Result<(), HostError> {
         let mut map = self.map();
         let mut changed = map.clone();

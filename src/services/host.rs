@@ -10,7 +10,7 @@ use crate::catalog::Door;
 use crate::config::Config;
 use crate::ids::Origin;
 use crate::store::values::Values;
-use crate::store::{cards, scores, standings};
+use crate::store::{cards, standings};
 
 pub struct DoorHost<'a> {
     services: &'a Services,
@@ -84,17 +84,28 @@ impl Host for DoorHost<'_> {
     }
 
     async fn load(&self, key: &str) -> Result<Option<Vec<u8>>, HostError> {
-        let (store, key) = (&self.services.store, key.to_owned());
-        match self.values() {
-            Some(values) => Ok(store.read(move |db| values.get(db, &key)).await?),
-            None => Ok(self.caller.guest_values.get(self.name(), &key)),
+        let (Services { store, backlog, .. }, key) = (self.services, key.to_owned());
+        let Some(values) = self.values() else {
+            return Ok(self.caller.guest_values.get(self.name(), &key));
+        };
+        match backlog.values(values.player, self.name()).remove(&key) {
+            Some(waiting) => Ok(waiting.map(|(value, _)| value)),
+            None => Ok(store.read(move |db| values.get(db, &key)).await?),
         }
     }
 
     async fn list(&self, prefix: &str) -> Result<Vec<Stored>, HostError> {
-        let (store, prefix) = (&self.services.store, prefix.to_owned());
+        let (Services { store, backlog, .. }, prefix) = (self.services, prefix.to_owned());
         let listed = if let Some(values) = self.values() {
-            store.read(move |db| values.list(db, &prefix)).await?
+            let mut waiting = backlog.values(values.player, self.name());
+            waiting.retain(|key, _| key.starts_with(&prefix));
+            let mut listed = store.read(move |db| values.list(db, &prefix)).await?;
+            listed.retain(|(key, ..)| !waiting.contains_key(key));
+            for (key, value) in waiting {
+                listed.extend(value.map(|(value, made)| (key, value.len() as u32, made)));
+            }
+            listed.sort();
+            listed
         } else {
             let own = self
                 .caller
@@ -113,35 +124,17 @@ impl Host for DoorHost<'_> {
     }
 
     async fn commit(&self, change: Change) -> Result<(), HostError> {
-        let (Some(values), Some(player)) = (self.values(), self.caller.who.player()) else {
+        let Some(player) = self.caller.who.player() else {
             return self.caller.guest_values.commit(self.name(), change);
         };
-        let (services, door) = (self.services, self.door.info.clone());
-        let (score, minutes) = (change.score.clone(), change.minutes);
-        let only_score = change.values.is_empty();
-        let writing = services.store.write(move |db| {
-            for (key, value) in &change.values {
-                values.set(db, key, value.as_deref())?;
-            }
-            let add = |score| scores::add(db, &door, values.player, &score);
-            change.score.map_or(Ok(()), add)
-        });
-        let written = writing.await;
-        match (&written, score) {
-            (Ok(()), Some(_)) => services.bulletins.mark(self.name()),
-            (Err(_), Some(score)) if only_score => {
-                let (door, player) = (self.door.info.clone(), player.clone());
-                services
-                    .shutdown
-                    .spawn(services.clone().keep_trying(door, player, score));
-            }
-            _ => {}
+        let minutes = change.minutes;
+        self.services
+            .backlog
+            .commit(player, &self.door.info, change)
+            .await?;
+        if let Some(allowance) = self.caller.allowance.as_ref().filter(|_| minutes > 0) {
+            allowance.win(minutes).await;
         }
-        written?;
-        self.caller
-            .allowance
-            .iter()
-            .for_each(|time| time.win(minutes));
         Ok(())
     }
 
@@ -149,10 +142,18 @@ impl Host for DoorHost<'_> {
         let Some(Values { player, door }) = self.values() else {
             return Ok(Some(Box::new(())));
         };
-        let lock = self
-            .services
-            .locks
-            .try_lock(&format!("player/{}/{door}/{name}", player.0));
+        let (services, name) = (self.services, format!("player/{}/{door}/{name}", player.0));
+        let lock = match &self.caller.signals {
+            Some(call) => {
+                let taking = services
+                    .shutdown
+                    .interrupts(services.locks.take_over(&name, call));
+                taking.await.unwrap_or(Ok(None))
+            }
+            None => services.locks.try_lock(&name),
+        };
+        // The last holder may have been another process, which could not store all that it had.
+        services.backlog.take_in().await;
         let lock = lock.map_err(|error| HostError(format!("a lock failed ({error})")))?;
         Ok(lock.map(|lock| Box::new(lock) as Lock))
     }
@@ -175,7 +176,7 @@ impl Host for DoorHost<'_> {
     async fn standings(&self, query: Query) -> Result<Standings, HostError> {
         let (store, door) = (&self.services.store, self.door.info.clone());
         let asker = self.caller.who.player().map(|player| player.id);
-        let reading = store.read(move |db| standings::standings(db, &door, &query, asker));
+        let reading = store.read_long(move |db| standings::standings(db, &door, &query, asker));
         Ok(reading.await?)
     }
 

@@ -6,50 +6,51 @@ mod host;
 mod tests;
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use kit::{DoorInfo, Score};
-use tokio::sync::Semaphore;
+use term::Signals;
 
 pub use host::DoorHost;
 
-use crate::allowance::Allowance;
+use crate::allowance::{Allowance, DailyTime};
+use crate::backlog::Backlog;
 use crate::bulletins::Bulletins;
+use crate::catalog::Doors;
 use crate::home::Home;
-use crate::ids::{Player, Who};
+use crate::ids::Who;
 use crate::locks::NamedLocks;
 use crate::settings::CurrentSettings;
 use crate::shutdown::Shutdown;
-use crate::store::{Store, StoreError, scores};
+use crate::store::Store;
+use crate::store::values::Values;
 use guest::GuestValues;
-
-const RETRY: Duration = Duration::from_secs(2);
-/// Bounds the scores that wait for the database to come back.
-static UNSAVED: Semaphore = Semaphore::const_new(50_000);
 
 /// What every [`DoorHost`] of a process works with.
 #[derive(Clone)]
 pub struct Services {
     pub store: Store,
+    pub backlog: Arc<Backlog>,
     pub locks: Arc<NamedLocks>,
     pub bulletins: Arc<Bulletins>,
+    pub daily_time: DailyTime,
     pub shutdown: Shutdown,
 }
 
 /// A known caller, and what lasts from one door to the next during the call.
-#[derive(Debug)]
 pub struct Caller {
     pub who: Who,
     /// `None` if the time is not limited.
     pub allowance: Option<Allowance>,
+    /// How a newer call can end this one. `None` for a sysop's command that acts for a player.
+    signals: Option<Signals>,
     guest_values: GuestValues,
 }
 
 impl Caller {
-    pub fn new(who: Who) -> Self {
+    pub fn new(who: Who, signals: Option<Signals>) -> Self {
         Self {
             who,
             allowance: None,
+            signals,
             guest_values: GuestValues::default(),
         }
     }
@@ -58,35 +59,45 @@ impl Caller {
 impl Services {
     /// Opens the database, making the home if need be.
     pub fn open(home: &Home, settings: &CurrentSettings) -> anyhow::Result<Self> {
+        let (store, bulletins) = (
+            Store::open(home)?,
+            Bulletins::new(home.clone(), settings.clone()),
+        );
         Ok(Self {
-            store: Store::open(home)?,
+            backlog: Backlog::new(
+                home.clone(),
+                settings.clone(),
+                store.clone(),
+                bulletins.clone(),
+            ),
             locks: NamedLocks::open(home)?,
-            bulletins: Bulletins::new(home.clone(), settings.clone()),
+            daily_time: DailyTime::new(store.clone()),
             shutdown: Shutdown::default(),
+            store,
+            bulletins,
         })
     }
 
-    /// Saves a finished game's score once the database is back. Failing that, it is logged.
-    async fn keep_trying(self, door: Arc<DoorInfo>, player: Player, score: Score) {
-        if let Ok(_place) = UNSAVED.try_acquire() {
-            loop {
-                let stopping = self
-                    .shutdown
-                    .interrupts(tokio::time::sleep(RETRY))
+    /// Gives a caller who has just become a player what the doors stored for the guest. A door
+    /// that already has something of that player's is left as it is.
+    pub async fn keep_guest_values(&self, caller: &Caller, doors: &Doors) {
+        let Some(player) = caller.who.player() else {
+            return;
+        };
+        for (door, change) in caller.guest_values.take() {
+            let Ok(info) = doors.find(&door).map(|door| &door.info) else {
+                continue;
+            };
+            let values = Values {
+                player: player.id,
+                door,
+            };
+            if self.store.read(move |db| values.list(db, "")).await == Ok(Vec::new()) {
+                self.backlog
+                    .commit(player, info, change.must_last())
                     .await
-                    .is_none();
-                let (info, score) = (door.clone(), score.clone());
-                let adding = self
-                    .store
-                    .write(move |db| scores::add(db, &info, player.id, &score));
-                match adding.await {
-                    Ok(()) => return self.bulletins.mark(&door.name),
-                    Err(error) if stopping || error == StoreError::Conflict => break,
-                    Err(_) => {}
-                }
+                    .ok();
             }
         }
-        let (door, name, origin) = (&door.name, player.name, player.origin);
-        tracing::error!("a {door} score was never saved: {name} ({origin}), {score:?}");
     }
 }

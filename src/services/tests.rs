@@ -1,7 +1,7 @@
 //! The real host and the one that doors are tested with keep the same contract.
 
-use kit::PlayerKind;
-use kit::testing::{MemoryHost, contract};
+use kit::testing::{MemoryHost, TestCaller, contract};
+use kit::{Look, PlayerKind};
 
 use super::*;
 use crate::ids::Origin;
@@ -19,7 +19,8 @@ async fn both_hosts_keep_the_contract_for_every_door_whether_built_in_or_externa
     let adding = services
         .store
         .write(|db| players::find_or_add(db, &Origin::Bbs, "Owl"));
-    let caller = Caller::new(Who::Player(adding.await.unwrap()));
+    let (_far_end, session) = TestCaller::connect(Look::ANSI);
+    let caller = Caller::new(Who::Player(adding.await.unwrap()), Some(session.signals()));
     let settings = settings.get();
     assert_eq!(settings.catalog.all.len(), 5);
     for door in settings.catalog.all.iter() {

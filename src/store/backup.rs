@@ -1,30 +1,38 @@
 //! Copying the database out while callers play, and putting a copy back.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use chrono::{DateTime, Utc};
+use tempfile::NamedTempFile;
 
 use super::open::{IN_USE_LOCK, check, connect_read_only};
-use crate::clock;
 use crate::home::{self, Home};
+use crate::{crash_test, temporary};
 
 /// The endings of the files that make up a database.
 const PARTS: [&str; 3] = ["", "-wal", "-shm"];
+/// The ending of a whole copy that is to replace the database.
+const RESTORED: &str = ".restored";
 
 /// Writes one consistent, checked, self-contained copy. `to` appears only when it is whole.
 pub fn backup(from: &Path, to: &Path) -> Result<()> {
     let to = destination(from, to)?;
-    let partial = tempfile::NamedTempFile::new_in(to.parent().unwrap_or(&to))?;
-    let name = partial
-        .path()
-        .to_str()
-        .context("the path is not valid UTF-8")?;
-    connect_read_only(from)?.execute("VACUUM INTO ?", [name])?;
-    check(partial.path())?;
-    partial.as_file().sync_all()?;
-    partial.persist(&to).map_err(|failure| failure.error)?;
+    copy_into(to.parent().unwrap_or(&to), from)?.persist(&to)?;
     Ok(())
+}
+
+fn copy_into(folder: &Path, from: &Path) -> Result<NamedTempFile> {
+    let copy = temporary::create_in(folder)?;
+    let name = copy.path().to_str();
+    let name = name.context("the path is not valid UTF-8")?;
+    connect_read_only(from)?.execute("VACUUM INTO ?", [name])?;
+    check(copy.path())?;
+    copy.as_file().sync_all()?;
+    crash_test::point("before renaming");
+    Ok(copy)
 }
 
 /// The real path of `to`, if a copy of the database at `from` can go there.
@@ -55,30 +63,41 @@ pub fn restore(home: &Home, from: &Path) -> Result<Option<PathBuf>> {
     );
 
     let database = home.database();
-    let (copy, staged) = (
-        suffixed(&database, ".copy"),
-        suffixed(&database, ".restoring"),
-    );
-    backup(from, &copy)?;
-    // A second copy, so that the new database has the owner and mode of one that we make.
-    fs::remove_file(&staged).ok();
-    let mut file = home::open_shared(&staged)?;
-    std::io::copy(&mut File::open(&copy)?, &mut file)?;
-    file.sync_all()?;
-    fs::remove_file(&copy)?;
+    finish_restore(&database)?;
+    let copy = copy_into(home.path(), from)?;
+    home::share(copy.as_file(), &database);
+    copy.persist(suffixed(&database, RESTORED))?;
+    Ok(finish_restore(&database)?)
+}
 
-    let old = suffixed(
-        &database,
-        &clock::now().format(".before-%Y%m%d-%H%M%S%.3f").to_string(),
-    );
+/// Whether a restore was interrupted after its copy was whole.
+pub(super) fn is_restoring(database: &Path) -> bool {
+    suffixed(database, RESTORED).exists()
+}
+
+/// Moves the old database aside, part by part, and the restored copy into its place. After a crash
+/// at any step, running this again does the rest. Returns where the old database went.
+pub(super) fn finish_restore(database: &Path) -> io::Result<Option<PathBuf>> {
+    let restored = suffixed(database, RESTORED);
+    let Ok(made) = restored.metadata().and_then(|file| file.modified()) else {
+        return Ok(None);
+    };
+    // The name must come out the same each time, or the old file and its log would be parted.
+    let ending = DateTime::<Utc>::from(made).format(".before-%Y%m%d-%H%M%S%.3f");
+    let old = suffixed(database, &ending.to_string());
+    let sync = || File::open(database.parent().unwrap_or(database))?.sync_all();
+    sync()?;
     for ending in PARTS {
-        let part = suffixed(&database, ending);
+        crash_test::point(&format!("before moving doorsrv.db{ending}"));
+        let part = suffixed(database, ending);
         if part.exists() {
             fs::rename(part, suffixed(&old, ending))?;
         }
     }
-    fs::rename(staged, database)?;
-    File::open(home.path())?.sync_all()?;
+    sync()?;
+    crash_test::point("before moving the restored copy");
+    fs::rename(restored, database)?;
+    sync()?;
     Ok(old.exists().then_some(old))
 }
 

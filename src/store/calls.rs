@@ -71,9 +71,11 @@ pub fn seconds_used(db: &Connection, player: PlayerId, day: NaiveDate) -> SqlRes
     Ok(value(db, sql, params![player, day])?.unwrap_or(0))
 }
 
-/// Adds to the seconds used on `day`. Time won is a negative charge.
+/// Adds to the seconds used on `day`. Time won is a negative charge. A player who has been
+/// removed is passed over, so that the others in the same transaction are still charged.
 pub fn charge(db: &Connection, player: PlayerId, day: NaiveDate, seconds: i64) -> SqlResult<()> {
     let total = seconds_used(db, player, day)? + seconds;
-    let sql = "INSERT OR REPLACE INTO time_used (player, day, seconds) VALUES (?, ?, ?)";
+    let sql = "INSERT OR REPLACE INTO time_used (player, day, seconds)
+               SELECT id, ?2, ?3 FROM players WHERE id = ?1";
     run(db, sql, params![player, day, total]).map(drop)
 }

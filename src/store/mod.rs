@@ -1,4 +1,5 @@
-//! The SQLite database. One thread writes, batching commits, and one reads.
+//! The SQLite database. One thread writes, batching commits. Three read, so that no long read
+//! holds up the short ones.
 //!
 //! The other files here are plain functions over a connection, one subject each.
 
@@ -10,6 +11,7 @@ pub mod door_names;
 pub mod drop_files;
 mod open;
 pub mod players;
+mod reader;
 pub mod scores;
 pub mod standings;
 pub mod values;
@@ -27,10 +29,8 @@ pub use open::{check, connect_current, connect_read_only};
 pub use rusqlite::Result as SqlResult;
 
 use crate::home::Home;
-use crate::worker::Worker;
+use reader::Reader;
 use writer::Writer;
-
-const READ_QUEUE: usize = 1024;
 
 /// A failed read or write. Its text suits both the sysop and a caller.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,11 +68,13 @@ impl StoreError {
     }
 }
 
-/// A handle to the two threads. Its clones share them.
-#[derive(Clone, Debug)]
+/// A handle to the threads. Its clones share them.
+#[derive(Clone)]
 pub struct Store {
     writer: Writer,
-    reader: Worker<Connection>,
+    lookups: Reader,
+    ranks: Reader,
+    pages: Reader,
     /// A shared lock, which keeps a restore from replacing the file under us.
     _in_use: Arc<File>,
 }
@@ -82,14 +84,19 @@ impl Store {
     pub fn open(home: &Home) -> anyhow::Result<Self> {
         let (writing, in_use) = open::open(home)?;
         Ok(Self {
-            reader: Worker::start("reader", READ_QUEUE, connect_read_only(&home.database())?)?,
+            lookups: Reader::start("lookups", &home.database())?,
+            ranks: Reader::start("ranks", &home.database())?,
+            pages: Reader::start("pages", &home.database())?,
             writer: Writer::start(writing)?,
             _in_use: Arc::new(in_use),
         })
     }
 
-    /// Fails, making nothing, if the home has no database.
+    /// Fails, making nothing, if the home has no database. It finishes an interrupted restore.
     pub fn require(home: &Home) -> anyhow::Result<()> {
+        if backup::is_restoring(&home.database()) {
+            open::open(home)?;
+        }
         if !home.database().try_exists().unwrap_or(true) {
             bail!(
                 "there is no database at {}. Run the daemon once to make it, or name its home with --home",
@@ -112,14 +119,29 @@ impl Store {
         self.writer.settle().await;
     }
 
-    /// Runs `work` on one consistent state of the database.
+    /// Runs `work`, which must be a few lookups, on one consistent state of the database.
     pub async fn read<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let outcome = self.reader.run(|db| work(&*db.transaction()?)).await;
-        let outcome = outcome.ok_or_else(StoreError::interrupted)?;
-        Ok(outcome.inspect_err(|error| tracing::error!("cannot read the database: {error}"))?)
+        self.lookups.read(work).await
+    }
+
+    /// The same for work that grows with the number of players, such as finding a rank.
+    pub async fn read_long<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        self.ranks.read(work).await
+    }
+
+    /// The same for a page that is alike for everyone who asks with this `key`.
+    pub async fn read_shared<T: Send + Sync + 'static>(
+        &self,
+        key: String,
+        work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
+    ) -> Result<Arc<T>, StoreError> {
+        self.pages.read_shared(key, work).await
     }
 }
 

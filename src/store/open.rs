@@ -9,12 +9,15 @@ use anyhow::{Context, Result, bail, ensure};
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
-use super::backup::suffixed;
+use super::backup::{finish_restore, suffixed};
 use crate::home::{self, Home};
 use crate::locks::wait_for;
 
 /// In order. A released migration is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_initial.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/0001_initial.sql"),
+    include_str!("../../migrations/0002_tokens_and_user_numbers.sql"),
+];
 /// "DOOR" in ASCII.
 const APPLICATION_ID: i32 = 0x444f_4f52;
 pub(super) const IN_USE_LOCK: &str = "in-use.lock";
@@ -32,6 +35,7 @@ pub(super) fn open(home: &Home) -> Result<(Connection, File)> {
         // Many doors may start at once on a new home, and only one should make the tables.
         let opening = home.run_file("opening.lock")?;
         wait_for(|| opening.try_lock()).context("another doorsrv is still opening it")?;
+        finish_restore(&path).context("an interrupted restore cannot be finished")?;
         if path.exists() {
             version(&connect_read_only(&path)?)?;
         } else {

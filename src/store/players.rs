@@ -6,7 +6,7 @@ use kit::DoorInfo;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
 use rusqlite::{Connection, Row, ToSql, params};
 
-use super::{SqlResult, rows, run, scores, value, values};
+use super::{SqlResult, door_names, rows, run, scores, value, values};
 use crate::clock;
 use crate::ids::{Origin, Player, PlayerId};
 
@@ -158,13 +158,15 @@ pub fn rename(db: &Connection, player: &Player, name: &str) -> SqlResult<bool> {
     )
 }
 
-/// Gives `into` all that `from` has, and removes `from`.
+/// Gives `into` all that `from` has, and removes `from`. If external doors knew both, they go on
+/// knowing `into`, and the name by which they knew `from` is returned.
 pub fn merge(
     db: &Connection,
     doors: &[Arc<DoorInfo>],
     from: PlayerId,
     into: PlayerId,
-) -> SqlResult<()> {
+) -> SqlResult<Option<String>> {
+    let dropped_name = door_names::pass_on(db, from, into)?;
     values::drop_rivals(db, doors, from, into)?;
     for table in ["logins", "scores", "calls", "shelves", "time_used"] {
         run(
@@ -174,7 +176,7 @@ pub fn merge(
         )?;
     }
     remove(db, from)?;
-    scores::recount(db, doors, into)
+    scores::recount(db, doors, into).map(|()| dropped_name)
 }
 
 /// Removes a player with all scores, saved games and calls.

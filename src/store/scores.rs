@@ -21,7 +21,19 @@ pub struct StoredScore {
     pub began: i64,
 }
 
-pub fn add(db: &Connection, door: &DoorInfo, player: PlayerId, score: &Score) -> SqlResult<()> {
+/// Whether the game with this token has been added.
+pub fn has(db: &Connection, token: i64) -> SqlResult<bool> {
+    Ok(value::<i64>(db, "SELECT 1 FROM scores WHERE token = ?", [token])?.is_some())
+}
+
+/// `token` is a random number that tells this game from every other.
+pub fn add(
+    db: &Connection,
+    door: &DoorInfo,
+    player: PlayerId,
+    score: &Score,
+    token: i64,
+) -> SqlResult<()> {
     let week = Week::at(score.began);
     let leaderboard = text::clean(&score.leaderboard);
     let label = score
@@ -32,8 +44,8 @@ pub fn add(db: &Connection, door: &DoorInfo, player: PlayerId, score: &Score) ->
     let details = serde_json::Value::from(score.details.clone()).to_string();
     run(
         db,
-        "INSERT INTO scores (door, board, week, player, points, details, label, began)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO scores (door, board, week, player, points, details, label, began, token)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
             door.name,
             leaderboard,
@@ -42,7 +54,8 @@ pub fn add(db: &Connection, door: &DoorInfo, player: PlayerId, score: &Score) ->
             score.points,
             details,
             label,
-            score.began.timestamp()
+            score.began.timestamp(),
+            token
         ],
     )?;
     count(db, door, player, db.last_insert_rowid(), week)

@@ -36,7 +36,7 @@ fn play(db: &Connection, door: &DoorInfo, began: &str, games: &[(&str, &str, i64
             details: Vec::new(),
             label: None,
         };
-        scores::add(db, door, caller(db, name).id, &score).unwrap();
+        scores::add(db, door, caller(db, name).id, &score, rand::random()).unwrap();
     }
 }
 
@@ -232,7 +232,7 @@ fn a_new_deck_replaces_only_the_cards_that_nobody_has_seen() {
 #[test]
 fn external_doors_know_each_player_by_a_name_that_is_theirs_for_good() {
     let db = database();
-    let name = |player: &Player| door_names::find_or_add(&db, player).unwrap();
+    let name = |player: &Player| door_names::find_or_add(&db, player).unwrap().0;
     let remote = players::find_or_add(&db, &Origin::Remote("FAR".into()), "Sysop").unwrap();
     let account = players::sign_up(&db, "Owl", "hash").unwrap().unwrap();
     assert_eq!([name(&remote), name(&account)], ["[FAR]Sysop", "Owl"]);
@@ -240,6 +240,18 @@ fn external_doors_know_each_player_by_a_name_that_is_theirs_for_good() {
     assert_eq!(name(&account), "Owl");
     players::remove(&db, account.id).unwrap();
     assert_eq!(name(&caller(&db, "OWL")), "#4 OWL");
+}
+
+#[test]
+fn a_merge_passes_on_the_name_and_number_that_external_doors_know() {
+    let db = database();
+    let [old, new, other] = ["Old", "New", "Other"].map(|name| caller(&db, name));
+    let known_as = |player| door_names::find_or_add(&db, player).unwrap();
+    let (before, others) = (known_as(&old), known_as(&other));
+    assert_eq!(players::merge(&db, &doors(), old.id, new.id).unwrap(), None);
+    assert_eq!(known_as(&new), before);
+    let dropped = players::merge(&db, &doors(), new.id, other.id).unwrap();
+    assert_eq!((dropped, known_as(&other)), (Some(before.0), others));
 }
 
 #[test]

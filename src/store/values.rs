@@ -24,12 +24,45 @@ impl Values {
 
     /// `None` deletes.
     pub fn set(&self, db: &Connection, key: &str, value: Option<&[u8]>) -> SqlResult<()> {
+        self.set_at(db, key, value, clock::now().timestamp())
+    }
+
+    /// Sets a value that has waited since `saved`, unless a newer one has been stored meanwhile.
+    pub fn set_late(
+        &self,
+        db: &Connection,
+        key: &str,
+        value: Option<&[u8]>,
+        saved: i64,
+    ) -> SqlResult<()> {
+        // A time that has yet to come is from a wrong clock, and proves nothing.
+        let sql = "SELECT 1 FROM shelves WHERE player = ? AND door = ? AND key = ? AND saved BETWEEN ? AND ?";
+        let since = params![
+            self.player,
+            self.door,
+            key,
+            saved + 1,
+            clock::now().timestamp()
+        ];
+        match super::value::<i64>(db, sql, since)? {
+            Some(_) => Ok(()),
+            None => self.set_at(db, key, value, saved),
+        }
+    }
+
+    fn set_at(
+        &self,
+        db: &Connection,
+        key: &str,
+        value: Option<&[u8]>,
+        saved: i64,
+    ) -> SqlResult<()> {
         match value {
             Some(value) => run(
                 db,
                 "INSERT INTO shelves (player, door, key, value, saved) VALUES (?, ?, ?, ?, ?)
                  ON CONFLICT DO UPDATE SET value = excluded.value, saved = excluded.saved",
-                params![self.player, self.door, key, value, clock::now().timestamp()],
+                params![self.player, self.door, key, value, saved],
             ),
             None => run(
                 db,

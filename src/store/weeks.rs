@@ -17,6 +17,21 @@ pub fn open(db: &Connection, week: Week) -> SqlResult<()> {
     run(db, sql, params![week.monday(), clock::now().timestamp()]).map(drop)
 }
 
+/// The weeks after `week`, or `week` itself, whose opening has yet to happen by the clock.
+const AHEAD: &str = "FROM weeks WHERE week >= ? AND opened > ? + 300";
+
+/// Whether a week was opened while the clock was wrongly ahead.
+pub fn any_opened_ahead(db: &Connection, week: Week) -> SqlResult<bool> {
+    let now = params![week.monday(), clock::now().timestamp()];
+    Ok(value::<i64>(db, &format!("SELECT 1 {AHEAD}"), now)?.is_some())
+}
+
+/// Forgets such weeks, so that their real Mondays have their events.
+pub fn forget_opened_ahead(db: &Connection, week: Week) -> SqlResult<()> {
+    let now = params![week.monday(), clock::now().timestamp()];
+    run(db, &format!("DELETE {AHEAD}"), now).map(drop)
+}
+
 /// Notes that an external door's maintenance has to run.
 pub fn owe_maintenance(db: &Connection, door: &str) -> SqlResult<()> {
     run(

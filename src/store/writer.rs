@@ -8,6 +8,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::task_tracker::{TaskTracker, TaskTrackerToken};
 
 use super::{SqlResult, StoreError};
+use crate::crash_test;
 
 const QUEUE: usize = 4096;
 const BATCH: usize = 512;
@@ -113,7 +114,7 @@ fn commit(
     batch: &mut [Box<dyn Job>],
 ) -> Result<Vec<Result<(), StoreError>>, StoreError> {
     let mut transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let mut outcomes = Vec::with_capacity(batch.len());
+    let (mut outcomes, changes) = (Vec::with_capacity(batch.len()), transaction.total_changes());
     for job in batch {
         let savepoint = transaction.savepoint()?;
         let outcome = job.run(&savepoint).and_then(|()| savepoint.commit());
@@ -122,6 +123,11 @@ fn commit(
             return Err(outcome.map_or_else(StoreError::from, |()| StoreError::interrupted()));
         }
         outcomes.push(outcome.map_err(StoreError::from));
+    }
+    if transaction.total_changes() > changes && crash_test::is_armed("in a transaction") {
+        // Half-made changes reach the log, as those of a large transaction do.
+        transaction.cache_flush()?;
+        crash_test::point("in a transaction");
     }
     transaction.commit()?;
     Ok(outcomes)

@@ -15,8 +15,8 @@ const V1_LONGEST: usize = 107;
 const V2_FIXED: usize = 16;
 const V2_LONGEST: usize = 4096;
 
-/// The caller's address, or why the connection is refused. A port either always needs a header,
-/// from one of its `proxies`, or never takes one.
+/// The caller's address, or why the connection is refused. It is `None` if the proxy names no
+/// caller. A port either always needs a header, from one of its `proxies`, or never takes one.
 pub(crate) async fn caller_address(
     stream: &mut TcpStream,
     peer: IpAddr,
@@ -29,7 +29,6 @@ pub(crate) async fn caller_address(
         return Err("this port takes calls only from its proxy_protocol list");
     }
     match tokio::time::timeout(PATIENCE, read_header(stream)).await {
-        // The proxy's own address must never stand in for a caller's: a BBS may share it.
         Ok(Ok(source)) => Ok(source.map(|source| source.to_canonical())),
         _ => Err("the proxy sent no valid PROXY header"),
     }

@@ -14,14 +14,24 @@ use tokio::time::timeout;
 
 /// The most that may wait unsent in the kernel before frames are skipped.
 const UNSENT: usize = 256;
+/// A quiet line is probed, and is dead after 45 s with no answer.
+const QUIET_TIME: Duration = Duration::from_secs(15);
+const PROBE_EVERY: Duration = Duration::from_secs(10);
+const PROBES: u32 = 3;
 const REFUSAL_TIME: Duration = Duration::from_millis(250);
 
 /// Sets a new connection up for keys and small frames. It works without any of this.
 pub fn tune(stream: &TcpStream) {
     let socket = SockRef::from(stream);
     socket.set_tcp_nodelay(true).ok();
+    let probes = TcpKeepalive::new()
+        .with_time(QUIET_TIME)
+        .with_interval(PROBE_EVERY);
+    socket.set_tcp_keepalive(&probes.with_retries(PROBES)).ok();
+    // Probes are not sent while output is unacknowledged, and then only this ends the wait.
+    #[cfg(target_os = "linux")]
     socket
-        .set_tcp_keepalive(&TcpKeepalive::new().with_time(Duration::from_secs(60)))
+        .set_tcp_user_timeout(Some(QUIET_TIME + PROBES * PROBE_EVERY))
         .ok();
     #[cfg(target_os = "linux")]
     socket.set_tcp_notsent_lowat(UNSENT as u32).ok();

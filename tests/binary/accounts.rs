@@ -149,13 +149,16 @@ fn one_player_on_two_nodes_gets_no_extra_round() {
         .send("W")
         .expect("Top Scores")
         .send("\r")
-        .expect("another node");
+        .expect("Your move:");
     first
+        .expect("A newer call has taken the place")
+        .expect_end();
+    second
         .send(format!("P{}\r", crate::support::PUZZLE))
         .expect("You win")
         .send("\r")
         .expect("Top Scores");
-    second.send("\r\r").expect("no rounds left today");
+    second.send("\r").expect("no rounds left today");
     assert_eq!(board.scores("wheel"), [("Owl".into(), 500)]);
 }
 

@@ -103,3 +103,18 @@ fn a_reload_can_move_a_port_to_another_address() {
     daemon.expect_log("reloaded the config");
     daemon.rlogin(["", "Owl", ""]).expect("Lobby");
 }
+
+#[test]
+fn a_missing_xterm_folder_stops_only_the_daemon() {
+    let board = Board::with_puzzle("");
+    board.start().stop();
+    board.write("config/doorsrv.toml", "[web]\nxterm_folder = 'nowhere'");
+    board.write("DOOR.SYS", crate::support::door_sys("Owl", 9, "GR"));
+    let door = board.command(&["door", "wheel", "--drop", "home/DOOR.SYS"]);
+    crate::support::Caller::on_pipes(door, kit::Look::ANSI).win_round();
+    board.ok(&["event"]);
+    board.ok(&["play", "tt", "-s"]);
+    let complaint = "line 2: web.xterm_folder lacks";
+    assert!(board.fails(&["serve"]).contains(complaint));
+    assert!(String::from_utf8_lossy(&board.run(&["check"]).stdout).contains(complaint));
+}

@@ -134,7 +134,7 @@ fn only_so_many_may_wait_to_log_in_and_those_who_have_do_not_count() {
 }
 
 #[test]
-fn the_deadline_for_logging_in_is_not_put_off_by_typing_and_frees_the_node() {
+fn the_deadline_for_logging_in_is_not_put_off_for_ever_by_typing_and_frees_the_node() {
     let board = Board::with_puzzle("[limits]\nlogin_seconds = 1");
     let daemon = board.start();
     let mut caller = daemon.call();
@@ -363,4 +363,31 @@ fn refusals_take_only_a_few_lines_of_the_log() {
     daemon.expect_log("more refusals follow");
     // Ten a minute, and a slow machine may take two.
     assert!(daemon.log().matches("refused 127").count() <= 20);
+}
+
+#[test]
+fn a_proxy_that_names_no_caller_is_answered_but_never_taken_for_the_bbs() {
+    const LOCAL: &[u8] = b"\r\n\r\n\0\r\nQUIT\n\x20\0\0\0";
+    let board = Board::with_puzzle(BEHIND_PROXY);
+    board.write(
+        "config/nodes/1.toml",
+        "share_main_port = true\ndrop_file = 'one'",
+    );
+    let own_port = "listen = '127.0.0.1:0'\nproxy_protocol = '127.0.0.1'\ndrop_file = 'two'";
+    board.write("config/nodes/2.toml", own_port);
+    let daemon = board.start();
+    for folder in ["one", "two"] {
+        board.write(
+            &format!("{folder}/DOOR.SYS"),
+            crate::support::door_sys("Owl", 9, "GR"),
+        );
+    }
+    daemon.call().send(LOCAL).expect("New account");
+    daemon
+        .call()
+        .send("PROXY UNKNOWN\r\n")
+        .expect("New account");
+    let node = || Caller::telnet(daemon.connect("Node 2"), Look::ANSI);
+    node().send(LOCAL).expect("named no caller").expect_end();
+    node().send(header("127.0.0.1")).expect("Node 2 · Owl");
 }

@@ -146,10 +146,8 @@ fn a_hang_up_signal_saves_the_game_and_a_crash_leaves_no_ghost() {
         .expect("Barn Owl")
         .expect("Wheel of Fortune");
     let mut second = Caller::on_pipes(door(&board, "bbs", &["wheel"]), Look::ANSI);
-    second
-        .expect("Top Scores")
-        .send("\r")
-        .expect("another node");
+    second.expect("Top Scores").send("\r").expect("Your move:");
+    assert!(caller.expect("A newer call").expect_exit().success());
     drop((caller, second));
     assert!(!board.ok(&["who"]).contains("Barn Owl"));
     Caller::on_pipes(door(&board, "bbs", &["wheel"]), Look::ANSI).win_round();

@@ -6,6 +6,7 @@ mod import;
 mod samples;
 
 use std::fs::File;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Output;
 
 use crate::support::Board;
@@ -190,4 +191,37 @@ fn built_in_content_is_written_out_but_never_over_or_in_front_of_the_sysops() {
     board.ok(&words("setup --content"));
     assert!(!board.path("doors/wheel/puzzles.txt").exists());
     assert_eq!(board.read("doors/letters/words.txt"), "mine\n");
+}
+
+#[test]
+fn flags_are_judged_together() {
+    let board = Board::new();
+    board.write(CONFIG, "[ssh]\nlisten = '0.0.0.0:2222'\n");
+    board.ok(&words("setup --listen 0.0.0.0:2222 --ssh none"));
+    assert_eq!(
+        live_lines(&board, CONFIG),
+        ["[telnet]", r#"listen = "0.0.0.0:2222""#]
+    );
+}
+
+#[test]
+fn naming_a_telnet_address_switches_telnet_on() {
+    let board = Board::new();
+    board.write(CONFIG, "[telnet]\nenabled = false\n");
+    board.ok(&words("setup --listen 127.0.0.1:0"));
+    crate::support::Daemon::start(board.command(&["serve"]))
+        .call()
+        .expect("New account");
+}
+
+#[test]
+fn a_new_config_is_closed_to_other_users_and_an_old_one_keeps_its_mode() {
+    let board = Board::new();
+    let mode = |path| board.path(path).metadata().unwrap().permissions().mode() & 0o777;
+    board.ok(&words("setup --defaults"));
+    board.ok(&words("setup --node 2 --door tt"));
+    assert_eq!([mode(CONFIG), mode("config/nodes/2.toml")], [0o660; 2]);
+    std::fs::set_permissions(board.path(CONFIG), PermissionsExt::from_mode(0o600)).unwrap();
+    board.ok(&words("setup --name New"));
+    assert_eq!(mode(CONFIG), 0o600);
 }

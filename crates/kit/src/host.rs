@@ -41,6 +41,9 @@ pub struct Change {
     pub score: Option<Score>,
     /// Minutes won. The host lengthens the call and tells the BBS.
     pub minutes: u16,
+    /// Whether the host keeps the change, and goes on trying, if it cannot be stored at once.
+    /// The door must then never send its score again. Minutes are won only at once.
+    pub must_last: bool,
 }
 
 impl Change {
@@ -53,6 +56,13 @@ impl Change {
     #[must_use]
     pub fn delete(mut self, key: impl Into<String>) -> Self {
         self.values.push((key.into(), None));
+        self
+    }
+
+    /// For what has already happened on the caller's screen, and cannot be taken back.
+    #[must_use]
+    pub fn must_last(mut self) -> Self {
+        self.must_last = true;
         self
     }
 
@@ -95,11 +105,12 @@ pub trait Host: Send + Sync {
     async fn list(&self, prefix: &str) -> Result<Vec<Stored>, HostError>;
 
     /// Returns once the change is safe on disk, so show a result only after this.
-    /// If a change that holds nothing but a score fails, the host goes on trying it.
+    /// After an error nothing has changed, unless the change [`Change::must_last`]: then
+    /// [`Host::load`] already gives its values, and it reaches the disk later.
     async fn commit(&self, change: Change) -> Result<(), HostError>;
 
-    /// Keeps this player's other calls, in any process, from taking the lock of this name.
-    /// `None` if one of them has it.
+    /// Takes this player's lock of this name. Another call that has it, in any process, is told
+    /// to save and end. `None` if the lock does not come free.
     async fn lock(&self, name: &str) -> Result<Option<Lock>, HostError>;
 
     /// The card from the door's [`crate::Deck`] that everyone gets in this slot of the week.

@@ -1,5 +1,7 @@
 //! Scores, and the leaderboards that are made of them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Moment, Week};
 
 /// How a player's scores on one leaderboard make one standing.
@@ -59,8 +61,8 @@ pub fn thousands(number: i64) -> String {
     text
 }
 
-/// The result of one game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The result of one game. The host may store it as JSON, so a field's name must stay.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
     /// When the game began, which decides its week.
     pub began: Moment,

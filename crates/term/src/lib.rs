@@ -19,6 +19,6 @@ pub use render::Renderer;
 pub use screen::{Cell, Rect, Screen};
 pub use style::{Color, Line, Style};
 pub use terminal::{
-    Ended, Event, Limits, Probe, Relay, Session, Signal, Terminal, TimeLimit, View, Visibility,
-    Watcher,
+    Ended, Event, Limits, Probe, Relay, Session, Signal, Signals, Terminal, TimeLimit, View,
+    Visibility, Watcher,
 };

@@ -1,5 +1,7 @@
 //! What is stored for a ranked player: the rounds begun today, and the one still open.
 
+use std::collections::BTreeMap;
+
 use chrono::{Datelike, NaiveDate};
 use kit::{Change, Format, Host, HostError, Moment};
 use serde::{Deserialize, Serialize};
@@ -9,6 +11,9 @@ use crate::rules::Round;
 
 const KEY: &str = "rounds";
 const FORMAT: Format = Format(1);
+const REMEMBERED_DAYS: usize = 32;
+/// A clock that goes back this far, or less, gives no new rounds until it has caught up.
+const UNSURE_DAYS: i64 = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OpenRound {
@@ -22,6 +27,9 @@ pub struct PlayerDay {
     day: NaiveDate,
     pub begun: u8,
     pub open: Option<OpenRound>,
+    /// How many rounds were begun on each of the nearest other days.
+    #[serde(default)]
+    other_days: BTreeMap<NaiveDate, u8>,
     /// Whether a round from an earlier day was dropped on loading.
     #[serde(skip)]
     pub forfeited: bool,
@@ -33,6 +41,7 @@ impl PlayerDay {
             day,
             begun,
             open: None,
+            other_days: BTreeMap::new(),
             forfeited: false,
         }
     }
@@ -53,24 +62,31 @@ impl PlayerDay {
         Ok(stored.on(today))
     }
 
-    fn on(self, today: NaiveDate) -> Self {
+    /// Each day's rounds are paid for once, whichever way the board's clock is moved.
+    fn on(mut self, today: NaiveDate) -> Self {
         if self.day == today {
-            self
-        } else if self.day.pred_opt() == Some(today) {
-            // The clock went back over midnight, to puzzles that may have been played.
-            Self {
-                begun: if self.open.is_some() {
-                    self.begun
-                } else {
-                    u8::MAX
-                },
-                ..self
+            return self;
+        }
+        // The first release kept no other days, so those just before may have been played.
+        if (1..=UNSURE_DAYS).contains(&(self.day - today).num_days()) {
+            if self.open.is_none() {
+                self.begun = u8::MAX;
             }
-        } else {
-            Self {
-                forfeited: self.open.is_some(),
-                ..Self::new(today, 0)
-            }
+            return self;
+        }
+        self.other_days.insert(self.day, self.begun);
+        let begun = self.other_days.remove(&today).unwrap_or(0);
+        if self.other_days.len() > REMEMBERED_DAYS {
+            let furthest = self
+                .other_days
+                .keys()
+                .max_by_key(|&&day| (day - today).abs());
+            furthest.copied().map(|day| self.other_days.remove(&day));
+        }
+        Self {
+            forfeited: self.open.is_some(),
+            other_days: self.other_days,
+            ..Self::new(today, begun)
         }
     }
 

@@ -9,8 +9,23 @@ use crate::config::Config;
 use crate::home::Home;
 use crate::problem::Problem;
 
+const NETWORK_FILE_SYSTEMS: &str =
+    "nfs nfs4 cifs smb3 smbfs 9p afs ceph glusterfs lustre sshfs davfs rclone s3fs vboxsf";
+
 pub fn problems(home: &Home, config: &Config) -> Vec<Problem> {
     let mut problems = drop_files(config);
+    let mounts = std::fs::read_to_string("/proc/self/mounts").unwrap_or_default();
+    let real_path = home
+        .path()
+        .ancestors()
+        .find_map(|path| path.canonicalize().ok());
+    if let Some(kind) = real_path.and_then(|path| network_file_system(&mounts, &path)) {
+        let message = format!(
+            "is on a network file system ({kind}), where the database can be damaged; \
+             move the home to a local disk"
+        );
+        problems.push(Problem::new(home.path(), None, message));
+    }
     match folder_fault(home.path()) {
         Some(fault) => {
             let message = format!("cannot be the home: {fault}, or name another with --home");
@@ -19,6 +34,19 @@ pub fn problems(home: &Home, config: &Config) -> Vec<Problem> {
         None => problems.extend(bulletins(config)),
     }
     problems
+}
+
+/// The kind of file system that holds `path`, if SQLite's log is unsafe on it.
+fn network_file_system<'a>(mounts: &'a str, path: &Path) -> Option<&'a str> {
+    let holders = mounts.lines().filter_map(|line| {
+        let mut fields = line.split(' ').skip(1);
+        let (folder, kind) = (fields.next()?.replace("\\040", " "), fields.next()?);
+        path.starts_with(&folder).then_some((folder.len(), kind))
+    });
+    let (_, kind) = holders.max_by_key(|&(length, _)| length)?;
+    NETWORK_FILE_SYSTEMS
+        .split(' ')
+        .find(|known| *known == kind.trim_start_matches("fuse."))
 }
 
 pub fn is_writable(path: &Path) -> bool {
@@ -93,4 +121,24 @@ fn drop_file_fault(path: &Path) -> Option<String> {
     }
     let error = dropfile::read(path).err()?;
     (!error.is_missing()).then(|| format!("cannot be used: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_innermost_mount_says_whether_a_home_is_on_the_network() {
+        let mounts = "/dev/vda / ext4 rw 0 0\nnas:/a /srv/the\\040bbs nfs4 rw 0 0\n\
+                      tmpfs /srv/the\\040bbs/fast tmpfs rw 0 0\nme@far: /far fuse.sshfs rw 0 0\n";
+        let kind = |path| network_file_system(mounts, Path::new(path));
+        assert_eq!(
+            [kind("/srv/the bbs/home"), kind("/far")],
+            [Some("nfs4"), Some("sshfs")]
+        );
+        assert_eq!(
+            [kind("/srv/the bbs/fast/home"), kind("/farm")],
+            [None, None]
+        );
+    }
 }

@@ -7,7 +7,7 @@ use kit::DoorInfo;
 
 use crate::catalog::BUILT_IN;
 use crate::cli::output;
-use crate::home::{self, Home};
+use crate::home::{self, Home, Readers};
 
 /// The original's name for Wheel's puzzle list.
 pub const OLD_PUZZLES: &str = "WOF.DAT";
@@ -29,7 +29,7 @@ pub fn add(home: &Home, door: &DoorInfo, name: &str, bytes: &[u8]) -> Result<()>
         format!("Kept your {}, and did not write {name}", path.display())
     } else {
         let path = home.create(&format!("doors/{}", door.name))?.join(name);
-        home::write_atomically(&path, bytes)
+        home::write_atomically(&path, bytes, Readers::Everyone)
             .with_context(|| format!("cannot write {}", path.display()))?;
         format!("Wrote {}", path.display())
     };

@@ -11,7 +11,7 @@ use super::document::Document;
 use crate::catalog::{BUILT_IN, Catalog};
 use crate::cli::output;
 use crate::config::{BadConfig, Config, File, Files};
-use crate::home::{self, Home};
+use crate::home::{self, Home, Readers};
 use crate::ids::NodeId;
 use crate::problem::Problem;
 
@@ -154,7 +154,8 @@ impl Draft {
                 })?;
                 let is_dos = std::fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
                 let text = text.replace('\n', if is_dos { "\r\n" } else { "\n" });
-                home::write_atomically(path, text.as_bytes())
+                // A config may come to hold secrets.
+                home::write_atomically(path, text.as_bytes(), Readers::Group)
                     .with_context(|| format!("cannot write {}", path.display()))?;
                 "Wrote"
             };

@@ -125,10 +125,14 @@ impl Flags {
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
     let target = args.node.map_or(Target::Board, Target::Node);
-    let changes = args.settings.changes(target);
+    let opens_telnet = target == Target::Board && args.settings.listen.is_some();
+    let mut changes = args.settings.changes(target);
     let has_flags = args.defaults || args.content || args.import.is_some() || !changes.is_empty();
     let mut draft = Draft::new(home)?;
     draft.open(target)?;
+    if opens_telnet && draft.config.telnet.is_none() {
+        changes.push(("telnet.enabled".into(), Some(true.into())));
+    }
     if !has_flags {
         interview(home, &mut draft, target)?;
     }
@@ -174,8 +178,10 @@ fn next_step(config: &Config, target: Target) -> String {
         Target::Node(id) if config.port(Service::Node(id)).is_none() => {
             format!("Next: `doorsrv check`, then have the BBS run `doorsrv door --node {id}`.")
         }
-        _ => "Next: `doorsrv check`, then start `doorsrv`, or send it SIGHUP if it is running."
-            .to_owned(),
+        _ => {
+            "Next: `doorsrv check`, then start `doorsrv`, or run `doorsrv reload` if it is running."
+                .to_owned()
+        }
     }
 }
 

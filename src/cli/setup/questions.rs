@@ -27,7 +27,11 @@ pub fn about_board(draft: &mut Draft) -> Result<()> {
     let names = [
         ("Its name", "board.name", config.board.name),
         ("The sysop's name", "board.sysop", config.board.sysop),
-        ("Time zone", "board.timezone", config.calendar.0.to_string()),
+        (
+            "Time zone",
+            "board.timezone",
+            config.calendar.name().to_owned(),
+        ),
     ];
     for (question, key, current) in names {
         ask(question, &current, |answer| {

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::{MAX_LINE, Reply, Request, with_socket_path};
+use super::{Reply, Request, with_socket_path};
 use crate::home::Home;
 
-const PATIENCE: Duration = Duration::from_secs(15);
+const PATIENCE: Duration = Duration::from_secs(60);
+/// A reload may have many mistakes to report.
+const MAX_REPLY: usize = 1 << 20;
 
 /// `None` if no daemon is running on this home.
 pub fn connect(home: &Home) -> Result<Option<UnixStream>> {
@@ -30,7 +32,7 @@ pub fn ask(stream: &mut UnixStream, request: &Request) -> Result<String> {
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.write_all(format!("{}\n", serde_json::to_string(request)?).as_bytes())?;
     let (mut line, mut byte) = (Vec::new(), [0]);
-    while byte != *b"\n" && (line.len() as u64) < MAX_LINE {
+    while byte != *b"\n" && line.len() < MAX_REPLY {
         stream
             .read_exact(&mut byte)
             .context("the daemon did not answer")?;

@@ -2,6 +2,7 @@
 //! account can enter. Each connection carries one request and one reply, a line of JSON each.
 
 mod client;
+pub mod orders;
 mod server;
 
 use std::fs::File;
@@ -35,6 +36,7 @@ pub enum Request {
     },
     /// The bans in the database have changed.
     LoadBans,
+    Reload,
     /// After the reply, the socket is the watcher's terminal.
     Watch(Watch),
 }

@@ -9,17 +9,20 @@ use term::link::StreamLink;
 use term::{Ended, Session, Signal, Size, Visibility};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{UnixListener, UnixStream};
+use tokio::sync::{mpsc, oneshot};
 
-use super::{FOLDER, MAX_LINE, Reply, Request, Watch, with_socket_path};
+use super::{FOLDER, MAX_LINE, Reply, Request, Watch, orders, with_socket_path};
 use crate::guard::Guard;
 use crate::home::Home;
-use crate::ids::NodeId;
 use crate::lobby::watch;
 use crate::nodes::NodeTable;
 use crate::shutdown::Shutdown;
 use crate::store::{Store, StoreError, bans};
 
 const REQUEST_TIME: Duration = Duration::from_secs(5);
+
+/// The way to ask the daemon for a reload, and to hear how it went.
+type Reloads = mpsc::Sender<oneshot::Sender<Reply>>;
 
 #[derive(Clone)]
 pub struct Console {
@@ -40,7 +43,7 @@ impl Console {
     }
 
     /// Opens the socket, and answers on it from now on.
-    pub fn start(self, home: &Home) -> Result<()> {
+    pub fn start(self, home: &Home, reloads: Reloads) -> Result<()> {
         let lock = home.run_file("console.lock")?;
         ensure!(
             lock.try_lock().is_ok(),
@@ -58,7 +61,9 @@ impl Console {
             let _lock = lock;
             loop {
                 match listener.accept().await {
-                    Ok((stream, _)) => self.shutdown.spawn(self.clone().attend(stream)),
+                    Ok((stream, _)) => self
+                        .shutdown
+                        .spawn(self.clone().attend(stream, reloads.clone())),
                     Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
                 }
             }
@@ -66,26 +71,30 @@ impl Console {
         Ok(())
     }
 
-    /// Takes the bans from the database, and ends the calls that they cover.
+    /// Takes the bans from the database, and ends the calls that new ones cover. A ban for wrong
+    /// passwords is not new by then, so it never ends a call.
     pub async fn load_bans(&self) -> Result<(), StoreError> {
-        self.guard.set_bans(self.store.read(bans::list).await?);
-        let is_banned = |address| self.guard.is_banned(address);
-        for on in self.nodes.here() {
-            if on.address.is_some_and(is_banned) {
-                self.nodes.signal(on.node, Signal::End(Ended::Kicked));
-            }
+        let new = self.guard.set_bans(self.store.read(bans::list).await?);
+        let is_covered = |address| new.iter().any(|network| network.contains(&address));
+        for on in self
+            .nodes
+            .here()
+            .iter()
+            .filter(|on| on.address.is_some_and(is_covered))
+        {
+            self.nodes.signal(on.call(), || Signal::End(Ended::Kicked));
         }
         Ok(())
     }
 
-    async fn attend(self, mut stream: UnixStream) -> Option<()> {
+    async fn attend(self, mut stream: UnixStream, reloads: Reloads) -> Option<()> {
         let mut line = String::new();
         let mut reader = BufReader::new((&mut stream).take(MAX_LINE));
         let reading = tokio::time::timeout(REQUEST_TIME, reader.read_line(&mut line));
         reading.await.ok()?.ok()?;
         let request = serde_json::from_str(&line);
         let reply = match &request {
-            Ok(request) => self.carry_out(request).await,
+            Ok(request) => self.carry_out(request, &reloads).await,
             Err(_) => Err(
                 "the daemon did not understand that; if it is an older version, restart it".into(),
             ),
@@ -110,43 +119,28 @@ impl Console {
         term.close().await;
     }
 
-    async fn carry_out(&self, request: &Request) -> Reply {
-        let notice = |text: &str| Signal::Notice(format!("From the sysop: {}", text::clean(text)));
+    async fn carry_out(&self, request: &Request, reloads: &Reloads) -> Reply {
         match request {
-            Request::Message { node: None, text } => {
-                let count = self.nodes.signal_all(|| notice(text));
-                Ok(format!("Callers who got the message: {count}."))
-            }
-            Request::Message {
-                node: Some(node),
-                text,
-            } => self.signal(*node, notice(text), "got the message"),
-            Request::Kick { node } => {
-                self.signal(*node, Signal::End(Ended::Kicked), "is being disconnected")
-            }
+            Request::Message { node, text } => orders::message(&self.nodes, *node, text),
+            Request::Kick { node } => orders::kick(&self.nodes, *node),
             Request::LoadBans => match self.load_bans().await {
                 Ok(()) => Ok(String::new()),
                 Err(error) => Err(error.to_string()),
             },
-            Request::Watch(Watch { node, .. }) => {
-                let is_here = self.nodes.here().iter().any(|on| on.node == *node);
-                is_here.then(String::new).ok_or_else(|| self.absent(*node))
+            Request::Reload => {
+                let (reply, outcome) = oneshot::channel();
+                reloads.send(reply).await.ok();
+                (outcome.await).unwrap_or_else(|_| Err("the daemon is stopping".into()))
             }
-        }
-    }
-
-    fn signal(&self, node: NodeId, signal: Signal, done: &str) -> Reply {
-        let sent = self.nodes.signal(node, signal);
-        (sent.then(|| format!("Node {node} {done}."))).ok_or_else(|| self.absent(node))
-    }
-
-    fn absent(&self, node: NodeId) -> String {
-        if self.nodes.everyone().iter().any(|on| on.node == node) {
-            format!(
-                "node {node} is a door that the BBS or a user started; the daemon cannot reach it"
-            )
-        } else {
-            format!("nobody is on node {node}; `doorsrv who` lists the nodes")
+            Request::Watch(Watch { node, .. }) => {
+                if self.nodes.here().iter().any(|on| on.node == *node) {
+                    return Ok(String::new());
+                }
+                orders::call_on(&self.nodes, *node)?;
+                Err(format!(
+                    "node {node} is a door that the BBS or a user started, and cannot be watched"
+                ))
+            }
         }
     }
 }

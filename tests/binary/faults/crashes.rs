@@ -1,5 +1,7 @@
-//! `kill -9` at random moments, and a door that panics.
+//! `kill -9` at random moments and at the worst ones, and a door that panics.
 
+use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -12,7 +14,7 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use super::{END_GAME, assert_sound, database, games_of, guest, has_scored, member, start_tt};
-use crate::support::{Board, Caller, PASSWORD, PATIENCE, eventually};
+use crate::support::{Board, Caller, PASSWORD, PATIENCE, PUZZLE, eventually};
 
 const PLAYERS: [&str; 3] = ["Owl", "Wren", "Lark"];
 
@@ -153,6 +155,111 @@ fn an_event_that_is_killed_has_rolled_all_of_the_week_or_none_and_the_next_one_f
         assert_eq!(week_in_store(&board, monday), whole);
     }
     assert_eq!(board.json(&first_week), scores);
+}
+
+const KILLED: Option<i32> = Some(Signal::SIGKILL as i32);
+
+fn log_length(board: &Board) -> u64 {
+    fs::metadata(board.path("doorsrv.db-wal")).map_or(0, |log| log.len())
+}
+
+#[test]
+fn a_kill_inside_the_transaction_of_a_win_leaves_the_round_open_and_unpaid() {
+    let board = Board::with_puzzle("");
+    let mut daemon = board.start();
+    let mut caller = member(&daemon, "Owl");
+    caller
+        .send("W")
+        .expect("Top Scores")
+        .send("\r")
+        .expect("Your move:");
+    let committed = log_length(&board);
+    board.crash_at("in a transaction");
+    caller.send(format!("P{PUZZLE}\r")).expect_end();
+    assert_eq!(daemon.wait().signal(), KILLED);
+    assert!(log_length(&board) > committed, "nothing was half written");
+    assert!(!caller.text().contains("You win"));
+
+    board.crash_at("");
+    assert_sound(&board);
+    assert_eq!(games_of(&board, "Owl"), 0);
+    let daemon = board.start();
+    daemon
+        .call()
+        .log_in("Owl", PASSWORD)
+        .send("W")
+        .expect("Resume your round")
+        .win_round();
+    assert_eq!(board.scores("wheel"), [("Owl".into(), 500)]);
+}
+
+#[test]
+fn a_kill_inside_the_transaction_of_the_event_rolls_nothing() {
+    let board = Board::new();
+    board.start().stop();
+    assert_sound(&board);
+    let (monday, committed) = ("2027-01-11".parse().unwrap(), log_length(&board));
+    board.set_time("2027-01-11T18:00:00Z");
+    board.crash_at("in a transaction");
+    assert_eq!(board.run(&["event"]).status.signal(), KILLED);
+    assert!(log_length(&board) > committed, "nothing was half written");
+    assert_eq!(week_in_store(&board, monday), (0, 0));
+    board.crash_at("");
+    assert!(board.ok(&["event"]).contains("Rolled"));
+    assert_eq!(week_in_store(&board, monday), (1, 14));
+}
+
+/// The names in a folder of the home that hold `part`.
+fn names(board: &Board, folder: &str, part: &str) -> Vec<String> {
+    let entries = fs::read_dir(board.path(folder)).unwrap();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.filter(|name| name.contains(part)).collect()
+}
+
+#[test]
+fn a_restore_that_is_killed_at_any_step_is_finished_and_the_old_database_stays_whole() {
+    for step in [
+        "doorsrv.db",
+        "doorsrv.db-wal",
+        "doorsrv.db-shm",
+        "the restored copy",
+    ] {
+        let board = Board::new();
+        let daemon = board.start();
+        member(&daemon, "Owl");
+        board.ok(&["backup", "copy.db"]);
+        // The kill leaves this account only in the log beside the database.
+        member(&daemon, "Wren");
+        drop(daemon);
+        board.crash_at(&format!("before moving {step}"));
+        assert_eq!(board.run(&["restore", "copy.db"]).status.signal(), KILLED);
+        board.crash_at("");
+
+        board.start().call().log_in("Owl", PASSWORD);
+        assert!(!board.ok(&["players"]).contains("Wren"));
+        let old = names(&board, "", ".before-").into_iter().min().unwrap();
+        let old = rusqlite::Connection::open(board.path(&old)).unwrap();
+        let players = old.query_row("SELECT count(*) FROM players", [], |row| row.get(0));
+        assert_eq!(players, Ok(2), "{step}");
+    }
+}
+
+#[test]
+fn a_killed_backup_or_bulletin_leaves_nothing_once_the_next_is_written() {
+    let board = Board::new();
+    board.start().stop();
+    board.set_time("2027-01-11T18:00:00Z");
+    for (folder, command) in [
+        ("..", &["backup", "copy.db"][..]),
+        ("bulletins", &["event"]),
+    ] {
+        board.crash_at("before renaming");
+        assert_eq!(board.run(command).status.signal(), KILLED);
+        assert_eq!(names(&board, folder, "partial").len(), 1);
+        board.crash_at("");
+        board.ok(command);
+        assert!(names(&board, folder, "partial").is_empty());
+    }
 }
 
 #[test]

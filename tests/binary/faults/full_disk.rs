@@ -7,6 +7,7 @@ use nix::libc;
 use nix::sys::resource::{Resource, getrlimit};
 
 use super::{END_GAME, assert_sound, games_of, member, start_tt};
+use crate::fiction::{open_story, read_on};
 use crate::support::{Board, Daemon, PASSWORD, PUZZLE, eventually};
 
 /// No write beyond `bytes` into any file succeeds from now on.
@@ -78,8 +79,56 @@ fn a_score_that_can_never_be_saved_is_left_in_the_log() {
     start_tt(caller.sign_up("Owl"));
     limit_file_size(&daemon, 0);
     caller.send(END_GAME).expect("not saved yet");
-    assert!(daemon.stop().success());
+    assert_eq!(daemon.stop().code(), Some(1));
     daemon.expect_log("a tt score was never saved: Owl");
+}
+
+#[test]
+fn points_won_on_a_full_disk_outlast_the_call_and_are_paid_once() {
+    let board = Board::new();
+    let daemon = board.start();
+    let mut caller = member(&daemon, "Owl");
+    read_on(open_story(&mut caller), "Moves: 0");
+    limit_file_size(&daemon, 0);
+    let walkthrough = include_str!("../../../doors/fiction/story/walkthrough.txt");
+    for (moves, command) in (1..=10).zip(walkthrough.lines()) {
+        read_on(
+            caller.send(format!("{command}\r")),
+            &format!("Moves: {moves}"),
+        );
+    }
+    caller.send("take moon\r");
+    read_on(&mut caller, "cannot be stored just now");
+    drop(caller);
+
+    // The next call finds the place that is still waiting to be stored.
+    let mut caller = daemon.call();
+    read_on(open_story(caller.log_in("Owl", PASSWORD)), "Score: 15");
+    drop(caller);
+    limit_file_size(&daemon, libc::RLIM_INFINITY);
+    eventually("the points are stored", || {
+        !board.scores("fiction").is_empty()
+    });
+    read_on(
+        open_story(daemon.call().log_in("Owl", PASSWORD)),
+        "Score: 15",
+    );
+    assert_eq!(board.scores("fiction"), [("Owl".into(), 15)]);
+}
+
+#[test]
+fn sign_ups_that_fail_on_a_full_disk_use_up_none_of_the_days() {
+    let board = Board::with_puzzle("[limits]\nsignups_per_day = 1");
+    let daemon = board.start();
+    limit_file_size(&daemon, 0);
+    let form = format!("NLark\r{PASSWORD}\r{PASSWORD}\r");
+    daemon
+        .call()
+        .expect("New account")
+        .send(form)
+        .expect("That did not work");
+    limit_file_size(&daemon, libc::RLIM_INFINITY);
+    daemon.call().sign_up("Lark");
 }
 
 /// A small file system over a board's home, until it is dropped.
@@ -118,4 +167,21 @@ fn a_disk_that_is_really_full_is_named_as_the_cause() {
     let fill = || assert!(fs::write(&ballast, vec![1; 4 << 20]).is_err());
     play_through(&board, &daemon, fill, || fs::remove_file(&ballast).unwrap());
     daemon.expect_log("the disk is full");
+}
+
+#[test]
+#[ignore = "needs the right to mount a tmpfs"]
+fn a_score_outlasts_a_stop_on_a_disk_that_is_really_full() {
+    let board = Board::new();
+    let _disk = SmallDisk::mount(&board);
+    let mut daemon = board.start();
+    let mut caller = member(&daemon, "Owl");
+    start_tt(&mut caller);
+    let ballast = board.path("ballast");
+    assert!(fs::write(&ballast, vec![1; 4 << 20]).is_err());
+    caller.send(END_GAME).expect("not saved yet");
+    assert!(daemon.stop().success());
+    fs::remove_file(ballast).unwrap();
+    let _daemon = board.start();
+    eventually("the score is saved", || games_of(&board, "Owl") == 1);
 }

@@ -1,8 +1,11 @@
 //! What goes wrong on a board that nobody is looking after, and how it recovers.
 
+mod clocks;
 mod crashes;
+mod dead_calls;
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod logins;
 mod reloading;
 mod stopping;
 mod storage;

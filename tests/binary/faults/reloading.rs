@@ -76,3 +76,29 @@ fn a_port_moves_without_dropping_its_calls_and_stays_if_the_new_one_is_taken() {
     });
     start_tt(&mut caller);
 }
+
+#[test]
+fn the_reload_command_says_how_it_went() {
+    let board = Board::new();
+    assert!(board.fails(&["reload"]).contains("no daemon is running"));
+    let daemon = board.start();
+    board.write(
+        "config/doorsrv.toml",
+        "[board]\nname = 'Fresh'\n[rlogin]\nlisten = '127.0.0.1:0'",
+    );
+    board.write("doors/wheel/puzzles.txt", "NO CATEGORY\n");
+    let said = board.ok(&["reload"]);
+    for part in ["Reloaded", "RLogin is listening on", "puzzles.txt, line 1"] {
+        assert!(said.contains(part), "{said}");
+    }
+    let mistakes: String = (0..200)
+        .map(|number| format!("key{number} = 1\n"))
+        .collect();
+    board.write("config/doorsrv.toml", mistakes);
+    let said = board.fails(&["reload"]);
+    assert!(
+        said.contains("keeping the old settings") && said.contains("line 200"),
+        "{said}"
+    );
+    daemon.call().expect("Welcome to Fresh");
+}

@@ -3,6 +3,8 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 
+use nix::sys::signal::Signal;
+
 use super::{END_GAME, assert_sound, database, games_of, start_tt};
 use crate::support::{Board, Daemon, PASSWORD, eventually};
 
@@ -27,6 +29,79 @@ fn a_locked_database_delays_a_score_and_keeps_nobody_out() {
     eventually("the score is saved", || games_of(&board, "Owl") > 0);
     daemon.expect_log("the database can be written again");
     assert_eq!(games_of(&board, "Owl"), 1);
+}
+
+#[test]
+fn a_score_that_meets_a_locked_database_outlasts_a_stop_or_a_kill_and_counts_once() {
+    for signal in [Signal::SIGTERM, Signal::SIGKILL] {
+        let board = Board::new();
+        let mut daemon = board.start();
+        let mut caller = daemon.call();
+        start_tt(caller.sign_up("Owl"));
+        let other_program = database(&board);
+        other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
+        caller.send(END_GAME);
+        if signal == Signal::SIGKILL {
+            daemon.expect_log("is put aside");
+        }
+        daemon.signal(signal);
+        assert_eq!(daemon.wait().success(), signal == Signal::SIGTERM);
+        drop(other_program);
+        assert_eq!(games_of(&board, "Owl"), 0);
+
+        // The second round is as if a crash had come between storing and clearing away.
+        let unsaved = || fs::read_dir(board.path("unsaved")).unwrap();
+        let file = fs::read(unsaved().next().unwrap().unwrap().path()).unwrap();
+        board.ok(&["players", "rename", "Owl", "Tawny"]);
+        for _ in 0..2 {
+            let _daemon = board.start();
+            eventually("the file is cleared away", || unsaved().count() == 0);
+            assert_eq!(games_of(&board, "Tawny"), 1);
+            board.write("unsaved/again.json", &file);
+        }
+    }
+}
+
+#[test]
+fn a_file_of_unsaved_games_in_the_first_format_is_taken_in_and_a_damaged_one_is_kept() {
+    let board = Board::new();
+    board.start().call().sign_up("Owl");
+    let first_format = r#"[{"token":7,"player":{"id":1,"name":"Owl","origin":"account"},"door":"tt",
+        "made":1799236800,"values":[["options",[1,123,125]]],"score":{"leaderboard":"0",
+        "began":"2027-01-06T12:00:00Z","points":42,"details":[3,1],"label":null}}]"#;
+    board.write("unsaved/a.json", &first_format[..50]);
+    board.write("unsaved/b.json", first_format);
+    let daemon = board.start();
+    eventually("the score is saved", || {
+        board.scores("tt") == [("Owl".into(), 42)]
+    });
+    daemon.expect_log("cannot take in");
+    assert_eq!(board.read("unsaved/a.damaged"), first_format[..50]);
+}
+
+#[test]
+fn a_hash_that_cannot_be_checked_is_no_wrong_password_and_costs_no_try() {
+    let board = Board::with_puzzle("[limits]\nwrong_passwords = 1");
+    let daemon = board.start();
+    daemon.call().sign_up("Owl");
+    let spoil = "UPDATE logins SET password = replace(password, ?, ?)";
+    database(&board)
+        .execute(spoil, ["argon2id", "unknown"])
+        .unwrap();
+    let mut caller = daemon.call();
+    caller.expect("New account").send("L").expect("Handle:");
+    for tries in 1..=6 {
+        caller.send(format!("Owl\r{PASSWORD}\r"));
+        eventually("it is logged", || {
+            daemon.log().matches("cannot hash").count() == tries
+        });
+    }
+    caller.expect("could not check the password");
+    database(&board)
+        .execute(spoil, ["unknown", "argon2id"])
+        .unwrap();
+    caller.send(format!("Owl\r{PASSWORD}\r")).expect("Lobby");
+    assert!(board.ok(&["bans"]).contains("Nobody is banned"));
 }
 
 #[test]

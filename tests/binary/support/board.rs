@@ -49,6 +49,11 @@ impl Board {
         fs::rename(next, self.folder.path().join("clock")).unwrap();
     }
 
+    /// Has every process die, as by `kill -9`, when it comes to this point. `""` is none.
+    pub fn crash_at(&self, point: &str) {
+        fs::write(self.folder.path().join("crash"), point).unwrap();
+    }
+
     /// A path under the home.
     pub fn path(&self, path: &str) -> PathBuf {
         self.folder.path().join("home").join(path)
@@ -74,6 +79,7 @@ impl Board {
             .envs(std::env::vars().filter(|(name, _)| name == "PATH"));
         command
             .env("DOORSRV_HOME", self.path(""))
+            .env("DOORSRV_TEST_CRASH", self.folder.path().join("crash"))
             .env("DOORSRV_TEST_CLOCK", self.folder.path().join("clock"));
         command
             .env("TERM", "xterm")

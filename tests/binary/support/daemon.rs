@@ -85,6 +85,10 @@ impl Daemon {
     /// Sends SIGTERM and waits for the end.
     pub fn stop(&mut self) -> ExitStatus {
         self.signal(Signal::SIGTERM);
+        self.wait()
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
         eventually("the daemon exits", || {
             self.child.try_wait().unwrap().is_some()
         });

@@ -24,6 +24,8 @@ pub struct MemoryState {
     pub deck: Option<Deck>,
     /// Makes every commit fail, as on a full disk.
     pub failing: bool,
+    /// The failed changes that must last. The next commit that works stores them first.
+    backlog: Vec<Change>,
     locks: BTreeMap<String, Weak<()>>,
 }
 
@@ -56,6 +58,7 @@ impl MemoryHost {
                 minutes: 0,
                 deck: None,
                 failing: false,
+                backlog: Vec::new(),
                 locks: BTreeMap::new(),
             }),
         })
@@ -127,7 +130,12 @@ impl Host for MemoryHost {
     }
 
     async fn load(&self, key: &str) -> Result<Option<Vec<u8>>, HostError> {
-        Ok(self.state().values.get(key).cloned())
+        let state = self.state();
+        let mut waiting = state.backlog.iter().flat_map(|change| &change.values);
+        Ok(match waiting.rfind(|(changed, _)| changed == key) {
+            Some((_, value)) => value.clone(),
+            None => state.values.get(key).cloned(),
+        })
     }
 
     async fn list(&self, prefix: &str) -> Result<Vec<Stored>, HostError> {
@@ -147,20 +155,23 @@ impl Host for MemoryHost {
     async fn commit(&self, change: Change) -> Result<(), HostError> {
         let mut state = self.state();
         if state.failing {
+            state.backlog.extend(change.must_last.then_some(change));
             return Err(HostError("the disk is full".into()));
         }
-        for (key, value) in change.values {
-            match value {
-                Some(value) => state.values.insert(key, value),
-                None => state.values.remove(&key),
-            };
-        }
-        state.scores.extend(
-            change
-                .score
-                .filter(|_| self.player.kind != PlayerKind::Guest),
-        );
         state.minutes += u32::from(change.minutes);
+        for change in std::mem::take(&mut state.backlog)
+            .into_iter()
+            .chain([change])
+        {
+            for (key, value) in change.values {
+                match value {
+                    Some(value) => state.values.insert(key, value),
+                    None => state.values.remove(&key),
+                };
+            }
+            let is_ranked = self.player.kind != PlayerKind::Guest;
+            state.scores.extend(change.score.filter(|_| is_ranked));
+        }
         Ok(())
     }
 

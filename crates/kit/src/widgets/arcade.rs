@@ -150,7 +150,10 @@ pub async fn record(host: &dyn Host, score: Score) -> Receipt {
     if score.points == 0 {
         return Receipt::Unranked("No points, so nothing to record.");
     }
-    match host.commit(Change::default().score(score.clone())).await {
+    match host
+        .commit(Change::default().score(score.clone()).must_last())
+        .await
+    {
         Ok(()) => Receipt::Saved(score),
         Err(error) => Receipt::Failed(error.0),
     }

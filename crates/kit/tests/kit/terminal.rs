@@ -143,3 +143,12 @@ async fn a_watcher_who_leaves_is_no_longer_counted() {
     caller.wait(Duration::from_secs(2)).await;
     assert!(!caller.text().contains("watching"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn no_number_of_notices_crowds_out_the_end_of_a_call() {
+    let (_caller, mut term) = TestCaller::connect(Look::ANSI);
+    let signals = term.signals();
+    while signals.send(Signal::Notice("Hello".into())) {}
+    assert!(signals.send(Signal::End(Ended::Kicked)));
+    assert_eq!(term.key().await, Err(Ended::Kicked));
+}

@@ -29,6 +29,14 @@ impl TimeLimit {
         *self.ends() += more.min(LONGEST);
     }
 
+    pub fn left(&self) -> Duration {
+        self.ends().saturating_duration_since(Instant::now())
+    }
+
+    pub fn set_left(&self, time: Duration) {
+        *self.ends() = Instant::now() + time.min(LONGEST);
+    }
+
     fn ends(&self) -> MutexGuard<'_, Instant> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

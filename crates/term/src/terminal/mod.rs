@@ -11,13 +11,14 @@ mod probe;
 mod pump;
 mod relay;
 mod session;
+mod signals;
 mod turns;
 
 use std::collections::VecDeque;
 use std::pin::Pin;
 use std::time::Duration;
 
-use tokio::sync::mpsc;
+use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, Sleep};
 
 pub use audience::{View, Visibility, Watcher};
@@ -25,6 +26,7 @@ pub use limits::{Limits, TimeLimit};
 pub use probe::Probe;
 pub use relay::Relay;
 pub use session::Session;
+pub use signals::{Signal, Signals};
 
 use crate::link::Link;
 use crate::{Key, KeyDecoder, Line, Look, Screen, Size, Style};
@@ -32,9 +34,10 @@ use audience::Audience;
 use limits::Clocks;
 use output::Output;
 use pacer::Pacer;
+use signals::SignalReceiver;
 
 /// Why a call is over. A door that gets this saves what it must and returns it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Ended {
     #[error("hung up")]
     HungUp,
@@ -46,6 +49,10 @@ pub enum Ended {
     Flooding,
     #[error("disconnected by the sysop")]
     Kicked,
+    #[error("replaced by a newer call")]
+    Replaced,
+    #[error("the password was changed")]
+    PasswordChanged,
     #[error("the server shut down")]
     Shutdown,
 }
@@ -59,15 +66,6 @@ pub enum Event {
     Resize,
 }
 
-/// What the host can tell a call from outside.
-#[derive(Debug)]
-pub enum Signal {
-    /// Show this for a few seconds.
-    Notice(String),
-    Watch(Watcher),
-    End(Ended),
-}
-
 /// The caller's keyboard and screen.
 ///
 /// Output is either a full screen ([`Terminal::screen`]) or scrolling text
@@ -75,7 +73,7 @@ pub enum Signal {
 /// Ctrl-L repaints the screen and never reaches the door.
 pub struct Terminal {
     link: Box<dyn Link>,
-    signals: mpsc::Receiver<Signal>,
+    signals: SignalReceiver,
     output: Output,
     /// Whether the link has sent all that it was given.
     flushed: bool,
@@ -94,6 +92,8 @@ pub struct Terminal {
     reports: Option<Vec<(usize, usize)>>,
     name: Option<String>,
     relaying: bool,
+    /// Whether every key counts even after the end of the input, however many there are.
+    takes_scripts: bool,
 }
 
 impl Terminal {
@@ -206,6 +206,12 @@ impl Terminal {
         let deadline = Instant::now() + time;
         self.wait(Some(deadline), |_, now| (now >= deadline).then_some(()))
             .await
+    }
+
+    /// Takes the first `wanted` key from among those typed ahead, and forgets the ones before it.
+    pub fn skip_to_key(&mut self, wanted: impl Fn(Key) -> bool) -> bool {
+        let found = self.keys.iter().position(|&key| wanted(key));
+        found.map(|at| self.keys.drain(..=at)).is_some()
     }
 
     /// Forgets keys that were typed ahead.

@@ -5,12 +5,16 @@ use std::task::{Context, Poll, ready};
 use tokio::time::Instant;
 
 use super::output::Status;
-use super::{Ended, Signal, Terminal, Visibility};
+use super::{Ended, Signal, Terminal, Visibility, turns};
 use crate::link::{Incoming, READ_SIZE};
 use crate::{Key, Size, Token};
 
 /// Keys beyond this many are dropped while a door is not reading them.
 const MAX_KEYS: usize = 4096;
+/// More keys than this in the queue were pasted, not typed.
+const PASTED_KEYS: usize = 64;
+/// A caller who leaves more keys than this behind has hung up in a paste, and sent no script.
+const LONGEST_SCRIPT: usize = 1024;
 /// With this much output unsent, keys wait: echoing them would only add to it.
 const MAX_BACKLOG: usize = 16 * 1024;
 pub(super) const CURSOR_REQUEST: &[u8] = b"\x1b[6n";
@@ -23,7 +27,11 @@ impl Terminal {
         mut done: impl FnMut(&mut Self, Instant) -> Option<T>,
     ) -> Result<T, Ended> {
         // A caller who always has another key ready must still let the others run.
-        tokio::task::consume_budget().await;
+        if self.keys.len() > PASTED_KEYS {
+            turns::give_way().await;
+        } else {
+            tokio::task::consume_budget().await;
+        }
         let outcome = std::future::poll_fn(|cx| self.poll_wait(cx, deadline, &mut done)).await;
         self.ended = outcome.as_ref().err().copied();
         outcome
@@ -37,6 +45,10 @@ impl Terminal {
     ) -> Poll<Result<T, Ended>> {
         if let Some(ended) = self.ended {
             return Poll::Ready(Err(ended));
+        }
+        // The hang-up may be waiting behind the rest of a paste.
+        if self.keys.len() > PASTED_KEYS && !self.takes_scripts {
+            self.poll_input(cx, Instant::now())?;
         }
         loop {
             let now = Instant::now();
@@ -79,7 +91,7 @@ impl Terminal {
     }
 
     fn poll_signals(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
-        while let Poll::Ready(Some(signal)) = self.signals.poll_recv(cx) {
+        while let Some(signal) = self.signals.poll(cx) {
             match signal {
                 Signal::Notice(message) => self.notice(&message),
                 Signal::Watch(watcher) => self.audience.admit(watcher),
@@ -171,7 +183,8 @@ impl Terminal {
 
     /// Keys that came before the end of the input still count, as a script expects.
     fn closed(&self) -> Result<bool, Ended> {
-        let unread = !self.keys.is_empty() && self.link.backlog() < MAX_BACKLOG;
+        let is_script = self.takes_scripts || self.keys.len() <= LONGEST_SCRIPT;
+        let unread = is_script && !self.keys.is_empty() && self.link.backlog() < MAX_BACKLOG;
         if unread {
             Ok(false)
         } else {

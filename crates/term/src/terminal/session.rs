@@ -5,29 +5,26 @@ use std::future::poll_fn;
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
-use tokio::sync::mpsc;
 use tokio::time::Instant;
 
-use super::{Audience, Clocks, Ended, Limits, Output, Signal, Terminal};
+use super::{Audience, Clocks, Ended, Limits, Output, Signals, Terminal, signals};
 use crate::link::Link;
 use crate::{Key, KeyDecoder, Size};
 
 /// How long a closing call waits for its last words to be sent.
 const CLOSE_WAIT: Duration = Duration::from_secs(2);
-/// How many signals can wait for one call.
-const SIGNALS: usize = 32;
 
 /// A [`Terminal`], and what only the host may do with it: probe it, limit the call, pass raw
 /// bytes through, and hang up.
 pub struct Session {
     term: Terminal,
-    sender: mpsc::Sender<Signal>,
+    sender: Signals,
 }
 
 impl Session {
     /// A plain 80x24 terminal with no limits, until it is told otherwise.
     pub fn new(link: Box<dyn Link>) -> Self {
-        let (now, (sender, signals)) = (Instant::now(), mpsc::channel(SIGNALS));
+        let (now, (sender, signals)) = (Instant::now(), signals::channel());
         let term = Terminal {
             link,
             signals,
@@ -46,12 +43,13 @@ impl Session {
             reports: None,
             name: None,
             relaying: false,
+            takes_scripts: false,
         };
         Self { term, sender }
     }
 
     /// The way to reach this call from outside its task.
-    pub fn signals(&self) -> mpsc::Sender<Signal> {
+    pub fn signals(&self) -> Signals {
         self.sender.clone()
     }
 
@@ -62,6 +60,16 @@ impl Session {
     /// Starts the call's clocks anew.
     pub fn set_limits(&mut self, limits: Limits) {
         self.clocks = Clocks::new(limits, Instant::now());
+    }
+
+    /// Puts off the idle limit as a key would, for a caller who is watching or waiting for us.
+    pub fn note_activity(&mut self) {
+        self.clocks.key_pressed(Instant::now());
+    }
+
+    /// Lets a script of any length be piped in. That is for a process with only this one caller.
+    pub fn take_scripts(&mut self) {
+        self.takes_scripts = true;
     }
 
     /// How long the call may still last; `None` if it has no limit.
@@ -102,7 +110,7 @@ impl Session {
     pub async fn close(&mut self) {
         let term = &mut self.term;
         term.output.release();
-        term.signals = mpsc::channel(1).1;
+        term.signals = signals::channel().1;
         term.clocks = Clocks::new(Limits::default(), Instant::now());
         let closing = async {
             // An answer still on its way would reach the BBS or the shell as typing.

@@ -4,12 +4,11 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
-use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
 use super::Emulator;
 use crate::link::StreamLink;
-use crate::{Look, Session, Signal, Size};
+use crate::{Look, Session, Signal, Signals, Size};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -17,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct TestCaller {
     line: DuplexStream,
     emulator: Emulator,
-    signals: mpsc::Sender<Signal>,
+    signals: Signals,
 }
 
 impl TestCaller {
@@ -45,7 +44,7 @@ impl TestCaller {
 
     /// Sends what the host would, such as the end of the caller's time.
     pub async fn signal(&mut self, signal: Signal) {
-        self.signals.send(signal).await.expect("the call is open");
+        assert!(self.signals.send(signal), "the call is open");
         self.wait(Duration::from_millis(1)).await;
     }
 

@@ -1,6 +1,6 @@
 //! A player's best score in a story, and the weekly credit for beating it.
 
-use kit::{Change, Format, Host, HostError, Keep, Score};
+use kit::{Change, Format, Host, HostError, Keep, PlayerKind, Score};
 
 const PREFIX: &str = "best/";
 const FORMAT: Format = Format(1);
@@ -46,9 +46,12 @@ impl BestScore {
         self.reached > self.best
     }
 
-    /// Commits `change` together with any credit that is owed, and the new best.
+    /// Commits `change` together with any credit that is owed, and the new best. If that fails,
+    /// the host stores all of it later.
     pub async fn commit(&mut self, host: &dyn Host, mut change: Change) -> Result<(), HostError> {
-        if self.is_owed() || self.lagging {
+        // A guest who signs up keeps these values, and has yet to be paid for the points.
+        let is_paid = host.player().kind != PlayerKind::Guest;
+        if is_paid && (self.is_owed() || self.lagging) {
             for key in &self.keys {
                 change = change.put(key, FORMAT.to_json(&self.reached));
             }
@@ -62,9 +65,8 @@ impl BestScore {
                 label: None,
             });
         }
-        host.commit(change).await?;
         (self.best, self.lagging) = (self.reached, false);
-        Ok(())
+        host.commit(change.must_last()).await
     }
 }
 

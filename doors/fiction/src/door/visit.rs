@@ -216,7 +216,7 @@ async fn report(frontend: &mut impl Frontend, stored: Result<(), HostError>) -> 
         Err(error) => {
             frontend
                 .tell(&format!(
-                    "Your place and points could not be stored: {error}."
+                    "Your place and points are not stored yet: {error}. The board will keep trying."
                 ))
                 .await
         }

@@ -86,8 +86,8 @@ async fn points_that_could_not_be_stored_are_stored_later() {
     assert!(board.keys("best/").is_empty());
     call.keys("\rwin\rlose\r").await;
     board.host.state().failing = false;
-    call.keys("sing\r").await;
-    assert_eq!(board.points(), [20]);
+    call.hang_up().await.unwrap_err();
+    assert_eq!(board.points(), [10, 10]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -125,6 +125,39 @@ async fn a_clock_set_back_over_midnight_gives_no_second_go() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn no_day_pays_twice_and_none_is_lost_however_the_clock_is_moved() {
+    let bbs = Bbs::new(
+        PlayerKind::Caller,
+        "BIG TOP;Saying",
+        &[("rounds_per_day", 1)],
+    );
+    let days = [
+        (6, true),
+        (4, false),
+        (6, false),
+        (13, true),
+        (6, false),
+        (7, true),
+        (13, false),
+    ];
+    for (day, pays) in days {
+        bbs.set_clock(&format!("2027-01-{day:02}T12:00:00+00:00"));
+        let before = bbs.points().len();
+        let mut caller = bbs.start(CASH_700).await;
+        assert_eq!(
+            !caller.text().contains("You have no rounds left"),
+            pays,
+            "{day}"
+        );
+        if pays {
+            caller.send("pbig top\r").await;
+        }
+        hang_up(caller).await;
+        assert_eq!(bbs.points().len() - before, usize::from(pays), "{day}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_round_that_cannot_be_stored_shows_no_puzzle() {
     let bbs = Bbs::dealing("BIG TOP");
     bbs.host.state().failing = true;

@@ -1,0 +1,72 @@
+//! Reaching a call from outside its task.
+
+use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll};
+
+use tokio::sync::mpsc;
+
+use super::{Ended, Watcher};
+
+/// How many notices and watchers can wait for one call.
+const QUEUE: usize = 32;
+
+/// What the host can tell a call from outside.
+#[derive(Debug)]
+pub enum Signal {
+    /// Show this for a few seconds.
+    Notice(String),
+    Watch(Watcher),
+    End(Ended),
+}
+
+/// The way to send signals to one call.
+#[derive(Clone, Debug)]
+pub struct Signals {
+    queue: mpsc::Sender<Signal>,
+    /// Kept apart from the queue, so that no number of notices can crowd it out.
+    end: Arc<OnceLock<Ended>>,
+}
+
+#[derive(Debug)]
+pub(super) struct SignalReceiver {
+    queue: mpsc::Receiver<Signal>,
+    end: Arc<OnceLock<Ended>>,
+}
+
+pub(super) fn channel() -> (Signals, SignalReceiver) {
+    let ((sender, queue), end) = (mpsc::channel(QUEUE), Arc::<OnceLock<_>>::default());
+    (
+        Signals {
+            queue: sender,
+            end: end.clone(),
+        },
+        SignalReceiver { queue, end },
+    )
+}
+
+impl Signals {
+    /// Says whether the call will get it. One that is still on always gets an `End`.
+    pub fn send(&self, signal: Signal) -> bool {
+        if let Signal::End(why) = signal {
+            self.end.get_or_init(|| why);
+            // This only wakes the call. If the queue is full, that has been done already.
+            self.queue.try_send(signal).ok();
+            return !self.queue.is_closed();
+        }
+        self.queue.try_send(signal).is_ok()
+    }
+
+    /// Whether both lead to one call.
+    pub fn is_same_call(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.end, &other.end)
+    }
+}
+
+impl SignalReceiver {
+    pub(super) fn poll(&mut self, cx: &mut Context<'_>) -> Option<Signal> {
+        match self.queue.poll_recv(cx) {
+            Poll::Ready(Some(signal)) => Some(signal),
+            _ => self.end.get().copied().map(Signal::End),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The folder in which changes wait when they cannot be stored. All of this blocks.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::Entry;
+use crate::home::{self, Home, Readers};
+
+const FOLDER: &str = "unsaved";
+/// Holds room on the disk, which is given up when changes have to be put aside on a full one.
+const RESERVE: &str = "run/reserve";
+const RESERVE_BYTES: usize = 1 << 20;
+const MAX_FILE: u64 = 1 << 30;
+
+/// Makes the reserve if it is missing, or if there was no room for all of it last time.
+pub fn reserve_room(home: &Home) -> io::Result<()> {
+    let mut file = home::open_shared(&home.join(RESERVE))?;
+    if file.metadata()?.len() < RESERVE_BYTES as u64 {
+        // A file system that compresses would keep no room for zeros.
+        let mut noise = vec![0; RESERVE_BYTES];
+        rand::fill(&mut noise[..]);
+        file.write_all(&noise)?;
+    }
+    Ok(())
+}
+
+pub fn give_up_reserve(home: &Home) {
+    fs::remove_file(home.join(RESERVE)).ok();
+}
+
+/// Writes a new file of entries, and returns its path.
+pub fn write(home: &Home, entries: &[Entry]) -> io::Result<PathBuf> {
+    let now = chrono::Utc::now().format("%Y%m%d-%H%M%S%.6f");
+    let path = home
+        .join(FOLDER)
+        .join(format!("{now}-{:08x}.json", rand::random::<u32>()));
+    home::write_atomically(&path, &serde_json::to_vec(entries)?, Readers::Group)?;
+    Ok(path)
+}
+
+/// The files of entries, oldest first.
+pub fn list(home: &Home) -> Vec<PathBuf> {
+    let entries = fs::read_dir(home.join(FOLDER))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|ending| ending == "json"));
+    paths.sort();
+    paths
+}
+
+/// A damaged file is renamed, so that it is reported once and kept for the sysop.
+pub fn read(path: &Path) -> Option<Vec<Entry>> {
+    let bytes = home::read_bounded(path, MAX_FILE).ok()?;
+    let entries = serde_json::from_slice(&bytes).inspect_err(|error| {
+        tracing::error!("cannot take in {}: {error}", path.display());
+        fs::rename(path, path.with_extension("damaged")).ok();
+    });
+    entries.ok()
+}

@@ -1,0 +1,67 @@
+//! Right passwords get in, and guards spare those who have done nothing.
+
+use super::{guest, member};
+use crate::fiction::{open_story, read_on};
+use crate::guards::call_from;
+use crate::support::{Board, PASSWORD};
+
+#[test]
+fn a_full_board_logs_in_at_once() {
+    let board = Board::with_puzzle("[limits]\nper_address = 250\nwrong_passwords = 250");
+    let daemon = board.start();
+    member(&daemon, "Owl");
+    let mut callers: Vec<_> = (0..160).map(|_| daemon.call()).collect();
+    for caller in &mut callers {
+        caller.expect("New account").send("L").expect("Handle:");
+    }
+    for caller in &mut callers {
+        caller.send(format!("Owl\r{PASSWORD}\r"));
+    }
+    for caller in &mut callers {
+        caller.expect("Lobby");
+    }
+}
+
+#[test]
+fn a_later_ban_or_reload_spares_the_calls_at_an_address_that_guessed_wrongly() {
+    let board = Board::with_puzzle("[limits]\nwrong_passwords = 1");
+    let daemon = board.start();
+    let mut housemate = call_from(&daemon, "127.0.0.2");
+    housemate.as_guest();
+    let mut guesser = call_from(&daemon, "127.0.0.2");
+    guesser
+        .expect("New account")
+        .send("LOwl\rwrong one\r")
+        .expect("Too many wrong");
+    board.ok(&["ban", "192.0.2.1"]);
+    board.ok(&["reload"]);
+    housemate.send("O").expect("On for");
+    board.ok(&["ban", "127.0.0.2"]);
+    housemate.expect("The sysop has ended").expect_end();
+}
+
+#[test]
+fn a_guest_who_signs_up_keeps_places_and_saves_and_is_paid_the_points() {
+    let board = Board::new();
+    let daemon = board.start();
+    let mut caller = guest(&daemon);
+    read_on(open_story(&mut caller), "Moves: 0");
+    let walkthrough = include_str!("../../../doors/fiction/story/walkthrough.txt");
+    for (moves, command) in (1..=12).zip(walkthrough.lines()) {
+        read_on(
+            caller.send(format!("{command}\r")),
+            &format!("Moves: {moves}"),
+        );
+    }
+    read_on(caller.send("save\r"), "Name to save");
+    read_on(caller.send("mine\r"), "Ok.");
+    caller
+        .send("\x18")
+        .expect("Saved games")
+        .send("Q")
+        .expect("Lobby");
+    caller.send("N").expect("Sign up and join").sign_up("Owl");
+    assert_eq!(board.json(&["saves", "list", "Owl"])[0]["slot"], "mine");
+    open_story(&mut caller).expect("Moves: 12");
+    assert_eq!(board.scores("fiction"), [("Owl".into(), 15)]);
+}
