@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use kit::{Format, Host, HostError, Unreadable};
 use serde::{Deserialize, Serialize};
-use zmachine::{Machine, Options, Story};
+use zmachine::{Machine, Options, Story, Undone};
 
 use crate::game::Playthrough;
 use crate::model::Model;
@@ -47,6 +47,21 @@ pub fn encode(game: &Playthrough, model: &Model) -> Vec<u8> {
     FORMAT.wrap(&[&json, b"\n", &game.machine.snapshot()])
 }
 
+/// Takes back a turn that broke or did not end, and encodes the place before it, if undo can.
+pub fn before_turn(game: &mut Playthrough, model: &Model) -> Option<Vec<u8>> {
+    let prompt = match game.machine.undo() {
+        Undone::Nothing => return None,
+        Undone::ToPrompt => ">",
+        Undone::ByStory => "",
+    };
+    let mut screen = model.clone();
+    screen.echo("\n");
+    screen.aside("[That turn did not finish, so it is undone.]");
+    screen.echo(prompt);
+    screen.mark_read();
+    Some(encode(game, &screen))
+}
+
 /// The error says why the place is of no use.
 pub fn decode(
     value: &[u8],
@@ -62,11 +77,6 @@ pub fn decode(
     let head: Head = serde_json::from_slice(&rest[..end]).map_err(|_| damaged())?;
     let machine =
         Machine::resume(story, options, &rest[end + 1..]).map_err(|error| error.to_string())?;
-    Ok((
-        Playthrough {
-            machine,
-            ranked: head.ranked,
-        },
-        head.screen.into_owned(),
-    ))
+    let game = Playthrough::restored(machine, head.ranked);
+    Ok((game, head.screen.into_owned()))
 }

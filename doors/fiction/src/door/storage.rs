@@ -56,6 +56,8 @@ pub struct HostStorage<'a> {
     score_global: Option<u8>,
     saved: Instant,
     prompts_unsaved: usize,
+    /// Whether a named save is newer than the place, so that "resume" would go back before it.
+    behind_a_save: bool,
     /// Whether the story has come to a prompt during this visit.
     pub prompted: bool,
     /// Whether the player has been told that the database is failing.
@@ -83,6 +85,7 @@ impl<'a> HostStorage<'a> {
             score_global,
             saved: Instant::now(),
             prompts_unsaved: 0,
+            behind_a_save: false,
             prompted: false,
             warned: false,
             seems_ranked: true,
@@ -108,6 +111,7 @@ impl<'a> HostStorage<'a> {
     /// The same for a place that is already encoded.
     pub async fn put_place(&mut self, value: Vec<u8>) -> Result<(), HostError> {
         (self.saved, self.prompts_unsaved) = (Instant::now(), 0);
+        self.behind_a_save = false;
         let change = Change::default().put(place::key(self.story_id), value);
         self.best.commit(self.host, change).await
     }
@@ -131,10 +135,15 @@ impl<'a> HostStorage<'a> {
         }
     }
 
+    /// Points and "Ok." are shown only once they are safe; otherwise nobody waits for the disk.
+    fn must_save_first(&self) -> bool {
+        self.best.is_owed() || self.behind_a_save
+    }
+
     fn save_is_due(&self) -> bool {
         let since = self.saved.elapsed();
         let busy = self.prompts_unsaved >= SAVE_EVERY_PROMPTS && since >= SAVE_AT_MOST_EVERY;
-        self.best.is_owed() || busy || since >= SAVE_EVERY
+        self.must_save_first() || busy || since >= SAVE_EVERY
     }
 
     /// Lists the slots and asks for a name. Enter takes the newest.
@@ -242,7 +251,11 @@ impl Storage for HostStorage<'_> {
         kept: StoredFile,
     ) -> Result<bool, Ended> {
         let outcome = match file {
-            File::Game => self.save_game(frontend, &kept).await,
+            File::Game => {
+                let saved = self.save_game(frontend, &kept).await;
+                self.behind_a_save |= matches!(saved, Ok(true));
+                saved
+            }
             File::Data(data) => {
                 let stored = self
                     .slots(Kind::Data)
@@ -305,8 +318,7 @@ impl Storage for HostStorage<'_> {
         if !self.save_is_due() {
             return Ok(());
         }
-        // Points are shown only once they are safe; otherwise nobody should wait for the disk.
-        if !self.best.is_owed() {
+        if !self.must_save_first() {
             frontend.present(prompt).await?;
         }
         let kept = self.keep_place(game, frontend.model()).await;

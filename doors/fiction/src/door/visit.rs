@@ -155,13 +155,7 @@ async fn begin(
             machine.restore(&kept.bytes).map_err(because)?;
             let question =
                 stored.map(|_| format!("Give up your place, and go on from \"{name}\"?"));
-            (
-                Playthrough {
-                    machine,
-                    ranked: kept.ranked,
-                },
-                question,
-            )
+            (Playthrough::restored(machine, kept.ranked), question)
         }
     };
     if let Some(question) = question
@@ -179,7 +173,8 @@ async fn play(
 ) -> Result<(), Ended> {
     let outcome = game::play(game, frontend, storage).await;
     // Memory that a broken story has scribbled on is no evidence of a score.
-    if storage.prompted && !matches!(outcome, Ok(StoryEnd::Broken(_))) {
+    let is_broken = matches!(outcome, Ok(StoryEnd::Broken(_)));
+    if storage.prompted && !is_broken {
         storage.note_score(game, frontend.model());
     }
     if outcome == Ok(StoryEnd::Finished)
@@ -192,11 +187,17 @@ async fn play(
         }
         return report(frontend, stored).await;
     }
-    let stored = match &outcome {
-        Err(_) | Ok(StoryEnd::Left) => storage.keep_place(game, frontend.model()).await,
-        Ok(StoryEnd::Broken(_)) if storage.prompted => storage.settle().await,
+    let stored = if outcome == Ok(StoryEnd::Finished) {
+        storage.drop_place().await
+    } else if !is_broken && !game.is_busy() {
+        storage.keep_place(game, frontend.model()).await
+    } else if let Some(place) = place::before_turn(game, frontend.model()) {
+        storage.put_place(place).await
+    } else if is_broken && !storage.prompted {
         // A place from which the story breaks before any prompt would be a trap.
-        Ok(StoryEnd::Finished | StoryEnd::Broken(_)) => storage.drop_place().await,
+        storage.drop_place().await
+    } else {
+        storage.settle().await
     };
     match outcome? {
         StoryEnd::Left => {}

@@ -21,6 +21,9 @@ pub trait Frontend {
     /// Sends output and lets other callers run, between two slices of the machine's work.
     async fn give_way(&mut self) -> Result<(), Ended>;
 
+    /// Says whether the exit key is among those typed ahead, and if so uses them up.
+    fn take_exit_key(&mut self) -> bool;
+
     /// Deals with the reason that the model paused the machine. The player may press a hot key.
     async fn pause(&mut self) -> Result<Option<HotKey>, Ended>;
 

@@ -11,11 +11,13 @@ use zmachine::{Machine, Request, Stream};
 pub use score::shown_score;
 pub use storage::{File, Storage, StoredFile};
 
-use crate::frontend::{Answer, Frontend, Prompt};
+use crate::frontend::{Answer, Frontend, HotKey, Prompt};
 use crate::model::Hold;
 
 /// Well under a millisecond of the machine's work.
 const SLICE: u32 = 100_000;
+/// After this many, the exit key no longer waits its turn behind the commands typed before it.
+const LONG_TURN: u32 = 100;
 /// This many requests for files or streams without a prompt can only be a loop.
 const MOST_FILES: usize = 200;
 
@@ -25,14 +27,27 @@ pub struct Playthrough {
     /// Once false, this stays false even after a restore, since undo could bring the unranked
     /// game back.
     pub ranked: bool,
+    /// How many slices in a row the story has worked without waiting for anything.
+    busy_slices: u32,
 }
 
 impl Playthrough {
     pub fn new(machine: Machine) -> Self {
+        let ranked = !machine.is_seeded();
+        Self::restored(machine, ranked)
+    }
+
+    pub fn restored(machine: Machine, ranked: bool) -> Self {
         Self {
-            ranked: !machine.is_seeded(),
             machine,
+            ranked,
+            busy_slices: 0,
         }
+    }
+
+    /// Whether the story is in the middle of work that, for all anyone knows, has no end.
+    pub fn is_busy(&self) -> bool {
+        self.busy_slices > 0
     }
 }
 
@@ -84,10 +99,11 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
             let reason = format!("the story seems to be {habit} for ever: it never asks for input");
             return Ok(Some(StoryEnd::Broken(reason)));
         }
+        let busy_slices = std::mem::take(&mut self.game.busy_slices);
         match request {
-            Request::SliceUsed => self.frontend.give_way().await?,
+            Request::SliceUsed => return self.keep_working(busy_slices).await,
             Request::Paused if self.frontend.model().hold == Hold::Busy => {
-                self.frontend.give_way().await?
+                return self.keep_working(busy_slices).await;
             }
             Request::Paused => {
                 if let Some(key) = self.frontend.pause().await? {
@@ -103,6 +119,16 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
             Request::Stream(stream, on) => self.switch(stream, on).await?,
             Request::Quit => return Ok(Some(StoryEnd::Finished)),
             Request::Fault(fault) => return Ok(Some(StoryEnd::Broken(fault.to_string()))),
+        }
+        Ok(None)
+    }
+
+    /// Lets others run between two slices of one turn, and lets the player out of a long turn.
+    async fn keep_working(&mut self, slices_before: u32) -> Result<Option<StoryEnd>, Ended> {
+        self.game.busy_slices = slices_before.saturating_add(1);
+        self.frontend.give_way().await?;
+        if slices_before >= LONG_TURN && self.frontend.take_exit_key() {
+            return Ok(self.hot_key(HotKey::Exit).await?.outcome());
         }
         Ok(None)
     }

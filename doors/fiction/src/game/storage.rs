@@ -56,7 +56,7 @@ pub trait Storage {
     async fn at_prompt(
         &mut self,
         _game: &Playthrough,
-        _face: &mut impl Frontend,
+        _frontend: &mut impl Frontend,
         _prompt: &Prompt,
     ) -> Result<(), Ended> {
         Ok(())

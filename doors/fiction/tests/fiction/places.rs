@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use kit::testing::Signal;
 use kit::{Ended, Look, Size};
+use zmachine::assembler::assemble;
 
 use crate::stories::{QUEST, counting};
 use crate::support::{Board, EXIT};
@@ -83,6 +84,68 @@ async fn the_place_is_kept_now_and_then_in_case_of_a_crash() {
     let after_crash = Board::with_tale(3, QUEST);
     after_crash.host.state().values = board.host.state().values.clone();
     after_crash.play().await.sees("Moves: 2");
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_a_crash_the_place_is_no_older_than_a_named_save() {
+    let board = Board::with_tale(3, QUEST);
+    let mut call = board.play().await;
+    call.keys("sing\rsing\rsave\r\r").await;
+    let status = call.rows(0..1);
+
+    let after_crash = Board::with_tale(3, QUEST);
+    after_crash.host.state().values = board.host.state().values.clone();
+    assert_eq!(after_crash.play().await.rows(0..1), status);
+}
+
+/// Version 5: numbers its turns, and never finishes one whose command starts with `l`.
+const TRAP: &str = r#"
+.buffer text 40
+.global turns
+.routine main key
+again:
+    print ">"
+    storeb text 1 0
+    aread text 0 -> key
+    inc turns
+    print "Turn "
+    print_num turns
+    new_line
+    loadb text 2 -> key
+    je key 108 ?~again
+round:
+    nop
+    jump round
+"#;
+
+#[tokio::test(start_paused = true)]
+async fn a_turn_without_end_is_taken_back_however_it_is_left() {
+    for (way, steps) in [("hang up", 500), ("exit", 500), ("wait", 1)] {
+        for look in [Look::ANSI, Look::PLAIN] {
+            let story = assemble(5, TRAP);
+            let board = Board::new(&[("tale.z5", &story)], &[("million_steps_per_turn", steps)]);
+            let mut call = board.call(look, Size::STANDARD).await;
+            call.keys("2go\rgo\r").await;
+            // A paused clock would stand still for as long as the story works.
+            tokio::time::resume();
+            call.caller.send("loop\r").await;
+            match way {
+                "exit" => {
+                    call.caller.send(EXIT).await;
+                    call.caller.expect("resume").await;
+                }
+                "wait" => call.caller.expect("endless").await,
+                _ => {}
+            }
+            call.hang_up().await.unwrap_err();
+            tokio::time::pause();
+
+            let mut call = board.play().await;
+            call.sees("did not finish, so it is undone.]\n>");
+            call.keys("go\r").await;
+            call.sees(">go\nTurn 3\n>");
+        }
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -25,6 +25,15 @@ pub trait Console {
     async fn flush(&mut self) -> Result<(), Ended>;
 
     async fn read_line(&mut self) -> Result<String, Ended>;
+
+    /// Says whether an exit key has been typed ahead. A stream has no keys.
+    fn take_exit_key(&mut self) -> bool {
+        false
+    }
+}
+
+fn is_exit(key: Key) -> bool {
+    matches!(key, Key::Ctrl('c' | 'd' | 'x'))
 }
 
 impl Console for &mut Terminal {
@@ -52,13 +61,17 @@ impl Console for &mut Terminal {
         Terminal::flush(self).await
     }
 
+    fn take_exit_key(&mut self) -> bool {
+        self.skip_to_key(is_exit)
+    }
+
     /// Edits as a terminal driver would. Ctrl-C, Ctrl-D and Ctrl-X stand for the exit key.
     async fn read_line(&mut self) -> Result<String, Ended> {
         let mut line = String::new();
         loop {
             let erased = match self.key().await? {
                 Key::Enter => break,
-                Key::Ctrl('c' | 'd' | 'x') => {
+                key if is_exit(key) => {
                     "\\X".clone_into(&mut line);
                     break;
                 }

@@ -224,6 +224,10 @@ impl<C: Console> Frontend for Dumb<C> {
         self.console.flush().await
     }
 
+    fn take_exit_key(&mut self) -> bool {
+        self.console.take_exit_key()
+    }
+
     async fn pause(&mut self) -> Result<Option<HotKey>, Ended> {
         self.show(FollowedBy::Text);
         if self.model.hold == Hold::More {

@@ -201,6 +201,10 @@ impl Frontend for Full<'_> {
         self.term.flush().await
     }
 
+    fn take_exit_key(&mut self) -> bool {
+        self.term.skip_to_key(is_exit)
+    }
+
     async fn pause(&mut self) -> Result<Option<HotKey>, Ended> {
         Ok(match self.key(&Overlay::More).await? {
             Key::Esc => Some(HotKey::Help),
