@@ -123,6 +123,7 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
         command,
         makes_folder: folder.is_none(),
         folder: folder.unwrap_or_else(|| home.door_folder(name)),
+        run_folder: home.join("run"),
         environment: read_environment(&mut section.table("environment")),
         drop_file,
         channel,

@@ -1,5 +1,8 @@
 //! Other people's doors in the lobby, and doorsrv as such a door.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+
 use nix::sys::signal::kill;
 use nix::unistd::Pid;
 
@@ -24,11 +27,12 @@ fn enter(daemon: &Daemon) -> Caller {
 }
 
 /// A dead process that nobody has collected yet does not count.
+fn is_alive(pid: &str) -> bool {
+    let state = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    kill(Pid::from_raw(pid.parse().unwrap()), None).is_ok() && !state.contains(") Z ")
+}
+
 fn expect_no_survivor(board: &Board) {
-    let is_alive = |pid: &str| {
-        let state = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-        kill(Pid::from_raw(pid.parse().unwrap()), None).is_ok() && !state.contains(") Z ")
-    };
     let pids = board.read("doors/cave/pids");
     assert_eq!(pids.split_whitespace().count(), 2);
     eventually("the door's processes end", || {
@@ -101,6 +105,98 @@ fn stopping_the_daemon_ends_even_a_door_that_ignores_signals() {
     let mut caller = enter(&daemon);
     caller.expect("ready");
     assert!(daemon.stop().success());
+    expect_no_survivor(&board);
+}
+
+#[test]
+fn killing_the_daemon_ends_a_door_that_ignores_signals_after_it_has_saved() {
+    let script =
+        r#"trap "" HUP TERM; sleep 600 & echo $$ $! > pids; echo ready; cat; touch saved; wait"#;
+    for channel in ["pty", "pipes"] {
+        let board = hosting(script, &format!("channel = '{channel}'"));
+        let daemon = board.start();
+        let mut caller = enter(&daemon);
+        caller.expect("ready");
+        drop(daemon);
+        expect_no_survivor(&board);
+        assert!(board.path("doors/cave/saved").exists(), "{channel}");
+    }
+}
+
+/// Kills a daemon whose caller on node 1 is in a door that ignores signals, and starts another.
+/// Returns that one and the door's processes.
+fn restart_over_an_orphan(board: &Board) -> (Daemon, String) {
+    let daemon = board.start();
+    let mut caller = enter(&daemon);
+    caller.expect("ready");
+    let orphans = board.read("doors/cave/pids");
+    assert!(orphans.split_whitespace().any(is_alive));
+    drop(daemon);
+    (board.start(), orphans)
+}
+
+#[test]
+fn a_killed_daemons_door_keeps_its_place_until_it_is_gone() {
+    let script = r#"trap "" HUP TERM; sleep 600 & echo $$ $! > pids; echo ready; cat; wait"#;
+    let board = hosting(script, "max_callers = 1");
+    let (daemon, orphans) = restart_over_an_orphan(&board);
+    let mut on_the_orphans_node = daemon.call();
+    on_the_orphans_node.as_guest();
+    enter(&daemon).expect("ready");
+    assert!(!orphans.split_whitespace().any(is_alive));
+    expect_no_survivor(&board);
+}
+
+#[test]
+fn a_killed_daemons_door_keeps_its_nodes_folder_until_it_is_gone() {
+    let other = "[external.den]\ncommand = ['sh', '-c', 'echo inside; read key']";
+    let board = hosting(&format!(r#"trap "" HUP TERM; {FAMILY}"#), other);
+    let (daemon, orphans) = restart_over_an_orphan(&board);
+    let mut caller = daemon.call();
+    caller.as_guest().send("2").expect("inside");
+    assert!(!orphans.split_whitespace().any(is_alive));
+
+    caller.send("\r").expect("Lobby");
+    let files = std::fs::read_dir(board.path("run")).unwrap();
+    let names: Vec<_> = files.map(|file| file.unwrap().file_name()).collect();
+    assert!(!format!("{names:?}").contains("running"), "{names:?}");
+}
+
+#[test]
+fn maintenance_waits_for_a_killed_daemons_door() {
+    let board = hosting(
+        &format!(r#"trap "" HUP TERM; {FAMILY}"#),
+        "max_callers = 1\nmaintenance = ['touch', 'swept']",
+    );
+    let (mut daemon, orphans) = restart_over_an_orphan(&board);
+    daemon.stop();
+    board.set_time("2027-01-11T00:01:00Z");
+    board.ok(&["event"]);
+    assert!(board.path("doors/cave/swept").exists());
+    assert!(!orphans.split_whitespace().any(is_alive));
+}
+
+#[test]
+#[ignore = "needs dosbox"]
+fn killing_the_daemon_ends_dosbox() {
+    // A stand-in on the door's PATH notes the emulator's process id.
+    let board = Board::with_puzzle("");
+    let script = "#!/bin/sh\necho $$ $$ > \"$PIDS\"\nPATH=$REAL_PATH exec dosbox \"$@\"\n";
+    let stand_in = board.write("bin/dosbox", script);
+    std::fs::set_permissions(stand_in, Permissions::from_mode(0o755)).unwrap();
+    board.write("doors/cave/HANG.BAT", "ECHO ready> COM1\r\nPAUSE\r\n");
+    let config = format!(
+        "[external.cave]\nchannel = 'dosbox'\ncommand = ['HANG.BAT']\n\
+         environment = {{ PATH = '{}', REAL_PATH = '{}', PIDS = '{}' }}",
+        board.path("bin").display(),
+        std::env::var("PATH").unwrap(),
+        board.path("doors/cave/pids").display(),
+    );
+    board.write("config/doorsrv.toml", config);
+    let daemon = board.start();
+    let mut caller = enter(&daemon);
+    caller.expect("ready");
+    drop(daemon);
     expect_no_survivor(&board);
 }
 

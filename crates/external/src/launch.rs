@@ -12,6 +12,7 @@ use crate::folder::NodeFolder;
 use crate::line::{self, Line};
 use crate::placeholders::Values;
 use crate::process::Process;
+use crate::record::Record;
 use crate::{Channel, Program, convert, dosbox};
 
 /// A door that is running. The fields are in the order in which to drop them.
@@ -45,6 +46,7 @@ pub(crate) fn launch(
 ) -> io::Result<Launched> {
     program.check_for_call()?;
     program.make_folder()?;
+    let record = Record::create(program, Some(call.node))?;
     let folder = NodeFolder::create(folder)?;
     let drop_name = write_drop_file(program, call, &folder)?;
     let values = Values::new(call, folder.path(), &drop_name);
@@ -66,7 +68,7 @@ pub(crate) fn launch(
     command.stderr(stderr);
     Ok(Launched {
         connection,
-        process: Process::start(&program.name, command, program.channel, complaints)?,
+        process: Process::start(&program.name, command, program.channel, complaints, record)?,
         folder,
     })
 }

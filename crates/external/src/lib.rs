@@ -2,7 +2,7 @@
 //!
 //! A [`Program`] is what the sysop configured. [`run`] writes its drop file, starts it
 //! in a process group of its own and passes bytes between it and the caller until either
-//! is done. [`maintain`] runs its weekly housekeeping.
+//! is done. [`maintain`] runs its weekly housekeeping. A watchdog ends either if doorsrv dies.
 
 mod convert;
 mod dosbox;
@@ -16,8 +16,10 @@ mod placeholders;
 mod problems;
 mod process;
 mod program;
+mod record;
 mod relay;
 mod visit;
+mod watchdog;
 
 pub use failure::Failure;
 pub use maintenance::maintain;

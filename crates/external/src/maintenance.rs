@@ -8,6 +8,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
 use crate::process::Process;
+use crate::record::Record;
 use crate::{Channel, Failure, Program, dosbox, placeholders};
 
 /// Runs the door's maintenance command, if it has one, for at most its time limit.
@@ -46,6 +47,7 @@ pub async fn maintain(program: &Program) -> Result<(), Failure> {
 fn start(program: &Program) -> io::Result<(TempDir, Process)> {
     program.check_for_maintenance()?;
     program.make_folder()?;
+    let record = Record::create(program, None)?;
     let scratch = tempfile::tempdir()?;
     let words = &program.maintenance;
     let (complaints, output) = io::pipe()?;
@@ -64,6 +66,6 @@ fn start(program: &Program) -> io::Result<(TempDir, Process)> {
         .envs(program.environment.iter().filter(needs_no_caller))
         .stdin(Stdio::null())
         .stderr(output);
-    let process = Process::start(&program.name, command, channel, complaints)?;
+    let process = Process::start(&program.name, command, channel, complaints, record)?;
     Ok((scratch, process))
 }

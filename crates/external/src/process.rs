@@ -15,12 +15,20 @@ use tokio::time::{sleep, timeout};
 use tracing::Instrument;
 
 use crate::failure::about;
+use crate::record::Record;
+use crate::watchdog::Watchdog;
 use crate::{Channel, log, placeholders};
 
 /// How long a door has to save after its caller has gone.
 const SAVE_TIME: Duration = Duration::from_secs(3);
 /// How long each harder signal is given to work.
 const SIGNAL_TIME: Duration = Duration::from_secs(1);
+/// The signals that end a group, and how long each is given.
+const ENDING: [(Signal, Duration); 3] = [
+    (Signal::SIGHUP, SAVE_TIME),
+    (Signal::SIGTERM, SIGNAL_TIME),
+    (Signal::SIGKILL, SIGNAL_TIME),
+];
 const CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 /// A program and all that it starts. Dropping it kills them.
@@ -28,8 +36,11 @@ pub(crate) struct Process {
     leader: Child,
     /// `None` once the group is gone, when its number may be given to another.
     group: Option<Pid>,
+    /// It goes with the group, for the same reason.
+    watchdog: Option<Watchdog>,
     channel: Channel,
     log: JoinHandle<()>,
+    _record: Record,
 }
 
 impl Process {
@@ -40,9 +51,14 @@ impl Process {
         mut command: Command,
         channel: Channel,
         complaints: PipeReader,
+        record: Record,
     ) -> io::Result<Self> {
         let complaints = pipe::Receiver::from_owned_fd(complaints.into())?;
+        let carrier_loss = carrier_loss_time(channel).map(|time| (None, time));
+        let signals = ENDING.map(|(signal, patience)| (Some(signal), patience));
+        let watchdog = Watchdog::start(carrier_loss.into_iter().chain(signals), &record)?;
         isolate(&mut command, channel);
+        watchdog.watch(&mut command)?;
         let program = command.get_program().to_owned();
         let leader = tokio::process::Command::from(command)
             .spawn()
@@ -50,8 +66,10 @@ impl Process {
         Ok(Self {
             group: leader.id().map(|id| Pid::from_raw(id.cast_signed())),
             leader,
+            watchdog: Some(watchdog),
             channel,
             log: tokio::spawn(log::copy(door.to_owned(), complaints).in_current_span()),
+            _record: record,
         })
     }
 
@@ -60,28 +78,23 @@ impl Process {
         self.leader.wait().await
     }
 
-    /// Lets a door whose line has just closed notice that, save and exit. One that does not
-    /// expect a hang-up signal, as DOSBox does not, would die of it unsaved.
+    /// Lets a door whose line has just closed notice that, save and exit.
     pub(crate) async fn await_carrier_loss(&mut self) {
-        if self.channel != Channel::Pty {
-            timeout(SAVE_TIME, self.exited()).await.ok();
+        if let Some(time) = carrier_loss_time(self.channel) {
+            timeout(time, self.exited()).await.ok();
         }
     }
 
     /// Ends every process in the group, gently at first.
     pub(crate) async fn end(&mut self) {
-        for (signal, patience) in [
-            (Signal::SIGHUP, SAVE_TIME),
-            (Signal::SIGTERM, SIGNAL_TIME),
-            (Signal::SIGKILL, SIGNAL_TIME),
-        ] {
+        for (signal, patience) in ENDING {
             self.signal(signal);
             self.signal(Signal::SIGCONT);
             if timeout(patience, self.gone()).await.is_ok() {
                 break;
             }
         }
-        self.group = None;
+        (self.group, self.watchdog) = (None, None);
     }
 
     /// Gives the log a moment to take the door's last words.
@@ -111,10 +124,16 @@ impl Drop for Process {
     }
 }
 
+/// How long a door whose line has closed is left alone. One that does not expect a hang-up
+/// signal, as DOSBox does not, would die of it unsaved. A pty sends that signal by itself.
+fn carrier_loss_time(channel: Channel) -> Option<Duration> {
+    (channel != Channel::Pty).then_some(SAVE_TIME)
+}
+
 /// Gives the child its own session and none of our descriptors. Those that we opened
 /// close by themselves, but not those that a BBS or a service manager handed to us.
 #[allow(unsafe_code)]
-fn isolate(command: &mut Command, channel: Channel) {
+pub(crate) fn isolate(command: &mut Command, channel: Channel) {
     let first_unwanted = match channel {
         Channel::Socket => placeholders::SOCKET + 1,
         _ => libc::STDERR_FILENO + 1,

@@ -44,6 +44,8 @@ pub struct Program {
     pub folder: PathBuf,
     /// Whether a missing folder is made, rather than reported.
     pub makes_folder: bool,
+    /// Where every doorsrv of one board records the doors that it is running.
+    pub run_folder: PathBuf,
     /// Variables beyond the few that every door gets. Values may hold placeholders.
     pub environment: BTreeMap<String, String>,
     /// The drop file to write.
@@ -68,6 +70,7 @@ impl Program {
             title: name.to_owned(),
             max_callers: None,
             command,
+            run_folder: folder.join("run"),
             folder,
             makes_folder: false,
             environment: BTreeMap::new(),
