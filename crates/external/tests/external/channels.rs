@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use doorsrv_external::Channel;
 use term::link::{Incoming, Link, StreamLink};
-use term::testing::TestCaller;
 use term::{Charset, Display, Look, Session, Size};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::sync::mpsc;
@@ -85,14 +84,23 @@ async fn a_long_paste_reaches_the_door_whole() {
 }
 
 #[tokio::test]
-async fn a_caller_who_reads_nothing_holds_the_door_back() {
-    let script = "touch began; head -c 4000000 /dev/zero; touch finished";
-    let door = Setup::script(Channel::Pipes, script);
-    let (_caller, term) = TestCaller::connect(Look::ANSI);
-    let _visit = door.start(term);
-    until(|| door.file("began").exists()).await;
-    tokio::time::sleep(Duration::from_millis(500)).await;
+async fn a_slow_caller_holds_the_door_back() {
+    const TOTAL: usize = 8_000_000;
+    /// More than a pipe holds, even on a system with large pages.
+    const MOST_AHEAD: usize = 2_000_000;
+    let script = format!("head -c {TOTAL} /dev/zero | tr '\\0' '#'; touch finished");
+    let door = Setup::script(Channel::Pipes, &script);
+    let (mut line, far_end) = tokio::io::duplex(256);
+    let visit = door.start(Session::new(Box::new(StreamLink::new(far_end))));
+    // The caller takes far less at a turn than the relay reads, so a relay that did not wait
+    // would let the door finish long before this is done.
+    let mut early = vec![0; TOTAL - MOST_AHEAD];
+    line.read_exact(&mut early).await.unwrap();
     assert!(!door.file("finished").exists());
+
+    line.read_to_end(&mut Vec::new()).await.unwrap();
+    assert_eq!(outcome(visit).await, Ok(Ok(())));
+    assert!(door.file("finished").exists());
 }
 
 /// A line whose window can be resized.
