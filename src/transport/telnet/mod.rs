@@ -127,6 +127,10 @@ impl<L: Link> Link for Telnet<L> {
     fn poll_close(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         self.inner.poll_close(cx)
     }
+
+    fn invite_redial(&mut self) {
+        self.inner.invite_redial();
+    }
 }
 
 #[cfg(test)]

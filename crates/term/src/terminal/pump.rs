@@ -169,6 +169,9 @@ impl Terminal {
             Poll::Ready(Incoming::TerminalName(name)) => {
                 self.name = Some(text::fit(&text::clean(&name), 40).to_lowercase());
             }
+            Poll::Ready(Incoming::Overhead(bytes)) => {
+                return self.clocks.received(bytes, now).map(|()| true);
+            }
             Poll::Ready(Incoming::Data) => {}
         }
         let fresh = self.received.len() - before;

@@ -1,10 +1,16 @@
 //! The line to a caller. Transports implement it; doors never see it.
 
+mod meter;
+mod pulse;
+
 use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+
+pub use meter::{Meter, Metered};
+pub use pulse::Pulse;
 
 use crate::Size;
 
@@ -19,6 +25,8 @@ pub enum Incoming {
     Resize(Size),
     /// The terminal's name for itself.
     TerminalName(String),
+    /// So many bytes came that were only framing or padding. They count as input all the same.
+    Overhead(usize),
     /// The caller is gone.
     Closed,
 }
@@ -41,6 +49,9 @@ pub trait Link: Send {
     fn poll_close(&mut self, _cx: &mut Context<'_>) -> Poll<()> {
         Poll::Ready(())
     }
+
+    /// Has the closing tell the caller's program to call again by itself, if the link has a way.
+    fn invite_redial(&mut self) {}
 
     /// Stops the whole process until it is continued, if this is its own terminal.
     fn suspend(&mut self) {}
