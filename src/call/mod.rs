@@ -83,6 +83,9 @@ impl Handler {
         };
         let outcome = outcome.instrument(span).await;
         goodbye::farewell(&mut session, &outcome);
+        if matches!(outcome, Err(Stop::Ended(Ended::Shutdown))) {
+            session.invite_redial();
+        }
         // The caller may be back before the old line has closed.
         drop(ticket);
         session.close().await;

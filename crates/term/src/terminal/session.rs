@@ -106,6 +106,11 @@ impl Session {
         .await
     }
 
+    /// Has [`Session::close`] tell a caller's program that can redial to do so.
+    pub fn invite_redial(&mut self) {
+        self.link.invite_redial();
+    }
+
     /// Restores the terminal, sends what is left and ends the call, within a few seconds.
     pub async fn close(&mut self) {
         let term = &mut self.term;
