@@ -1,7 +1,7 @@
 //! The web port: calls over a WebSocket, the score boards, and the page in a real browser.
 
-use std::io::{Read, Write};
-use std::process::Command;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Command, Stdio};
 
 use futures_util::{SinkExt, StreamExt};
 use kit::{Charset, Display, Look};
@@ -166,17 +166,28 @@ fn a_mistake_under_web_is_named_with_its_line() {
     }
 }
 
-/// Runs `crates/web/browser/play.js`, which makes its own checks on the page.
-fn play_in_chromium(device: &str) {
-    let web = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/web");
-    let board = Board::with_puzzle(&format!("{WEB}xterm_folder = 'xterm'\n"));
-    let mut install = Command::new(format!("{web}/assets.sh"));
-    assert!(install.arg(board.path("xterm")).status().unwrap().success());
-    let daemon = board.start();
+const WEB_CRATE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/web");
 
+/// A board that serves xterm.js itself.
+fn board_for_chromium(settings: &str) -> Board {
+    let board = Board::with_puzzle(&format!("{WEB}xterm_folder = 'xterm'\n{settings}"));
+    let mut install = Command::new(format!("{WEB_CRATE}/assets.sh"));
+    assert!(install.arg(board.path("xterm")).status().unwrap().success());
+    board
+}
+
+/// One of the scripts in `crates/web/browser`, which make their own checks on the page.
+fn browser(script: &str, daemon: &Daemon) -> Command {
     let mut node = Command::new("node");
-    node.arg(format!("{web}/browser/play.js"));
+    node.arg(format!("{WEB_CRATE}/browser/{script}"));
     node.arg(format!("http://{}/", daemon.address("Web")));
+    node
+}
+
+fn play_in_chromium(device: &str) {
+    let board = board_for_chromium("");
+    let daemon = board.start();
+    let mut node = browser("play.js", &daemon);
     let output = node.args([device, "Comet"]).output().unwrap();
     assert!(
         output.status.success(),
@@ -201,4 +212,47 @@ fn chromium_on_a_desktop_signs_up_plays_tt_and_finds_its_score() {
 #[ignore = "needs chromium, and npm ci in crates/web"]
 fn chromium_on_a_phone_does_the_same_by_touch() {
     play_in_chromium("phone");
+}
+
+/// Runs one test of `redial.js`. Whenever it asks, the board restarts without `settings`.
+fn redial_in_chromium(test: &str, settings: &str) {
+    let board = board_for_chromium(settings);
+    let mut daemon = board.start();
+    let address = daemon.address("Web");
+    let config = format!("[web]\nlisten = '{address}'\nxterm_folder = 'xterm'\n");
+    board.write("config/doorsrv.toml", config);
+
+    let mut node = browser("redial.js", &daemon);
+    node.arg(test).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut node = node.spawn().unwrap();
+    for _request in BufReader::new(node.stdout.take().unwrap()).lines() {
+        assert!(daemon.stop().success());
+        daemon = board.start();
+        writeln!(node.stdin.as_ref().unwrap(), "restarted").unwrap();
+    }
+    assert!(node.wait().unwrap().success());
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_redials_by_itself_after_a_restart_and_draws_the_new_call() {
+    redial_in_chromium("restart", "");
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_draws_the_call_after_one_that_timed_out() {
+    redial_in_chromium("timeout", "[limits]\nlogin_seconds = 2\n");
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_goes_on_drawing_after_a_door_resets_the_terminal() {
+    redial_in_chromium("reset", "");
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_says_within_thirty_seconds_that_a_silent_line_is_dead() {
+    redial_in_chromium("silence", "");
 }

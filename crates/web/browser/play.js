@@ -1,68 +1,16 @@
 // Signs up in a real Chromium, plays tt, and finds the score on the web board. Prints the score.
 //
 //     node play.js URL desktop|phone HANDLE
-//
-// CHROMIUM names the browser if it is not on PATH. SCREENSHOTS names a folder for pictures.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
+import { DEVICES, expect, expectDrawn, inChromium, photograph, screen } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-/** @type {Record<string, import("playwright-core").BrowserContextOptions>} */
-const DEVICES = {
-  desktop: { viewport: { width: 1280, height: 800 } },
-  phone: { viewport: { width: 390, height: 740 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true },
-};
-const QUIET = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
-const PATIENCE_MS = 60_000;
-// Rarely, xterm.js 5.5 throws this from its own drawing code, for a row that its buffer does not
-// have. The call goes on, and the page never calls that function.
-const XTERM_MISSED_FRAME = "reading 'loadCell'";
 const PASSWORD = "open sesame";
 
 const [url, device, handle] = process.argv.slice(2);
 const byTouch = DEVICES[device].hasTouch;
-
-/**
- * The text in the terminal.
- * @param {Page} page
- * @returns {Promise<string>}
- */
-function screen(page) {
-  return page.evaluate(async (script) => {
-    /** @type {{terminal: import("@xterm/xterm").Terminal}} */
-    const { terminal } = await import(script);
-    const lines = terminal.buffer.active;
-    const line = (/** @type {number} */ row) => lines.getLine(lines.baseY + row)?.translateToString();
-    return Array.from({ length: terminal.rows }, (_, row) => line(row)).join("\n");
-  }, `${url}page/main.js`);
-}
-
-/**
- * @param {Page} page
- * @param {RegExp} pattern
- */
-async function expect(page, pattern) {
-  const deadline = Date.now() + PATIENCE_MS;
-  for (;;) {
-    const text = await screen(page);
-    const found = text.match(pattern);
-    if (found) {
-      return found;
-    }
-    assert(Date.now() < deadline, `never saw ${pattern} on:\n${text}`);
-    await page.waitForTimeout(50);
-  }
-}
 
 /**
  * A key on the keyboard, or on a phone the same key on the page.
@@ -80,16 +28,6 @@ function press(page, key) {
  */
 function type(page, text) {
   return byTouch ? page.keyboard.insertText(text) : page.keyboard.type(text);
-}
-
-/**
- * @param {Page} page
- * @param {string} name
- */
-async function photograph(page, name) {
-  if (process.env.SCREENSHOTS) {
-    await page.screenshot({ path: `${process.env.SCREENSHOTS}/${device}-${name}.png` });
-  }
 }
 
 /**
@@ -113,7 +51,7 @@ async function checkFit(page) {
 async function signUp(page) {
   await expect(page, /New account/);
   await checkFit(page);
-  await photograph(page, "welcome");
+  await photograph(page, `${device}-welcome`);
   if (byTouch) {
     await page.tap("#keyboard");
   }
@@ -123,7 +61,7 @@ async function signUp(page) {
   await page.keyboard.press("Backspace");
   await type(page, `\n${PASSWORD}\n${PASSWORD}\n`);
   await expect(page, /Lobby/);
-  await photograph(page, "lobby");
+  await photograph(page, `${device}-lobby`);
   await type(page, "T");
   if (byTouch) {
     await page.tap("#keyboard");
@@ -155,7 +93,7 @@ async function playTt(page) {
     }
   }
   await expect(page, /Pieces +([3-9]|\d\d)/);
-  await photograph(page, "tt");
+  await photograph(page, `${device}-tt`);
   await toggleZoom(page);
   // On a busy machine the pile may have reached the top by now.
   if (!(await screen(page)).includes("Your game")) {
@@ -173,7 +111,7 @@ async function findScore(page, score) {
   const row = board.locator("#tt .top tbody tr", { hasText: handle });
   assert.equal(await row.locator(".score").textContent(), score);
   assert(await board.evaluate(() => document.body.scrollWidth <= document.documentElement.clientWidth));
-  await photograph(board, "scores");
+  await photograph(board, `${device}-scores`);
   await board.close();
 }
 
@@ -184,35 +122,17 @@ async function hangUpAndCallAgain(page) {
   await press(page, "q");
   await page.click("#redial");
   await expect(page, /New account/);
+  await expectDrawn(page);
 }
 
-const executablePath =
-  process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath, args: QUIET });
-try {
-  const context = await browser.newContext(DEVICES[device]);
-  context.setDefaultTimeout(PATIENCE_MS);
-  /** @type {string[]} */
-  const faults = [];
-  context.on("weberror", (fault) => {
-    if (!fault.error().message.includes(XTERM_MISSED_FRAME)) {
-      faults.push(fault.error().stack ?? String(fault.error()));
-    }
-  });
-  context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  context.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-
-  const page = await context.newPage();
+await inChromium(url, device, async (page) => {
   await page.goto(url);
   await signUp(page);
   const score = await playTt(page);
   await findScore(page, score);
   await page.setViewportSize({ width: 740, height: 360 });
   await checkFit(page);
-  await photograph(page, "sideways");
+  await photograph(page, `${device}-sideways`);
   await hangUpAndCallAgain(page);
-  assert.deepEqual(faults, []);
   console.log(score);
-} finally {
-  await browser.close();
-}
+});

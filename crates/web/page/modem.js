@@ -4,8 +4,14 @@ import { element } from "./dom.js";
 
 /** The close code of a call that the board ended on purpose. */
 const GOODBYE = 1000;
-/** The pauses before each redial. After the last, it is up to the caller. */
-const REDIAL_SECONDS = [1, 3, 8];
+/** The close code of a board that is shutting down, and will probably be back. */
+const RESTART = 1012;
+/** The code for a line that ended with no word from the board. */
+const DROPPED = 1006;
+/** The pauses before each redial, which outlast a slow restart. Then it is up to the caller. */
+const REDIAL_SECONDS = [1, 2, 4, 8, 15, 30];
+/** The board sends something every ten seconds, so a line that is silent for this long is dead. */
+const SILENCE_MS = 25_000;
 /** A call that lasted this long earns its redials back. */
 const STEADY_MS = 30_000;
 const BLINK_MS = 80;
@@ -57,12 +63,32 @@ export class Modem {
     const socket = new WebSocket(address, "doorsrv");
     socket.binaryType = "arraybuffer";
     const dialled = performance.now();
-    socket.addEventListener("open", () => this.#connected());
-    socket.addEventListener("message", ({ data }) => {
-      blink("received");
-      this.#terminal.write(new Uint8Array(data));
-    });
-    socket.addEventListener("close", ({ code }) => this.#lost(code, performance.now() - dialled));
+
+    const listening = new AbortController();
+    const { signal } = listening;
+    let silence = 0;
+    // A dead line can take minutes to report its closing, and by then another call is up.
+    const hangUp = (/** @type {number} */ code) => {
+      listening.abort();
+      clearTimeout(silence);
+      socket.close();
+      this.#lost(code, performance.now() - dialled);
+    };
+    const awaitMore = () => {
+      clearTimeout(silence);
+      silence = window.setTimeout(() => hangUp(DROPPED), SILENCE_MS);
+    };
+    const receive = (/** @type {MessageEvent<ArrayBuffer>} */ { data }) => {
+      awaitMore();
+      if (data.byteLength > 0) {
+        blink("received");
+        this.#terminal.write(new Uint8Array(data));
+      }
+    };
+    socket.addEventListener("open", () => this.#connected(), { signal });
+    socket.addEventListener("message", receive, { signal });
+    socket.addEventListener("close", ({ code }) => hangUp(code), { signal });
+    awaitMore();
     this.#socket = socket;
   }
 
@@ -97,12 +123,12 @@ export class Modem {
    */
   #lost(code, lasted) {
     element("carrier").classList.remove("lit");
-    if (lasted > STEADY_MS) {
+    if (lasted > STEADY_MS || code === RESTART) {
       this.#redials = 0;
     }
     const pause = code === GOODBYE ? undefined : REDIAL_SECONDS[this.#redials++];
     if (pause) {
-      announce("NO CARRIER", "Redialing...");
+      announce("NO CARRIER", code === RESTART ? "The board is restarting. Redialing..." : "Redialing...");
       setTimeout(() => this.dial(), pause * 1000);
       return;
     }

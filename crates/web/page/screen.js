@@ -51,6 +51,24 @@ function distrustImitatedPixels() {
 }
 
 /**
+ * A reset makes xterm.js forget its row height for two frames. If the browser reports a scroll in
+ * that time, as it does when lines that had scrolled off are gone, xterm.js divides by that zero,
+ * takes NaN for its top row and never draws again. Both a new call and a door can reset it.
+ * @param {Xterm} terminal
+ */
+function ignoreScrollsAfterReset(terminal) {
+  terminal.buffer.onBufferChange(async () => {
+    const ignore = (/** @type {Event} */ event) => event.stopPropagation();
+    element("screen").addEventListener("scroll", ignore, { capture: true });
+    // In each frame this runs before xterm.js does, so it has to wait for one more.
+    for (let frame = 0; frame < 3; frame++) {
+      await new Promise(requestAnimationFrame);
+    }
+    element("screen").removeEventListener("scroll", ignore, { capture: true });
+  });
+}
+
+/**
  * The width and height of a cell, as it is drawn now.
  * @param {Xterm} terminal
  */
@@ -107,6 +125,7 @@ export function openTerminal() {
   });
   terminal.open(element("screen"));
   terminal.loadAddon(new CanvasAddon.CanvasAddon());
+  ignoreScrollsAfterReset(terminal);
 
   fit(terminal);
   new ResizeObserver(() => fit(terminal)).observe(element("glass"));

@@ -2,20 +2,16 @@
 
 use std::io;
 use std::task::{Context, Poll, ready};
-use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
 use term::Size;
-use term::link::{Incoming, Link, READ_SIZE};
-use tokio::time::{Instant, Interval, MissedTickBehavior};
+use term::link::{Incoming, Link, Meter, Pulse, READ_SIZE};
 
 use crate::Framing;
 
-/// Proxies drop a socket that is quiet for a minute, as it is while a caller thinks.
-const PING_EVERY: Duration = Duration::from_secs(25);
 const MAX_PIECE: usize = 16 * 1024;
 /// What our page's terminal is, in terms that the probe knows.
 const PAGE_TERMINAL: &str = "xterm";
@@ -36,27 +32,27 @@ pub struct WebLink {
     /// The rest of the last message.
     unread: Bytes,
     queue: Vec<u8>,
-    pings: Interval,
-    /// The close message, until it has been sent.
-    farewell: Option<Message>,
+    meter: Meter,
+    pulse: Pulse,
+    /// Whether our page is owed an empty message. A script cannot see pings.
+    heartbeat_due: bool,
+    /// The close code, until it has been sent. The page redials after any but the normal one.
+    farewell: Option<u16>,
 }
 
 impl WebLink {
-    pub(crate) fn new(socket: WebSocket, framing: Framing) -> Self {
-        let mut pings = tokio::time::interval_at(Instant::now() + PING_EVERY, PING_EVERY);
-        pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    pub(crate) fn new(socket: WebSocket, framing: Framing, meter: Meter) -> Self {
+        meter.begin_call();
         Self {
             socket: Box::new(socket),
             framing,
             name: (framing == Framing::Page).then_some(PAGE_TERMINAL),
             unread: Bytes::new(),
             queue: Vec::new(),
-            pings,
-            // By this code the page knows that the call ended on purpose, and does not redial.
-            farewell: Some(Message::Close(Some(CloseFrame {
-                code: close_code::NORMAL,
-                reason: "".into(),
-            }))),
+            pulse: Pulse::new(meter.clone()),
+            meter,
+            heartbeat_due: false,
+            farewell: Some(close_code::NORMAL),
         }
     }
 
@@ -64,28 +60,55 @@ impl WebLink {
     fn poll_send(
         &mut self,
         cx: &mut Context<'_>,
-        next: impl Fn(&mut Self, &mut Context<'_>) -> Option<Message>,
+        next: impl Fn(&mut Self) -> Option<Message>,
     ) -> Poll<Result<(), axum::Error>> {
         loop {
             ready!(self.socket.poll_flush_unpin(cx))?;
             ready!(self.socket.poll_ready_unpin(cx))?;
-            match next(self, cx) {
+            match next(self) {
                 Some(message) => self.socket.start_send_unpin(message)?,
                 None => return Poll::Ready(Ok(())),
             }
         }
     }
 
-    fn next_message(&mut self, cx: &mut Context<'_>) -> Option<Message> {
-        if self.queue.is_empty() {
-            return self
-                .pings
-                .poll_tick(cx)
-                .is_ready()
-                .then(|| Message::Ping(Bytes::new()));
+    fn next_message(&mut self) -> Option<Message> {
+        if self.pulse.take_ping() {
+            self.heartbeat_due = self.framing == Framing::Page;
+            return Some(Message::Ping(Bytes::new()));
+        }
+        if !std::mem::take(&mut self.heartbeat_due) && self.queue.is_empty() {
+            return None;
         }
         let rest = self.queue.split_off(self.queue.len().min(MAX_PIECE));
         Some(Message::binary(std::mem::replace(&mut self.queue, rest)))
+    }
+
+    fn next_farewell(&mut self) -> Option<Message> {
+        let (code, reason) = (self.farewell.take()?, "".into());
+        Some(Message::Close(Some(CloseFrame { code, reason })))
+    }
+
+    /// Takes in the next message. The caller's bytes are left in `unread`.
+    fn poll_message(&mut self, cx: &mut Context<'_>) -> Poll<Incoming> {
+        self.pulse.poll(cx);
+        let Poll::Ready(message) = self.socket.poll_next_unpin(cx) else {
+            return match self.pulse.is_dead() {
+                true => Poll::Ready(Incoming::Closed),
+                false => Poll::Pending,
+            };
+        };
+        self.unread = match message {
+            Some(Ok(Message::Binary(bytes))) => bytes,
+            Some(Ok(Message::Text(message))) => match self.framing {
+                Framing::Page => return Poll::Ready(resize(&message).unwrap_or(Incoming::Data)),
+                Framing::Telnet => bytes_of(&message),
+            },
+            Some(Ok(Message::Ping(_) | Message::Pong(_))) => Bytes::new(),
+            Some(Ok(Message::Close(_)) | Err(_)) | None => return Poll::Ready(Incoming::Closed),
+        };
+        self.meter.excuse(self.unread.len());
+        Poll::Ready(Incoming::Data)
     }
 }
 
@@ -108,19 +131,17 @@ impl Link for WebLink {
             return Poll::Ready(Incoming::TerminalName(name.to_owned()));
         }
         if self.unread.is_empty() {
-            self.unread = match ready!(self.socket.poll_next_unpin(cx)) {
-                Some(Ok(Message::Binary(bytes))) => bytes,
-                Some(Ok(Message::Text(message))) => match self.framing {
-                    Framing::Page => {
-                        return Poll::Ready(resize(&message).unwrap_or(Incoming::Data));
-                    }
-                    Framing::Telnet => bytes_of(&message),
-                },
-                Some(Ok(Message::Ping(_) | Message::Pong(_))) => Bytes::new(),
-                Some(Ok(Message::Close(_)) | Err(_)) | None => {
-                    return Poll::Ready(Incoming::Closed);
+            if let Some(overhead) = self.meter.report() {
+                return Poll::Ready(overhead);
+            }
+            match self.poll_message(cx) {
+                Poll::Ready(Incoming::Data) => {}
+                // Fragments that never make a message are input too, and may be why it closed.
+                nothing @ (Poll::Pending | Poll::Ready(Incoming::Closed)) => {
+                    return self.meter.report().map_or(nothing, Poll::Ready);
                 }
-            };
+                news => return news,
+            }
         }
         data.extend_from_slice(&self.unread.split_to(self.unread.len().min(READ_SIZE)));
         Poll::Ready(Incoming::Data)
@@ -135,15 +156,20 @@ impl Link for WebLink {
     }
 
     fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.pulse.poll(cx);
         self.poll_send(cx, Self::next_message)
             .map_err(io::Error::other)
     }
 
     fn poll_close(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        if ready!(self.poll_send(cx, |link, _| link.farewell.take())).is_ok() {
+        if ready!(self.poll_send(cx, Self::next_farewell)).is_ok() {
             // Hanging up with input unread would reset the connection and lose our last words.
             while let Some(Ok(_)) = ready!(self.socket.poll_next_unpin(cx)) {}
         }
         Poll::Ready(())
+    }
+
+    fn invite_redial(&mut self) {
+        self.farewell = self.farewell.and(Some(close_code::RESTART));
     }
 }

@@ -9,6 +9,7 @@ use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use term::link::Meter;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -47,10 +48,13 @@ impl Server {
     {
         let _place = self.gate.enter(peer)?;
         let (calls, mut call) = mpsc::channel(1);
+        let meter = Meter::default();
+        let stream = meter.measure(stream);
         let service = Extension(Peer {
             address: peer,
             site,
             calls,
+            meter,
         })
         .layer(self.router.clone());
         converse(stream, TowerToHyperService::new(service)).await;

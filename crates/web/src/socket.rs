@@ -9,6 +9,7 @@ use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
+use term::link::Meter;
 use tokio::sync::mpsc;
 
 use crate::gate::Gate;
@@ -49,6 +50,7 @@ pub(crate) struct Peer {
     pub address: IpAddr,
     pub site: Arc<dyn Site>,
     pub calls: mpsc::Sender<Call>,
+    pub meter: Meter,
 }
 
 #[derive(Deserialize)]
@@ -89,7 +91,7 @@ pub(crate) async fn upgrade(
             Some(chosen) if chosen == PAGE => Framing::Page,
             _ => Framing::Telnet,
         };
-        let link = WebLink::new(socket, framing);
+        let link = WebLink::new(socket, framing, peer.meter);
         peer.calls
             .send(Call {
                 link,

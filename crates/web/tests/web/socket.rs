@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use doorsrv_web::{Call, Framing, Origin, Server, Trust, Xterm};
 use futures_util::{SinkExt, StreamExt};
-use term::Size;
 use term::link::{Incoming, Link};
-use tokio::io::DuplexStream;
-use tokio::time::timeout;
+use term::{Ended, Session, Size};
+use tokio::io::{AsyncWriteExt, DuplexStream};
+use tokio::time::{Instant, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
@@ -155,24 +155,124 @@ async fn flushing_waits_for_a_caller_who_is_not_reading() {
     assert!(timeout(Duration::from_secs(100), flush).await.is_err());
 }
 
+#[tokio::test]
+async fn a_shutdown_closes_with_the_code_for_a_restart() {
+    let Line { client, call, .. } = Line::offering("doorsrv", "/").await;
+    let host = async move {
+        let mut session = Session::new(Box::new(call.link));
+        session.invite_redial();
+        session.close().await;
+    };
+    let ((), mut messages) = tokio::join!(host, client.map(Result::unwrap).collect::<Vec<_>>());
+    assert!(
+        matches!(messages.pop(), Some(Message::Close(Some(frame))) if frame.code == CloseCode::Restart)
+    );
+}
+
 #[tokio::test(start_paused = true)]
-async fn a_quiet_line_is_pinged_before_a_proxy_would_drop_it() {
-    let mut line = Line::offering("doorsrv", "/").await;
-    tokio::time::sleep(Duration::from_secs(30)).await;
-    poll_fn(|cx| line.call.link.poll_flush(cx)).await.unwrap();
-    assert!(line.client.next().await.unwrap().unwrap().is_ping());
+async fn a_quiet_line_stays_up_while_it_answers_and_our_page_sees_that_it_does() {
+    for (protocol, has_heartbeats) in [("doorsrv", true), ("binary", false)] {
+        let Line { client, call, .. } = Line::offering(protocol, "/").await;
+        let mut session = Session::new(Box::new(call.link));
+        // Reading is what makes this client answer pings.
+        let ten_minutes = tokio::time::sleep(Duration::from_secs(605));
+        let messages = client.map(Result::unwrap).take_until(ten_minutes);
+        let messages: Vec<_> = tokio::select! {
+            ended = session.key() => panic!("{ended:?}"),
+            messages = messages.collect() => messages,
+        };
+        let count = |kind: fn(&Message) -> bool| messages.iter().filter(|it| kind(it)).count();
+        assert_eq!(count(Message::is_ping), 60);
+        let heartbeats = count(|message| message.is_binary() && message.is_empty());
+        assert_eq!(heartbeats, if has_heartbeats { 60 } else { 0 });
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dead_line_ends_the_call_within_a_minute_even_with_output_stuck() {
+    for output in [0, 100_000] {
+        let mut line = Line::offering("doorsrv", "/").await;
+        line.client.send(Message::binary("x")).await.unwrap();
+        let mut session = Session::new(Box::new(line.call.link));
+        session.key().await.unwrap();
+        session.send_raw(&vec![b'x'; output]);
+        let ended = timeout(Duration::from_secs(59), session.key()).await;
+        assert_eq!(ended, Ok(Err(Ended::HungUp)));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_busy_host_does_not_take_its_own_silence_for_the_callers() {
+    let line = Line::offering("doorsrv", "/").await;
+    let mut session = Session::new(Box::new(line.call.link));
+    tokio::time::sleep(Duration::from_secs(600)).await;
+    let resumed = Instant::now();
+    assert_eq!(session.key().await, Err(Ended::HungUp));
+    assert!(resumed.elapsed() >= Duration::from_secs(30));
+}
+
+#[tokio::test(start_paused = true)]
+async fn input_that_holds_no_key_counts_as_a_flood_too() {
+    /// A masked frame whose first byte is `kind`.
+    fn frame(kind: u8, length: u8) -> Vec<u8> {
+        [
+            vec![kind, 0x80 | length, 0, 0, 0, 0],
+            vec![b' '; length.into()],
+        ]
+        .concat()
+    }
+    let text = frame(0x81, 125).repeat(3000);
+    let pongs = frame(0x8a, 125).repeat(3000);
+    let empty_fragments = [frame(0x02, 0), frame(0x00, 0).repeat(60_000)].concat();
+    for flood in [text, pongs, empty_fragments] {
+        let mut line = Line::offering("doorsrv", "/").await;
+        let mut session = Session::new(Box::new(line.call.link));
+        let caller = async {
+            line.client.get_mut().write_all(&flood).await.unwrap();
+            std::future::pending().await
+        };
+        tokio::select! {
+            ended = session.key() => assert_eq!(ended, Err(Ended::Flooding)),
+            () = caller => {}
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_long_paste_into_a_hosted_door_is_no_flood() {
+    let Line {
+        mut client, call, ..
+    } = Line::offering("doorsrv", "/").await;
+    let mut session = Session::new(Box::new(call.link));
+    session.begin_relay().await.unwrap();
+    let caller = async {
+        for _ in 0..40 {
+            client
+                .send(Message::binary(vec![b'x'; 50_000]))
+                .await
+                .unwrap();
+        }
+    };
+    let door = async {
+        let mut pasted = 0;
+        while pasted < 2_000_000 {
+            if let term::Relay::Input(keys) = session.relay(true, false).await.unwrap() {
+                pasted += keys.len();
+            }
+        }
+        pasted
+    };
+    assert_eq!(tokio::join!(caller, door).1, 2_000_000);
 }
 
 #[tokio::test]
 async fn an_oversized_message_ends_the_call() {
     let Line {
-        mut client,
-        mut call,
-        ..
+        mut client, call, ..
     } = Line::offering("binary", "/").await;
     tokio::spawn(async move { client.send(Message::binary(vec![0; 100_000])).await });
-    let incoming = poll_fn(|cx| call.link.poll_receive(cx, &mut Vec::new())).await;
-    assert_eq!(incoming, Incoming::Closed);
+    let mut session = Session::new(Box::new(call.link));
+    assert_eq!(session.key().await, Err(Ended::HungUp));
 }
 
 #[tokio::test]
