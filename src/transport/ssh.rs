@@ -92,8 +92,8 @@ impl ssh::Accounts for PasswordChecker {
         };
         match self.accounts.log_in(asker, name, password).await {
             Ok(player) => Verdict::Right(player),
-            Err(AccountError::TooManyGuesses) => Verdict::Barred,
-            Err(_) => Verdict::Wrong,
+            Err(AccountError::Wrong) => Verdict::Wrong,
+            Err(error) => Verdict::Refused(error.to_string()),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Calls over SSH: with russh's client, and with OpenSSH and plink.
 
+use std::io::Write;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
@@ -158,10 +159,47 @@ fn wrong_passwords_ban_the_address_from_every_port() {
     let daemon = board.start();
     daemon.call().sign_up("Comet");
     let mut client = Client::connect(&daemon);
-    for password in ["wrong", "wrong again", PASSWORD] {
-        assert!(!client.admitted("Comet", password));
-    }
+    assert!(!client.admitted("Comet", "wrong"));
+    assert!(client.admitted("Comet", "wrong again"));
+    let (complaint, status) = client.run("");
+    assert!(
+        complaint.contains("Too many wrong passwords"),
+        "{complaint}"
+    );
+    assert_eq!(status, Some(1));
     daemon.call().expect("banned");
+}
+
+#[test]
+fn a_database_error_is_told_as_such_and_not_as_a_wrong_password() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    daemon.call().sign_up("Comet");
+    let db = rusqlite::Connection::open(board.path("doorsrv.db")).unwrap();
+    db.busy_timeout(crate::support::PATIENCE).unwrap();
+    db.execute_batch("ALTER TABLE players RENAME TO lost")
+        .unwrap();
+    let mut client = Client::connect(&daemon);
+    assert!(client.admitted("Comet", PASSWORD));
+    let mut caller = client.call("");
+    caller.expect("That did not work").expect_end();
+    assert!(!caller.text().contains("Lobby"));
+}
+
+#[test]
+fn a_long_paste_reaches_an_echoing_door_whole() {
+    let door = "[external.echo]\n\
+        command = ['sh', '-c', 'stty raw -echo; echo ready; head -c 100000 | tee typed; echo over; cat']";
+    let board = Board::with_puzzle(&format!("{SSH}{door}"));
+    let daemon = board.start();
+    let client = newcomer(&daemon, "guest");
+    let mut caller = client.call("echo");
+    caller.expect("New account").send("G").expect("ready");
+    let mut keyboard = caller.line().try_clone().unwrap();
+    let pasting = std::thread::spawn(move || keyboard.write_all(&[b'x'; 100_000]));
+    caller.expect("over");
+    pasting.join().unwrap().unwrap();
+    assert_eq!(board.read("doors/echo/typed").len(), 100_000);
 }
 
 #[test]
@@ -261,4 +299,56 @@ fn plink_checks_the_announced_key_signs_up_and_finishes_a_round() {
     ]);
     plink.args(["-hostkey", &fingerprints(&daemon)[0], "Comet@127.0.0.1"]);
     sign_up_win_and_leave(&board, &mut Caller::on_pty(plink));
+}
+
+/// Runs Python with `line` as a paramiko connection, and returns what it prints.
+fn paramiko(board: &Board, daemon: &Daemon, script: &str) -> String {
+    let port = daemon.address("SSH").port();
+    let script = format!(
+        "import paramiko\nline = paramiko.Transport(('127.0.0.1', {port}))\n\
+         line.auth_timeout = 60\nline.start_client()\n{script}"
+    );
+    // Debian's package is installed for Debian's Python, which may not be the first on PATH.
+    let mut python = board.program("/usr/bin/python3");
+    let output = python.args(["-c", &script]).output().unwrap();
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{complaint}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs python3-paramiko"]
+fn paramikos_second_try_is_ended_with_a_reason() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    daemon.call().sign_up("Comet");
+    for first_try in [
+        "auth_password('Comet', 'wrong')",
+        "auth_publickey('Comet', paramiko.ECDSAKey.generate())",
+    ] {
+        let script = format!(
+            "import contextlib, logging, sys
+logging.basicConfig(stream=sys.stdout, level=logging.INFO)
+with contextlib.suppress(paramiko.AuthenticationException): line.{first_try}
+with contextlib.suppress(paramiko.AuthenticationException): line.auth_password('Comet', '{PASSWORD}')"
+        );
+        let log = paramiko(&board, &daemon, &script);
+        assert!(log.contains("connect anew for each try"), "{log}");
+    }
+}
+
+#[test]
+#[ignore = "needs python3-paramiko"]
+fn packets_that_ask_to_be_ignored_count_as_a_flood() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    let script = "line.auth_none('guest')
+channel = line.open_session()
+channel.settimeout(60)
+channel.invoke_shell()
+channel.recv(1)
+for _ in range(300): line.send_ignore(1000)
+print(channel.makefile('rb').read())";
+    let shown = paramiko(&board, &daemon, script);
+    assert!(shown.contains("Too much input"), "{shown}");
 }

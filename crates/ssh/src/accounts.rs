@@ -21,8 +21,8 @@ pub enum Verdict<P> {
     Right(P),
     /// The caller may try again.
     Wrong,
-    /// The connection ends.
-    Barred,
+    /// Any other failure. The caller is shown this text, and the connection ends.
+    Refused(String),
 }
 
 /// Who came in.

@@ -1,80 +1,55 @@
 //! The answers to a client's requests. Whatever is not answered here, russh refuses.
 
-use russh::server::{Auth, ChannelOpenHandle, Msg, Response, Session};
-use russh::{Channel, ChannelId, Error, MethodKind, MethodSet, Pty};
+use russh::server::{Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session};
+use russh::{Channel, ChannelId, Error, Pty};
 use term::Size;
-use term::link::{Incoming, READ_SIZE};
-use tokio::sync::{mpsc, oneshot};
+use term::link::{Incoming, Meter, READ_SIZE};
+use tokio::sync::oneshot;
 
-use crate::link::Input;
-use crate::{Accounts, Login, Verdict};
+use crate::Accounts;
+use crate::client::Client;
+use crate::inbox::{Inbox, Input};
+use crate::login::{self, Admission, Tries};
 
 /// The most characters kept of a user name, a command or a terminal's name.
 const MAX_TEXT: usize = 100;
-const TAKEN_NAME: &str = "This handle has an account. If it is not yours, call as new@ to sign up.";
-
-/// The ways to give a password.
-pub(crate) fn methods() -> MethodSet {
-    [MethodKind::Password, MethodKind::KeyboardInteractive]
-        .as_slice()
-        .into()
-}
 
 /// What is known when the client asks for its session.
 pub(crate) struct Start<P> {
     pub channel: ChannelId,
-    pub login: Login<P>,
+    pub admission: Admission<P>,
     pub command: Option<String>,
     pub has_terminal: bool,
 }
 
 /// One connection's side of the conversation.
 pub(crate) struct Handler<A: Accounts> {
-    accounts: A,
-    login: Option<Login<A::Player>>,
+    tries: Tries<A>,
+    client: Client,
     has_channel: bool,
     has_terminal: bool,
-    input: mpsc::Sender<Input>,
+    inbox: Inbox,
+    meter: Meter,
     start: Option<oneshot::Sender<Start<A::Player>>>,
 }
 
 impl<A: Accounts> Handler<A> {
     pub fn new(
         accounts: A,
-        input: mpsc::Sender<Input>,
+        client: Client,
+        inbox: Inbox,
+        meter: Meter,
         start: oneshot::Sender<Start<A::Player>>,
     ) -> Self {
         Self {
-            accounts,
-            login: None,
+            tries: Tries::new(accounts),
+            client,
             has_channel: false,
             has_terminal: false,
-            input,
+            inbox,
+            meter,
             start: Some(start),
         }
-    }
-
-    /// Lets a newcomer in at once, and a player with the right password.
-    async fn log_in(&mut self, user: &str, password: Option<&str>) -> Result<Auth, Error> {
-        let name = tidy(user);
-        self.login = if !self.accounts.exists(&name).await {
-            Some(Login::Newcomer(name))
-        } else if let Some(password) = password {
-            match self.accounts.check(&name, password).await {
-                Verdict::Right(player) => Some(Login::Player(player)),
-                Verdict::Wrong => None,
-                Verdict::Barred => return Err(Error::NotAuthenticated),
-            }
-        } else {
-            None
-        };
-        Ok(match self.login {
-            Some(_) => Auth::Accept,
-            None => Auth::Reject {
-                proceed_with_methods: Some(methods()),
-                partial_success: false,
-            },
-        })
     }
 
     fn begin(
@@ -83,12 +58,13 @@ impl<A: Accounts> Handler<A> {
         command: &str,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let (Some(login), Some(sender)) = (self.login.take(), self.start.take()) else {
+        let (Some(admission), Some(sender)) = (self.tries.admission.take(), self.start.take())
+        else {
             return session.channel_failure(channel);
         };
         let start = Start {
             channel,
-            login,
+            admission,
             command: Some(tidy(command)).filter(|command| !command.is_empty()),
             has_terminal: self.has_terminal,
         };
@@ -96,16 +72,26 @@ impl<A: Accounts> Handler<A> {
         session.channel_success(channel)
     }
 
-    async fn pass(&mut self, input: Input) -> Result<(), Error> {
-        self.input.send(input).await.map_err(|_| Error::Disconnect)
+    fn report(&self, news: Incoming) -> Result<(), Error> {
+        self.inbox.push(Input::News(news))
     }
 
-    async fn resize(&mut self, columns: u32, rows: u32) -> Result<(), Error> {
+    fn resize(&self, columns: u32, rows: u32) -> Result<(), Error> {
         match Size::reported(columns as usize, rows as usize) {
-            Some(size) => self.pass(Input::News(Incoming::Resize(size))).await,
+            Some(size) => self.report(Incoming::Resize(size)),
             None => Ok(()),
         }
     }
+}
+
+/// Runs one step of logging in, and keeps track of whether the client was last refused.
+async fn attempt(client: &Client, step: impl Future<Output = Auth>) -> Result<Auth, Error> {
+    client.began_try();
+    let auth = step.await;
+    if matches!(auth, Auth::Reject { .. }) {
+        client.was_refused();
+    }
+    Ok(auth)
 }
 
 fn tidy(sent: &str) -> String {
@@ -116,11 +102,23 @@ impl<A: Accounts> russh::server::Handler for Handler<A> {
     type Error = Error;
 
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Error> {
-        self.log_in(user, None).await
+        attempt(&self.client, self.tries.password(tidy(user), None)).await
     }
 
     async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Error> {
-        self.log_in(user, Some(password)).await
+        attempt(
+            &self.client,
+            self.tries.password(tidy(user), Some(password)),
+        )
+        .await
+    }
+
+    async fn auth_publickey_offered(
+        &mut self,
+        _user: &str,
+        _offer: PublicKeyOffer<'_>,
+    ) -> Result<Auth, Error> {
+        attempt(&self.client, async { login::rejection() }).await
     }
 
     async fn auth_keyboard_interactive<'a>(
@@ -129,20 +127,12 @@ impl<A: Accounts> russh::server::Handler for Handler<A> {
         _submethods: &str,
         response: Option<Response<'a>>,
     ) -> Result<Auth, Error> {
-        if let Some(mut response) = response {
-            let password = response.next().unwrap_or_default();
-            return self
-                .log_in(user, Some(&String::from_utf8_lossy(&password)))
-                .await;
-        }
-        Ok(match self.log_in(user, None).await? {
-            Auth::Accept => Auth::Accept,
-            _ => Auth::Partial {
-                name: "".into(),
-                instructions: TAKEN_NAME.into(),
-                prompts: vec![("Password: ".into(), false)].into(),
-            },
-        })
+        let Some(mut response) = response else {
+            return attempt(&self.client, self.tries.prompt(tidy(user))).await;
+        };
+        let password = response.next().unwrap_or_default();
+        let password = String::from_utf8_lossy(&password);
+        attempt(&self.client, self.tries.answer(tidy(user), &password)).await
     }
 
     async fn channel_open_session(
@@ -170,9 +160,8 @@ impl<A: Accounts> russh::server::Handler for Handler<A> {
         session: &mut Session,
     ) -> Result<(), Error> {
         self.has_terminal = true;
-        self.pass(Input::News(Incoming::TerminalName(tidy(name))))
-            .await?;
-        self.resize(columns, rows).await?;
+        self.report(Incoming::TerminalName(tidy(name)))?;
+        self.resize(columns, rows)?;
         session.channel_success(channel)
     }
 
@@ -185,7 +174,7 @@ impl<A: Accounts> russh::server::Handler for Handler<A> {
         _pixel_height: u32,
         _session: &mut Session,
     ) -> Result<(), Error> {
-        self.resize(columns, rows).await
+        self.resize(columns, rows)
     }
 
     async fn shell_request(
@@ -206,18 +195,19 @@ impl<A: Accounts> russh::server::Handler for Handler<A> {
     }
 
     async fn data(&mut self, _: ChannelId, data: &[u8], _: &mut Session) -> Result<(), Error> {
+        self.meter.excuse(data.len());
         for piece in data.chunks(READ_SIZE) {
-            self.pass(Input::Bytes(piece.to_vec())).await?;
+            self.inbox.push(Input::Bytes(piece.to_vec()))?;
         }
         Ok(())
     }
 
     async fn channel_eof(&mut self, _: ChannelId, _: &mut Session) -> Result<(), Error> {
-        self.pass(Input::News(Incoming::Closed)).await
+        self.report(Incoming::Closed)
     }
 
     async fn channel_close(&mut self, _: ChannelId, _: &mut Session) -> Result<(), Error> {
-        self.pass(Input::News(Incoming::Closed)).await
+        self.report(Incoming::Closed)
     }
 
     // By default russh leaves these three unanswered, and a client would wait for ever.

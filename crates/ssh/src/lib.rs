@@ -4,10 +4,14 @@
 //! is the link: nothing here starts a process, reads a caller's files or connects anywhere.
 
 mod accounts;
+mod client;
 mod handler;
+mod inbox;
 mod keys;
 mod link;
+mod login;
 mod server;
+mod stream;
 
 pub use accounts::{Accounts, Login, Verdict};
 pub use keys::{Fingerprint, KeyError};

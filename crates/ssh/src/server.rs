@@ -6,21 +6,25 @@ use std::time::Duration;
 
 use russh::keys::{Algorithm, EcdsaCurve, HashAlg, PrivateKey};
 use russh::server::{Config, start_stream};
-use russh::{Limits, Preferred, SshId, cipher, compression, kex, mac};
+use russh::{Disconnect, Limits, Preferred, SshId, cipher, compression, kex, mac};
+use term::link::Meter;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use crate::handler::{self, Handler};
+use crate::client::Client;
+use crate::handler::Handler;
+use crate::inbox::Inbox;
 use crate::keys::{self, Fingerprint, KeyError};
-use crate::{Accounts, Login, SshLink};
+use crate::stream::Stream;
+use crate::{Accounts, Login, SshLink, login};
 
 /// A client sends its version at once.
 const GREETING_TIME: Duration = Duration::from_secs(10);
 /// SyncTERM's cryptlib cannot renew keys, so time alone does not ask for it during a call.
 const KEY_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
-/// Reads that may wait for the link before the connection stops being read.
-const INPUT_QUEUE: usize = 32;
+/// How long a client that did not get in has to read why.
+const PARTING_TIME: Duration = Duration::from_secs(1);
 
 /// No finite-field Diffie-Hellman: every client has something cheaper, and its large groups
 /// would let a stranger spend our processor.
@@ -75,6 +79,10 @@ pub enum HandshakeError {
     TimedOut,
     #[error("left without logging in")]
     Left,
+    #[error("this client has to connect anew for each try at logging in")]
+    CannotRetry,
+    #[error("was told: {0}")]
+    Refused(String),
     #[error("{0}")]
     Protocol(#[from] russh::Error),
 }
@@ -105,8 +113,7 @@ impl Server {
     /// Runs the handshake until the client asks for its session. `login_time` has to let a
     /// person accept the host key and type a password.
     ///
-    /// Nothing is spawned: the connection lives in this future and then in the link, and ends
-    /// when that is dropped.
+    /// The connection lives in this future and then in the link, and ends when that is dropped.
     pub async fn accept<S, A>(
         &self,
         stream: S,
@@ -117,9 +124,21 @@ impl Server {
         S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
         A: Accounts,
     {
-        let (input_sender, input) = mpsc::channel(INPUT_QUEUE);
-        let (start_sender, start) = oneshot::channel();
-        let handler = Handler::new(accounts, input_sender, start_sender);
+        let (inbox, meter) = (Inbox::default(), Meter::default());
+        let client = Client::new(meter.clone());
+        let stream = Stream {
+            inner: meter.measure(stream),
+            inbox: inbox.clone(),
+            client: client.clone(),
+        };
+        let (sender, start) = oneshot::channel();
+        let handler = Handler::new(
+            accounts,
+            client.clone(),
+            inbox.clone(),
+            meter.clone(),
+            sender,
+        );
         let greeting = start_stream(self.config.clone(), stream, handler);
         let (handle, session) = timeout(GREETING_TIME, greeting)
             .await
@@ -127,13 +146,41 @@ impl Server {
 
         let mut session = Box::pin(session);
         let start = tokio::select! {
-            Ok(start) = start => start,
+            Ok(start) = start => Ok(start),
             ended = &mut session => return Err(ended.map_or_else(Into::into, |()| HandshakeError::Left)),
-            () = tokio::time::sleep(login_time) => return Err(HandshakeError::TimedOut),
+            () = tokio::time::sleep(login_time) => Err(HandshakeError::TimedOut),
+            () = client.stuck() => Err(HandshakeError::CannotRetry),
+        };
+        let start = match start {
+            Ok(start) => start,
+            Err(error) => {
+                let why =
+                    handle.disconnect(Disconnect::ByApplication, error.to_string(), "".into());
+                timeout(PARTING_TIME, async { tokio::join!(why, session) })
+                    .await
+                    .ok();
+                return Err(error);
+            }
+        };
+        let link = SshLink::new(
+            session,
+            handle,
+            start.channel,
+            start.has_terminal,
+            inbox,
+            meter,
+            client.answers_pings(),
+        );
+        let login = match start.admission {
+            Ok(login) => login,
+            Err(reason) => {
+                link.refuse(&reason).await;
+                return Err(HandshakeError::Refused(reason));
+            }
         };
         Ok(Call {
-            link: SshLink::new(session, handle, start.channel, input),
-            login: start.login,
+            link,
+            login,
             command: start.command,
             has_terminal: start.has_terminal,
         })
@@ -144,7 +191,7 @@ fn config(keys: Vec<PrivateKey>) -> Config {
     Config {
         server_id: SshId::Standard("SSH-2.0-doorsrv".into()),
         keys,
-        methods: handler::methods(),
+        methods: login::methods(),
         // OpenSSH asks with no password, then three times by each method.
         max_auth_attempts: 7,
         auth_rejection_time: Duration::ZERO,

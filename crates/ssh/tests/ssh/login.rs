@@ -4,8 +4,9 @@ use doorsrv_ssh::{HandshakeError, Login};
 use russh::client::{Config, KeyboardInteractiveAuthResponse as Reply};
 use russh::keys::{Algorithm, EcdsaCurve, HashAlg};
 use russh::{Preferred, cipher, kex, mac};
+use tokio::time::Instant;
 
-use crate::support::{LOGIN_TIME, OneAccount, Pair, SERVER};
+use crate::support::{LOGIN_TIME, OneAccount, Pair, SERVER, SLOW_CHECK, named, read_to_end};
 
 async fn password_works(pair: &mut Pair, name: &str, password: &str) -> bool {
     let result = pair.client.authenticate_password(name, password).await;
@@ -57,11 +58,69 @@ async fn a_newcomer_gets_in_with_no_password_or_any() {
     assert_eq!(pair.shell().await.1.login, Login::Newcomer("nova".into()));
 }
 
-#[tokio::test]
-async fn a_barred_caller_is_cut_off() {
+#[tokio::test(start_paused = true)]
+async fn any_other_failure_gets_its_own_text_and_no_call() {
     let mut pair = Pair::new().await;
-    assert!(!password_works(&mut pair, "comet", "one too many").await);
-    assert!(pair.accepted.await.unwrap().is_err());
+    assert!(password_works(&mut pair, "comet", "unlucky").await);
+    let mut channel = pair.client.channel_open_session().await.unwrap();
+    channel.request_shell(false).await.unwrap();
+    let told = (b"The disk is full.\r\n".to_vec(), Some(1));
+    assert_eq!(read_to_end(&mut channel).await, told);
+    let outcome = pair.accepted.await.unwrap();
+    assert!(matches!(outcome, Err(HandshakeError::Refused(_))));
+}
+
+/// Answers the prompt with a password whose check is slow, and expects the word that follows.
+async fn expect_to_wait(pair: &mut Pair, password: &str) {
+    let client = &mut pair.client;
+    let asking = client.authenticate_keyboard_interactive_start("comet", None);
+    asking.await.unwrap();
+    let began = Instant::now();
+    let reply = client.authenticate_keyboard_interactive_respond(vec![password.into()]);
+    let Reply::InfoRequest {
+        instructions,
+        prompts,
+        ..
+    } = reply.await.unwrap()
+    else {
+        panic!("no word");
+    };
+    assert!(instructions.contains("One moment") && prompts.is_empty());
+    assert_eq!(began.elapsed().as_secs(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_caller_whose_check_is_slow_gets_a_word_and_then_the_verdict() {
+    let mut pair = Pair::new().await;
+    for (password, works) in [("slow wrong", false), ("slow right", true)] {
+        expect_to_wait(&mut pair, password).await;
+        let reply = pair
+            .client
+            .authenticate_keyboard_interactive_respond(vec![]);
+        assert_eq!(matches!(reply.await.unwrap(), Reply::Success), works);
+    }
+    assert_eq!(pair.shell().await.1.login, Login::Player(7));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_answer_to_that_word_is_not_taken_for_another_password() {
+    let mut pair = Pair::new().await;
+    let began = Instant::now();
+    expect_to_wait(&mut pair, "slow right").await;
+    let reply = pair
+        .client
+        .authenticate_keyboard_interactive_respond(vec!["wrong".into()]);
+    assert!(matches!(reply.await.unwrap(), Reply::Success));
+    assert!(began.elapsed() >= SLOW_CHECK);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_paramiko_that_asks_for_the_service_only_once_may_try_again() {
+    let mut pair = Pair::with(named("paramiko_3.4.0")).await;
+    assert!(!password_works(&mut pair, "comet", "wrong").await);
+    tokio::time::sleep(SLOW_CHECK).await;
+    assert!(password_works(&mut pair, "comet", "slow right").await);
+    assert_eq!(pair.shell().await.1.login, Login::Player(7));
 }
 
 #[tokio::test]

@@ -3,26 +3,12 @@
 use std::future::poll_fn;
 use std::time::Duration;
 
-use russh::{Channel, ChannelMsg, client};
-use term::Size;
+use russh::{ChannelMsg, client};
 use term::link::{Incoming, Link};
+use term::{Ended, Relay, Session, Size};
+use tokio::time::timeout;
 
-use crate::support::{Pair, receive};
-
-/// All that the client is sent until the channel closes, and the exit status.
-async fn read_to_end(channel: &mut Channel<client::Msg>) -> (Vec<u8>, Option<u32>) {
-    let (mut output, mut status) = (Vec::new(), None);
-    while let Some(message) = channel.wait().await {
-        match message {
-            ChannelMsg::Data { data } | ChannelMsg::ExtendedData { data, .. } => {
-                output.extend(data)
-            }
-            ChannelMsg::ExitStatus { exit_status } => status = Some(exit_status),
-            _ => {}
-        }
-    }
-    (output, status)
-}
+use crate::support::{Pair, named, read_to_end, receive};
 
 #[tokio::test]
 async fn the_terminal_its_size_the_command_and_keys_arrive_in_order() {
@@ -86,13 +72,10 @@ async fn a_refusal_gives_its_reason_and_fails() {
 async fn flushing_waits_for_a_caller_who_is_not_reading() {
     let mut pair = Pair::newcomer().await;
     let (_unread, mut call) = pair.shell().await;
-    for _ in 0..1000 {
+    for _ in 0..2000 {
         call.link.send(&[b'x'; 100]);
         let flush = poll_fn(|cx| call.link.poll_flush(cx));
-        if tokio::time::timeout(Duration::from_secs(1), flush)
-            .await
-            .is_err()
-        {
+        if timeout(Duration::from_secs(1), flush).await.is_err() {
             return assert_eq!(call.link.backlog(), 100);
         }
     }
@@ -121,4 +104,129 @@ async fn there_is_no_file_transfer_forwarding_or_second_channel() {
     let port = listener.local_addr().unwrap().port().into();
     let tunnel = client.channel_open_direct_tcpip("127.0.0.1", port, "127.0.0.1", 0);
     assert!(tunnel.await.is_err());
+}
+
+#[tokio::test(start_paused = true)]
+async fn any_number_of_resizes_and_keys_may_come_before_the_shell() {
+    let mut pair = Pair::newcomer().await;
+    let channel = pair.client.channel_open_session().await.unwrap();
+    for columns in 41..=140 {
+        channel.window_change(columns, 30, 0, 0).await.unwrap();
+        channel.data(&b"x"[..]).await.unwrap();
+    }
+    channel.request_shell(false).await.unwrap();
+    let mut session = Session::new(Box::new(pair.call().await.link));
+    for _ in 0..100 {
+        session.key().await.unwrap();
+    }
+    assert_eq!(Some(session.size()), Size::reported(140, 30));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_long_paste_is_echoed_whole_by_a_door_that_reads_only_after_writing() {
+    // With PuTTY's small window, output has to wait for word that comes behind the paste.
+    for (window_size, length) in [(2 << 20, 1_500_000), (16 * 1024, 400_000)] {
+        let config = client::Config {
+            window_size,
+            ..client::Config::default()
+        };
+        let mut pair = Pair::newcomer_with(config).await;
+        let (channel, call) = pair.shell().await;
+        let (mut screen, keyboard) = channel.split();
+        let mut session = Session::new(Box::new(call.link));
+        session.begin_relay().await.unwrap();
+        let door = async {
+            let mut sending = false;
+            loop {
+                match session.relay(!sending, sending).await.unwrap() {
+                    Relay::Input(keys) => session.send_raw(&keys),
+                    _ => assert!(sending),
+                }
+                sending = !sending;
+            }
+        };
+        let paste = vec![b'x'; length];
+        let watching = async {
+            let mut echoed = 0;
+            while echoed < length {
+                if let ChannelMsg::Data { data } = screen.wait().await.unwrap() {
+                    echoed += data.len();
+                }
+            }
+            echoed
+        };
+        let caller = async { tokio::join!(keyboard.data(&paste[..]), watching).1 };
+        tokio::select! {
+            echoed = timeout(Duration::from_secs(1), caller) => assert_eq!(echoed, Ok(length), "{window_size}"),
+            () = door => {}
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn packets_that_hold_no_key_count_as_a_flood_too() {
+    let mut pair = Pair::newcomer().await;
+    let (channel, call) = pair.shell().await;
+    let mut session = Session::new(Box::new(call.link));
+    let caller = async {
+        for _ in 0..300 {
+            channel
+                .set_env(false, "PAD", "x".repeat(1000))
+                .await
+                .unwrap();
+        }
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    };
+    tokio::select! {
+        ended = session.key() => assert_eq!(ended, Err(Ended::Flooding)),
+        () = caller => panic!("the flood was not noticed"),
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_flood_before_the_call_ends_the_connection() {
+    let pair = Pair::newcomer().await;
+    let channel = pair.client.channel_open_session().await.unwrap();
+    for _ in 0..1000 {
+        if channel
+            .set_env(false, "PAD", "x".repeat(1000))
+            .await
+            .is_err()
+        {
+            break;
+        }
+    }
+    let outcome = pair.accepted.await.unwrap();
+    assert!(matches!(
+        outcome,
+        Err(doorsrv_ssh::HandshakeError::Protocol(_))
+    ));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_quiet_line_stays_up_and_a_dead_one_ends_within_a_minute() {
+    let mut pair = Pair::newcomer_with(named("OpenSSH_9.2")).await;
+    let (_channel, call) = pair.shell().await;
+    let mut session = Session::new(Box::new(call.link));
+    assert!(
+        timeout(Duration::from_secs(601), session.key())
+            .await
+            .is_err()
+    );
+    pair.cut.take().unwrap().send(()).unwrap();
+    let ended = timeout(Duration::from_secs(59), session.key()).await;
+    assert_eq!(ended, Ok(Err(Ended::HungUp)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_may_not_answer_is_not_cut_off_for_its_silence() {
+    let mut pair = Pair::newcomer_with(named("cryptlib")).await;
+    let (_channel, call) = pair.shell().await;
+    pair.cut.take().unwrap().send(()).unwrap();
+    let mut session = Session::new(Box::new(call.link));
+    assert!(
+        timeout(Duration::from_secs(600), session.key())
+            .await
+            .is_err()
+    );
 }

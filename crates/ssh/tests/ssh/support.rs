@@ -7,11 +7,15 @@ use std::time::Duration;
 use async_trait::async_trait;
 use doorsrv_ssh::{Accounts, Call, HandshakeError, Server, SshLink, Verdict};
 use russh::keys::PublicKeyOrCertificate;
-use russh::{Channel, client};
+use russh::{Channel, ChannelMsg, SshId, client};
 use term::link::{Incoming, Link};
+use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
 pub const LOGIN_TIME: Duration = Duration::from_secs(120);
+
+/// How long it takes to check a password that begins with "slow".
+pub const SLOW_CHECK: Duration = Duration::from_secs(20);
 
 pub static SERVER: LazyLock<Server> =
     LazyLock::new(|| Server::open(tempfile::tempdir().unwrap().path()).unwrap());
@@ -27,9 +31,12 @@ impl Accounts for OneAccount {
     }
 
     async fn check(&self, _name: &str, password: &str) -> Verdict<u32> {
-        match password {
+        if password.starts_with("slow") {
+            tokio::time::sleep(SLOW_CHECK).await;
+        }
+        match password.trim_start_matches("slow ") {
             "right" => Verdict::Right(7),
-            "one too many" => Verdict::Barred,
+            "unlucky" => Verdict::Refused("The disk is full.".into()),
             _ => Verdict::Wrong,
         }
     }
@@ -49,6 +56,8 @@ impl client::Handler for AnyKey {
 pub struct Pair {
     pub client: client::Handle<AnyKey>,
     pub accepted: JoinHandle<Result<Call<u32>, HandshakeError>>,
+    /// Sending on this makes the line die without closing.
+    pub cut: Option<oneshot::Sender<()>>,
 }
 
 impl Pair {
@@ -57,16 +66,34 @@ impl Pair {
     }
 
     pub async fn with(config: client::Config) -> Self {
-        let (near, far) = tokio::io::duplex(4096);
+        // Like a socket, the line holds more than our window lets a client send. russh's client
+        // does not read while it waits to write.
+        let (near, mut from_client) = tokio::io::duplex(128 * 1024);
+        let (mut to_server, far) = tokio::io::duplex(4096);
+        let (cut, was_cut) = oneshot::channel();
+        tokio::spawn(async move {
+            tokio::select! {
+                _ = tokio::io::copy_bidirectional(&mut from_client, &mut to_server) => {}
+                Ok(()) = was_cut => std::future::pending().await,
+            }
+        });
         let accepted = tokio::spawn(SERVER.accept(far, OneAccount, LOGIN_TIME));
         let client = client::connect_stream(Arc::new(config), near, AnyKey)
             .await
             .unwrap();
-        Self { client, accepted }
+        Self {
+            client,
+            accepted,
+            cut: Some(cut),
+        }
     }
 
     pub async fn newcomer() -> Self {
-        let mut pair = Self::new().await;
+        Self::newcomer_with(client::Config::default()).await
+    }
+
+    pub async fn newcomer_with(config: client::Config) -> Self {
+        let mut pair = Self::with(config).await;
         assert!(
             pair.client
                 .authenticate_none("new")
@@ -92,4 +119,27 @@ impl Pair {
 pub async fn receive(link: &mut SshLink) -> (Incoming, Vec<u8>) {
     let mut data = Vec::new();
     (poll_fn(|cx| link.poll_receive(cx, &mut data)).await, data)
+}
+
+/// All that the client is sent until the channel closes, and the exit status.
+pub async fn read_to_end(channel: &mut Channel<client::Msg>) -> (Vec<u8>, Option<u32>) {
+    let (mut output, mut status) = (Vec::new(), None);
+    while let Some(message) = channel.wait().await {
+        match message {
+            ChannelMsg::Data { data } | ChannelMsg::ExtendedData { data, .. } => {
+                output.extend(data)
+            }
+            ChannelMsg::ExitStatus { exit_status } => status = Some(exit_status),
+            _ => {}
+        }
+    }
+    (output, status)
+}
+
+/// A client that gives this name for itself.
+pub fn named(software: &str) -> client::Config {
+    client::Config {
+        client_id: SshId::Standard(format!("SSH-2.0-{software}").into()),
+        ..client::Config::default()
+    }
 }
