@@ -214,12 +214,12 @@ fn chromium_on_a_phone_does_the_same_by_touch() {
     play_in_chromium("phone");
 }
 
-/// Runs one test of `redial.js`. Whenever it asks, the board restarts without `settings`.
+/// Runs one test of `redial.js`. Whenever it asks, the board restarts on the same port.
 fn redial_in_chromium(test: &str, settings: &str) {
     let board = board_for_chromium(settings);
     let mut daemon = board.start();
     let address = daemon.address("Web");
-    let config = format!("[web]\nlisten = '{address}'\nxterm_folder = 'xterm'\n");
+    let config = format!("[web]\nlisten = '{address}'\nxterm_folder = 'xterm'\n{settings}");
     board.write("config/doorsrv.toml", config);
 
     let mut node = browser("redial.js", &daemon);
@@ -242,7 +242,7 @@ fn chromium_redials_by_itself_after_a_restart_and_draws_the_new_call() {
 #[test]
 #[ignore = "needs chromium, and npm ci in crates/web"]
 fn chromium_draws_the_call_after_one_that_timed_out() {
-    redial_in_chromium("timeout", "[limits]\nlogin_seconds = 2\n");
+    redial_in_chromium("timeout", "[limits]\nidle_minutes = 1\n");
 }
 
 #[test]

@@ -12,7 +12,7 @@ import { expect, expectDrawn, inChromium, photograph } from "./support.js";
 
 const [url, test] = process.argv.slice(2);
 
-/** The board comes back on the same port, with its usual limits. */
+/** The board comes back on the same port. */
 async function restartBoard() {
   console.log("restart");
   await once(process.stdin.resume(), "data");
@@ -52,14 +52,12 @@ const TESTS = {
   },
 
   async timeout(page) {
-    await page.goto(url);
-    // The farewell scrolls the sign-up form further than it does the welcome screen.
-    await expect(page, /[a-z]/);
-    await page.keyboard.type("N");
-    await page.waitForSelector("#redial");
+    await expectNewCall(page, () => page.goto(url));
+    await page.keyboard.type("G");
+    // The shortest idle limit is a minute.
+    await page.waitForSelector("#redial", { timeout: 180_000 });
+    await expect(page, /idle for too long/);
     await photograph(page, "timed-out");
-    // Another farewell would put a black screen right, so the next call must not time out.
-    await restartBoard();
     await expectNewCall(page, () => page.click("#redial"));
   },
 
