@@ -1,0 +1,295 @@
+//! Drives that are host folders, and that reach nothing outside them.
+//!
+//! A path is walked one name at a time from the folder's own descriptor, and no step follows
+//! a symbolic link. DOS sees only plain files and directories whose names it can spell.
+
+use std::collections::BTreeMap;
+use std::os::fd::OwnedFd;
+use std::{fs, io};
+
+use nix::dir::Dir;
+use nix::errno::Errno;
+use nix::fcntl::{AtFlags, OFlag, openat, renameat};
+use nix::libc;
+use nix::sys::stat::{FileStat, Mode as Permissions, fchmod, fstat, fstatat, mkdirat};
+use nix::sys::statvfs::fstatvfs;
+use nix::unistd::{UnlinkatFlags, unlinkat};
+
+use super::share::{SharedFile, local_time};
+use super::{Access, Disposition, DosError, Drive, Entry, File, Files, Mode, Name, Path, Pattern};
+
+/// A FAT directory holds no more than this.
+const MOST_ENTRIES: usize = 65_535;
+const CONFINED: OFlag = (OFlag::O_NOFOLLOW.union(OFlag::O_CLOEXEC))
+    .union(OFlag::O_NONBLOCK)
+    .union(OFlag::O_NOCTTY);
+
+/// Host folders as drives. Names match in any letter case, and new ones are in capitals.
+#[derive(Default)]
+pub struct Folders {
+    drives: Vec<(Drive, OwnedFd)>,
+    aliases: Vec<(Path, Drive)>,
+}
+
+/// Where a name is, or would be, on the host.
+struct Place {
+    folder: OwnedFd,
+    name: String,
+    found: Option<FileStat>,
+}
+
+impl Folders {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes `folder` the root of `drive`.
+    pub fn mount(mut self, drive: Drive, folder: impl AsRef<std::path::Path>) -> io::Result<Self> {
+        let flags = OFlag::O_DIRECTORY | OFlag::O_CLOEXEC;
+        let root = nix::fcntl::open(folder.as_ref(), flags, Permissions::empty())?;
+        self.drives.insert(0, (drive, root));
+        Ok(self)
+    }
+
+    /// Makes `path` another name for the root of `drive`, for a door whose files still say
+    /// where it once was, such as `C:\BBS\DOORS\LORD`.
+    pub fn alias(mut self, path: Path, drive: Drive) -> Self {
+        self.aliases.push((path, drive));
+        self
+    }
+
+    fn locate<'a>(&self, path: &'a Path) -> Result<(&OwnedFd, &'a [Name]), DosError> {
+        let aliases = self.aliases.iter().filter(|a| a.0.drive == path.drive);
+        let (drive, names) = aliases
+            .filter_map(|(alias, drive)| Some((*drive, path.names.strip_prefix(&*alias.names)?)))
+            .min_by_key(|(_, rest)| rest.len())
+            .unwrap_or((path.drive, &path.names));
+        let root = self.drives.iter().find(|(mounted, _)| *mounted == drive);
+        Ok((&root.ok_or(DosError::PathNotFound)?.1, names))
+    }
+
+    fn place(&self, path: &Path) -> Result<Place, DosError> {
+        let (root, names) = self.locate(path)?;
+        let (last, parents) = names.split_last().ok_or(DosError::AccessDenied)?;
+        let folder = descend(root, parents)?;
+        let (name, found) = match find(&folder, *last) {
+            Some((name, stat)) => (name, Some(stat)),
+            None => (last.to_string(), None),
+        };
+        Ok(Place {
+            folder,
+            name,
+            found,
+        })
+    }
+}
+
+impl Place {
+    fn stat(&self) -> Result<&FileStat, DosError> {
+        self.found.as_ref().ok_or(DosError::FileNotFound)
+    }
+
+    fn open(&self, flags: OFlag) -> Result<fs::File, DosError> {
+        let permissions = Permissions::from_bits_truncate(0o666);
+        let file = openat(&self.folder, &*self.name, flags | CONFINED, permissions);
+        let file = fs::File::from(file.map_err(translate)?);
+        match file.metadata() {
+            Ok(metadata) if metadata.is_file() => Ok(file),
+            _ => Err(DosError::AccessDenied),
+        }
+    }
+
+    /// Keeps every other handle off the file while it is deleted or renamed.
+    fn seize(&self) -> Result<SharedFile, DosError> {
+        let (access, deny) = (Access::NONE, Access::BOTH);
+        SharedFile::claim(self.open(OFlag::O_RDONLY)?, Mode { access, deny })
+    }
+}
+
+impl Files for Folders {
+    fn has_drive(&self, drive: Drive) -> bool {
+        self.drives.iter().any(|(mounted, _)| *mounted == drive)
+            || self.aliases.iter().any(|(alias, _)| alias.drive == drive)
+    }
+
+    fn entry(&self, path: &Path) -> Result<Entry, DosError> {
+        let name = path.name().ok_or(DosError::FileNotFound)?;
+        let stat = match self.locate(path)? {
+            (root, []) => fstat(root).map_err(translate)?,
+            _ => *self.place(path)?.stat()?,
+        };
+        Ok(describe(name, &stat))
+    }
+
+    fn list(&self, directory: &Path, pattern: &Pattern) -> Result<Vec<Entry>, DosError> {
+        let (root, names) = self.locate(directory)?;
+        let entries = scan(&descend(root, names)?, |name| pattern.matches(name));
+        let described = entries
+            .iter()
+            .map(|(name, (_, stat))| describe(*name, stat));
+        Ok(described.collect())
+    }
+
+    fn open(&self, path: &Path, mode: Mode, how: Disposition) -> Result<Box<dyn File>, DosError> {
+        let place = self.place(path)?;
+        let writes = mode.access.write || how == Disposition::Replace;
+        let file = match (&place.found, how) {
+            (None, Disposition::Existing) => Err(DosError::FileNotFound),
+            (Some(_), Disposition::New) => Err(DosError::FileExists),
+            (None, Disposition::New) => place.open(OFlag::O_RDWR | OFlag::O_CREAT | OFlag::O_EXCL),
+            (None, _) => place.open(OFlag::O_RDWR | OFlag::O_CREAT),
+            (Some(stat), _) if writes && is_read_only(stat) => Err(DosError::AccessDenied),
+            (Some(_), _) if writes => place.open(OFlag::O_RDWR),
+            // The host gives an exclusive record lock only on a file that is open for writing.
+            (Some(_), _) => (place.open(OFlag::O_RDWR)).or_else(|_| place.open(OFlag::O_RDONLY)),
+        };
+        let mut file = SharedFile::claim(file?, mode)?;
+        // Emptying must wait until it is known that no other node denies it.
+        if how == Disposition::Replace && place.found.is_some() {
+            file.resize(0)?;
+        }
+        Ok(Box::new(file))
+    }
+
+    fn remove(&self, path: &Path) -> Result<(), DosError> {
+        let place = self.place(path)?;
+        if is_read_only(place.stat()?) {
+            return Err(DosError::AccessDenied);
+        }
+        let _seized = place.seize()?;
+        unlinkat(&place.folder, &*place.name, UnlinkatFlags::NoRemoveDir).map_err(translate)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> Result<(), DosError> {
+        if from.drive != to.drive {
+            return Err(DosError::NotSameDevice);
+        }
+        let (from, to) = (self.place(from)?, self.place(to)?);
+        let is_file = !is_directory(from.stat()?);
+        // What DOS cannot see, such as a link, must not be replaced either.
+        if to.found.is_some() || look(&to.folder, &to.name).is_ok() {
+            return Err(DosError::AccessDenied);
+        }
+        let _seized = is_file.then(|| from.seize()).transpose()?;
+        renameat(&from.folder, &*from.name, &to.folder, &*to.name).map_err(translate)
+    }
+
+    fn make_directory(&self, path: &Path) -> Result<(), DosError> {
+        let place = self.place(path)?;
+        let permissions = Permissions::from_bits_truncate(0o777);
+        mkdirat(&place.folder, &*place.name, permissions).or(Err(DosError::AccessDenied))
+    }
+
+    fn remove_directory(&self, path: &Path) -> Result<(), DosError> {
+        let place = self.place(path)?;
+        (place.found.filter(is_directory)).ok_or(DosError::PathNotFound)?;
+        unlinkat(&place.folder, &*place.name, UnlinkatFlags::RemoveDir)
+            .or(Err(DosError::AccessDenied))
+    }
+
+    fn set_read_only(&self, path: &Path, read_only: bool) -> Result<(), DosError> {
+        let place = self.place(path)?;
+        let stat = place.stat()?;
+        if is_directory(stat) || is_read_only(stat) == read_only {
+            return Ok(());
+        }
+        let bits = stat.st_mode & 0o777;
+        let bits = if read_only {
+            bits & !0o222
+        } else {
+            bits | 0o200
+        };
+        let file = place.open(OFlag::O_RDONLY)?;
+        fchmod(file, Permissions::from_bits_truncate(bits)).map_err(translate)
+    }
+
+    fn free_space(&self, drive: Drive) -> Result<u64, DosError> {
+        let space = fstatvfs(self.locate(&Path::root(drive))?.0).map_err(translate)?;
+        let bytes = u128::from(space.blocks_available()) * u128::from(space.fragment_size());
+        Ok(bytes.try_into().unwrap_or(u64::MAX))
+    }
+}
+
+fn descend(root: &OwnedFd, names: &[Name]) -> Result<OwnedFd, DosError> {
+    let mut folder = root.try_clone().or(Err(DosError::TooManyFiles))?;
+    for name in names {
+        let (name, _) = find(&folder, *name).ok_or(DosError::PathNotFound)?;
+        let flags = OFlag::O_DIRECTORY | CONFINED;
+        folder =
+            openat(&folder, &*name, flags, Permissions::empty()).or(Err(DosError::PathNotFound))?;
+    }
+    Ok(folder)
+}
+
+/// The host's spelling of a name. The two usual spellings spare a reading of the folder.
+fn find(folder: &OwnedFd, name: Name) -> Option<(String, FileStat)> {
+    let capitals = name.to_string();
+    let small = capitals.to_ascii_lowercase();
+    [capitals, small]
+        .into_iter()
+        .find_map(|host| visible(folder, host))
+        .or_else(|| scan(folder, |other| *other == name).remove(&name))
+}
+
+/// Reads a folder. Of names that differ only in case it keeps the one that `find` prefers.
+fn scan(folder: &OwnedFd, wanted: impl Fn(&Name) -> bool) -> BTreeMap<Name, (String, FileStat)> {
+    let mut found = BTreeMap::<Name, (String, FileStat)>::new();
+    let flags = OFlag::O_DIRECTORY | CONFINED;
+    let Ok(mut dir) = Dir::openat(folder, ".", flags, Permissions::empty()) else {
+        return found;
+    };
+    let rank = |host: &str| {
+        let has = |test: fn(&u8) -> bool| host.as_bytes().iter().any(test);
+        let cases = (has(u8::is_ascii_lowercase), has(u8::is_ascii_uppercase));
+        (cases, host.to_owned())
+    };
+    for entry in dir.iter().map_while(Result::ok).take(MOST_ENTRIES) {
+        if let Ok(host) = entry.file_name().to_str()
+            && let Some(name) = Name::from_host(host).filter(&wanted)
+            && found.get(&name).is_none_or(|old| rank(host) < rank(&old.0))
+            && let Some(file) = visible(folder, host.to_owned())
+        {
+            found.insert(name, file);
+        }
+    }
+    found
+}
+
+fn look(folder: &OwnedFd, host: &str) -> nix::Result<FileStat> {
+    fstatat(folder, host, AtFlags::AT_SYMLINK_NOFOLLOW)
+}
+
+fn visible(folder: &OwnedFd, host: String) -> Option<(String, FileStat)> {
+    let stat = look(folder, &host).ok()?;
+    matches!(stat.st_mode & libc::S_IFMT, libc::S_IFREG | libc::S_IFDIR).then_some((host, stat))
+}
+
+fn is_directory(stat: &FileStat) -> bool {
+    stat.st_mode & libc::S_IFMT == libc::S_IFDIR
+}
+
+fn is_read_only(stat: &FileStat) -> bool {
+    stat.st_mode & 0o222 == 0
+}
+
+fn describe(name: Name, stat: &FileStat) -> Entry {
+    let directory = is_directory(stat);
+    let size = u32::try_from(stat.st_size).unwrap_or(u32::MAX);
+    Entry {
+        name,
+        directory,
+        read_only: is_read_only(stat),
+        size: if directory { 0 } else { size },
+        modified: local_time(stat.st_mtime),
+    }
+}
+
+fn translate(errno: Errno) -> DosError {
+    match errno {
+        Errno::ENOENT => DosError::FileNotFound,
+        Errno::ENOTDIR => DosError::PathNotFound,
+        Errno::EEXIST => DosError::FileExists,
+        Errno::EMFILE | Errno::ENFILE => DosError::TooManyFiles,
+        _ => DosError::AccessDenied,
+    }
+}

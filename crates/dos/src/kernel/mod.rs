@@ -1,0 +1,217 @@
+//! DOS 5: the state that its calls share, and the table that leads to each of them.
+
+pub mod arena;
+mod console;
+mod directory_calls;
+mod fcb;
+mod handle_calls;
+mod handles;
+mod information;
+mod process;
+mod program;
+mod search;
+mod stamp;
+
+use std::time::Duration;
+
+pub use handles::{Device, Open};
+pub use process::{COMMAND, Launch};
+
+use crate::files::{Directories, DosError, Drive, Files, Path};
+use crate::pc::{Flow, Pc};
+use console::Console;
+use handles::Table;
+use search::Searches;
+
+/// How long a call waits for another node to let go of a file. Real doors were written for a
+/// few callers on slow lines, and many treat the first refusal as "the file is missing".
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Why a call did not simply succeed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Error(DosError),
+    /// Another node is in the way, and will probably not be for long.
+    Rival(DosError),
+    Flow(Flow),
+}
+
+pub type Call<T = ()> = Result<T, Halt>;
+
+const BLOCKED: Halt = Halt::Flow(Flow::Blocked);
+
+pub struct Kernel {
+    pub files: Box<dyn Files>,
+    pub directories: Directories,
+    /// The segment of the running process.
+    pub psp: u16,
+    /// How the last process ended: its errorlevel, and above that the manner.
+    pub result: u16,
+    /// The last program that was started.
+    pub program: String,
+    /// The far pointer to the buffer that searches fill.
+    transfer: u32,
+    strategy: u16,
+    table: Table,
+    searches: Searches,
+    console: Console,
+    error: Option<DosError>,
+    /// The stack of the call that is waiting for another node, and when it began to.
+    waiting: Option<(u32, Duration)>,
+    checks_break: bool,
+    verifies: bool,
+    has_ems: bool,
+}
+
+impl From<DosError> for Halt {
+    fn from(error: DosError) -> Self {
+        if error.is_conflict() {
+            Self::Rival(error)
+        } else {
+            Self::Error(error)
+        }
+    }
+}
+
+impl Kernel {
+    pub fn install(pc: &mut Pc, files: Box<dyn Files>, has_ems: bool) -> Self {
+        arena::install(&mut pc.memory);
+        information::install(pc);
+        Self {
+            files,
+            directories: Directories::new(),
+            psp: 0,
+            result: 0,
+            program: String::new(),
+            transfer: 0,
+            strategy: 0,
+            table: Table::default(),
+            searches: Searches::default(),
+            console: Console::default(),
+            error: None,
+            waiting: None,
+            checks_break: false,
+            verifies: false,
+            has_ems,
+        }
+    }
+
+    /// Serves an interrupt, if it is one of DOS's.
+    pub fn serve(&mut self, pc: &mut Pc, vector: u8) -> Option<Flow> {
+        match vector {
+            0x20 | 0x22 => return Some(self.terminate(pc, 0)),
+            0x21 => return Some(self.call(pc)),
+            0x27 => return Some(self.stay_resident(pc, pc.cpu.dx().div_ceil(16), 0)),
+            0x28 => pc.give_way(),
+            0x29 => pc.print(&[pc.cpu.al()]),
+            // A zero AH says that there is no network, and the rest only tell one what DOS does.
+            0x2A => {}
+            0x2F => information::multiplex(pc),
+            _ => return None,
+        }
+        Some(Flow::Done)
+    }
+
+    fn call(&mut self, pc: &mut Pc) -> Flow {
+        let (function, frame) = (pc.cpu.ah(), pc.frame());
+        // The calls that date from DOS 1 leave the carry flag alone.
+        if function >= 0x38 && !matches!(function, 0x50 | 0x51 | 0x52 | 0x54 | 0x62 | 0x6D..) {
+            pc.return_carry(false);
+        }
+        let outcome = self.dispatch(pc, function);
+        let began = self.waiting.take_if(|waiting| waiting.0 == frame);
+        let error = match outcome {
+            Ok(()) => return Flow::Done,
+            Err(Halt::Flow(flow)) => return flow,
+            Err(Halt::Error(error)) => error,
+            Err(Halt::Rival(error)) => {
+                let since = began.map_or(pc.now(), |waiting| waiting.1);
+                let waited = pc.now() - since;
+                if waited < PATIENCE {
+                    self.waiting = Some((frame, since));
+                    // The uneven part keeps two nodes from trying in step with each other.
+                    let uneven = Duration::from_micros(u64::from(pc.now().subsec_nanos()) % 997);
+                    return Flow::Until(pc.now() + waited / 8 + uneven + Duration::from_millis(1));
+                }
+                error
+            }
+        };
+        self.error = Some(error);
+        // Only the locking call is new enough to return these. The rest keep them for call 59.
+        let old = error.is_conflict() && function != 0x5C;
+        pc.cpu
+            .set_ax(if old { DosError::AccessDenied } else { error } as u16);
+        pc.return_carry(true);
+        Flow::Done
+    }
+
+    fn dispatch(&mut self, pc: &mut Pc, function: u8) -> Call {
+        match function {
+            0x01..=0x0C => self.character_call(pc, function),
+            0x0F..=0x17 | 0x21..=0x24 | 0x27..=0x29 => self.fcb_call(pc, function),
+            0x0E | 0x19 | 0x36 | 0x39..=0x3B | 0x41 | 0x43 | 0x47 | 0x56 | 0x60 | 0x69 => {
+                pc.idle.file_call();
+                self.directory_call(pc, function)
+            }
+            0x3C..=0x40 | 0x42 | 0x44..=0x46 | 0x57 | 0x5A..=0x5C | 0x67 | 0x68 | 0x6A | 0x6C => {
+                pc.idle.file_call();
+                self.handle_call(pc, function)
+            }
+            0x1A | 0x2F | 0x4E | 0x4F => self.search_call(pc, function),
+            0x48..=0x4A | 0x58 => self.memory_call(pc, function),
+            0x00 | 0x26 | 0x31 | 0x4B..=0x4D | 0x50 | 0x51 | 0x55 | 0x62 => {
+                self.process_call(pc, function)
+            }
+            _ => self.information_call(pc, function),
+        }
+    }
+
+    fn memory_call(&mut self, pc: &mut Pc, function: u8) -> Call {
+        let (cpu, memory) = (&mut pc.cpu, &mut pc.memory);
+        match (function, cpu.al()) {
+            (0x48, _) => match arena::allocate(memory, cpu.bx(), self.psp, self.strategy) {
+                Ok(segment) => cpu.set_ax(segment),
+                Err(error) => {
+                    cpu.set_bx(arena::largest(memory)?);
+                    return Err(error.into());
+                }
+            },
+            (0x49, _) => arena::free(memory, cpu.es())?,
+            (0x4A, _) => {
+                let size = arena::resize(memory, cpu.es(), cpu.bx())?;
+                if size < cpu.bx() {
+                    cpu.set_bx(size);
+                    return Err(DosError::NoMemory.into());
+                }
+                cpu.set_ax(cpu.es());
+            }
+            (_, 0) => cpu.set_ax(self.strategy),
+            (_, 1) => self.strategy = cpu.bx(),
+            // There are no upper memory blocks to link in.
+            (_, 2) => cpu.set_al(0),
+            (_, 3) if cpu.bx() == 0 => {}
+            _ => return Err(DosError::InvalidFunction.into()),
+        }
+        Ok(())
+    }
+
+    /// The path that a program has at `address`.
+    fn path_at(&self, pc: &Pc, address: u32) -> Result<Path, DosError> {
+        match &*pc.string(address, 0, 128) {
+            [] => Err(DosError::PathNotFound),
+            text => self.directories.resolve(text),
+        }
+    }
+
+    /// The drive that a call names, where 0 is the current one and 1 is A.
+    fn numbered_drive(&self, number: u8) -> Result<Drive, DosError> {
+        let drive = (number.checked_sub(1)).map_or(Some(self.directories.drive), Drive::from_index);
+        (drive.filter(|&drive| self.files.has_drive(drive))).ok_or(DosError::InvalidDrive)
+    }
+}
+
+/// Reports a call whose function is in AX, and gives the error with which DOS refuses it.
+fn unknown_subfunction(pc: &mut Pc) -> Halt {
+    pc.lacks_subfunction(0x21);
+    DosError::InvalidFunction.into()
+}

@@ -1,0 +1,321 @@
+//! COMMAND.COM: batch files, and a prompt for the sysop.
+//!
+//! A shell is a real process, whose program only asks for the next command again and again.
+//! Each step does one thing, so the host keeps control even of a batch file that never ends.
+
+mod builtins;
+mod file_commands;
+mod parse;
+mod programs;
+mod redirect;
+
+use text::cp437;
+
+pub use parse::{Environment, encode_environment};
+
+use crate::files::{DosError, Scratch};
+use crate::kernel::{Device, Halt, Kernel, Open};
+use crate::outcome::Failure;
+use crate::pc::{Flow, Pc};
+use parse::{Condition, Statement};
+use redirect::Redirected;
+
+const DEEPEST: usize = 16;
+/// The most commands that FOR and pipes may have waiting.
+const MOST_QUEUED: usize = 4096;
+
+/// Where commands come from. The last source is read first.
+enum Source {
+    Batch(Batch),
+    /// Commands that are ready to run, last first.
+    Queue(Vec<String>),
+    /// A command that reads what the one before it wrote.
+    Pipe(String, Scratch),
+}
+
+struct Batch {
+    lines: Vec<String>,
+    next: usize,
+    arguments: Vec<String>,
+}
+
+/// What the shell is waiting for.
+enum Pending {
+    Program,
+    Key,
+    /// The key for CHOICE, and when to take the default.
+    Choice(Vec<u8>, Option<(u8, std::time::Duration)>),
+    Line,
+}
+
+pub struct Shell {
+    pub psp: u16,
+    /// Why the shell could not start the first program that it was asked to, if it started none.
+    pub failure: Option<Failure>,
+    environment: Environment,
+    sources: Vec<Source>,
+    pending: Option<Pending>,
+    redirected: Redirected,
+    errorlevel: u8,
+    has_run: bool,
+    echoes: bool,
+    /// It prompts for more when it has nothing left to do.
+    stays: bool,
+    /// Someone is at the keyboard.
+    attended: bool,
+    first: bool,
+}
+
+/// A shell at work on the machine.
+struct Step<'a> {
+    shell: &'a mut Shell,
+    kernel: &'a mut Kernel,
+    pc: &'a mut Pc,
+}
+
+impl Shell {
+    /// Starts as the running process. The first shell is given its command, which may be longer
+    /// than a PSP allows. The others find theirs after /C or /K.
+    pub fn start(kernel: &Kernel, pc: &Pc, first: Option<String>, attended: bool) -> Self {
+        let tail = cp437::decode(&kernel.tail(pc));
+        let after = |switch| Some(tail[tail.to_ascii_uppercase().find(switch)? + 2..].to_owned());
+        let once = first.clone().filter(|command| !command.trim().is_empty());
+        let once = once.or_else(|| after("/C"));
+        let environment = kernel.environment(pc, 0).unwrap_or_default();
+        Self {
+            psp: kernel.psp,
+            failure: None,
+            environment: parse::decode_environment(&environment),
+            stays: once.is_none(),
+            sources: vec![Source::Queue(
+                once.or_else(|| after("/K")).into_iter().collect(),
+            )],
+            pending: None,
+            redirected: Redirected::default(),
+            errorlevel: 0,
+            has_run: false,
+            echoes: true,
+            attended,
+            first: first.is_some(),
+        }
+    }
+
+    pub fn step(&mut self, kernel: &mut Kernel, pc: &mut Pc) -> Flow {
+        let shell = self;
+        match (Step { shell, kernel, pc }).take() {
+            Ok(()) => Flow::Done,
+            Err(flow) => flow,
+        }
+    }
+}
+
+impl Step<'_> {
+    fn take(&mut self) -> Result<(), Flow> {
+        if let Some(line) = self.finish_pending()? {
+            return self.run(&line, None);
+        }
+        self.shell.redirected.undo(self.kernel, self.pc);
+        // A batch file that loops until a file appears is waiting like any other program.
+        self.pc.idle.file_call();
+        self.pc.poll();
+        match self.shell.sources.pop() {
+            Some(Source::Batch(mut batch)) => {
+                let Some(line) = batch.lines.get(batch.next) else {
+                    return Ok(());
+                };
+                let line = parse::expand(line, &batch.arguments, &self.shell.environment);
+                batch.next += 1;
+                self.shell.sources.push(Source::Batch(batch));
+                let shown = line.trim();
+                if self.shell.echoes && !shown.is_empty() && !shown.starts_with(['@', ':']) {
+                    self.say(&format!("{}{shown}", self.prompt()));
+                }
+                self.run(&line, None)
+            }
+            Some(Source::Queue(mut lines)) => match lines.pop() {
+                Some(line) => {
+                    self.shell.sources.push(Source::Queue(lines));
+                    self.run(&line, None)
+                }
+                None => Ok(()),
+            },
+            Some(Source::Pipe(line, input)) => self.run(&line, Some(input)),
+            None if self.shell.stays && self.can_read() => {
+                self.shell.echoes = true;
+                self.print(&format!("\r\n{}", self.prompt()));
+                self.shell.pending = Some(Pending::Line);
+                Ok(())
+            }
+            None => self.exit(),
+        }
+    }
+
+    /// Completes what the last command began. At the prompt, that gives the next command.
+    fn finish_pending(&mut self) -> Result<Option<String>, Flow> {
+        let blocked = |halt| {
+            if let Halt::Flow(flow) = halt {
+                flow
+            } else {
+                Flow::Blocked
+            }
+        };
+        let mut typed = None;
+        match &self.shell.pending {
+            None => {}
+            Some(Pending::Program) => self.shell.errorlevel = self.kernel.result as u8,
+            Some(Pending::Key) => drop(self.kernel.character(self.pc, 0).map_err(blocked)?),
+            Some(Pending::Choice(keys, default)) => {
+                let key = match (self.kernel.character(self.pc, 0), default) {
+                    (Ok(0x1A), _) => keys.first().copied().unwrap_or(0),
+                    (Ok(key), _) => key.to_ascii_uppercase(),
+                    (Err(_), Some((key, due))) if self.pc.now() >= *due => *key,
+                    (Err(halt), _) => return Err(blocked(halt)),
+                };
+                let chosen = keys.iter().position(|&other| other == key);
+                self.shell.errorlevel = chosen.ok_or(Flow::Blocked)? as u8 + 1;
+                self.kernel.echo(self.pc, &[key, b'\r', b'\n']);
+            }
+            Some(Pending::Line) => {
+                let line = self.kernel.read_line(self.pc, 127).map_err(blocked)?;
+                self.print("\n");
+                typed = Some(if line == [0x1A] {
+                    "EXIT".into()
+                } else {
+                    cp437::decode(&line)
+                });
+            }
+        }
+        self.shell.pending = None;
+        Ok(typed)
+    }
+
+    /// Whether anything can come from standard input.
+    fn can_read(&mut self) -> bool {
+        let keyboard = matches!(
+            self.kernel.opened(self.pc, 0),
+            Ok(Open::Device(Device::Console))
+        );
+        self.shell.attended || !keyboard
+    }
+
+    fn exit(&mut self) -> Result<(), Flow> {
+        // Under DOS 5 a program that starts a shell never learns how the command went.
+        let code = if self.shell.first {
+            self.shell.errorlevel
+        } else {
+            0
+        };
+        Err(self.kernel.terminate(self.pc, code))
+    }
+
+    fn run(&mut self, line: &str, piped: Option<Scratch>) -> Result<(), Flow> {
+        let mut line = line.to_owned();
+        // Redirections wait until the conditions have passed, so a false one empties no file.
+        loop {
+            match parse::statement(&line) {
+                Statement::Nothing => return Ok(()),
+                Statement::If {
+                    negated,
+                    condition,
+                    then,
+                } if self.holds(&condition) != negated => line = then,
+                Statement::If { .. } => return Ok(()),
+                Statement::For {
+                    variable,
+                    items,
+                    body,
+                } => return Ok(self.repeat(variable, &items, &body)),
+                Statement::SyntaxError => return Ok(self.complain("Syntax error", &line)),
+                Statement::Command { .. } => break,
+            }
+        }
+        let (command, mut redirections) = parse::redirections(&line);
+        let pipe = redirections
+            .piped_to
+            .take()
+            .map(|rest| (rest, Scratch::default()));
+        let output = pipe.as_ref().map(|pipe| pipe.1.clone());
+        let applied =
+            (self.shell.redirected).apply(self.kernel, self.pc, &redirections, piped, output);
+        if let Err(error) = applied {
+            return Ok(self.complain(&error.to_string(), &line));
+        }
+        if let Some((rest, scratch)) = pipe {
+            self.push(Source::Pipe(rest, scratch));
+        }
+        match parse::statement(&command) {
+            Statement::Command { name, tail } => self.command(&name, &tail),
+            _ => Ok(()),
+        }
+    }
+
+    fn holds(&self, condition: &Condition) -> bool {
+        match condition {
+            Condition::Errorlevel(least) => u32::from(self.shell.errorlevel) >= *least,
+            Condition::Equal(left, right) => left == right,
+            Condition::Exists(text) => {
+                // A device is in every directory, which is how a batch file tests for one.
+                let path = self.kernel.directories.resolve(&cp437::encode(text));
+                match path
+                    .ok()
+                    .filter(|p| p.name().and_then(|n| self.kernel.device(n)).is_some())
+                {
+                    Some(device) => self.kernel.is_directory(&device.parent()),
+                    None => self.files(text).is_ok(),
+                }
+            }
+        }
+    }
+
+    fn repeat(&mut self, variable: char, items: &[String], body: &str) {
+        let values = items.iter().flat_map(|item| {
+            if !item.contains(['*', '?']) {
+                return vec![item.clone()];
+            }
+            let folder = &item[..item.rfind(['\\', ':']).map_or(0, |at| at + 1)];
+            let names = self
+                .files(item)
+                .unwrap_or_default()
+                .into_iter()
+                .filter_map(|p| p.name());
+            names.map(|name| format!("{folder}{name}")).collect()
+        });
+        let variable = format!("%{variable}");
+        let line = |value: String| parse::shorten(&body.replace(&variable, &value));
+        let mut lines: Vec<String> = values.take(MOST_QUEUED).map(line).collect();
+        lines.reverse();
+        self.push(Source::Queue(lines));
+    }
+
+    fn push(&mut self, source: Source) {
+        if self.shell.sources.len() < DEEPEST {
+            self.shell.sources.push(source);
+        } else {
+            self.shell.sources.clear();
+            self.complain(
+                &DosError::NoMemory.to_string(),
+                "batch files are nested too deeply",
+            );
+        }
+    }
+
+    fn prompt(&self) -> String {
+        let directories = &self.kernel.directories;
+        format!("{}>", directories.current(directories.drive))
+    }
+
+    fn print(&mut self, text: &str) {
+        self.kernel.echo(self.pc, &cp437::encode(text));
+    }
+
+    fn say(&mut self, line: &str) {
+        self.print(&format!("{line}\r\n"));
+    }
+
+    /// Shows an error on the screen, and logs it since nobody may be watching.
+    fn complain(&mut self, error: &str, subject: &str) {
+        let message = format!("{error} - {}", subject.trim());
+        self.pc.print(&cp437::encode(&format!("{message}\r\n")));
+        self.pc.notice(message);
+    }
+}
