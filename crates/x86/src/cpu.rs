@@ -2,6 +2,7 @@
 
 use crate::exec::system::SystemRegisters;
 use crate::flags::Flags;
+use crate::fpu::Fpu;
 use crate::memory::{Memory, linear};
 use crate::registers::{CS, Registers};
 
@@ -22,7 +23,7 @@ pub struct Cpu {
     pub(crate) flags: Flags,
     pub(crate) model: Model,
     pub(crate) system: SystemRegisters,
-    pub(crate) fpu: Option<()>,
+    pub(crate) fpu: Option<Fpu>,
     /// The last instruction holds interrupts off until the next one has run.
     pub(crate) shadow: bool,
     pub(crate) interrupt_waiting: bool,
@@ -32,10 +33,11 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    /// A processor with an x87, with every register zero and every flag clear.
+    /// A processor with an x87, with every register zero and every flag clear. An x87 exception
+    /// that the program has not masked raises interrupt 2 directly, with no IRQ 13 on the way.
     pub fn new(model: Model) -> Self {
         Self {
-            fpu: Some(()),
+            fpu: Some(Fpu::new()),
             ..Self::without_fpu(model)
         }
     }

@@ -32,6 +32,7 @@ mod cpu;
 mod decode;
 mod exec;
 mod flags;
+mod fpu;
 mod memory;
 mod op;
 mod operand;

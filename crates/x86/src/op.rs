@@ -61,6 +61,8 @@ pub enum Break {
     Halt,
     Service,
     ProtectedMode,
+    /// The instruction has run, and has raised an x87 exception that is not masked.
+    CoprocessorError,
     DivideError,
     OutOfBounds,
     InvalidOpcode,

@@ -26,6 +26,7 @@ pub enum Stop {
 }
 
 const SINGLE_STEP: u8 = 1;
+const NON_MASKABLE: u8 = 2;
 
 impl Cpu {
     /// Runs at most `budget` instructions, as [`instructions`](Self::instructions) counts them.
@@ -101,6 +102,7 @@ impl Cpu {
                 Ok(())
             }
             Break::Interrupt => self.deliver(memory, op.immediate as u8),
+            Break::CoprocessorError => self.deliver(memory, NON_MASKABLE),
             Break::Port => {
                 match port::transfer(self, &mut memory.ram, ports, op) {
                     Ok(()) => self.trap(memory, stepping)?,

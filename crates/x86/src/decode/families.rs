@@ -6,6 +6,7 @@ use crate::exec::arithmetic::{self, ADC, ADD, AND, CMP, OR, SBB, SUB, TEST, XOR}
 use crate::exec::shift::{self, One, RCL, RCR, ROL, ROR, SAR, SHL, SHR};
 use crate::exec::string::{self, CMPS, LODS, MOVS, SCAS, STOS};
 use crate::exec::{control, stack, transfer};
+use crate::fpu;
 use crate::op::{Handler, handler, leave};
 use crate::operand::{Cl, Imm, Mem, Place, Reg, Rm, Source};
 use crate::registers::{AX, CS, DS, GS};
@@ -126,7 +127,7 @@ impl Decoder<'_> {
         pick!(KIND: u8 = opcode & !1, [MOVS, CMPS, STOS, LODS; SCAS], any_width!(N = self.width_of(opcode),
         match self.repeat {
             Some(_) => handler!(string::repeat::<KIND, N>),
-            None => handler!(string::once::<KIND, N>),
+            None => handler!(string::single::<KIND, N>),
         }))
     }
 
@@ -140,9 +141,15 @@ impl Decoder<'_> {
         self.last(leave!(Port))
     }
 
-    pub(super) fn escape(&mut self, _opcode: u8) -> Handler {
-        self.modrm();
-        handler!(|cpu: &mut crate::Cpu, _: &mut _, _| cpu.system.allow_coprocessor())
+    pub(super) fn escape(&mut self, opcode: u8) -> Handler {
+        let modrm = self.byte();
+        let in_memory = self.operands(modrm);
+        self.op.immediate = u16::from_be_bytes([opcode & 7, modrm]).into();
+        pick!(ESCAPE: u8 = opcode & 7, [0, 1, 2, 3, 4, 5, 6; 7], if in_memory {
+            full_width!(N = self.width, handler!(fpu::memory_form::<ESCAPE, N>))
+        } else {
+            handler!(fpu::register_form::<ESCAPE>, writes: false)
+        })
     }
 }
 

@@ -135,8 +135,8 @@ impl Decoder<'_> {
             0xC5 => self.load_pointer(DS)?,
             0xC6 | 0xC7 => {
                 let in_memory = self.modrm();
-                (self.op.register == 0).then_some(())?;
                 self.immediate(width);
+                (self.op.register == 0).then_some(())?;
                 any_width!(
                     N = width,
                     place!(P = in_memory, handler!(transfer::mov::<N, P, Imm>))

@@ -35,7 +35,12 @@ pub fn adjust_unpacked<const ADDED: bool>(cpu: &mut Cpu, _: &mut Ram, _: &Op) ->
 
 pub fn aam(cpu: &mut Cpu, _: &mut Ram, op: &Op) -> Flow {
     let (value, base) = (cpu.al(), op.immediate as u8);
-    cpu.set_ah(value.checked_div(base).ok_or(Break::DivideError)?);
+    if base == 0 {
+        // A 286 has begun to divide before it notices.
+        cpu.flags.set_result::<1>((value >> 1).into());
+        return Err(Break::DivideError);
+    }
+    cpu.set_ah(value / base);
     cpu.set_al(value % base);
     cpu.flags.set_result::<1>(cpu.al().into());
     Ok(())

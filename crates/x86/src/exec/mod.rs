@@ -1,7 +1,8 @@
 //! What each instruction does.
 //!
 //! An instruction changes no register until it can no longer fault, so that a fault's handler can
-//! run it again. The functions are inlined into the handlers that the decoder makes of them.
+//! run it again. The few places where a 286 is less careful say so. The functions are inlined into
+//! the handlers that the decoder makes of them.
 
 pub mod arithmetic;
 pub mod bits;

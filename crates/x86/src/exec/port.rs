@@ -3,6 +3,7 @@
 //! The decoder leaves the opcode in the `register` field, the width in `index`, and in `base`
 //! whether the instruction is repeated.
 
+use super::string::{INS, note_overrun};
 use crate::cpu::Cpu;
 use crate::op::{Flow, Op};
 use crate::ports::Ports;
@@ -32,7 +33,8 @@ fn transfer_sized<const N: usize>(
     match opcode {
         0xE4 | 0xEC => cpu.registers.set::<N>(AX, read::<N>(ports, port)),
         0xE6 | 0xEE => write::<N>(ports, port, cpu.registers.get::<N>(AX)),
-        _ => string::<N>(cpu, ram, ports, op)?,
+        _ => string::<N>(cpu, ram, ports, op)
+            .inspect_err(|_| note_overrun(cpu, op, opcode, op.base != 0))?,
     }
     Ok(())
 }
@@ -44,7 +46,7 @@ fn string<const N: usize>(cpu: &mut Cpu, ram: &mut Ram, ports: &mut dyn Ports, o
     if repeated && cpu.pointer(op, CX) == 0 {
         return Ok(());
     }
-    if op.register & !1 == 0x6C {
+    if op.register & !1 == INS {
         let address = cpu.locate(ES, cpu.pointer(op, DI), N)?;
         ram.write::<N>(address, read::<N>(ports, cpu.dx()));
         cpu.advance(op, DI, cpu.stride(N));

@@ -1,6 +1,6 @@
 //! Pushes, pops and stack frames. In real mode the stack pointer is always SP, never ESP.
 
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Model};
 use crate::op::{Break, Flow, Op};
 use crate::operand::{Place, Source};
 use crate::ram::Ram;
@@ -53,7 +53,12 @@ pub fn push<const N: usize, S: Source>(cpu: &mut Cpu, ram: &mut Ram, op: &Op) ->
 pub fn pop<const N: usize, D: Place>(cpu: &mut Cpu, ram: &mut Ram, op: &Op) -> Flow {
     let before = cpu.sp();
     let value = cpu.pop_value::<N>(ram)?;
-    D::set::<N>(cpu, ram, op, value).inspect_err(|_| cpu.set_sp(before))
+    D::set::<N>(cpu, ram, op, value).inspect_err(|_| {
+        // A 286 does not undo the pop.
+        if cpu.model == Model::I386 {
+            cpu.set_sp(before);
+        }
+    })
 }
 
 #[inline(always)]
@@ -85,6 +90,10 @@ pub fn popf<const N: usize>(cpu: &mut Cpu, ram: &mut Ram, op: &Op) -> Flow {
 }
 
 pub fn pusha<const N: usize>(cpu: &mut Cpu, ram: &mut Ram, _: &Op) -> Flow {
+    // Nothing is written unless all eight fit.
+    for slot in 1..=8 {
+        cpu.locate(SS, cpu.sp().wrapping_sub(slot * N as u16).into(), N)?;
+    }
     let mut top = Top(cpu.sp());
     for number in 0..8 {
         top.push::<N>(cpu, ram, cpu.registers.get::<N>(number))?;

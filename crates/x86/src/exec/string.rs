@@ -1,11 +1,13 @@
-//! String instructions, other than those that use ports.
+//! String instructions. Those that use ports are run with the other port instructions.
 
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Model};
 use crate::op::{Break, Flow, Op};
 use crate::ram::Ram;
 use crate::registers::{AX, CX, DI, ES, SI};
 
 // Each is the opcode of the form that works on bytes.
+pub const INS: u8 = 0x6C;
+pub const OUTS: u8 = 0x6E;
 pub const MOVS: u8 = 0xA4;
 pub const CMPS: u8 = 0xA6;
 pub const STOS: u8 = 0xAA;
@@ -27,8 +29,41 @@ impl Cpu {
     }
 }
 
+/// Leaves the registers as a 286 does when a string instruction meets a word at offset FFFF. It has
+/// already moved the pointers that it has used, and counted the round, or two if it was writing.
+#[cold]
+pub fn note_overrun(cpu: &mut Cpu, op: &Op, kind: u8, repeated: bool) {
+    if cpu.model != Model::I286 {
+        return;
+    }
+    let (pointers, rounds): (&[u8], i32) = match kind {
+        LODS | OUTS => (&[SI], 1),
+        MOVS if cpu.si() == 0xFFFF => (&[SI], 1),
+        MOVS => (&[SI, DI], 2),
+        STOS | INS => (&[DI], 2),
+        CMPS if cpu.di() == 0xFFFF => (&[DI], 0),
+        CMPS => (&[SI, DI], 1),
+        _ => (&[DI], 1),
+    };
+    for &pointer in pointers {
+        cpu.advance(op, pointer, cpu.stride(2));
+    }
+    if repeated {
+        cpu.advance(op, CX, -rounds);
+    }
+}
+
 #[inline(always)]
-pub fn once<const KIND: u8, const N: usize>(cpu: &mut Cpu, ram: &mut Ram, op: &Op) -> Flow {
+pub fn single<const KIND: u8, const N: usize>(cpu: &mut Cpu, ram: &mut Ram, op: &Op) -> Flow {
+    once::<KIND, N>(cpu, ram, op).inspect_err(|_| {
+        if N == 2 {
+            note_overrun(cpu, op, KIND, false)
+        }
+    })
+}
+
+#[inline(always)]
+fn once<const KIND: u8, const N: usize>(cpu: &mut Cpu, ram: &mut Ram, op: &Op) -> Flow {
     let reads_source = matches!(KIND, MOVS | CMPS | LODS);
     let value = if reads_source {
         cpu.load::<N>(ram, op.segment, cpu.pointer(op, SI))?
@@ -67,7 +102,7 @@ pub fn repeat<const KIND: u8, const N: usize>(cpu: &mut Cpu, ram: &mut Ram, op: 
     } else {
         for round in 0..rounds {
             cpu.instructions += u64::from(round > 0);
-            once::<KIND, N>(cpu, ram, op)?;
+            once::<KIND, N>(cpu, ram, op).inspect_err(|_| note_overrun(cpu, op, KIND, true))?;
             cpu.advance(op, CX, -1);
             if matches!(KIND, CMPS | SCAS) && cpu.flags.zero() != (op.immediate == REPE.into()) {
                 return Ok(());
