@@ -1,6 +1,6 @@
 //! The bounded store of decoded code.
 //!
-//! A trace is a run of instructions that lie one after another in memory. It goes on past
+//! A trace is a run of instructions that lie one after another in memory. It may go on past
 //! conditional jumps, and ends at anything that always leaves it.
 
 use std::collections::BTreeMap;
@@ -18,6 +18,9 @@ const MOST_OPS: usize = 24 * 1024;
 const MOST_TRACES: usize = 6 * 1024;
 /// This also bounds the depth of the host's stack in a build that makes no tail calls.
 const MOST_OPS_IN_TRACE: usize = 32;
+/// A trace of this many instructions ends at its next conditional jump. What follows one is often
+/// reached by jumping, and would then be decoded and stored a second time.
+const LONG_ENOUGH: usize = 8;
 /// No instruction of a trace starts this far into it.
 const TRACE_REACH: u32 = 96;
 const RECENT: usize = 4096;
@@ -104,7 +107,12 @@ impl Cache {
             }
             self.ops.push(op);
             bytes += u32::from(op.length);
-            if role != Role::Within || bytes >= TRACE_REACH {
+            let ends = match role {
+                Role::Within => false,
+                Role::Fork => index + 1 >= LONG_ENOUGH,
+                Role::Last | Role::Alone => true,
+            };
+            if ends || bytes >= TRACE_REACH {
                 break;
             }
         }

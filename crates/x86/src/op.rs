@@ -44,8 +44,9 @@ impl Op {
     }
 }
 
-/// Why a trace was left.
+/// Why a trace was left. It is as wide as an operand so that a [`Flow`] of one stays in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Break {
     /// IP says where to go on, and there is nothing else to do.
     Jump,

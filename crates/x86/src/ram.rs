@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::operand::mask;
+
 pub const MEGABYTE: u32 = 0x10_0000;
 pub const SIZE: usize = 0x11_0000;
 
@@ -11,8 +13,9 @@ const PLAIN: u32 = MEGABYTE - 4;
 
 pub struct Ram {
     bytes: Box<[u8; SIZE]>,
-    /// One bit for each byte, set if a trace may have been decoded from it.
-    watched: Box<[u8; SIZE / 8]>,
+    /// One bit for each byte, set if a trace may have been decoded from it. A spare byte at the
+    /// end lets any two be read together.
+    watched: Box<[u8; SIZE / 8 + 1]>,
     address_mask: u32,
     /// The addresses of all the watched bytes that have changed. The end is zero if none has.
     changed: Range<u32>,
@@ -69,35 +72,40 @@ impl Ram {
         value
     }
 
-    /// Writes the low `N` bytes of `value`. The rare path is inline as well, because a call would
-    /// make every instruction that writes save and restore the host's registers.
+    /// Writes the low `N` bytes of `value`. The rare paths are inline and short, because a call or
+    /// a long one would make every instruction that writes save and restore the host's registers.
     #[inline(always)]
     pub fn write<const N: usize>(&mut self, address: u32, value: u32) {
         if address < PLAIN {
-            let at = address as usize;
-            let marks = u32::from(u16::from_le_bytes([
-                self.watched[at / 8],
-                self.watched[at / 8 + 1],
-            ]));
-            if marks >> (at % 8) & ((1 << N) - 1) == 0 {
-                return self.bytes[at..][..N].copy_from_slice(&value.to_le_bytes()[..N]);
-            }
+            return self.write_within::<N>(address, value);
         }
         std::hint::cold_path();
-        for index in 0..N as u32 {
-            let at = address.wrapping_add(index) & self.address_mask;
-            self.write_watched(at, (value >> (8 * index)) as u8);
+        // A bit above the value marks its end. With a count, the compiler would unroll the loop.
+        let (mut address, mut rest) = (address, u64::from(value & mask::<N>()) | 1 << (8 * N));
+        while rest > 1 {
+            address &= self.address_mask;
+            if address < SIZE as u32 {
+                self.write_within::<1>(address, rest as u32);
+            }
+            (address, rest) = (address.wrapping_add(1), rest >> 8);
         }
     }
 
     #[inline(always)]
-    fn write_watched(&mut self, address: u32, value: u8) {
+    fn write_within<const N: usize>(&mut self, address: u32, value: u32) {
         let at = address as usize;
-        if at < SIZE && self.bytes[at] != value {
-            self.bytes[at] = value;
-            if self.watched[at / 8] >> (at % 8) & 1 != 0 {
-                self.note_change(address..address + 1);
-            }
+        let mut marks = [0; 2];
+        marks.copy_from_slice(&self.watched[at / 8..][..2]);
+        let marks = u16::from_le_bytes(marks);
+        let (old, new) = (&mut self.bytes[at..][..N], &value.to_le_bytes()[..N]);
+        if marks == 0 {
+            return old.copy_from_slice(new);
+        }
+        std::hint::cold_path();
+        let changes_code = marks >> (at % 8) & ((1 << N) - 1) != 0 && old != new;
+        old.copy_from_slice(new);
+        if changes_code {
+            self.note_change(address..address + N as u32);
         }
     }
 
@@ -133,9 +141,10 @@ impl Ram {
         Some(())
     }
 
-    /// Starts to watch bytes that have been decoded.
+    /// Starts to watch bytes that have been decoded. A faulty instruction may claim some that lie
+    /// past the end.
     pub fn watch(&mut self, range: Range<u32>) {
-        for address in range {
+        for address in range.start..range.end.min(SIZE as u32) {
             let at = (address & self.address_mask) as usize;
             self.watched[at / 8] |= 1 << (at % 8);
         }

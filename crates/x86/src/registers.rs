@@ -22,13 +22,18 @@ pub const DS: u8 = 3;
 pub const FS: u8 = 4;
 pub const GS: u8 = 5;
 
-/// Every register is stored in words, since the host stalls when it reads more of a value than it
-/// has just written, and nearly all code works in words.
-#[derive(Clone, Debug, Default)]
-pub struct Registers {
-    low: [u16; 16],
-    high: [u16; 16],
+/// The host stalls when it reads more of a value than it has just written, and nearly all code
+/// works in words, so a register is stored as two. The low one comes second because the compiler
+/// reads a word as a whole doubleword if it is aligned like one.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(4))]
+struct Halves {
+    high: u16,
+    low: u16,
 }
+
+#[derive(Clone, Debug, Default)]
+pub struct Registers([Halves; 16]);
 
 impl Registers {
     /// The register of `N` bytes that instructions know by `number`.
@@ -36,9 +41,9 @@ impl Registers {
     pub fn get<const N: usize>(&self, number: u8) -> u32 {
         let index = usize::from(number & 15);
         match N {
-            1 => u32::from(self.low[index & 3]) >> ((index & 4) * 2) & 0xFF,
-            2 => self.low[index].into(),
-            _ => u32::from(self.high[index]) << 16 | u32::from(self.low[index]),
+            1 => u32::from(self.0[index & 3].low) >> ((index & 4) * 2) & 0xFF,
+            2 => self.0[index].low.into(),
+            _ => u32::from(self.0[index].high) << 16 | u32::from(self.0[index].low),
         }
     }
 
@@ -47,13 +52,13 @@ impl Registers {
         let index = usize::from(number & 15);
         if N == 1 {
             let shift = (index & 4) * 2;
-            let word = &mut self.low[index & 3];
+            let word = &mut self.0[index & 3].low;
             *word = (u32::from(*word) & 0xFF00 >> shift | (value & 0xFF) << shift) as u16;
         } else {
-            self.low[index] = value as u16;
+            self.0[index].low = value as u16;
         }
         if N == 4 {
-            self.high[index] = (value >> 16) as u16;
+            self.0[index].high = (value >> 16) as u16;
         }
     }
 }

@@ -103,6 +103,7 @@ impl Decoder<'_> {
 
     pub(super) fn jump_if(&mut self, opcode: u8, width: usize) -> Handler {
         self.relative(width);
+        self.role = Role::Fork;
         pick!(CONDITION: u8 = opcode & 15, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14; 15],
             handler!(control::jump_if::<CONDITION>, writes: false))
     }

@@ -71,6 +71,8 @@ pub const fn service(number: u8) -> [u8; 3] {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Within,
+    /// A conditional jump.
+    Fork,
     /// What follows it may well not be code.
     Last,
     Alone,

@@ -72,7 +72,12 @@ impl Context {
         }
         let (a, b) = (a.exact(), b.exact());
         let product = u128::from(a.high()) * u128::from(b.high());
-        self.round_to_precision(Exact::new(negative, product, a.exponent + b.exponent - 126))
+        let carried = product >> 127 != 0;
+        self.round_to_precision(Exact {
+            negative,
+            exponent: a.exponent + b.exponent + i32::from(carried),
+            significand: if carried { product } else { product << 1 },
+        })
     }
 
     pub fn divide(&mut self, a: Real, b: Real) -> Real {
@@ -213,7 +218,7 @@ impl Context {
 
     /// FPREM, or FPREM1 if the quotient is to be the `nearest`. If there is a remainder, this also
     /// gives the condition codes: the quotient's low bits, or C2 if another round is needed.
-    pub fn remainder(&mut self, a: Real, b: Real, nearest: bool) -> (Real, Option<u16>) {
+    pub fn remainder(&mut self, a: Real, b: Real, nearest: bool) -> (Real, Option<u32>) {
         if let Some(nan) = self.propagate(a, b) {
             return (nan, None);
         }
@@ -241,7 +246,7 @@ impl Context {
         if nearest && !partial && 2 * remainder + (quotient & 1) > divisor {
             (quotient, remainder, negative) = (quotient + 1, divisor - remainder, !negative);
         }
-        let bit = |number: u32, code: u16| if quotient >> number & 1 != 0 { code } else { 0 };
+        let bit = |number: u32, code: u32| if quotient >> number & 1 != 0 { code } else { 0 };
         let codes = if partial {
             C2
         } else {

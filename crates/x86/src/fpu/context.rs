@@ -3,19 +3,19 @@
 use super::real::{BIAS, Class, Exact, INTEGER_BIT, Real};
 
 // These are bits of the status word. The first six are also the masks in the control word.
-pub const INVALID: u16 = 1;
-pub const DENORMAL: u16 = 2;
-pub const ZERO_DIVIDE: u16 = 4;
-pub const OVERFLOW: u16 = 8;
-pub const UNDERFLOW: u16 = 0x10;
-pub const INEXACT: u16 = 0x20;
-pub const EXCEPTIONS: u16 = 0x3F;
-pub const STACK_FAULT: u16 = 0x40;
-pub const C0: u16 = 0x100;
+pub const INVALID: u32 = 1;
+pub const DENORMAL: u32 = 2;
+pub const ZERO_DIVIDE: u32 = 4;
+pub const OVERFLOW: u32 = 8;
+pub const UNDERFLOW: u32 = 0x10;
+pub const INEXACT: u32 = 0x20;
+pub const EXCEPTIONS: u32 = 0x3F;
+pub const STACK_FAULT: u32 = 0x40;
+pub const C0: u32 = 0x100;
 /// After arithmetic, this says that the result was rounded away from zero.
-pub const C1: u16 = 0x200;
-pub const C2: u16 = 0x400;
-pub const C3: u16 = 0x4000;
+pub const C1: u32 = 0x200;
+pub const C2: u32 = 0x400;
+pub const C3: u32 = 0x4000;
 
 /// An unmasked overflow or underflow leaves its result scaled by this power of two.
 const REBIAS: i32 = 24576;
@@ -55,15 +55,15 @@ pub fn shift_sticky(value: u128, count: u32) -> u128 {
 }
 
 pub struct Context {
-    control: u16,
+    control: u32,
     /// The bits that the instruction sets in the status word.
-    pub raised: u16,
+    pub raised: u32,
     /// An operand in memory was a denormal, although it is a normal number in 80 bits.
     pub denormal_source: bool,
 }
 
 impl Context {
-    pub fn new(control: u16) -> Self {
+    pub fn new(control: u32) -> Self {
         Self {
             control,
             raised: 0,
@@ -71,7 +71,7 @@ impl Context {
         }
     }
 
-    pub fn unmasked(&self) -> u16 {
+    pub fn unmasked(&self) -> u32 {
         self.raised & !self.control & EXCEPTIONS
     }
 
@@ -123,12 +123,12 @@ impl Context {
     /// Whether to add one to a magnitude, given the fraction that was cut from it.
     #[inline]
     pub fn rounds_away(&self, negative: bool, odd: bool, fraction: u64) -> bool {
-        match self.control >> 10 & 3 {
-            0 => fraction > INTEGER_BIT - u64::from(odd),
-            1 => fraction != 0 && negative,
-            2 => fraction != 0 && !negative,
-            _ => false,
+        let mode = self.control >> 10 & 3;
+        if mode == 0 {
+            return fraction > INTEGER_BIT - u64::from(odd);
         }
+        // The other modes are down, up and towards zero.
+        fraction != 0 && mode == if negative { 1 } else { 2 }
     }
 
     /// Keeps the top `precision` bits, as an integer that rounding may have made one bit longer.
@@ -138,7 +138,7 @@ impl Context {
         let rest = significand << precision;
         let fraction = (rest >> 64) as u64 | u64::from(rest as u64 != 0);
         let away = self.rounds_away(negative, kept & 1 != 0, fraction);
-        self.raised |= (u16::from(fraction != 0) * INEXACT) | (u16::from(away) * C1);
+        self.raised |= (u32::from(fraction != 0) * INEXACT) | (u32::from(away) * C1);
         u128::from(kept) + u128::from(away)
     }
 
@@ -185,7 +185,7 @@ impl Context {
         &mut self,
         value: Exact,
         format: Format,
-        before: u16,
+        before: u32,
         exponent: i32,
         significand: u64,
     ) -> Real {

@@ -27,11 +27,11 @@ impl Fpu {
         // The upper half of a 32-bit field that holds only a word reads as ones.
         let word = |value: u32| 0xFFFF_0000 | value;
         let fields: [u32; FIELDS] = [
-            word(self.control.into()),
-            word(self.status_word().into()),
+            word(self.control),
+            word(self.status_word()),
             word(self.tag_word()),
             word(self.last.address),
-            self.last.address >> 16 << 12 | u32::from(self.last.opcode),
+            self.last.address >> 16 << 12 | self.last.opcode,
             word(self.last.operand),
             self.last.operand >> 16 << 12,
         ];
@@ -50,15 +50,15 @@ impl Fpu {
             operand_low,
             operand_high,
         ] = std::array::from_fn(|index| ram.read::<N>(address + (index * N) as u32));
-        self.set_control_word(control as u16);
-        self.status = status as u16 & !(ERROR | 7 << 11);
-        self.top = (status >> 11) as u8 & 7;
+        self.set_control_word(control);
+        self.status = status & 0xFFFF & !(ERROR | 7 << 11);
+        self.top = status >> 11 & 7;
         self.full = (0..8)
-            .map(|number| u8::from(tags >> (2 * number) & 3 != EMPTY) << number)
+            .map(|number| u32::from(tags >> (2 * number) & 3 != EMPTY) << number)
             .sum();
         self.last = Last {
             address: code_high >> 12 << 16 | code_low & 0xFFFF,
-            opcode: code_high as u16 & 0x7FF,
+            opcode: code_high & 0x7FF,
             operand: operand_high >> 12 << 16 | operand_low & 0xFFFF,
         };
     }

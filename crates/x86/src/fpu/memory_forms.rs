@@ -57,14 +57,14 @@ pub fn memory_form<const ESCAPE: u8, const N: usize>(
             fpu.load_environment::<N>(ram, address)
         }),
         (1, 5) => with_bytes(cpu, op, 2, |fpu, address| {
-            fpu.set_control_word(ram.read::<2>(address) as u16)
+            fpu.set_control_word(ram.read::<2>(address))
         }),
         (1, 6) => with_bytes(cpu, op, FIELDS * N, |fpu, address| {
             fpu.store_environment::<N>(ram, address);
             fpu.control |= EXCEPTIONS;
         }),
         (1, 7) => with_bytes(cpu, op, 2, |fpu, address| {
-            ram.write::<2>(address, fpu.control.into())
+            ram.write::<2>(address, fpu.control)
         }),
         (5, 4) => with_bytes(cpu, op, FIELDS * N + REGISTER_BYTES, |fpu, address| {
             fpu.restore::<N>(ram, address)
@@ -73,7 +73,7 @@ pub fn memory_form<const ESCAPE: u8, const N: usize>(
             fpu.save::<N>(ram, address)
         }),
         (5, 7) => with_bytes(cpu, op, 2, |fpu, address| {
-            ram.write::<2>(address, fpu.status_word().into())
+            ram.write::<2>(address, fpu.status_word())
         }),
         _ if cpu.fpu.is_none() => Ok(()),
         _ => Err(Break::InvalidOpcode),

@@ -25,18 +25,20 @@ use crate::memory::linear;
 use crate::op::{Break, Flow, Op};
 
 /// The summary bit and the busy bit, which say that an exception is not masked.
-const ERROR: u16 = 0x8080;
+const ERROR: u32 = 0x8080;
 
+/// The small fields are all 32 bits wide. The compiler would read narrower ones together with their
+/// neighbours, and the host would stall whenever one of those had just been written.
 #[derive(Clone, Debug)]
 pub struct Fpu {
     /// By their physical numbers, and not by their places on the stack.
     registers: [Real; 8],
     /// One bit for each register that is not empty. The rest of its tag follows from its value.
-    full: u8,
-    top: u8,
-    control: u16,
+    full: u32,
+    top: u32,
+    control: u32,
     /// The status word, without the top of the stack and without [`ERROR`].
-    status: u16,
+    status: u32,
     last: Last,
 }
 
@@ -44,7 +46,7 @@ pub struct Fpu {
 #[derive(Clone, Copy, Debug, Default)]
 struct Last {
     address: u32,
-    opcode: u16,
+    opcode: u32,
     operand: u32,
 }
 
@@ -82,11 +84,11 @@ impl Fpu {
         }
     }
 
-    fn status_word(&self) -> u16 {
-        self.status | u16::from(self.top) << 11 | if self.in_error() { ERROR } else { 0 }
+    fn status_word(&self) -> u32 {
+        self.status | self.top << 11 | if self.in_error() { ERROR } else { 0 }
     }
 
-    fn set_control_word(&mut self, word: u16) {
+    fn set_control_word(&mut self, word: u32) {
         self.control = word & 0x1F3F | 0x40;
     }
 
@@ -95,7 +97,7 @@ impl Fpu {
     #[inline]
     fn begin(&mut self, cs: u16, op: &Op) -> Context {
         self.last.address = linear(cs, op.start());
-        self.last.opcode = op.immediate as u16;
+        self.last.opcode = op.immediate;
         Context::new(self.control)
     }
 
@@ -112,13 +114,13 @@ impl Fpu {
         !context.abandoned()
     }
 
-    fn set_codes(&mut self, codes: u16) {
+    fn set_codes(&mut self, codes: u32) {
         self.status = self.status & !(C0 | C1 | C2 | C3) | codes;
     }
 
     #[inline]
     fn physical(&self, place: u8) -> usize {
-        usize::from(self.top.wrapping_add(place) & 7)
+        (self.top as usize + usize::from(place)) & 7
     }
 
     #[inline]
@@ -164,13 +166,13 @@ impl Fpu {
     fn pop(&mut self, count: u8) {
         for _ in 0..count {
             self.free(0);
-            self.top = self.physical(1) as u8;
+            self.top = self.physical(1) as u32;
         }
     }
 
     #[inline]
     fn push(&mut self, value: Real) {
-        self.top = self.physical(7) as u8;
+        self.top = self.physical(7) as u32;
         self.set(0, value);
     }
 

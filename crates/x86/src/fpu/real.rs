@@ -135,7 +135,13 @@ impl Real {
     /// The value of a normal or a denormal number.
     #[inline]
     pub fn exact(self) -> Exact {
-        let shift = self.significand.leading_zeros() & 63;
+        // Counting zeros is slow on some hosts, and only a denormal needs it.
+        let shift = if self.significand >= INTEGER_BIT {
+            0
+        } else {
+            std::hint::cold_path();
+            self.significand.leading_zeros() & 63
+        };
         Exact {
             negative: self.negative(),
             exponent: i32::from(self.biased_exponent().max(1)) - BIAS - shift as i32,

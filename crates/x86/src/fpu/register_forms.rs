@@ -25,7 +25,7 @@ pub fn register_form<const ESCAPE: u8>(cpu: &mut Cpu, _: &mut Ram, op: &Op) -> F
         (3, 4, 3) => fpu.initialise(),
         (7, 4, 0) => {
             let word = fpu.status_word();
-            cpu.set_ax(word);
+            cpu.set_ax(word as u16);
         }
         _ => {
             let was_in_error = fpu.in_error();
@@ -118,7 +118,7 @@ impl Fpu {
             0xF5 | 0xF8 => self.remainder(context, code == 0xF5),
             0xF6 | 0xF7 => {
                 self.commit(context);
-                self.top = self.physical(if code == 0xF6 { 7 } else { 1 }) as u8;
+                self.top = self.physical(if code == 0xF6 { 7 } else { 1 }) as u32;
             }
             0xF9 => self.binary(context, 1, Context::logarithm_near_one),
             0xFA => self.unary(context, Context::square_root),

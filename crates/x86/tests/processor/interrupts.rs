@@ -147,3 +147,16 @@ fn lidt_moves_the_vector_table() {
     rig.set_data(0, &[0xFF, 3, 4, 0, 0, 0]);
     assert_eq!(rig.run(), Stop::Service(0x11));
 }
+
+#[test]
+fn the_longest_instruction_at_the_last_address_only_faults() {
+    let mut rig = Rig::new(&[]);
+    rig.memory.set_a20(true);
+    // Fifteen prefixes, which wrap around the segment, and an ADD with every optional part.
+    rig.memory.write_u8(x86::linear(0xFFFF, 0xFFFF), 0x66);
+    rig.memory.write(x86::linear(0xFFFF, 0), &[0x67; 14]);
+    rig.memory.write(x86::linear(0xFFFF, 14), &[0x81, 0x84]);
+    rig.cpu.set_cs(0xFFFF);
+    rig.cpu.set_ip(0xFFFF);
+    assert_eq!(rig.run(), Stop::Service(13));
+}

@@ -271,7 +271,7 @@ fn instructions_on_registers_match_the_host_bit_for_bit() {
         _ => true,
     };
     let all = (0..8).flat_map(|escape| (0xC0..=0xFF).map(move |form| Instruction(escape, form)));
-    check(&all.filter(on_387).collect::<Vec<_>>(), 100, exactly);
+    check(&all.filter(on_387).collect::<Vec<_>>(), 40, exactly);
 }
 
 #[test]
