@@ -42,3 +42,27 @@ pub fn play(machine: &mut Machine) {
         }
     }
 }
+
+/// Runs a file on a DOS machine for a while. Whatever it does, it must stay in its own folder.
+pub fn run_under_dos(name: &str, bytes: &[u8]) {
+    let outside = tempfile::tempdir().unwrap();
+    let folder = outside.path().join("door");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join(name), bytes).unwrap();
+    let drives = dos::Folders::new().mount(dos::Drive::C, &folder).unwrap();
+    let clock = dos::SimulatedClock::starting_at(Default::default());
+    let setup = dos::Setup {
+        command: format!("{name} one two"),
+        ems_pages: 4,
+        ..dos::Setup::default()
+    };
+    let mut machine = dos::Machine::new(setup, drives, clock.clone());
+    for _ in 0..4 {
+        machine.run();
+        machine.line().receive(b"y\r");
+        machine.press(dos::Key::Char('\r'));
+        clock.advance(std::time::Duration::from_millis(60));
+    }
+    assert!(!machine.screen().text().contains('\x1b'));
+    assert_eq!(outside.path().read_dir().unwrap().count(), 1);
+}

@@ -163,7 +163,7 @@ impl Machine {
             delay::catch(pc);
             match self.watch.is_spinning(pc) {
                 Ok(spinning) => {
-                    return spinning.then(|| self.watch.reset()).map(|()| Duration::MAX);
+                    return spinning.then_some(Duration::MAX);
                 }
                 Err(other) => stop = other,
             }
@@ -245,6 +245,10 @@ impl Machine {
             Flow::Done => return None,
             Flow::Blocked => Duration::MAX,
             Flow::Until(time) => time,
+            // A loader that finds no way into protected mode gives up before the caller sees a thing.
+            Flow::Exit(1..) if self.kernel.wanted_dpmi && self.moved == 0 => {
+                return self.end(Err(Failure::NeedsProtectedMode(program())));
+            }
             Flow::Exit(code) => {
                 let failure = self
                     .shells

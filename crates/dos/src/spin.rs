@@ -11,6 +11,7 @@ use crate::pc::Pc;
 const LONGEST_LOOP: usize = 400;
 /// A look costs time, so a program that computes is looked at less and less often.
 const LONGEST_PAUSE: u32 = 128;
+const SHORTEST_PAUSE: u32 = 3;
 const CONVENTIONAL: usize = 640 * 1024;
 
 #[derive(Default)]
@@ -23,7 +24,7 @@ pub struct Watch {
 impl Watch {
     /// The program made a call, so it may be about to do something else.
     pub fn reset(&mut self) {
-        (self.pause, self.passed) = (1, 0);
+        (self.pause, self.passed) = (SHORTEST_PAUSE, 0);
     }
 
     /// Follows a program that has run a whole slice without a call. The error is a stop that
@@ -38,7 +39,11 @@ impl Watch {
             return Ok(false);
         }
         let before = fingerprint(pc);
-        Ok(comes_round(pc)? && fingerprint(pc) == before)
+        let spinning = comes_round(pc)? && fingerprint(pc) == before;
+        if spinning {
+            self.pause = 1;
+        }
+        Ok(spinning)
     }
 }
 

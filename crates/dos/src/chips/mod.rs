@@ -14,6 +14,9 @@ use pic::Pic;
 use uart::Uart;
 
 const MOST_KEYS: usize = 256;
+/// The video card's status at each read in turn: drawing, between lines and between frames.
+/// Programs wait for one or another before each character, so all must come round at once.
+const BEAM: [u8; 5] = [0, 1, 0, 9, 1];
 
 /// A key as the BIOS gives it: a scan code, and a character or zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +53,7 @@ pub struct Chips {
     port_b: u8,
     video_index: u8,
     video: [u8; 32],
-    retrace: bool,
+    beam: usize,
 }
 
 impl Chips {
@@ -68,7 +71,7 @@ impl Chips {
             port_b: 0,
             video_index: 0,
             video: [0; 32],
-            retrace: false,
+            beam: 0,
         }
     }
 
@@ -132,9 +135,8 @@ impl x86::Ports for Chips {
             0x3D4 => (self.video_index, None),
             0x3D5 => (self.video[usize::from(self.video_index & 31)], None),
             0x3DA => {
-                // Programs wait for the retrace to end and then to begin, before each character.
-                self.retrace = !self.retrace;
-                (if self.retrace { 9 } else { 0 }, None)
+                self.beam = (self.beam + 1) % BEAM.len();
+                (BEAM[self.beam], None)
             }
             0x3F8..=0x3FF => (self.uart.read(port, &mut self.line), Some(Sign::Polled)),
             _ => (0xFF, (!is_harmless(port)).then_some(Sign::Unknown(port))),

@@ -151,7 +151,7 @@ fn country() -> Vec<u8> {
 }
 
 /// Programs ask here what else is loaded, and registers that come back unchanged say "not that".
-pub fn multiplex(pc: &mut Pc) {
+pub fn multiplex(kernel: &mut Kernel, pc: &mut Pc) {
     match pc.cpu.ax() {
         // SHARE and ANSI.SYS are always there.
         0x1000 | 0x1A00 => pc.cpu.set_al(0xFF),
@@ -159,7 +159,7 @@ pub fn multiplex(pc: &mut Pc) {
             pc.give_way();
             pc.cpu.set_al(0);
         }
-        0x1687 => pc.notice("a program asked for DPMI, which needs protected mode".into()),
+        0x1687 => kernel.wanted_dpmi = true,
         // These ask after Windows, OS/2 and task switchers.
         0x1600..=0x16FF | 0x4010 | 0x4680 | 0x4B02 => {}
         _ if pc.cpu.al() == 0 => {}

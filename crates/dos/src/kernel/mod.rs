@@ -7,6 +7,7 @@ mod fcb;
 mod handle_calls;
 mod handles;
 mod information;
+mod overlays;
 mod process;
 mod program;
 mod search;
@@ -49,6 +50,8 @@ pub struct Kernel {
     pub result: u16,
     /// The last program that was started.
     pub program: String,
+    /// That program looked for a host that would put it in protected mode.
+    pub wanted_dpmi: bool,
     /// The far pointer to the buffer that searches fill.
     transfer: u32,
     strategy: u16,
@@ -83,6 +86,7 @@ impl Kernel {
             psp: 0,
             result: 0,
             program: String::new(),
+            wanted_dpmi: false,
             transfer: 0,
             strategy: 0,
             table: Table::default(),
@@ -106,7 +110,7 @@ impl Kernel {
             0x29 => pc.print(&[pc.cpu.al()]),
             // A zero AH says that there is no network, and the rest only tell one what DOS does.
             0x2A => {}
-            0x2F => information::multiplex(pc),
+            0x2F => information::multiplex(self, pc),
             _ => return None,
         }
         Some(Flow::Done)

@@ -6,7 +6,7 @@
 use x86::{Cpu, linear, service};
 
 use super::program::Program;
-use super::{Call, Halt, Kernel, arena, unknown_subfunction};
+use super::{Call, Halt, Kernel, arena, overlays, unknown_subfunction};
 use crate::bios::{SHELL_NEXT, SHELL_START};
 use crate::files::{Access, Disposition, DosError, Mode, Path};
 use crate::pc::{Flow, Pc, far};
@@ -131,11 +131,18 @@ impl Kernel {
     pub fn execute(&mut self, pc: &mut Pc, launch: &Launch) -> Result<(), DosError> {
         let name = launch.path.name().ok_or(DosError::FileNotFound)?;
         let is_shell = name.to_bytes() == COMMAND;
-        let program = if is_shell {
+        let mut program = if is_shell {
             shell()
         } else {
             self.read_program(&launch.path)?
         };
+        if let Some(header) = program.header.filter(|header| header.most != 0) {
+            let wanted = program.size.saturating_add(header.most.max(header.least));
+            overlays::widen(
+                &mut program,
+                arena::largest(&mut pc.memory)?.saturating_sub(wanted),
+            );
+        }
         let (least, most) = match program.header {
             // An EXE that asks for nothing at all wants to be loaded at the top of everything.
             Some(header) if header.most == 0 => (header.least, u16::MAX),
@@ -170,7 +177,7 @@ impl Kernel {
         enter(pc, &program, psp, size);
         pc.idle.progress();
         if !is_shell {
-            self.program = name.to_string();
+            (self.program, self.wanted_dpmi) = (name.to_string(), false);
         }
         Ok(())
     }

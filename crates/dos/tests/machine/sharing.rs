@@ -1,0 +1,103 @@
+//! Two machines in one process share nothing but the host's locks, just as two processes do.
+
+use dos::Clock;
+
+use crate::code::{BUFFER, Code, code};
+use crate::rig::{Call, Door, SECOND};
+
+/// A first node that does something to PLAYER.DAT and then waits, and a second that is to start.
+fn two_nodes(first: Code, second: Code) -> (Door, Call, Call) {
+    let door = Door::new().with("player.dat", "0123456789");
+    let door = door
+        .with("a.com", first.fossil(0x0200).exit(0))
+        .with("b.com", second.exit(0));
+    let (mut a, b) = (door.call("a"), door.call("b"));
+    assert_eq!(a.run_for(SECOND), None);
+    (door, a, b)
+}
+
+#[test]
+fn deny_modes_hold_between_nodes() {
+    for (held, wanted, error) in [
+        (0x42, 0x42, 0),
+        (0x02, 0x02, 0),
+        (0x20, 0x20, 0),
+        (0x20, 0x41, 5),
+        (0x42, 0x20, 5),
+        (0x31, 0x40, 5),
+        (0x12, 0x00, 5),
+    ] {
+        let open = |mode: u16| code().on("player.dat", 0x3D00 | mode);
+        let (_door, _a, mut b) = two_nodes(open(held), open(wanted).report());
+        assert_eq!(
+            (b.finish(), &*b.output),
+            (Ok(0), &[error][..]),
+            "{held:X} {wanted:X}"
+        );
+    }
+}
+
+#[test]
+fn a_denied_file_stays_in_sight_and_stays_whole() {
+    let second = code()
+        .on("player.dat", 0x4300)
+        .report()
+        .cx(0)
+        .on("player.dat", 0x4E00)
+        .report();
+    let second = second.on("player.dat", 0x3C00).report().dos(0x5900).send();
+    let second = second.on("player.dat", 0x4100).report();
+    let (door, _a, mut b) = two_nodes(code().open("player.dat", 0x3D12), second);
+    assert_eq!((b.finish(), &*b.output), (Ok(0), &[0, 0, 5, 32, 5][..]));
+    assert_eq!(door.read("player.dat"), "0123456789");
+}
+
+#[test]
+fn an_open_waits_for_a_node_that_then_dies() {
+    let open = || code().on("player.dat", 0x3D12);
+    let (_door, a, mut b) = two_nodes(open(), open().report());
+    assert_eq!(b.run_for(SECOND), None);
+    drop(a);
+    assert_eq!((b.finish(), &*b.output), (Ok(0), &[0][..]));
+}
+
+#[test]
+fn a_program_s_own_handle_refuses_it_at_once() {
+    let program = code()
+        .on("player.dat", 0x3D12)
+        .on("player.dat", 0x3D12)
+        .report();
+    let (_door, _a, mut b) = two_nodes(code(), program);
+    assert_eq!((b.finish(), &*b.output), (Ok(0), &[5][..]));
+    assert!(b.clock.elapsed() < SECOND / 10);
+}
+
+#[test]
+fn a_record_lock_keeps_others_from_its_bytes_alone() {
+    let open = || code().open("player.dat", 0x3D42);
+    let second = open()
+        .lock(0x5C00, 5, 2)
+        .report()
+        .lock(0x5C00, 6, 2)
+        .report();
+    let second = second
+        .lock(0x5C01, 6, 1)
+        .report()
+        .write("abcd")
+        .report()
+        .write("e")
+        .report();
+    let second = second.cx(1).dx(BUFFER).dos(0x3F00).report();
+    let (door, _a, mut b) = two_nodes(open().lock(0x5C00, 4, 2), second);
+    assert_eq!((b.finish(), &*b.output), (Ok(0), &[33, 0, 33, 0, 5, 5][..]));
+    assert_eq!(door.read("player.dat"), "abcd456789");
+}
+
+#[test]
+fn a_lock_ends_with_its_program() {
+    let lock = || code().open("player.dat", 0x3D40).lock(0x5C00, 0, 0xFFFF);
+    let (_door, mut a, mut b) = two_nodes(lock(), lock().report());
+    a.machine.line().receive(b" ");
+    assert_eq!(a.finish(), Ok(0));
+    assert_eq!((b.finish(), &*b.output), (Ok(0), &[0][..]));
+}
