@@ -155,8 +155,14 @@ impl Context {
             _ => self.note_denormals(angle, angle),
         }
         let (quarters, rest, scale) = reduce(angle.exact());
-        let sine = || rest * series::sine_ratio(rest.scaled(scale));
-        let cosine = || series::cosine(rest.scaled(scale));
+        // Both series round alike for all tiny angles. With one that is not too tiny to count, they
+        // fall just short of one, which matters unless rounding is to the nearest.
+        let x = match rest.exact(scale) {
+            Some(x) if x.exponent > -50 => x.into(),
+            _ => Wide::whole(1).scaled(-50),
+        };
+        let sine = || rest * series::sine_ratio(x);
+        let cosine = || series::cosine(x);
         let quarters = quarters + u8::from(function == Circular::Cosine);
         let (value, scale) = match (function, quarters & 1) {
             (Circular::Tangent, 0) => (sine() / cosine(), scale),
