@@ -11,6 +11,7 @@ use kit::{Deck, DoorInfo, Standing, Week};
 use rusqlite::Connection;
 
 use crate::catalog::Doors;
+use crate::clock::Calendar;
 use crate::locks::{NamedLock, NamedLocks};
 use crate::store::{SqlResult, Store, StoreError, cards, standings, weeks};
 
@@ -119,11 +120,12 @@ pub async fn maintain(
     store: &Store,
     locks: &Arc<NamedLocks>,
     doors: &Doors,
+    calendar: &Calendar,
     in_use: IfInUse,
 ) -> Vec<String> {
     let mut failures = Vec::new();
     for program in doors.iter().filter_map(|door| door.maintenance()) {
-        if let Err(failure) = maintain_one(store, locks, program, in_use).await {
+        if let Err(failure) = maintain_one(store, locks, program, calendar, in_use).await {
             let failure = format!("the maintenance of {} failed: {failure}", program.name);
             tracing::error!("{failure}");
             failures.push(failure);
@@ -136,6 +138,7 @@ async fn maintain_one(
     store: &Store,
     locks: &Arc<NamedLocks>,
     program: &Program,
+    calendar: &Calendar,
     in_use: IfInUse,
 ) -> anyhow::Result<()> {
     let Some(_turn) = locks.try_lock(&format!("maintenance/{}", program.name))? else {
@@ -157,7 +160,7 @@ async fn maintain_one(
         );
         return Ok(());
     };
-    let outcome = external::maintain(program).await;
+    let outcome = external::maintain(program, calendar.now().naive_local()).await;
     store.write(move |db| weeks::maintained(db, &done)).await?;
     Ok(outcome?)
 }
@@ -168,7 +171,7 @@ async fn empty(locks: &Arc<NamedLocks>, program: &Program) -> Vec<NamedLock> {
     let (count, mut places) = (program.max_callers.unwrap_or(0), Vec::new());
     while places.len() < count as usize {
         match locks.take_place(&program.name, count) {
-            Some(place) => places.push(place),
+            Some((_, place)) => places.push(place),
             None => tokio::time::sleep(LOOK_EVERY).await,
         }
     }

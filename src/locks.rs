@@ -112,9 +112,10 @@ impl NamedLocks {
         self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// One of the `count` places in a door that limits its callers, if any is free.
-    pub fn take_place(self: &Arc<Self>, door: &str, count: u32) -> Option<NamedLock> {
-        (0..count).find_map(|place| self.try_lock(&format!("external/{door}/{place}")).ok()?)
+    /// The lowest free one of a door's `count` places, and its number from 1.
+    pub fn take_place(self: &Arc<Self>, door: &str, count: u32) -> Option<(u32, NamedLock)> {
+        let take = |place| self.try_lock(&format!("external/{door}/{place}")).ok()?;
+        (0..count).find_map(|place| Some((place + 1, take(place)?)))
     }
 
     /// `None` if any call in any process has it.

@@ -2,7 +2,7 @@
 
 use std::panic::AssertUnwindSafe;
 
-use external::Program;
+use external::{Channel, Program};
 use futures_util::FutureExt;
 use kit::Host;
 use kit::widgets::message;
@@ -74,13 +74,16 @@ impl Call<'_> {
             )
             .await;
         };
-        let place = program.max_callers.map(|most| locks.take_place(name, most));
+        let place = program.places().map(|most| locks.take_place(name, most));
         if matches!(place, Some(None)) {
             let full =
                 format!("{title} has as many callers as it can take. Please try again soon.");
             return message(term, THEME, &full).await;
         }
-        let visit = match self.external_visit(config).await {
+        let place = place.flatten();
+        let dos_node = place.as_ref().filter(|_| program.channel == Channel::Dos);
+        let dos_node = dos_node.map(|&(number, _)| number);
+        let visit = match self.external_visit(config, dos_node).await {
             Ok(visit) => visit,
             Err(error) => {
                 tracing::error!("cannot open {name}: {error:#}");
@@ -99,7 +102,11 @@ impl Call<'_> {
     }
 
     /// What an external door is told of the caller. A guest is known by the node.
-    async fn external_visit(&self, config: &Config) -> anyhow::Result<external::Visit> {
+    async fn external_visit(
+        &self,
+        config: &Config,
+        door_node: Option<u32>,
+    ) -> anyhow::Result<external::Visit> {
         let (node, player) = (self.node.id(), self.caller.who.player());
         let (name, user_number) = match player.cloned() {
             Some(player) => {
@@ -112,6 +119,7 @@ impl Call<'_> {
         };
         Ok(external::Visit {
             node: node.get().into(),
+            door_node: door_node.unwrap_or(node.get().into()),
             folder: self
                 .handler
                 .home

@@ -15,7 +15,8 @@ pub async fn run(home: &Home) -> Result<()> {
     let roll = event::open_week(&store, doors, week).await?;
     // Even when nothing was due, so that a run after a failed one finishes its work.
     let bulletins = bulletins::write_all(home, &settings);
-    let failures = event::maintain(&store, &NamedLocks::open(home)?, doors, IfInUse::Wait).await;
+    let locks = NamedLocks::open(home)?;
+    let failures = event::maintain(&store, &locks, doors, calendar, IfInUse::Wait).await;
 
     let next = format!(
         "Monday, {} ({})",

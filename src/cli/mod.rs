@@ -5,6 +5,8 @@ mod bans;
 mod calls;
 mod check;
 mod door;
+mod doors;
+mod dos_machine;
 mod drop;
 mod event;
 mod games;
@@ -62,6 +64,10 @@ enum Command {
     Play(play::Args),
     /// Run one call as a BBS's local door
     Door(door::Args),
+    /// Look after external doors
+    Doors(doors::Args),
+    #[command(name = external::MACHINE_COMMAND, hide = true)]
+    DosMachine(dos_machine::Args),
     /// Show what a drop file says
     Drop(drop::Args),
     /// Roll the week if a Monday has begun since the last roll
@@ -130,6 +136,8 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Reload => nodes::reload(&home),
         Command::Play(args) => play::run(&home, args),
         Command::Door(args) => door::run(home, args),
+        Command::Doors(args) => doors::run(&home, args),
+        Command::DosMachine(args) => dos_machine::run(&args),
         Command::Drop(args) => drop::run(&args),
         Command::Event => block_on(event::run(&home)),
         Command::Scores(args) => scores::run(&home, args),

@@ -12,16 +12,26 @@ use crate::home::Home;
 use crate::problem::Problem;
 
 const MAX_NAME: usize = 32;
-const CHANNELS: [(&str, Channel); 4] = [
+const CHANNELS: [(&str, Channel); 5] = [
     ("pty", Channel::Pty),
     ("pipes", Channel::Pipes),
     ("socket", Channel::Socket),
+    ("dos", Channel::Dos),
     ("dosbox", Channel::Dosbox),
 ];
 const FORMATS: &str = "DOOR32.SYS, DOOR.SYS, CHAIN.TXT, PCBOARD.SYS, DORINFO1.DEF or CALLINFO.BBS";
 const WORDS: &str = r#"words in quotes, such as ["./door", "-n", "1"]"#;
+const DOS_PATHS: &str = r"DOS paths in single quotes, such as ['C:\BBS\LORD']";
 /// The keys that [`Program::problems`] can find fault with.
-const CHECKED_KEYS: [&str; 5] = ["command", "folder", "channel", "environment", "maintenance"];
+const CHECKED_KEYS: [&str; 7] = [
+    "command",
+    "folder",
+    "channel",
+    "environment",
+    "maintenance",
+    "cleanup",
+    "old_paths",
+];
 
 /// One external door, and where its settings are.
 #[derive(Clone, Debug)]
@@ -102,8 +112,7 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
     let folder = section.parsed("folder", "the path of a folder", path);
     let drop_file = section.parsed("drop_file", FORMATS, |format| format.parse().ok());
     let channel = section.choice("channel", &CHANNELS).unwrap_or(Channel::Pty);
-    let is_dos = channel == Channel::Dosbox;
-    let usual_charset = if is_dos || drop_file.is_some() {
+    let usual_charset = if channel.is_dos() || drop_file.is_some() {
         Charset::Cp437
     } else {
         Charset::Utf8
@@ -119,7 +128,7 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
         // Copies of DOSBox cannot see each other's file locks.
         max_callers: section
             .number("max_callers", 1..=65_535)
-            .or(is_dos.then_some(1)),
+            .or((channel == Channel::Dosbox).then_some(1)),
         command,
         makes_folder: folder.is_none(),
         folder: folder.unwrap_or_else(|| home.door_folder(name)),
@@ -131,6 +140,12 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
             .choice("charset", &CHARSETS)
             .unwrap_or(usual_charset),
         pause: section.flag("pause").unwrap_or(false),
+        hangup_time: (section.number("hangup_seconds", 1..=3600))
+            .map_or(channel.usual_hangup_time(), Duration::from_secs),
+        cleanup: section.list("cleanup", WORDS, word).unwrap_or_default(),
+        old_paths: section
+            .list("old_paths", DOS_PATHS, word)
+            .unwrap_or_default(),
         maintenance: section.list("maintenance", WORDS, word).unwrap_or_default(),
         maintenance_limit: Duration::from_secs(minutes * 60),
     }

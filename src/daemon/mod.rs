@@ -232,7 +232,7 @@ async fn keep_weeks(parts: Parts) {
             (in_use, waited) = (IfInUse::Wait, Instant::now());
         }
         let doors = parts.settings.get().catalog.open.clone();
-        event::maintain(&services.store, &services.locks, &doors, in_use).await;
+        event::maintain(&services.store, &services.locks, &doors, &calendar, in_use).await;
         let left = (calendar.start_of(week.next()) - calendar.now()).to_std();
         let pause = left
             .unwrap_or_default()

@@ -4,6 +4,7 @@ mod accounts;
 mod arcade;
 mod config;
 mod console;
+mod dos_doors;
 mod drop_files;
 mod event;
 mod external;

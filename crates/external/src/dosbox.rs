@@ -97,6 +97,13 @@ pub(crate) fn command_fault(words: &[String], folder: &Path) -> Option<String> {
         ));
     }
     let program = words.first()?;
+    let (stem, extension) = program.split_once('.').unwrap_or((program, ""));
+    if stem.len() > 8 || extension.len() > 3 || program.contains(' ') {
+        return Some(format!(
+            "{program:?} is not a DOS name of up to 8 letters, a dot and 3 more; \
+             rename the file, and give each argument as a string of its own"
+        ));
+    }
     let spellings = ["", ".com", ".exe", ".bat"].map(|extension| format!("{program}{extension}"));
     let mut entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let is_there = entries.any(|entry| {

@@ -10,10 +10,11 @@ use tokio::net::TcpListener;
 
 use crate::folder::NodeFolder;
 use crate::line::{self, Line};
+use crate::machine::{self, Job};
 use crate::placeholders::Values;
 use crate::process::Process;
 use crate::record::Record;
-use crate::{Channel, Program, convert, dosbox};
+use crate::{Channel, Program, Visit, convert, dosbox};
 
 /// A door that is running. The fields are in the order in which to drop them.
 pub(crate) struct Launched {
@@ -42,21 +43,15 @@ pub(crate) fn launch(
     program: &Program,
     call: &Handoff,
     look: Look,
-    folder: &Path,
+    visit: &Visit,
 ) -> io::Result<Launched> {
     program.check_for_call()?;
     program.make_folder()?;
-    let record = Record::create(program, Some(call.node))?;
-    let folder = NodeFolder::create(folder)?;
+    let record = Record::create(program, Some(visit.node))?;
+    let folder = NodeFolder::create(&visit.folder)?;
     let drop_name = write_drop_file(program, call, &folder)?;
     let values = Values::new(call, folder.path(), &drop_name);
-    let words: Vec<String> = program
-        .command
-        .iter()
-        .map(|word| values.expand(word))
-        .collect();
-
-    let (mut command, connection) = connect(program, &words, call, look, folder.path())?;
+    let (mut command, connection) = connect(program, &values, call, look, folder.path())?;
     // With a BBS terminal's TERM, curses would otherwise draw lines in a font of its own.
     command
         .env("TERM", terminal_type(look))
@@ -68,7 +63,7 @@ pub(crate) fn launch(
     command.stderr(stderr);
     Ok(Launched {
         connection,
-        process: Process::start(&program.name, command, program.channel, complaints, record)?,
+        process: Process::start(program, command, program.channel, complaints, record)?,
         folder,
     })
 }
@@ -80,20 +75,22 @@ fn write_drop_file(program: &Program, call: &Handoff, folder: &NodeFolder) -> io
     };
     let (name, bytes) = dropfile::write(format, call);
     folder.write(&name, &bytes)?;
-    if program.channel != Channel::Dosbox {
+    if !program.channel.is_dos() {
         folder.add_spellings(&name)?;
     }
     Ok(name)
 }
 
-/// The command for `words`, set up to use the door's channel.
+/// The door's command, set up to use its channel.
 fn connect(
     program: &Program,
-    words: &[String],
+    values: &Values,
     call: &Handoff,
     look: Look,
     folder: &Path,
 ) -> io::Result<(Command, Connection)> {
+    let words = program.command.iter().map(|word| values.expand(word));
+    let words: Vec<String> = words.collect();
     let mut command = program.command_for(&words[0]);
     command.args(&words[1..]);
     let line = match program.channel {
@@ -107,7 +104,12 @@ fn connect(
         }
         Channel::Pipes => Line::pipes(&mut command)?,
         Channel::Socket => Line::socket(&mut command)?,
-        Channel::Dosbox => return connect_dosbox(program, words, folder),
+        Channel::Dos => {
+            let job = Job::for_caller(program, values, call.now);
+            command = machine::command(program, &job, folder)?;
+            Line::pipes(&mut command)?
+        }
+        Channel::Dosbox => return connect_dosbox(program, &words, folder),
     };
     Ok((command, Connection::Open(line)))
 }

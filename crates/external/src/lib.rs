@@ -11,6 +11,7 @@ mod folder;
 mod launch;
 mod line;
 mod log;
+mod machine;
 mod maintenance;
 mod placeholders;
 mod problems;
@@ -22,6 +23,7 @@ mod visit;
 mod watchdog;
 
 pub use failure::Failure;
+pub use machine::{MACHINE_COMMAND, run_console, run_machine};
 pub use maintenance::maintain;
 pub use program::{Channel, Program};
 pub use visit::{Visit, run};

@@ -3,23 +3,25 @@
 use std::io;
 use std::process::Stdio;
 
+use chrono::NaiveDateTime;
 use tempfile::TempDir;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
+use crate::machine::{self, Job};
 use crate::process::Process;
 use crate::record::Record;
-use crate::{Channel, Failure, Program, dosbox, placeholders};
+use crate::{Channel, Failure, Program, dosbox};
 
 /// Runs the door's maintenance command, if it has one, for at most its time limit.
-/// What the command prints goes to the log.
-pub async fn maintain(program: &Program) -> Result<(), Failure> {
+/// What the command prints goes to the log. `now` is the board's local time.
+pub async fn maintain(program: &Program, now: NaiveDateTime) -> Result<(), Failure> {
     if program.maintenance.is_empty() {
         return Ok(());
     }
     let door = program.name.as_str();
     let owned = program.clone();
-    let started = async { spawn_blocking(move || start(&owned)).await? };
+    let started = async { spawn_blocking(move || start(&owned, now)).await? };
     let not_started = |error| Failure::not_started(door, &error);
     let (scratch, mut process) = started.await.map_err(not_started)?;
 
@@ -44,28 +46,33 @@ pub async fn maintain(program: &Program) -> Result<(), Failure> {
     Ok(())
 }
 
-fn start(program: &Program) -> io::Result<(TempDir, Process)> {
+fn start(program: &Program, now: NaiveDateTime) -> io::Result<(TempDir, Process)> {
     program.check_for_maintenance()?;
     program.make_folder()?;
     let record = Record::create(program, None)?;
     let scratch = tempfile::tempdir()?;
     let words = &program.maintenance;
     let (complaints, output) = io::pipe()?;
-    let (mut command, channel) = if program.channel == Channel::Dosbox {
-        let mut command = dosbox::command(program, words, scratch.path(), None)?;
-        command.stdout(Stdio::null());
-        (command, Channel::Dosbox)
-    } else {
-        let mut command = program.command_for(&words[0]);
-        command.args(&words[1..]).stdout(output.try_clone()?);
-        (command, Channel::Pipes)
+    let mut command = match program.channel {
+        Channel::Dos => {
+            let job = Job::without_caller(program, words, now);
+            machine::command(program, &job, scratch.path())?
+        }
+        Channel::Dosbox => dosbox::command(program, words, scratch.path(), None)?,
+        _ => {
+            let mut command = program.command_for(&words[0]);
+            command.args(&words[1..]).stdout(output.try_clone()?);
+            command
+        }
     };
-    let needs_no_caller = |(_, value): &(_, &String)| placeholders::found_in(value).count() == 0;
+    if program.channel.is_dos() {
+        command.stdout(Stdio::null());
+    }
     command
         .env("TERM", "dumb")
-        .envs(program.environment.iter().filter(needs_no_caller))
+        .envs(program.environment_without_caller())
         .stdin(Stdio::null())
         .stderr(output);
-    let process = Process::start(&program.name, command, channel, complaints, record)?;
+    let process = Process::start(program, command, Channel::Pipes, complaints, record)?;
     Ok((scratch, process))
 }

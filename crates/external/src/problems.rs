@@ -8,6 +8,7 @@ use crate::{Channel, Program, dosbox, placeholders};
 /// The setting at fault, and what to do about it.
 type Problem = (&'static str, String);
 
+const NEEDS_DOS: &str = "it needs channel = \"dos\"";
 const SHELLS: [&str; 7] = ["sh", "ash", "bash", "dash", "fish", "ksh", "zsh"];
 
 impl Program {
@@ -39,6 +40,14 @@ impl Program {
         if self.channel == Channel::Dosbox && self.locate(dosbox::EMULATOR).is_none() {
             problems.push(("channel", "DOSBox was not found; install dosbox".into()));
         }
+        for path in &self.old_paths {
+            if self.channel != Channel::Dos {
+                problems.push(("old_paths", NEEDS_DOS.into()));
+            } else if !path.contains(":\\") || dos::Path::parse(path).is_err() {
+                let fault = format!(r"{path} is not a full DOS path, such as 'C:\BBS\LORD'");
+                problems.push(("old_paths", fault));
+            }
+        }
         for (name, value) in &self.environment {
             if name.is_empty() || name.contains(['=', '\0']) {
                 problems.push(("environment", format!("{name:?} cannot name a variable")));
@@ -59,7 +68,22 @@ impl Program {
                 "a shell would run {name} as code; pass it as an argument after the script".into(),
             );
         }
-        faults.into_iter().map(|fault| ("command", fault)).collect()
+        let problems = faults.into_iter().map(|fault| ("command", fault));
+        problems.chain(self.cleanup_problems()).collect()
+    }
+
+    fn cleanup_problems(&self) -> Vec<Problem> {
+        if self.cleanup.is_empty() {
+            return Vec::new();
+        }
+        if self.channel != Channel::Dos {
+            return vec![("cleanup", NEEDS_DOS.into())];
+        }
+        let words = self.cleanup.iter();
+        (words.flat_map(|word| self.placeholder_faults(word)))
+            .chain(self.program_fault(&self.cleanup))
+            .map(|fault| ("cleanup", fault))
+            .collect()
     }
 
     fn maintenance_problems(&self) -> Vec<Problem> {
@@ -81,7 +105,7 @@ impl Program {
         let Some(program) = words.first().filter(|word| !word.is_empty()) else {
             return Some("name the program to run".into());
         };
-        if self.channel == Channel::Dosbox {
+        if self.channel.is_dos() {
             return dosbox::command_fault(words, &self.folder);
         }
         if self.locate(program).is_some() {
@@ -105,7 +129,7 @@ impl Program {
             "{socket}" if self.channel != Channel::Socket => {
                 Some("{socket} needs channel = \"socket\"".into())
             }
-            "{name}" if self.channel == Channel::Dosbox => {
+            "{name}" if self.channel.is_dos() => {
                 Some("DOS would run {name} as code; the name is in the drop file".into())
             }
             _ if placeholders::KNOWN.contains(&word) => None,

@@ -17,7 +17,7 @@ use tracing::Instrument;
 use crate::failure::about;
 use crate::record::Record;
 use crate::watchdog::Watchdog;
-use crate::{Channel, log, placeholders};
+use crate::{Channel, Program, log, placeholders};
 
 /// How long a door has to save after its caller has gone.
 const SAVE_TIME: Duration = Duration::from_secs(3);
@@ -38,7 +38,7 @@ pub(crate) struct Process {
     group: Option<Pid>,
     /// It goes with the group, for the same reason.
     watchdog: Option<Watchdog>,
-    channel: Channel,
+    closing_time: Option<Duration>,
     log: JoinHandle<()>,
     _record: Record,
 }
@@ -47,28 +47,29 @@ impl Process {
     /// Starts `command` in a session of its own, and logs what comes out of `complaints`.
     /// This blocks until the program is loaded.
     pub(crate) fn start(
-        door: &str,
+        program: &Program,
         mut command: Command,
         channel: Channel,
         complaints: PipeReader,
         record: Record,
     ) -> io::Result<Self> {
         let complaints = pipe::Receiver::from_owned_fd(complaints.into())?;
-        let carrier_loss = carrier_loss_time(channel).map(|time| (None, time));
+        let closing_time = program.closing_time();
+        let carrier_loss = closing_time.map(|time| (None, time));
         let signals = ENDING.map(|(signal, patience)| (Some(signal), patience));
         let watchdog = Watchdog::start(carrier_loss.into_iter().chain(signals), &record)?;
         isolate(&mut command, channel);
         watchdog.watch(&mut command)?;
-        let program = command.get_program().to_owned();
+        let path = command.get_program().to_owned();
         let leader = tokio::process::Command::from(command)
             .spawn()
-            .map_err(about(program.display()))?;
+            .map_err(about(path.display()))?;
         Ok(Self {
             group: leader.id().map(|id| Pid::from_raw(id.cast_signed())),
             leader,
             watchdog: Some(watchdog),
-            channel,
-            log: tokio::spawn(log::copy(door.to_owned(), complaints).in_current_span()),
+            closing_time,
+            log: tokio::spawn(log::copy(program.name.clone(), complaints).in_current_span()),
             _record: record,
         })
     }
@@ -80,7 +81,7 @@ impl Process {
 
     /// Lets a door whose line has just closed notice that, save and exit.
     pub(crate) async fn await_carrier_loss(&mut self) {
-        if let Some(time) = carrier_loss_time(self.channel) {
+        if let Some(time) = self.closing_time {
             timeout(time, self.exited()).await.ok();
         }
     }
@@ -122,12 +123,6 @@ impl Drop for Process {
         self.signal(Signal::SIGKILL);
         self.log.abort();
     }
-}
-
-/// How long a door whose line has closed is left alone. One that does not expect a hang-up
-/// signal, as DOSBox does not, would die of it unsaved. A pty sends that signal by itself.
-fn carrier_loss_time(channel: Channel) -> Option<Duration> {
-    (channel != Channel::Pty).then_some(SAVE_TIME)
 }
 
 /// Gives the child its own session and none of our descriptors. Those that we opened

@@ -12,9 +12,14 @@ use nix::unistd::{AccessFlags, access};
 use term::Charset;
 
 use crate::failure::about;
+use crate::placeholders;
 
 /// Debian keeps games here, and a service's `PATH` leaves them out.
 const GAME_FOLDERS: &str = ":/usr/local/games:/usr/games";
+/// DOS doors keep a node's number in a byte.
+const MOST_DOS_NODES: u32 = 255;
+/// How long the DOS machine may take to report on a door that it has stopped.
+const MACHINE_TIME: Duration = Duration::from_secs(2);
 
 /// How a door reaches its caller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +30,23 @@ pub enum Channel {
     Pipes,
     /// An inherited TCP socket, as DOOR32.SYS describes it.
     Socket,
-    /// COM1 under DOSBox. The commands are DOS commands, and the folder is drive C.
+    /// COM1 on the built-in DOS machine.
+    Dos,
+    /// COM1 under DOSBox.
     Dosbox,
+}
+
+impl Channel {
+    /// Whether the commands are DOS commands, and the folder is drive C.
+    pub fn is_dos(self) -> bool {
+        matches!(self, Self::Dos | Self::Dosbox)
+    }
+
+    /// How long a door has to save after a hang-up, unless the sysop says otherwise.
+    /// A DOS door may be in the middle of its daily maintenance.
+    pub fn usual_hangup_time(self) -> Duration {
+        Duration::from_secs(if self == Self::Dos { 30 } else { 3 })
+    }
 }
 
 /// One external door.
@@ -56,6 +76,12 @@ pub struct Program {
     pub charset: Charset,
     /// Whether its last screen stays until the caller presses a key.
     pub pause: bool,
+    /// How long it is left alone after its line has closed.
+    pub hangup_time: Duration,
+    /// The DOS command to run after each visit; empty if there is none.
+    pub cleanup: Vec<String>,
+    /// DOS paths that also mean its folder.
+    pub old_paths: Vec<String>,
     /// The weekly command; empty if there is none.
     pub maintenance: Vec<String>,
     /// How long that command may take.
@@ -78,9 +104,36 @@ impl Program {
             channel: Channel::Pty,
             charset: Charset::Cp437,
             pause: false,
+            hangup_time: Channel::Pty.usual_hangup_time(),
+            cleanup: Vec::new(),
+            old_paths: Vec::new(),
             maintenance: Vec::new(),
             maintenance_limit: Duration::from_secs(600),
         }
+    }
+
+    /// How many places the host has for its callers, if it has to count them. A DOS door allows
+    /// few node numbers, so the place's number is its node.
+    pub fn places(&self) -> Option<u32> {
+        (self.max_callers).or((self.channel == Channel::Dos).then_some(MOST_DOS_NODES))
+    }
+
+    /// How long its processes are left alone after its line has closed. One that does not expect
+    /// a hang-up signal, as DOSBox does not, would die of it unsaved. A pty sends that by itself.
+    pub(crate) fn closing_time(&self) -> Option<Duration> {
+        match self.channel {
+            Channel::Pty => None,
+            // The machine keeps the time itself, for the door and then for its clean-up.
+            Channel::Dos if self.cleanup.is_empty() => Some(self.hangup_time + MACHINE_TIME),
+            Channel::Dos => Some(2 * self.hangup_time + MACHINE_TIME),
+            _ => Some(self.hangup_time),
+        }
+    }
+
+    /// The variables that have a value when nobody is calling.
+    pub(crate) fn environment_without_caller(&self) -> impl Iterator<Item = (String, String)> {
+        let variables = self.environment.clone().into_iter();
+        variables.filter(|(_, value)| placeholders::found_in(value).next().is_none())
     }
 
     pub(crate) fn make_folder(&self) -> io::Result<()> {

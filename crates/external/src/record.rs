@@ -18,7 +18,7 @@ use crate::failure::about;
 const PREFIX: &str = "running";
 const OWNER: &str = "owner";
 const WATCHDOG: &str = "watchdog";
-/// Well over the time that a watchdog takes to end a door.
+/// Well over the time that a watchdog takes to end a door, once the door has had time to save.
 const ORPHAN_TIME: Duration = Duration::from_secs(15);
 const CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -39,7 +39,8 @@ impl Record {
         let node = node.map(|node| node.to_string());
         let create = || {
             fs::create_dir_all(folder)?;
-            await_orphans(folder, door, node.as_deref())?;
+            let patience = ORPHAN_TIME + program.closing_time().unwrap_or_default();
+            await_orphans(folder, door, node.as_deref(), patience)?;
             let node = node.as_deref().unwrap_or("maintenance");
             let record = tempfile::Builder::new()
                 .prefix(&format!("{PREFIX}.{door}.{node}."))
@@ -70,8 +71,13 @@ fn create_locked(path: &Path) -> io::Result<File> {
 }
 
 /// Waits for the orphans that are in the way, and clears away the records of those that are gone.
-fn await_orphans(folder: &Path, door: &str, node: Option<&str>) -> io::Result<()> {
-    let deadline = Instant::now() + ORPHAN_TIME;
+fn await_orphans(
+    folder: &Path,
+    door: &str,
+    node: Option<&str>,
+    patience: Duration,
+) -> io::Result<()> {
+    let deadline = Instant::now() + patience;
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let (name, record) = (entry.file_name(), entry.path());

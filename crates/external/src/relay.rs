@@ -16,7 +16,7 @@ use crate::process::Process;
 /// How to leave a door that hangs, in the caller's words.
 pub(crate) const ESCAPE_HINT: &str = "Ctrl-X three times";
 const ESCAPE_KEY: u8 = 0x18;
-const ESCAPE_PRESSES: usize = 3;
+pub(crate) const ESCAPE_PRESSES: usize = 3;
 
 const READ_SIZE: usize = 4096;
 /// With this much typing unread by the door, the caller has to wait.

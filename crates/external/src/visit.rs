@@ -29,6 +29,8 @@ const CONNECT_TIME: Duration = Duration::from_secs(30);
 pub struct Visit {
     /// The caller's node.
     pub node: u32,
+    /// The node that the door is told of, which a DOS door needs to be a low one.
+    pub door_node: u32,
     /// The node's own folder. It is emptied before the door runs and removed afterwards.
     pub folder: PathBuf,
     /// The caller's name.
@@ -63,7 +65,7 @@ pub async fn run(
         term.key().await?;
         term.println("");
     }
-    Ok(judge(&program.name, outcome))
+    Ok(judge(program, outcome))
 }
 
 fn announce(program: &Program, term: &mut Session) {
@@ -79,9 +81,9 @@ fn announce(program: &Program, term: &mut Session) {
 
 async fn start(program: &Program, visit: &Visit, term: &mut Session) -> io::Result<Launched> {
     let call = handoff(program, visit, term);
-    let (program, folder, look) = (program.clone(), visit.folder.clone(), term.look());
+    let (program, visit, look) = (program.clone(), visit.clone(), term.look());
     let span = tracing::Span::current();
-    spawn_blocking(move || span.in_scope(|| launch(&program, &call, look, &folder))).await?
+    spawn_blocking(move || span.in_scope(|| launch(&program, &call, look, &visit))).await?
 }
 
 fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
@@ -93,7 +95,7 @@ fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
     };
     Handoff {
         name: visit.name.clone(),
-        node: visit.node,
+        node: visit.door_node,
         user_number: visit.user_number,
         minutes_left: term.time_left().map_or(UNLIMITED_MINUTES, minutes),
         ansi: !term.look().is_plain(),
@@ -104,7 +106,7 @@ fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
         channel: match program.channel {
             Channel::Pty | Channel::Pipes => dropfile::Channel::Stdio,
             Channel::Socket => dropfile::Channel::Socket(placeholders::SOCKET),
-            Channel::Dosbox => dropfile::Channel::Com(1),
+            Channel::Dos | Channel::Dosbox => dropfile::Channel::Com(1),
         },
         now: visit.now,
     }
@@ -120,6 +122,10 @@ async fn attend(program: &Program, door: Launched, term: &mut Session) -> Result
         Ok(Err(error)) => Ok(Exit::Lost(error)),
         Err(ended) => Err(ended),
     };
+    if program.channel == Channel::Dos && matches!(outcome, Ok(Exit::Abandoned)) {
+        term.send_raw(b"\r\nGiving the door time to save...\r\n");
+        term.flush().await.ok();
+    }
     process.await_carrier_loss().await;
     process.end().await;
     process.finish().await;
@@ -157,10 +163,12 @@ fn restore(term: &mut Session) {
     term.end_relay();
 }
 
-fn judge(door: &str, outcome: Exit) -> Result<(), Failure> {
+fn judge(program: &Program, outcome: Exit) -> Result<(), Failure> {
+    // The DOS machine does its own judging, and reports it with its exit code.
+    let (door, is_machine) = (&program.name, program.channel == Channel::Dos);
     match outcome {
         Exit::Lost(error) => Err(Failure::not_started(door, &error)),
-        Exit::Process { status, silent } if is_crash(status, silent) => {
+        Exit::Process { status, silent } if is_crash(status, silent || is_machine) => {
             tracing::warn!(door, "failed with {status}");
             Err(Failure::Crashed)
         }
@@ -176,7 +184,7 @@ fn judge(door: &str, outcome: Exit) -> Result<(), Failure> {
 }
 
 /// Doors report ordinary endings with exit codes, so a code alone proves nothing.
-fn is_crash(status: ExitStatus, silent: bool) -> bool {
+fn is_crash(status: ExitStatus, code_counts: bool) -> bool {
     // A start-up script passes on its door's signal as 128 more than the number.
     let signal = status.signal().or(match status.code() {
         Some(code @ 129..160) => Some(code - 128),
@@ -185,6 +193,6 @@ fn is_crash(status: ExitStatus, silent: bool) -> bool {
     match signal {
         // Ctrl-C is a way to leave a terminal game.
         Some(signal) => signal != SIGINT,
-        None => silent && !status.success(),
+        None => code_counts && !status.success(),
     }
 }

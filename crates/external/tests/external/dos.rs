@@ -70,7 +70,7 @@ async fn a_dos_doors_maintenance_runs_under_dos() {
     let mut door = door();
     std::fs::write(door.file("WEEKLY.BAT"), "ECHO %1> DONE.TXT\r\n").unwrap();
     door.program.maintenance = words(&["weekly", "/reset"]);
-    assert_eq!(maintain(&door.program).await, Ok(()));
+    assert_eq!(maintain(&door.program, door.visit.now).await, Ok(()));
     assert!(
         std::fs::read_to_string(door.file("DONE.TXT"))
             .unwrap()

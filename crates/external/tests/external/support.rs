@@ -53,6 +53,7 @@ impl Setup {
         };
         let visit = Visit {
             node: 7,
+            door_node: 7,
             folder: folder.path().join("nodes/7"),
             name: "Ann Lee".into(),
             user_number: 12,

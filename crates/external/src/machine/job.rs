@@ -1,0 +1,76 @@
+//! What a machine is to do, in a form that can be handed to another process.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use chrono::NaiveDateTime;
+use dos::{Drive, Folders, Machine, Setup, SystemClock};
+use serde::{Deserialize, Serialize};
+
+use crate::Program;
+use crate::failure::about;
+use crate::placeholders::Values;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Job {
+    /// A line for the DOS shell.
+    pub command: String,
+    /// The line to run afterwards, if it is not empty.
+    pub cleanup: String,
+    pub environment: Vec<(String, String)>,
+    pub old_paths: Vec<String>,
+    /// The board's local time.
+    pub now: NaiveDateTime,
+    /// How long the door may go on after its caller has gone. `None` if it has no caller.
+    pub hangup_time: Option<Duration>,
+}
+
+impl Job {
+    pub fn for_caller(program: &Program, values: &Values, now: NaiveDateTime) -> Self {
+        let variables = program.environment.iter();
+        Self {
+            command: values.expand(&program.command.join(" ")),
+            cleanup: values.expand(&program.cleanup.join(" ")),
+            environment: variables
+                .map(|(name, value)| (name.clone(), values.expand(value)))
+                .collect(),
+            old_paths: program.old_paths.clone(),
+            now,
+            hangup_time: Some(program.hangup_time),
+        }
+    }
+
+    pub fn without_caller(program: &Program, words: &[String], now: NaiveDateTime) -> Self {
+        Self {
+            command: words.join(" "),
+            cleanup: String::new(),
+            environment: program.environment_without_caller().collect(),
+            old_paths: program.old_paths.clone(),
+            now,
+            hangup_time: None,
+        }
+    }
+
+    /// A machine that is about to run the command, with these folders as drives C and D.
+    /// It is `attended` if someone is at its own keyboard.
+    pub fn machine(&self, [door, node]: [&Path; 2], attended: bool) -> io::Result<Machine> {
+        let mut drives = Folders::new();
+        for (drive, folder) in [(Drive::C, door), (Drive::D, node)] {
+            drives = drives
+                .mount(drive, folder)
+                .map_err(about(folder.display()))?;
+        }
+        for path in &self.old_paths {
+            drives = drives.alias(dos::Path::parse(path).map_err(io::Error::other)?, Drive::C);
+        }
+        let setup = Setup {
+            command: self.command.clone(),
+            environment: self.environment.clone(),
+            attended,
+            ..Setup::default()
+        };
+        let clock = SystemClock::starting_at(self.now);
+        Ok(Machine::new(setup, drives, clock))
+    }
+}
