@@ -10,6 +10,9 @@
 const FIRST_ALLOWANCE: u64 = 256_000;
 /// The allowance halves with each rest, down to this.
 const LEAST_ALLOWANCE: u64 = 8_000;
+/// With the sysop watching, speed matters more than cost: set-up programs look at the keyboard
+/// all the while that they work.
+const LEAST_WHEN_ATTENDED: u64 = 128_000;
 /// A program that runs this long between two questions is computing.
 const LONGEST_GAP: u64 = 20_000;
 /// These are what calls cost the host, as the instructions that it could have run instead.
@@ -20,6 +23,7 @@ const YIELD: u64 = 3_000;
 const REMEMBERED: usize = 64;
 
 pub struct Idle {
+    least: u64,
     spent: u64,
     rests: u32,
     last_poll: u64,
@@ -29,8 +33,13 @@ pub struct Idle {
 }
 
 impl Idle {
-    pub fn new() -> Self {
+    pub fn new(attended: bool) -> Self {
         Self {
+            least: if attended {
+                LEAST_WHEN_ATTENDED
+            } else {
+                LEAST_ALLOWANCE
+            },
             spent: 0,
             rests: 0,
             last_poll: 0,
@@ -46,7 +55,7 @@ impl Idle {
             return self.progress();
         }
         self.spent += gap + POLL;
-        self.exhausted = self.spent >= (FIRST_ALLOWANCE >> self.rests).max(LEAST_ALLOWANCE);
+        self.exhausted = self.spent >= (FIRST_ALLOWANCE >> self.rests).max(self.least);
     }
 
     /// The program offered its time to other tasks.

@@ -37,6 +37,7 @@ pub struct Setup {
     /// The directory in which to start, if not `C:\`.
     pub directory: Option<Path>,
     /// Whether someone is at the keyboard. If not, `PAUSE` and the prompt do not wait.
+    /// If so, a program that polls is slowed less.
     pub attended: bool,
     /// Expanded memory, in pages of 16 KiB. Doors run without any, since the host reads an
     /// overlay from its cache about as fast as it would copy one.
@@ -65,7 +66,7 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(setup: Setup, files: impl Files + 'static, clock: impl Clock + 'static) -> Self {
-        let mut pc = Pc::new(clock.started());
+        let mut pc = Pc::new(clock.started(), setup.attended);
         pc.chips.now = clock.elapsed();
         let bios = Bios::install(&mut pc, setup.ems_pages);
         let mut kernel = Kernel::install(&mut pc, Box::new(files), bios.has_ems());

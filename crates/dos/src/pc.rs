@@ -36,13 +36,13 @@ pub struct Pc {
 }
 
 impl Pc {
-    pub fn new(started: NaiveDateTime) -> Self {
+    pub fn new(started: NaiveDateTime, attended: bool) -> Self {
         let time_of_day = (started.time() - NaiveTime::MIN).to_std();
         Self {
             cpu: Cpu::new(Model::I386),
             memory: Memory::new(),
             chips: Chips::new(Timer::new(time_of_day.unwrap_or_default())),
-            idle: Idle::new(),
+            idle: Idle::new(attended),
             notices: Vec::new(),
             ansi: Ansi::new(),
             started,

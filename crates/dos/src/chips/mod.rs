@@ -110,19 +110,22 @@ impl Chips {
     }
 }
 
-/// Ports that programs use in passing, where nothing need answer: the DMA page register that
-/// serves as a delay, the second interrupt controller, the coprocessor's latch, the
+/// Ports that programs use in passing, where nothing need answer: the DMA controller and the page
+/// register that serves as a delay, the second interrupt controller, the coprocessor's latch, the
 /// video card's colours and modes, and the serial and printer ports that this PC lacks.
 fn is_harmless(port: u16) -> bool {
     matches!(
         port,
-        0x80 | 0xA0 | 0xA1 | 0xED | 0xF0 | 0xF1 | 0x3B0..=0x3DF
+        0x00..=0x0F | 0x80 | 0xA0 | 0xA1 | 0xED | 0xF0 | 0xF1 | 0x3B0..=0x3DF
     ) || matches!(port, 0x2E8..=0x2EF | 0x2F8..=0x2FF | 0x378..=0x37A | 0x3E8..=0x3EF)
 }
 
 impl x86::Ports for Chips {
     fn read(&mut self, port: u16) -> u8 {
         let (value, sign) = match port {
+            // The DMA controller is idle. Doors that have yet to open their port look here for the
+            // carrier, and would wait for ever to send if they seemed to find one.
+            0x00..=0x0F => (0, None),
             0x20 | 0x21 => (self.pic.read(port), None),
             0x40..=0x42 => (self.timer.read(port, self.now), Some(Sign::Timed)),
             0x60 => (self.scan, Some(Sign::Polled)),

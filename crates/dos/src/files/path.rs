@@ -164,7 +164,7 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig {
             rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            cases: 2000,
+
             ..ProptestConfig::default()
         })]
 

@@ -25,53 +25,62 @@ impl Step<'_> {
                 _ => return Ok(()),
             }
         }
-        let outcome = match &*name {
+        match &*name {
             "EXIT" => return self.exit(),
-            "CLS" => Ok(screen::clear(&mut self.pc.memory, 7)),
-            "CTTY" => self.change_terminal(tail.trim()),
-            "ECHO" => Ok(self.echo(&tail)),
-            "GOTO" => Ok(self.go_to(&tail)),
-            "PATH" if tail.trim().is_empty() => Ok(self.show_variables("PATH=")),
-            "PATH" | "PROMPT" => self.set(&name, tail.trim().trim_start_matches(['=', ';'])),
-            "PAUSE" => Ok(self.pause()),
-            "SET" => match tail.trim_start().split_once('=') {
-                Some((variable, value)) => self.set(variable, value),
-                None => Ok(self.show_variables("")),
-            },
-            "SHIFT" => Ok(self.shift()),
-            "VER" => Ok(self.say("doorsrv DOS version 5.00")),
+            "CLS" => screen::clear(&mut self.pc.memory, 7),
+            "ECHO" => self.echo(&tail),
+            "GOTO" => self.go_to(&tail),
+            "PATH" if tail.trim().is_empty() => self.show_variables("PATH="),
+            "PAUSE" => self.pause(),
+            "SET" if !tail.contains('=') => self.show_variables(""),
+            "SHIFT" => self.shift(),
+            "VER" => self.say("doorsrv DOS version 5.00"),
             // Ctrl-Break never interrupts a program, and the host checks its own writes.
-            "BREAK" | "VERIFY" => Ok(()),
-            _ => match (name.as_bytes(), self.file_command(&name, &tail)) {
-                (_, Some(outcome)) => outcome,
-                ([letter, b':'] | [letter, b':', b'\\'], _) => (Drive::from_letter(*letter))
-                    .map_or(Err(DosError::InvalidDrive), |drive| {
-                        self.kernel.change_drive(drive)
-                    }),
-                _ if self.launch(&name, &tail, called) => Ok(()),
-                _ => self.stand_in(&name, &tail),
-            },
-        };
-        if let Err(error) = outcome {
-            self.complain(&error.to_string(), &format!("{name}{tail}"));
+            "BREAK" | "VERIFY" => {}
+            _ => {
+                if let Err(error) = self.attempt(&name, &tail, called) {
+                    self.complain(&error.to_string(), &format!("{name}{tail}"));
+                }
+            }
         }
         Ok(())
+    }
+
+    /// Runs one of the commands that can fail, or else a program.
+    fn attempt(&mut self, name: &str, tail: &str, called: bool) -> Result<(), DosError> {
+        if let [letter, b':'] | [letter, b':', b'\\'] = name.as_bytes() {
+            let drive = Drive::from_letter(*letter).ok_or(DosError::InvalidDrive)?;
+            return self.kernel.change_drive(drive);
+        }
+        match name {
+            "CTTY" => self.change_terminal(tail.trim()),
+            "PATH" | "PROMPT" => self.set(name, tail.trim().trim_start_matches(['=', ';'])),
+            "SET" => {
+                let (variable, value) = tail.trim_start().split_once('=').unwrap_or_default();
+                self.set(variable, value)
+            }
+            _ => match self.file_command(name, tail) {
+                Some(outcome) => outcome,
+                None if self.launch(name, tail, called) => Ok(()),
+                None => self.stand_in(name, tail),
+            },
+        }
     }
 
     /// Does the work of the programs that came with DOS, when no file has the name.
     fn stand_in(&mut self, name: &str, tail: &str) -> Result<(), DosError> {
         match name.trim_end_matches(".COM").trim_end_matches(".EXE") {
-            "ATTRIB" => self.attrib(tail),
-            "CHOICE" => Ok(self.choice(tail)),
-            "MOVE" => self.move_files(tail),
+            "ATTRIB" => self.attrib(tail)?,
+            "CHOICE" => self.choice(tail),
+            "MOVE" => self.move_files(tail)?,
             // The line has no speed to set, and the screen has one mode.
-            "MODE" => Ok(()),
+            "MODE" => {}
             _ => {
                 self.complain("Bad command or file name", name);
                 self.fail(Failure::NotFound(name.to_owned()));
-                Ok(())
             }
         }
+        Ok(())
     }
 
     fn echo(&mut self, tail: &str) {

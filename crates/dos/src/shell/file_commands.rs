@@ -70,7 +70,10 @@ impl Step<'_> {
         }
         match self.files(&self.within(text)) {
             // Batch files delete what may be left over, so this is not worth a line in the log.
-            Err(error @ DosError::FileNotFound) => Ok(self.say(&error.to_string())),
+            Err(error @ DosError::FileNotFound) => {
+                self.say(&error.to_string());
+                Ok(())
+            }
             // One file that cannot be deleted does not save the rest.
             files => (files?.iter().map(|path| self.kernel.remove(path))).fold(Ok(()), Result::and),
         }
@@ -90,8 +93,16 @@ impl Step<'_> {
     }
 
     pub(super) fn move_files(&mut self, tail: &str) -> Outcome {
+        let [from, to] = &*operands(tail) else {
+            return Err(DosError::FileNotFound);
+        };
+        let paths = self.files(from)?;
+        // Several files cannot all take one name.
+        if paths.len() > 1 && !self.within(to).contains(['*', '?']) {
+            return Err(DosError::PathNotFound);
+        }
         self.copy(tail)?;
-        self.delete(&operands(tail).into_iter().next().unwrap_or_default())
+        paths.iter().try_for_each(|path| self.kernel.remove(path))
     }
 
     fn copy(&mut self, tail: &str) -> Outcome {

@@ -224,8 +224,14 @@ impl Step<'_> {
                     variable,
                     items,
                     body,
-                } => return Ok(self.repeat(variable, &items, &body)),
-                Statement::SyntaxError => return Ok(self.complain("Syntax error", &line)),
+                } => {
+                    self.repeat(variable, &items, &body);
+                    return Ok(());
+                }
+                Statement::SyntaxError => {
+                    self.complain("Syntax error", &line);
+                    return Ok(());
+                }
                 Statement::Command { .. } => break,
             }
         }
@@ -238,7 +244,8 @@ impl Step<'_> {
         let applied =
             (self.shell.redirected).apply(self.kernel, self.pc, &redirections, piped, output);
         if let Err(error) = applied {
-            return Ok(self.complain(&error.to_string(), &line));
+            self.complain(&error.to_string(), &line);
+            return Ok(());
         }
         if let Some((rest, scratch)) = pipe {
             self.push(Source::Pipe(rest, scratch));

@@ -69,6 +69,14 @@ fn file_commands_copy_join_rename_and_delete() {
 }
 
 #[test]
+fn the_programs_that_came_with_dos_are_stood_in_for() {
+    let door = Door::new().with("a.log", "A").with("b.log", "B");
+    let batch = "move *.log one\nmove *.log d:\\\nattrib +r d:\\a.log\ndel d:\\*.log\ncls\n\
+                 choice /c:xyz /t:z,2\nif errorlevel 3 for %%f in (*.log d:*.*) do echo %%f";
+    assert_eq!(screen_of(door, batch), "[XYZ]?Z\nd:A.LOG");
+}
+
+#[test]
 fn variables_and_pipes_reach_programs() {
     let door = Door::new().with("bin/key.com", code().dos(0x0800).exit_with_al());
     let batch = "set where=c:\\bin\npath %WHERE%\necho A|key\nif errorlevel 65 echo %path%";

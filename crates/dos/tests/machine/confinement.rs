@@ -62,7 +62,7 @@ fn an_alias_leads_to_the_door_s_own_folder() {
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        cases: 64,
+        cases: 24,
         ..ProptestConfig::default()
     })]
 

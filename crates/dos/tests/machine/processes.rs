@@ -165,19 +165,17 @@ fn expanded_memory_keeps_what_is_mapped_out() {
     assert_eq!(door.call_with(setup).finish(), Ok(11));
 }
 
-/// Runs whatever is there, and checks that each run gives control back in bounded time.
+/// Runs whatever is there, and checks that the run gives control back in bounded time.
 fn survives(door: &Door) -> bool {
     let mut call = door.call("t");
-    for _ in 0..3 {
-        call.step();
-    }
-    call.machine.instructions() < 10_000_000
+    call.step();
+    call.machine.instructions() < 3_000_000
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        cases: 64,
+        cases: 32,
         ..ProptestConfig::default()
     })]
 

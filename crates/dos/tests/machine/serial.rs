@@ -89,6 +89,11 @@ fn a_hang_up_drops_the_carrier_of_the_fossil_and_of_the_uart() {
 }
 
 #[test]
+fn a_port_whose_address_was_never_set_shows_no_carrier() {
+    assert_eq!(Door::new().run(code().input(6).send().exit(0)), [0]);
+}
+
+#[test]
 fn a_door_may_poll_the_uart() {
     let program = code().repeat(WHILE_ZERO, |code| code.input(0x3FD).raw(&[0xA8, 0x01]));
     let (_door, mut call) = start(program.input(0x3F8).raw(&[0x40, 0xEE]).exit(0));
