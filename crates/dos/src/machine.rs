@@ -92,7 +92,7 @@ impl Machine {
     }
 
     /// Runs a bounded number of instructions and calls, which usually takes a few milliseconds at
-/// most, and says what the machine needs next.
+    /// most, and says what the machine needs next.
     pub fn run(&mut self) -> Status {
         for _ in 0..STEPS {
             if let Some(outcome) = &self.ended {
