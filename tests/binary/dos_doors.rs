@@ -67,7 +67,7 @@ fn a_hang_up_drops_the_carrier_and_the_clean_up_follows_the_saving() {
     let board = hosting(START_BAT, "cleanup = ['TIDY.BAT', '{node}']");
     board.write("doors/keep/TIDY.BAT", "REN SAVED%1.SYS TIDIED.SYS\r\n");
     let daemon = board.start();
-    enter(&daemon, "Owl").expect("░");
+    enter(&daemon, "Owl").expect("Node 1 here");
     eventually("it has saved and tidied", || {
         board.path("doors/keep/TIDIED.SYS").exists()
     });
@@ -90,7 +90,7 @@ fn a_door_saves_even_if_doorsrv_is_killed() {
     let board = hosting(START_BAT, "");
     let mut daemon = board.start();
     let mut caller = enter(&daemon, "Owl");
-    caller.expect("░");
+    caller.expect("Node 1 here");
     daemon.signal(nix::sys::signal::Signal::SIGKILL);
     daemon.wait();
     eventually("it has saved", || {
