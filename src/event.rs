@@ -17,6 +17,7 @@ use crate::store::{SqlResult, Store, StoreError, cards, standings, weeks};
 
 /// How often maintenance looks whether a door's callers have left.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
+const RETRY_EVERY: Duration = Duration::from_secs(2);
 
 /// A winner of a week that has just been closed.
 #[derive(Debug)]
@@ -28,7 +29,7 @@ pub struct Crowned {
 
 /// What opening a week came to.
 #[derive(Debug)]
-pub enum Roll {
+pub enum WeekOpening {
     /// The week was open already.
     NotDue,
     /// The week is new, and these won the weeks before it. A new board has none to close.
@@ -47,7 +48,11 @@ pub enum IfInUse {
 type Decks = Vec<(Arc<DoorInfo>, Option<Deck>)>;
 
 /// Opens `week` if nobody has, and sees that it has its puzzles.
-pub async fn open_week(store: &Store, doors: &Doors, week: Week) -> Result<Roll, StoreError> {
+pub async fn open_week(
+    store: &Store,
+    doors: &Doors,
+    week: Week,
+) -> Result<WeekOpening, StoreError> {
     let ranked = doors.ranked();
     let decks: Decks = ranked
         .iter()
@@ -55,12 +60,12 @@ pub async fn open_week(store: &Store, doors: &Doors, week: Week) -> Result<Roll,
         .collect();
     let asked = decks.clone();
     if store.read(move |db| is_ready(db, week, &asked)).await? {
-        return Ok(Roll::NotDue);
+        return Ok(WeekOpening::NotDue);
     }
     let to_maintain = doors.only(|door| door.maintenance().is_some()).infos();
     let rolling = store.write(move |db| roll(db, week, &decks, &to_maintain));
     let roll = rolling.await?;
-    if matches!(roll, Roll::Opened(_)) {
+    if matches!(roll, WeekOpening::Opened(_)) {
         tracing::info!("opened the week of {week}");
     }
     Ok(roll)
@@ -74,7 +79,7 @@ fn is_ready(db: &Connection, week: Week, decks: &Decks) -> SqlResult<bool> {
             return Ok(false);
         }
     }
-    Ok(weeks::latest_up_to(db, week)? == Some(week) && !weeks::any_opened_ahead(db, week)?)
+    Ok(weeks::latest_up_to(db, week)? == Some(week) && !weeks::was_opened_ahead(db, week)?)
 }
 
 fn roll(
@@ -82,7 +87,7 @@ fn roll(
     week: Week,
     decks: &Decks,
     to_maintain: &[Arc<DoorInfo>],
-) -> SqlResult<Roll> {
+) -> SqlResult<WeekOpening> {
     weeks::forget_opened_ahead(db, week)?;
     let latest = weeks::latest_up_to(db, week)?;
     weeks::open(db, week)?;
@@ -91,10 +96,10 @@ fn roll(
             .try_for_each(|deck| cards::deal(db, &door.name, week, deck))?;
     }
     let Some(mut closed) = latest else {
-        return Ok(Roll::Opened(Vec::new()));
+        return Ok(WeekOpening::Opened(Vec::new()));
     };
     if closed == week {
-        return Ok(Roll::NotDue);
+        return Ok(WeekOpening::NotDue);
     }
     for door in to_maintain {
         weeks::owe_maintenance(db, &door.name)?;
@@ -111,7 +116,7 @@ fn roll(
         }
         closed = closed.next();
     }
-    Ok(Roll::Opened(crowned))
+    Ok(WeekOpening::Opened(crowned))
 }
 
 /// Runs the maintenance that external doors are owed, and returns what failed. A run that is cut
@@ -126,7 +131,7 @@ pub async fn maintain(
     let mut failures = Vec::new();
     for program in doors.iter().filter_map(|door| door.maintenance()) {
         if let Err(failure) = maintain_one(store, locks, program, calendar, in_use).await {
-            let failure = format!("the maintenance of {} failed: {failure}", program.name);
+            let failure = format!("the maintenance of {} failed: {failure:#}", program.name);
             tracing::error!("{failure}");
             failures.push(failure);
         }
@@ -141,10 +146,10 @@ async fn maintain_one(
     calendar: &Calendar,
     in_use: IfInUse,
 ) -> anyhow::Result<()> {
-    let Some(_turn) = locks.try_lock(&format!("maintenance/{}", program.name))? else {
+    let Some(turn) = locks.try_lock(&format!("maintenance/{}", program.name))? else {
         return Ok(());
     };
-    let (asked, done) = (program.name.clone(), program.name.clone());
+    let asked = program.name.clone();
     let is_owed = store.read(move |db| weeks::owes_maintenance(db, &asked));
     if !is_owed.await? {
         return Ok(());
@@ -153,27 +158,46 @@ async fn maintain_one(
         IfInUse::Wait => program.maintenance_limit,
         IfInUse::Skip => Duration::ZERO,
     };
-    let Ok(_places) = tokio::time::timeout(patience, empty(locks, program)).await else {
+    let Ok(_slots) = tokio::time::timeout(patience, empty(locks, program)).await else {
         ensure!(
             in_use == IfInUse::Skip,
             "callers stayed in the door; it will be tried again"
         );
         return Ok(());
     };
+    // It must not run if that cannot be recorded, or it would run again and again.
+    let name = program.name.clone();
+    let rewrite =
+        move |db: &Connection| weeks::maintained(db, &name).and(weeks::owe_maintenance(db, &name));
+    store.write(rewrite).await?;
     let outcome = external::maintain(program, calendar.now().naive_local()).await;
-    store.write(move |db| weeks::maintained(db, &done)).await?;
+    if let Err(error) = record(store, &program.name).await {
+        let (store, name) = (store.clone(), program.name.clone());
+        tokio::spawn(async move {
+            while record(&store, &name).await.is_err() {
+                tokio::time::sleep(RETRY_EVERY).await;
+            }
+            drop(turn);
+        });
+        return Err(anyhow::Error::from(error).context("it ran, but that is not yet recorded"));
+    }
     Ok(outcome?)
 }
 
-/// Takes each place in a door that limits its callers, as it comes free. Such a door cannot share
+async fn record(store: &Store, door: &str) -> Result<(), StoreError> {
+    let door = door.to_owned();
+    store.write(move |db| weeks::maintained(db, &door)).await
+}
+
+/// Takes each slot in a door that limits its callers, as it comes free. Such a door cannot share
 /// its files, not even with its own maintenance.
 async fn empty(locks: &Arc<NamedLocks>, program: &Program) -> Vec<NamedLock> {
-    let (count, mut places) = (program.max_callers.unwrap_or(0), Vec::new());
-    while places.len() < count as usize {
-        match locks.take_place(&program.name, count) {
-            Some((_, place)) => places.push(place),
+    let (count, mut slots) = (program.max_callers.unwrap_or(0), Vec::new());
+    while slots.len() < count as usize {
+        match locks.take_slot(&program.name, count) {
+            Some((_, slot)) => slots.push(slot),
             None => tokio::time::sleep(LOOK_EVERY).await,
         }
     }
-    places
+    slots
 }

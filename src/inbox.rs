@@ -31,7 +31,7 @@ static SENDER: LazyLock<u64> = LazyLock::new(rand::random);
 pub enum Order {
     Notice(Calls, String),
     End(Calls, Ended),
-    /// The call that holds the lock of this name is to save and end.
+    /// The calls that hold the lock of this name, or wait for it, are to save and end.
     Release(String),
 }
 

@@ -6,7 +6,6 @@
 mod accounts;
 mod allowance;
 pub mod ansi_art;
-mod backlog;
 mod bulletins;
 mod call;
 mod catalog;
@@ -30,4 +29,5 @@ mod shutdown;
 mod store;
 mod temporary;
 pub mod transport;
+mod unsaved;
 mod worker;

@@ -84,6 +84,8 @@ pub struct NamedLocks {
     file: LockFile,
     /// The bytes that this process holds.
     held: Mutex<HashMap<u64, Option<Holder>>>,
+    /// The newest of this process's calls that waits for each lock.
+    waiting: Mutex<HashMap<String, Signals>>,
 }
 
 /// A call that gives its lock up to a newer one.
@@ -92,6 +94,17 @@ struct Holder {
     /// Two names may share a byte, and then neither may end the other's call.
     name: String,
     call: Signals,
+}
+
+/// Takes a call off the waiting list when dropped.
+struct Waiter<'a>(&'a NamedLocks, &'a Signals);
+
+impl Drop for Waiter<'_> {
+    fn drop(&mut self) {
+        self.0
+            .waiting()
+            .retain(|_, call| !call.is_same_call(self.1));
+    }
 }
 
 /// Released when dropped.
@@ -105,6 +118,7 @@ impl NamedLocks {
             home: home.clone(),
             file: LockFile(home.run_file("players.lock")?),
             held: Mutex::default(),
+            waiting: Mutex::default(),
         }))
     }
 
@@ -112,10 +126,14 @@ impl NamedLocks {
         self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The lowest free one of a door's `count` places, and its number from 1.
-    pub fn take_place(self: &Arc<Self>, door: &str, count: u32) -> Option<(u32, NamedLock)> {
-        let take = |place| self.try_lock(&format!("external/{door}/{place}")).ok()?;
-        (0..count).find_map(|place| Some((place + 1, take(place)?)))
+    fn waiting(&self) -> MutexGuard<'_, HashMap<String, Signals>> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The lowest free one of a door's `count` slots, and its number from 1.
+    pub fn take_slot(self: &Arc<Self>, door: &str, count: u32) -> Option<(u32, NamedLock)> {
+        let take = |slot| self.try_lock(&format!("external/{door}/{slot}")).ok()?;
+        (0..count).find_map(|slot| Some((slot + 1, take(slot)?)))
     }
 
     /// `None` if any call in any process has it.
@@ -123,27 +141,42 @@ impl NamedLocks {
         self.try_lock_for(name, None)
     }
 
-    /// Takes the lock for `call`. Another call that has it is told to save and end, and is waited
-    /// for. `None` if it does not let go.
+    /// Takes the lock for `call`. Older calls that have it or wait for it are told to save and end.
+    /// `None` if one does not let go, or if `call` is itself told to end.
     pub async fn take_over(
         self: &Arc<Self>,
         name: &str,
         call: &Signals,
     ) -> io::Result<Option<NamedLock>> {
         let attempt = || self.try_lock_for(name, Some(call)).transpose();
+        if call.is_ending() {
+            return Ok(None);
+        }
         if let Some(lock) = attempt() {
             return lock.map(Some);
         }
-        match self.holder(name) {
-            Some(holder) if holder.is_same_call(call) => return Ok(None),
-            Some(holder) => drop(holder.send(Signal::End(Ended::Replaced))),
-            None => inbox::post(&self.home, &Order::Release(name.to_owned())),
+        if self
+            .holder(name)
+            .is_some_and(|holder| holder.is_same_call(call))
+        {
+            return Ok(None);
         }
-        await_handover(attempt).await.transpose()
+        self.release(name);
+        inbox::post(&self.home, &Order::Release(name.to_owned()));
+        self.waiting().insert(name.to_owned(), call.clone());
+        let _waiter = Waiter(self, call);
+        await_handover(call, attempt).await.transpose()
     }
 
-    /// The call of this process that has the lock, if any has.
-    pub fn holder(&self, name: &str) -> Option<Signals> {
+    /// Ends the calls of this process that have the lock or wait for it.
+    pub fn release(&self, name: &str) {
+        let waiter = self.waiting().remove(name);
+        for call in self.holder(name).into_iter().chain(waiter) {
+            call.send(Signal::End(Ended::Replaced));
+        }
+    }
+
+    fn holder(&self, name: &str) -> Option<Signals> {
         let held = self.held();
         let holder = held.get(&byte_of(name))?.as_ref()?;
         (holder.name == name).then(|| holder.call.clone())
@@ -164,12 +197,16 @@ impl NamedLocks {
     }
 }
 
-/// Every build must choose alike, since they may run side by side, and on 32-bit systems an
-/// offset has only 31 bits.
+/// Every release must choose alike, since two may run side by side.
 fn byte_of(name: &str) -> u64 {
+    byte_below(libc::off_t::MAX as u64, name)
+}
+
+/// On some 32-bit systems an offset has only 31 bits.
+fn byte_below(end: u64, name: &str) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     hasher.write(name.as_bytes());
-    hasher.finish() % i32::MAX as u64
+    (hasher.finish() >> 2) % end
 }
 
 impl Drop for NamedLock {
@@ -180,17 +217,19 @@ impl Drop for NamedLock {
     }
 }
 
-/// Tries again and again to take what an older call has been told to give up.
-pub async fn await_handover<T>(mut take: impl FnMut() -> Option<T>) -> Option<T> {
+/// Tries again and again to take what an older call has been told to give up, unless `call` is
+/// told to end meanwhile.
+pub async fn await_handover<T>(call: &Signals, mut take: impl FnMut() -> Option<T>) -> Option<T> {
     let trying = async {
-        loop {
+        while !call.is_ending() {
             match take() {
-                Some(taken) => return taken,
+                Some(taken) => return Some(taken),
                 None => tokio::time::sleep(Duration::from_millis(20)).await,
             }
         }
+        None
     };
-    tokio::time::timeout(HANDOVER_TIME, trying).await.ok()
+    tokio::time::timeout(HANDOVER_TIME, trying).await.ok()?
 }
 
 /// Waits up to a minute for a lock on a whole file, such as [`File::try_lock`].
@@ -210,9 +249,34 @@ mod tests {
 
     #[test]
     fn every_lock_ends_at_an_offset_that_a_32_bit_system_can_name() {
-        let bytes = (0..1000).map(|player| byte_of(&format!("player/{player}/wheel/round")));
+        let bytes = (0..1000)
+            .map(|player| byte_below(i32::MAX as u64, &format!("player/{player}/wheel/round")));
         let bytes: std::collections::HashSet<u64> = bytes.collect();
         assert_eq!(bytes.len(), 1000);
         assert!(bytes.iter().all(|byte| i32::try_from(byte + 1).is_ok()));
+    }
+
+    #[test]
+    fn a_lock_is_where_the_first_release_has_it() {
+        // FNV-1a of "a", less its last two bits.
+        assert_eq!(byte_below(i64::MAX as u64, "a"), 0xaf63_dc4c_8601_ec8c >> 2);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn of_three_calls_the_newest_gets_the_lock() {
+        let folder = tempfile::tempdir().unwrap();
+        let locks = NamedLocks::open(&Home::find(Some(folder.path())).unwrap()).unwrap();
+        let sessions = [(); 3].map(|()| kit::testing::TestCaller::connect(term::Look::ANSI));
+        let calls = sessions.each_ref().map(|(_, session)| session.signals());
+        let held = locks.take_over("round", &calls[0]).await.unwrap();
+        let (middle, newest, ()) = tokio::join!(
+            biased;
+            locks.take_over("round", &calls[1]),
+            locks.take_over("round", &calls[2]),
+            async { drop(held) },
+        );
+        assert!(middle.unwrap().is_none() && newest.unwrap().is_some());
+        assert_eq!(calls.map(|call| call.is_ending()), [true, true, false]);
+        assert!(locks.waiting().is_empty());
     }
 }

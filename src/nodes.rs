@@ -16,7 +16,7 @@ use crate::clock;
 use crate::home::Home;
 use crate::ids::{NodeId, Via, Who};
 use crate::inbox::{self, Calls, Order};
-use crate::locks::{LockFile, await_handover};
+use crate::locks::{LockFile, NamedLock, await_handover};
 
 const RECORD: usize = 1024;
 
@@ -68,6 +68,8 @@ pub struct Connection {
 pub struct Node {
     table: NodeTable,
     id: NodeId,
+    /// A lock that is given up only once the node is free.
+    _lock: Option<NamedLock>,
 }
 
 impl NodeTable {
@@ -136,6 +138,7 @@ impl NodeTable {
         Some(Node {
             table: self.clone(),
             id,
+            _lock: None,
         })
     }
 
@@ -234,7 +237,7 @@ impl NodeTable {
             );
             self.end(old.call(), Ended::Replaced);
         }
-        await_handover(|| self.take(id, connection)).await
+        await_handover(&connection.signals, || self.take(id, connection)).await
     }
 
     /// The call on a node, in any process.
@@ -281,6 +284,12 @@ fn is_free(taken: &[Option<Box<Taken>>], id: NodeId) -> bool {
 impl Node {
     pub fn id(&self) -> NodeId {
         self.id
+    }
+
+    /// The same node, which keeps `lock` for as long as it is taken.
+    pub fn holding(mut self, lock: Option<NamedLock>) -> Self {
+        self._lock = lock;
+        self
     }
 
     /// Changes what others see of this node.

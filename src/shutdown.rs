@@ -16,7 +16,7 @@ impl Shutdown {
     }
 
     /// Runs `work`, or gives `None` if the shutdown begins first.
-    pub fn interrupts<F: Future>(&self, work: F) -> impl Future<Output = Option<F::Output>> {
+    pub fn unless_begun<F: Future>(&self, work: F) -> impl Future<Output = Option<F::Output>> {
         self.begun.run_until_cancelled(work)
     }
 

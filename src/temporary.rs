@@ -29,14 +29,25 @@ pub fn create_in(folder: &Path) -> io::Result<NamedTempFile> {
     }
 }
 
+/// A second file that lasts as long as `owner`, for a writer that takes locks of its own. On NFS,
+/// those would clash with ours.
+pub fn create_beside(owner: &NamedTempFile) -> io::Result<NamedTempFile> {
+    let path = owner.path();
+    tempfile::Builder::new()
+        .prefix(path.file_name().unwrap_or_default())
+        .suffix("-copy")
+        .rand_bytes(0)
+        .tempfile_in(path.parent().unwrap_or(path))
+}
+
 fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let Some(name) = name.to_str().filter(|name| name.starts_with(PREFIX)) else {
             continue;
         };
-        // SQLite puts a journal beside a backup, which lives as long as the backup's own file.
-        let owner = folder.join(name.trim_end_matches("-journal"));
+        // SQLite puts a journal beside the copy that it writes.
+        let owner = folder.join(name.trim_end_matches("-journal").trim_end_matches("-copy"));
         let opened = File::options()
             .read(true)
             .custom_flags(O_NOFOLLOW | O_NONBLOCK)
@@ -59,7 +70,8 @@ mod tests {
     fn what_a_crash_left_is_cleared_away_and_what_is_being_written_is_not() {
         let folder = tempfile::tempdir().unwrap();
         let live = create_in(folder.path()).unwrap();
-        let journal = format!("{}-journal", live.path().display());
+        let copy = create_beside(&live).unwrap();
+        let journal = format!("{}-journal", copy.path().display());
         let left = [".doorsrv-partial-a", ".doorsrv-partial-a-journal"]
             .map(|name| folder.path().join(name));
         let kept = [journal.into(), folder.path().join(".other")];
@@ -68,6 +80,8 @@ mod tests {
             .for_each(|path| fs::write(path, "").unwrap());
         create_in(folder.path()).unwrap();
         assert!(left.iter().all(|path| !path.exists()));
-        assert!(live.path().exists() && kept.iter().all(|path| path.exists()));
+        assert!(
+            live.path().exists() && copy.path().exists() && kept.iter().all(|path| path.exists())
+        );
     }
 }

@@ -5,12 +5,14 @@ pub mod passwords;
 use std::io;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::clock;
 use crate::config::Config;
 use crate::guard::{Guard, Refusal, SignUp, address_group};
 use crate::ids::{Origin, Player, PlayerId};
+use crate::settings::Settings;
 use crate::store::bans::{self, Ban};
 use crate::store::{Store, StoreError, players};
 use passwords::{PasswordError, Passwords};
@@ -52,12 +54,11 @@ pub struct Accounts {
     passwords: Passwords,
 }
 
-/// Who is asking, and the config that holds for them.
-#[derive(Clone, Copy)]
-pub struct Asker<'a> {
+/// Where a request comes from, and the settings at that moment.
+pub struct Request {
     /// `None` for a caller on this machine.
     pub address: Option<IpAddr>,
-    pub config: &'a Config,
+    pub settings: Arc<Settings>,
 }
 
 impl Accounts {
@@ -76,16 +77,19 @@ impl Accounts {
     }
 
     /// Checks a password. A wrong one is answered slowly, and too many ban the address.
-    pub async fn log_in(&self, asker: Asker<'_>, handle: &str, password: &str) -> Result<Player> {
-        self.as_guess(asker, self.verify(handle, password)).await
+    pub async fn log_in(&self, request: &Request, handle: &str, password: &str) -> Result<Player> {
+        self.as_guess(request, self.verify(handle, password)).await
     }
 
     /// The tidied handle, if it can be had. The sysop's name can be had only from this machine.
-    pub async fn free_handle(&self, asker: Asker<'_>, handle: &str) -> Result<String> {
+    pub async fn free_handle(&self, request: &Request, handle: &str) -> Result<String> {
         let handle = tidy_handle(handle)?;
         let folded = text::fold(&handle);
-        let sysops = folded == "sysop" || folded == text::fold(&asker.config.board.sysop);
-        let is_remote = asker.address.is_some_and(|address| !address.is_loopback());
+        let sysops =
+            folded == "sysop" || folded == text::fold(&request.settings.config.board.sysop);
+        let is_remote = request
+            .address
+            .is_some_and(|address| !address.is_loopback());
         let reserved = folded == "guest" || (sysops && is_remote);
         let taken = self
             .store
@@ -96,12 +100,12 @@ impl Accounts {
         Ok(handle)
     }
 
-    pub async fn sign_up(&self, asker: Asker<'_>, handle: &str, password: &str) -> Result<Player> {
-        self.refuse_banned(asker)?;
-        let handle = self.free_handle(asker, handle).await?;
+    pub async fn sign_up(&self, request: &Request, handle: &str, password: &str) -> Result<Player> {
+        self.refuse_banned(request)?;
+        let handle = self.free_handle(request, handle).await?;
         passwords::check_length(password)?;
-        let count = |address| self.guard.sign_up(address, &asker.config.limits);
-        let counted = asker
+        let count = |address| self.guard.sign_up(address, &request.settings.config.limits);
+        let counted = request
             .address
             .map(|address| count(address).ok_or(AccountError::TooManySignUps));
         let counted = counted.transpose()?;
@@ -121,7 +125,7 @@ impl Accounts {
 
     pub async fn change_password(
         &self,
-        asker: Asker<'_>,
+        request: &Request,
         id: PlayerId,
         old: &str,
         new: &str,
@@ -136,7 +140,7 @@ impl Accounts {
             }
             Err(AccountError::Wrong)
         };
-        self.as_guess(asker, check).await?;
+        self.as_guess(request, check).await?;
         let hash = self.passwords.hash(new.to_owned()).await?;
         let setting = self
             .store
@@ -145,21 +149,21 @@ impl Accounts {
     }
 
     /// A line may have been open since before its address was banned.
-    fn refuse_banned(&self, asker: Asker<'_>) -> Result<()> {
-        match asker.address {
+    fn refuse_banned(&self, request: &Request) -> Result<()> {
+        match request.address {
             Some(address) if self.guard.is_banned(address) => Err(AccountError::Banned),
             _ => Ok(()),
         }
     }
 
-    /// Runs `check` as one guess from the asker's address.
+    /// Runs `check` as one guess from the request's address.
     async fn as_guess(
         &self,
-        asker: Asker<'_>,
+        request: &Request,
         check: impl Future<Output = Result<Player>>,
     ) -> Result<Player> {
-        self.refuse_banned(asker)?;
-        let (Some(address), limits) = (asker.address, &asker.config.limits) else {
+        self.refuse_banned(request)?;
+        let (Some(address), limits) = (request.address, &request.settings.config.limits) else {
             return check.await;
         };
         let guess = self.guard.guess(address, limits).await;
@@ -172,7 +176,7 @@ impl Accounts {
         // The handle stays out of the log, because people type their password there by mistake.
         self.guard.log_refusal(address, "wrong handle or password");
         if tries >= limits.wrong_passwords {
-            self.ban(address, asker.config).await;
+            self.ban(address, &request.settings.config).await;
             return Err(AccountError::TooManyGuesses);
         }
         tokio::time::sleep(SLOWEST.min(SLOWING * tries as u32)).await;
@@ -188,12 +192,14 @@ impl Accounts {
     }
 
     async fn verify(&self, handle: &str, password: &str) -> Result<Player> {
-        let (player, hash) = self.find(handle).await?.unzip();
-        let right = self
-            .passwords
-            .verify(password.to_owned(), hash.flatten())
-            .await?;
-        player.filter(|_| right).ok_or(AccountError::Wrong)
+        let found = self.find(handle).await?;
+        let hash = found.as_ref().and_then(|(_, hash)| hash.clone());
+        let is_right = self.passwords.verify(password.to_owned(), hash).await?;
+        // The password may have been changed while this one waited its turn.
+        if !is_right || self.find(handle).await? != found {
+            return Err(AccountError::Wrong);
+        }
+        found.map(|(player, _)| player).ok_or(AccountError::Wrong)
     }
 
     /// A BBS's address is only kept from guessing: a ban would shut out all its callers.

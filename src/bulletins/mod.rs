@@ -59,7 +59,11 @@ impl Bulletins {
     /// tried again.
     pub async fn keep(self: Arc<Self>, shutdown: Shutdown) {
         let mut trouble = None;
-        while shutdown.interrupts(self.marked.notified()).await.is_some() {
+        while shutdown
+            .unless_begun(self.marked.notified())
+            .await
+            .is_some()
+        {
             let failure = self
                 .write_stale()
                 .await
@@ -72,7 +76,7 @@ impl Bulletins {
             }
             let pause = if failure.is_some() { RETRY } else { REST };
             trouble = failure;
-            shutdown.interrupts(tokio::time::sleep(pause)).await;
+            shutdown.unless_begun(tokio::time::sleep(pause)).await;
         }
     }
 

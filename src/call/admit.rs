@@ -1,62 +1,72 @@
 //! From a new connection to a known caller on a node, with a known terminal.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use dropfile::DropFile;
 use term::{Charset, Ended, Look, Probe, Session};
 
+use super::Credentials;
 use super::drop_files::{DropFiles, all_busy, node_busy};
 use super::login::Login;
-use super::stay::Call;
-use super::{Credentials, Handler};
 use crate::config::Config;
+use crate::guard::Guard;
 use crate::ids::{NodeId, Origin, Who};
 use crate::lobby::Stop;
-use crate::nodes::{Connection, Node};
-use crate::services::Caller;
+use crate::locks::NamedLocks;
+use crate::nodes::{Connection, Node, NodeTable};
 use crate::store::{Store, players};
 
 /// The time for logging in starts again at each key, up to this many times its length in all.
 const TYPING_ALLOWANCE: u32 = 5;
 
-pub(super) async fn admit<'h>(
-    handler: &'h Handler,
-    term: &mut Session,
-    connection: Connection,
-    credentials: Credentials,
-) -> Result<Call<'h>, Stop> {
-    let config = &handler.settings.get().config;
-    let mut admission = Admission {
-        handler,
-        config,
-        term,
-        connection,
-    };
-    let longest = config.limits.login * TYPING_ALLOWANCE;
-    match tokio::time::timeout(longest, admission.identify(credentials)).await {
-        Err(_) | Ok(Err(Stop::Ended(Ended::Idle))) => Err(Stop::Refused(
-            "You took too long to log in. Please call again.".into(),
-        )),
-        Ok(outcome) => outcome,
+/// What it takes to let one connection in.
+pub(super) struct Admission<'a> {
+    pub store: &'a Store,
+    pub nodes: &'a NodeTable,
+    pub locks: &'a Arc<NamedLocks>,
+    pub guard: &'a Guard,
+    pub config: &'a Config,
+    pub login: Login<'a>,
+    pub connection: &'a Connection,
+    pub term: &'a mut Session,
+}
+
+/// A known caller on a node.
+pub(super) struct Admitted {
+    pub node: Node,
+    pub who: Who,
+    /// What the terminal was found to be, before any choice of the caller's.
+    pub detected: Look,
+    pub drop_file: Option<Box<DropFile>>,
+}
+
+impl Admission<'_> {
+    pub async fn admit(mut self, credentials: Credentials) -> Result<Admitted, Stop> {
+        let longest = self.config.limits.login * TYPING_ALLOWANCE;
+        let admitted = match tokio::time::timeout(longest, self.identify(credentials)).await {
+            Err(_) | Ok(Err(Stop::Ended(Ended::Idle))) => Err(Stop::Refused(
+                "You took too long to log in. Please call again.".into(),
+            )),
+            Ok(outcome) => outcome,
+        }?;
+        // A ban that came before this call had its node did not reach it.
+        let is_banned = |address| self.guard.is_banned(address);
+        if self.connection.address.is_some_and(is_banned) {
+            return Err(Ended::Kicked.into());
+        }
+        Ok(admitted)
     }
-}
 
-struct Admission<'a, 'h> {
-    handler: &'h Handler,
-    config: &'a Config,
-    term: &'a mut Session,
-    connection: Connection,
-}
-
-impl<'h> Admission<'_, 'h> {
-    async fn identify(&mut self, credentials: Credentials) -> Result<Call<'h>, Stop> {
-        let (store, nodes) = (&self.handler.services.store, &self.config.nodes);
+    async fn identify(&mut self, credentials: Credentials) -> Result<Admitted, Stop> {
+        let (store, nodes) = (self.store, &self.config.nodes);
         let drop_files = DropFiles {
             store,
-            nodes: &self.handler.nodes,
-            guard: &self.handler.guard,
+            nodes: self.nodes,
+            locks: self.locks,
+            guard: self.guard,
             config: self.config,
-            connection: &self.connection,
+            connection: self.connection,
         };
         match credentials {
             Credentials::None => self.stranger(None, None).await,
@@ -83,13 +93,13 @@ impl<'h> Admission<'_, 'h> {
             Credentials::Account(player) => {
                 let node = self.take(None)?;
                 self.detect(Some(node.id()), Look::PLAIN).await?;
-                Ok(self.call(node, Who::Player(player)))
+                Ok(self.admitted(node, Who::Player(player)))
             }
             Credentials::Remote { tag, name } => {
                 let node = self.take(None)?;
                 let who = vouched_for(store, Origin::Remote(tag), name);
                 let (who, _) = tokio::try_join!(who, self.detect(Some(node.id()), Look::PLAIN))?;
-                Ok(self.call(node, who))
+                Ok(self.admitted(node, who))
             }
         }
     }
@@ -99,7 +109,7 @@ impl<'h> Admission<'_, 'h> {
         &mut self,
         port: Option<NodeId>,
         handle: Option<String>,
-    ) -> Result<Call<'h>, Stop> {
+    ) -> Result<Admitted, Stop> {
         let answered = matches!(self.detect(port, Look::PLAIN).await?, Probe::Answered(_));
         let detected = self.term.look();
         let held = if answered {
@@ -107,17 +117,16 @@ impl<'h> Admission<'_, 'h> {
         } else {
             // A busy board says so before anyone types a password.
             let (numbers, eligible) = self.choices(port);
-            if !self.handler.nodes.has_room(numbers, eligible) {
+            if !self.nodes.has_room(numbers, eligible) {
                 return Err(self.busy(port));
             }
             None
         };
-        let login = Login::new(self.handler, self.connection.address);
-        let who = login.welcome(self.term, handle, !answered).await?;
+        let who = self.login.welcome(self.term, handle, !answered).await?;
         let node = held.map_or_else(|| self.take(port), Ok)?;
-        let mut call = self.call(node, who);
-        call.detected = detected;
-        Ok(call)
+        let mut admitted = self.admitted(node, who);
+        admitted.detected = detected;
+        Ok(admitted)
     }
 
     /// A drop file that says no graphics gets no probe, nor any other escape code.
@@ -126,22 +135,17 @@ impl<'h> Admission<'_, 'h> {
         node: Node,
         file: DropFile,
         charset: Option<Charset>,
-    ) -> Result<Call<'h>, Stop> {
+    ) -> Result<Admitted, Stop> {
         let caller = &file.caller;
-        let who = vouched_for(
-            &self.handler.services.store,
-            Origin::Bbs,
-            caller.player_name().to_owned(),
-        )
-        .await?;
+        let who = vouched_for(self.store, Origin::Bbs, caller.player_name().to_owned()).await?;
         if caller.ansi {
             self.detect(Some(node.id()), Look::ANSI).await?;
             self.force(caller.seven_bit.then_some(Charset::Ascii));
         }
         self.force(charset);
-        let mut call = self.call(node, who);
-        call.drop_file = Some(Box::new(file));
-        Ok(call)
+        let mut admitted = self.admitted(node, who);
+        admitted.drop_file = Some(Box::new(file));
+        Ok(admitted)
     }
 
     async fn detect(&mut self, node: Option<NodeId>, if_silent: Look) -> Result<Probe, Stop> {
@@ -170,28 +174,22 @@ impl<'h> Admission<'_, 'h> {
 
     fn take(&self, port: Option<NodeId>) -> Result<Node, Stop> {
         let (numbers, eligible) = self.choices(port);
-        let node = self
-            .handler
-            .nodes
-            .take_first(numbers, eligible, &self.connection);
+        let node = self.nodes.take_first(numbers, eligible, self.connection);
         node.ok_or_else(|| self.busy(port))
     }
 
     fn busy(&self, port: Option<NodeId>) -> Stop {
         if let Some((id, address)) = port.zip(self.connection.address) {
-            self.handler
-                .guard
+            self.guard
                 .log_refusal(address, &format!("node={id}: it is busy"));
         }
         port.map_or_else(all_busy, node_busy)
     }
 
-    fn call(&self, node: Node, who: Who) -> Call<'h> {
-        Call {
-            handler: self.handler,
+    fn admitted(&self, node: Node, who: Who) -> Admitted {
+        Admitted {
             node,
-            caller: Caller::new(who, Some(self.connection.signals.clone())),
-            connection: self.connection.clone(),
+            who,
             detected: self.term.look(),
             drop_file: None,
         }

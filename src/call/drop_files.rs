@@ -2,14 +2,16 @@
 //! fresh, and only once for each time that it is written.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use dropfile::DropFile;
 
 use crate::config::{Config, NodeConfig};
 use crate::guard::Guard;
-use crate::ids::{NodeId, Via};
+use crate::ids::NodeId;
 use crate::lobby::Stop;
+use crate::locks::NamedLocks;
 use crate::nodes::{Connection, Node, NodeTable};
 use crate::store::Store;
 use crate::store::drop_files::DropFileVersion;
@@ -39,6 +41,7 @@ pub(super) fn node_busy(id: NodeId) -> Stop {
 pub(super) struct DropFiles<'a> {
     pub store: &'a Store,
     pub nodes: &'a NodeTable,
+    pub locks: &'a Arc<NamedLocks>,
     pub guard: &'a Guard,
     pub config: &'a Config,
     pub connection: &'a Connection,
@@ -87,23 +90,40 @@ impl DropFiles<'_> {
     }
 
     /// The BBS limits its own callers, so one that it launches always gets a node: the one that
-    /// was asked for, else the drop file's, else any. A BBS has one caller on each of its nodes, so
-    /// its older call on the node that was asked for is over.
+    /// was asked for, else the drop file's, else any.
     pub async fn on_launch(&self, asked: Option<NodeId>, file: &DropFile) -> Result<Node, Stop> {
         let (nodes, connection) = (self.nodes, self.connection);
         self.use_up(file).await;
-        let belongs_to_bbs = |&id: &NodeId| {
-            !self.config.is_open(id) || nodes.on(id).is_some_and(|old| old.via == Via::Door)
-        };
-        if let Some(id) = asked.filter(belongs_to_bbs) {
-            return (nodes.take_over(id, connection).await).ok_or_else(|| node_busy(id));
+        if let Some(id) = asked.filter(|&id| !self.config.is_open(id)) {
+            return self.take_over(id).await;
         }
+        // Direct callers share this number, so the BBS's older call may be on any node.
+        let line = asked.map(|id| format!("launch/{id}/{}", file.path.display()));
+        let held = match line {
+            Some(line) => self.locks.take_over(&line, &connection.signals).await,
+            None => Ok(None),
+        };
         let unconfigured = |id| !self.config.nodes.contains_key(&id);
         let in_file = file.caller.node.and_then(NodeId::new);
         let stated = asked.or(in_file.filter(|&id| unconfigured(id)));
         let node = stated.and_then(|id| nodes.take(id, connection));
         let node = node.or_else(|| nodes.take_first(1..=u16::MAX, unconfigured, connection));
-        node.ok_or_else(all_busy)
+        Ok(node.ok_or_else(all_busy)?.holding(held.ok().flatten()))
+    }
+
+    /// Takes a node that is kept for the BBS. It has one caller on each of its nodes, so the
+    /// node's older call is over, and so is any that still waits for it.
+    async fn take_over(&self, id: NodeId) -> Result<Node, Stop> {
+        let queue = format!("node/{id}");
+        let turn = self.locks.take_over(&queue, &self.connection.signals).await;
+        let node = match turn {
+            Ok(None) => None,
+            _ => self.nodes.take_over(id, self.connection).await,
+        };
+        node.ok_or_else(|| {
+            self.log(&format!("node={id}: its old call did not end"));
+            node_busy(id)
+        })
     }
 
     /// Keeps the drop file of a door that the BBS launched from also letting someone in by a port.
@@ -149,11 +169,7 @@ impl DropFiles<'_> {
             Offer::Caller(file, version) => {
                 // Only the connection that uses the file up may end the node's old call.
                 if self.store.write(move |db| version.use_up(db)).await? {
-                    let Some(node) = self.nodes.take_over(id, self.connection).await else {
-                        self.log(&format!("node={id}: its old call did not end"));
-                        return Err(node_busy(id));
-                    };
-                    return Ok((node, *file));
+                    return Ok((self.take_over(id).await?, *file));
                 }
                 (USED.to_owned(), USED.to_owned())
             }

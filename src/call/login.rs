@@ -1,35 +1,26 @@
 //! Taking a caller through the welcome screen and the account forms.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 
 use term::{Limits, Session, TimeLimit};
 
-use super::Handler;
-use crate::accounts::{self, AccountError, Accounts, Asker};
+use crate::accounts::{self, AccountError, Accounts, Request};
 use crate::ids::{Player, Who};
 use crate::lobby::welcome::{self, Choice};
 use crate::lobby::{self, Stop, preferences};
-use crate::settings::Settings;
+use crate::settings::CurrentSettings;
 
 const TRIES_A_CALL: usize = 5;
 const MISMATCH: &str = "The two passwords differ. Please type them again.";
 
+#[derive(Clone, Copy)]
 pub(super) struct Login<'a> {
-    accounts: &'a Accounts,
-    settings: Arc<Settings>,
-    address: Option<IpAddr>,
+    pub accounts: &'a Accounts,
+    pub settings: &'a CurrentSettings,
+    pub address: Option<IpAddr>,
 }
 
-impl<'a> Login<'a> {
-    pub fn new(handler: &'a Handler, address: Option<IpAddr>) -> Self {
-        Self {
-            accounts: &handler.accounts,
-            settings: handler.settings.get(),
-            address,
-        }
-    }
-
+impl Login<'_> {
     /// Returns when the caller is someone. With a `handle`, it begins on the sign-up screen.
     pub async fn welcome(
         &self,
@@ -38,7 +29,7 @@ impl<'a> Login<'a> {
         mut suspect: bool,
     ) -> Result<Who, Stop> {
         let time = term.time_left().map(TimeLimit::after);
-        let limits = &self.settings.config.limits;
+        let limits = &self.settings.get().config.limits;
         let idle = Some(limits.idle.min(limits.login));
         term.set_limits(Limits { time, idle });
         let mut player = match handle {
@@ -49,7 +40,7 @@ impl<'a> Login<'a> {
             if let Some(player) = player {
                 return Ok(Who::Player(player));
             }
-            player = match welcome::choose(term, &self.settings, suspect).await? {
+            player = match welcome::choose(term, &self.settings.get(), suspect).await? {
                 Choice::Guest => return Ok(Who::Guest),
                 Choice::LogIn => self.log_in(term).await?,
                 Choice::SignUp => self.sign_up(term, "").await?,
@@ -60,10 +51,10 @@ impl<'a> Login<'a> {
         }
     }
 
-    fn asker(&self) -> Asker<'_> {
-        Asker {
+    fn request(&self) -> Request {
+        Request {
             address: self.address,
-            config: &self.settings.config,
+            settings: self.settings.get(),
         }
     }
 
@@ -71,9 +62,8 @@ impl<'a> Login<'a> {
     async fn log_in(&self, term: &mut Session) -> Result<Option<Player>, Stop> {
         let (mut form, mut tries) = (lobby::login::log_in(term), 0);
         while form.fill(term).await? {
-            let checking = self
-                .accounts
-                .log_in(self.asker(), form.text(0), form.text(1));
+            let request = self.request();
+            let checking = self.accounts.log_in(&request, form.text(0), form.text(1));
             match form.wait_for(term, checking).await? {
                 Ok(player) => return Ok(Some(player)),
                 Err(error @ (AccountError::TooManyGuesses | AccountError::Banned)) => {
@@ -94,20 +84,19 @@ impl<'a> Login<'a> {
 
     /// `None` if the caller went back.
     async fn sign_up(&self, term: &mut Session, handle: &str) -> Result<Option<Player>, Stop> {
-        let (accounts, asker, mut form) =
-            (self.accounts, self.asker(), lobby::login::sign_up(term));
+        let (accounts, mut form) = (self.accounts, lobby::login::sign_up(term));
         form.suggest(0, &accounts::tidy_handle(handle).unwrap_or_default());
         while let Some(field) = form.next(term).await? {
-            let (handle, password) = (form.text(0), form.text(1));
+            let (request, handle, password) = (&self.request(), form.text(0), form.text(1));
             let outcome = match field {
-                0 => accounts.free_handle(asker, handle).await.map(|_| None),
+                0 => accounts.free_handle(request, handle).await.map(|_| None),
                 1 => Ok(None),
                 _ if password != form.text(2) => {
                     form.complain(1, MISMATCH);
                     continue;
                 }
                 _ => form
-                    .wait_for(term, accounts.sign_up(asker, handle, password))
+                    .wait_for(term, accounts.sign_up(request, handle, password))
                     .await?
                     .map(Some),
             };
@@ -123,15 +112,15 @@ impl<'a> Login<'a> {
 
     /// Says whether the password was changed.
     pub async fn change_password(&self, term: &mut Session, player: &Player) -> Result<bool, Stop> {
-        let (accounts, asker) = (self.accounts, self.asker());
         let mut form = lobby::login::change_password(term);
         while form.fill(term).await? {
-            let (old, new) = (form.text(0), form.text(1));
+            let (request, old, new) = (&self.request(), form.text(0), form.text(1));
             if new != form.text(2) {
                 form.complain(1, MISMATCH);
                 continue;
             }
-            match accounts.change_password(asker, player.id, old, new).await {
+            let changing = self.accounts.change_password(request, player.id, old, new);
+            match form.wait_for(term, changing).await? {
                 Ok(()) => return Ok(true),
                 Err(error @ AccountError::TooManyGuesses) => {
                     return Err(Stop::Refused(error.to_string()));

@@ -21,9 +21,12 @@ use crate::home::Home;
 use crate::ids::Via;
 use crate::lobby::{Stop, goodbye};
 use crate::nodes::{Connection, NodeTable};
-use crate::services::Services;
+use crate::services::{Caller, Services};
 use crate::settings::CurrentSettings;
 use crate::store::StoreError;
+use admit::Admission;
+use login::Login;
+use stay::Call;
 
 /// Answers calls. Each stage of a call is lent only the parts that it uses.
 pub struct Handler {
@@ -70,13 +73,8 @@ impl Handler {
         };
         let span = tracing::error_span!("call", node = tracing::field::Empty);
         let outcome = async {
-            let admitting = Box::pin(admit::admit(
-                self,
-                &mut session,
-                connection,
-                arrival.credentials,
-            ));
-            let admitted = self.services.shutdown.interrupts(admitting).await;
+            let admitting = Box::pin(self.admit(&mut session, connection, arrival.credentials));
+            let admitted = self.services.shutdown.unless_begun(admitting).await;
             let mut call = admitted.ok_or(Ended::Shutdown)??;
             ticket.iter_mut().for_each(Ticket::logged_in);
             call.run(&mut session, arrival.door).await
@@ -89,6 +87,42 @@ impl Handler {
         // The caller may be back before the old line has closed.
         drop(ticket);
         session.close().await;
+    }
+
+    async fn admit(
+        &self,
+        term: &mut Session,
+        connection: Connection,
+        credentials: Credentials,
+    ) -> Result<Call<'_>, Stop> {
+        let login = Login {
+            accounts: &self.accounts,
+            settings: &self.settings,
+            address: connection.address,
+        };
+        let admission = Admission {
+            store: &self.services.store,
+            nodes: &self.nodes,
+            locks: &self.services.locks,
+            guard: &self.guard,
+            config: &self.settings.get().config,
+            login,
+            connection: &connection,
+            term,
+        };
+        let admitted = admission.admit(credentials).await?;
+        Ok(Call {
+            home: &self.home,
+            settings: &self.settings,
+            services: &self.services,
+            nodes: &self.nodes,
+            login,
+            node: admitted.node,
+            caller: Caller::new(admitted.who, Some(connection.signals.clone())),
+            connection,
+            detected: admitted.detected,
+            drop_file: admitted.drop_file,
+        })
     }
 }
 
@@ -111,5 +145,25 @@ mod tests {
         }
         let size = future_size(Handler::answer);
         assert!(size <= 3 * 1024, "{size} bytes");
+    }
+
+    #[tokio::test]
+    async fn a_door_carries_no_room_for_the_pages_that_it_is_not_showing() {
+        let folder = tempfile::tempdir().unwrap();
+        let settings = crate::settings::Settings::load(&Home::find(Some(folder.path())).unwrap());
+        let mut sizes = Vec::new();
+        for door in settings.unwrap().catalog.all.iter() {
+            let crate::catalog::Runner::BuiltIn(game) = door.runner() else {
+                continue;
+            };
+            let host = kit::testing::MemoryHost::new(&door.info, kit::PlayerKind::Caller);
+            let (_caller, mut term) = kit::testing::TestCaller::connect(term::Look::ANSI);
+            sizes.push((
+                door.info.name.to_string(),
+                size_of_val(&*game.play(&mut term, &*host)),
+            ));
+        }
+        assert_eq!(sizes.len(), 4);
+        assert!(sizes.iter().all(|&(_, size)| size <= 3 * 1024), "{sizes:?}");
     }
 }

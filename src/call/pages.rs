@@ -8,7 +8,6 @@ use kit::widgets::{message, pages};
 use kit::{HostError, Line, Week};
 use term::{Ended, Session, Visibility};
 
-use super::login::Login;
 use super::stay::Call;
 use crate::catalog::{Catalog, Door, Doors};
 use crate::ids::{PlayerId, Via};
@@ -36,7 +35,7 @@ impl Call<'_> {
     pub async fn lobby(&self, term: &mut Session, last_door: &mut usize) -> Result<Next, Stop> {
         let (store, node, who) = (self.store(), self.node.id(), &self.caller.who);
         loop {
-            let settings = self.handler.settings.get();
+            let settings = self.settings.get();
             let (doors, calendar) = (settings.catalog.on(node), &settings.config.calendar);
             let lobby = Lobby {
                 board: &settings.config.board,
@@ -63,7 +62,7 @@ impl Call<'_> {
                     show(term, THEME, "Hall of fame", lines).await?;
                 }
                 Choice::Who => {
-                    let everyone = self.handler.nodes.list().await;
+                    let everyone = self.nodes.list().await;
                     let lines = callers(store, &settings.catalog, everyone)
                         .await
                         .lines(node);
@@ -87,20 +86,19 @@ impl Call<'_> {
 
     /// Whoever else knew the old password may be on, so the player's other calls end.
     async fn change_password(&self, term: &mut Session) -> Result<(), Stop> {
-        let login = Login::new(self.handler, self.connection.address);
         if let Some(player) = self.caller.who.player()
-            && login.change_password(term, player).await?
+            && self.login.change_password(term, player).await?
         {
             let (id, except) = (player.id, Some(self.node.id()));
             let others = Calls::Player { id, except };
-            self.handler.nodes.end(others, Ended::PasswordChanged);
+            self.nodes.end(others, Ended::PasswordChanged);
             message(term, THEME, "Your password is changed.").await?;
         }
         Ok(())
     }
 
     async fn watch(&self, term: &mut Session, catalog: &Catalog) -> Result<(), Ended> {
-        let (nodes, needs) = (&self.handler.nodes, Visibility::Public);
+        let (nodes, needs) = (self.nodes, Visibility::Public);
         let callers = callers(self.store(), catalog, nodes.here()).await;
         if let Some(node) = watch::choose(term, &callers).await?
             && let Some(why) = watch::follow(term, node, nodes.watch(node, needs), needs).await?

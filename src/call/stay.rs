@@ -1,4 +1,4 @@
-//! A known caller on a node: the time allowed, the stay, and the accounts afterwards.
+//! A known caller on a node: the time allowed, the stay, and charging and logging it afterwards.
 
 use std::time::Duration;
 
@@ -7,14 +7,15 @@ use futures_util::future::OptionFuture;
 use term::{Ended, Limits, Look, Session};
 use tokio::time::Instant;
 
-use super::Handler;
 use super::login::Login;
 use super::pages::Next;
 use crate::allowance::Allowance;
 use crate::catalog::NoSuchDoor;
+use crate::home::Home;
 use crate::lobby::Stop;
-use crate::nodes::{Connection, Node};
-use crate::services::Caller;
+use crate::nodes::{Connection, Node, NodeTable};
+use crate::services::{Caller, Services};
+use crate::settings::CurrentSettings;
 use crate::store::Store;
 use crate::store::calls::{self, CallRecord};
 
@@ -22,7 +23,11 @@ use crate::store::calls::{self, CallRecord};
 const LOG_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Call<'h> {
-    pub handler: &'h Handler,
+    pub home: &'h Home,
+    pub settings: &'h CurrentSettings,
+    pub services: &'h Services,
+    pub nodes: &'h NodeTable,
+    pub login: Login<'h>,
     pub node: Node,
     pub caller: Caller,
     pub connection: Connection,
@@ -40,12 +45,12 @@ enum Leave {
 
 impl Call<'_> {
     pub fn store(&self) -> &Store {
-        &self.handler.services.store
+        &self.services.store
     }
 
     /// Runs `door`, or the node's door, or else the lobby.
     pub async fn run(&mut self, term: &mut Session, door: Option<String>) -> Result<(), Stop> {
-        let (id, settings) = (self.node.id(), &self.handler.settings);
+        let (id, settings) = (self.node.id(), self.settings);
         tracing::Span::current().record("node", id.get());
         let door = door.or_else(|| settings.get().config.nodes.get(&id)?.door.clone());
         loop {
@@ -65,20 +70,16 @@ impl Call<'_> {
 
     /// A guest goes back to the welcome screen, keeping the node, the time left and any saves.
     async fn log_in(&mut self, term: &mut Session) -> Result<(), Stop> {
-        let login = Login::new(self.handler, self.connection.address);
-        self.caller.who = login.welcome(term, None, false).await?;
-        let doors = self.handler.settings.get().catalog.all.clone();
-        self.handler
-            .services
-            .keep_guest_values(&self.caller, &doors)
-            .await;
+        self.caller.who = self.login.welcome(term, None, false).await?;
+        let doors = self.settings.get().catalog.all.clone();
+        self.services.keep_guest_values(&self.caller, &doors).await;
         Ok(())
     }
 
     async fn stay(&mut self, term: &mut Session, door: Option<&str>) -> Result<Leave, Stop> {
         self.begin(term).await?;
         if let Some(name) = door {
-            let settings = self.handler.settings.get();
+            let settings = self.settings.get();
             let door = settings.catalog.on(self.node.id()).find(name)?;
             self.visit(term, door, &settings.config).await?;
             return Ok(Leave::Goodbye);
@@ -96,7 +97,7 @@ impl Call<'_> {
 
     /// Starts the call's clocks, and applies the player's preferences.
     async fn begin(&mut self, term: &mut Session) -> Result<(), Stop> {
-        let config = &self.handler.settings.get().config;
+        let config = &self.settings.get().config;
         let (daily, today) = (
             config.limits.time_per_day,
             config.calendar.now().date_naive(),
@@ -107,8 +108,7 @@ impl Call<'_> {
             )),
             (None, None) => Allowance::new(term.time_left().unwrap_or(daily)),
             (None, Some(player)) => {
-                self.handler
-                    .services
+                self.services
                     .daily_time
                     .open(player.id, today, daily)
                     .await?
@@ -125,12 +125,8 @@ impl Call<'_> {
             idle: Some(config.limits.idle),
         });
         self.apply_preferences(term).await;
-        // A ban or a stop that came before this call had its node did not reach it.
-        let is_banned = |address| self.handler.guard.is_banned(address);
-        if self.connection.address.is_some_and(is_banned) {
-            return Err(Ended::Kicked.into());
-        }
-        if self.handler.services.shutdown.has_begun() {
+        // A stop that came before this call had its node did not reach it.
+        if self.services.shutdown.has_begun() {
             return Err(Ended::Shutdown.into());
         }
         Ok(())
@@ -154,7 +150,7 @@ impl Call<'_> {
             Err(Stop::Refused(why)) => format!("refused: {why}"),
         };
         tracing::info!("{} left after {} s: {ending}", who.name(), lasted.as_secs());
-        let now = self.handler.settings.get().config.calendar.now();
+        let now = self.settings.get().config.calendar.now();
         let seconds = lasted.as_secs_f64().round() as i64;
         let record = CallRecord {
             player: who.player().cloned(),

@@ -1,6 +1,7 @@
 //! One visit to one door, built in or external. A door that panics ends only its visit.
 
 use std::panic::AssertUnwindSafe;
+use std::time::Duration;
 
 use external::{Channel, Program};
 use futures_util::FutureExt;
@@ -30,7 +31,7 @@ impl Call<'_> {
         });
         tracing::debug!("entered {name}");
         let outcome = {
-            let host = DoorHost::new(&self.handler.services, config, door, &self.caller);
+            let host = DoorHost::new(self.services, config, door, &self.caller);
             let playing = match door.runner() {
                 Runner::BuiltIn(door) => door.play(term, &host),
                 Runner::External(program) => {
@@ -64,25 +65,24 @@ impl Call<'_> {
         config: &Config,
         host: &DoorHost<'_>,
     ) -> Result<(), Ended> {
-        let (locks, Program { name, title, .. }) = (&self.handler.services.locks, program);
-        // The player's older call in this door may be on a dead line, and holds a place.
-        let Ok(Some(_visiting)) = host.lock("visit").await else {
-            return message(
-                term,
-                THEME,
-                &format!("You have {title} open on another node."),
-            )
-            .await;
-        };
-        let place = program.places().map(|most| locks.take_place(name, most));
-        if matches!(place, Some(None)) {
-            let full =
-                format!("{title} has as many callers as it can take. Please try again soon.");
-            return message(term, THEME, &full).await;
+        let (locks, Program { name, title, .. }) = (&self.services.locks, program);
+        let (mut visiting, mut slot) = (None, None);
+        if let Some(count) = program.slots() {
+            // The player's older call in this door may be on a dead line, and holds a slot.
+            visiting = while_saving(term, host.lock("visit")).await?.ok();
+            if matches!(visiting, Some(None)) {
+                let elsewhere = format!("You have {title} open on another node.");
+                return message(term, THEME, &elsewhere).await;
+            }
+            slot = locks.take_slot(name, count);
+            if slot.is_none() {
+                let full =
+                    format!("{title} has as many callers as it can take. Please try again soon.");
+                return message(term, THEME, &full).await;
+            }
         }
-        let place = place.flatten();
-        let dos_node = place.as_ref().filter(|_| program.channel == Channel::Dos);
-        let dos_node = dos_node.map(|&(number, _)| number);
+        let dos_slot = slot.as_ref().filter(|_| program.channel == Channel::Dos);
+        let dos_node = dos_slot.map(|&(number, _)| number);
         let visit = match self.external_visit(config, dos_node).await {
             Ok(visit) => visit,
             Err(error) => {
@@ -94,7 +94,7 @@ impl Call<'_> {
         // We cannot tell a password from anything else that such a door shows.
         term.set_visibility(Visibility::Private);
         let outcome = external::run(program, &visit, term).await?;
-        drop(place);
+        drop((slot, visiting));
         match outcome {
             Ok(()) => Ok(()),
             Err(failure) => message(term, THEME, &failure.to_string()).await,
@@ -120,16 +120,31 @@ impl Call<'_> {
         Ok(external::Visit {
             node: node.get().into(),
             door_node: door_node.unwrap_or(node.get().into()),
-            folder: self
-                .handler
-                .home
-                .create("run/doors")?
-                .join(node.to_string()),
+            folder: self.home.create("run/doors")?.join(node.to_string()),
             name,
             user_number,
             bbs: config.board.name.clone(),
             sysop: config.board.sysop.clone(),
             now: config.calendar.now().naive_local(),
         })
+    }
+}
+
+/// Waits for an older call's door to save, with a word if that takes a while.
+async fn while_saving<T>(term: &mut Session, saving: impl Future<Output = T>) -> Result<T, Ended> {
+    let (mut saving, mut word) = (
+        std::pin::pin!(saving),
+        Some("Saving your other call's game..."),
+    );
+    loop {
+        tokio::select! {
+            biased;
+            outcome = &mut saving => return Ok(outcome),
+            paused = term.pause(Duration::from_secs(1)) => paused?,
+        }
+        term.note_activity();
+        if let Some(word) = word.take() {
+            term.notice(word);
+        }
     }
 }

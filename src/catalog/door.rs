@@ -13,13 +13,13 @@ use crate::home::Home;
 use crate::problem::Problem;
 
 /// A built-in door that has read its files, and what it found wrong in them.
-type Loaded = (Arc<dyn kit::Door>, Vec<Problem>);
+type DoorAndWarnings = (Arc<dyn kit::Door>, Vec<Problem>);
 
 pub struct Door {
     config: DoorConfig,
     folder: PathBuf,
     /// Filled when first needed, since most of the sysop's commands run no door.
-    loaded: OnceLock<Loaded>,
+    loaded: OnceLock<DoorAndWarnings>,
 }
 
 pub enum Runner<'a> {
@@ -34,6 +34,10 @@ impl Door {
             config: config.clone(),
             loaded: OnceLock::new(),
         })
+    }
+
+    pub fn is_external(&self) -> bool {
+        matches!(self.config.kind, DoorKind::External(_))
     }
 
     pub fn runner(&self) -> Runner<'_> {
@@ -84,7 +88,7 @@ impl Door {
         }
     }
 
-    fn load(&self, door: &BuiltIn) -> &Loaded {
+    fn load(&self, door: &BuiltIn) -> &DoorAndWarnings {
         self.loaded.get_or_init(|| {
             let mut setup = self.setup();
             let door = (door.load)(&mut setup);

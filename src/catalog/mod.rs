@@ -69,7 +69,7 @@ impl Catalog {
     }
 
     /// What callers call the place where a node is: a door, or with `None` the lobby.
-    pub fn place_title<'a>(&'a self, door: Option<&'a str>) -> &'a str {
+    pub fn location_title<'a>(&'a self, door: Option<&'a str>) -> &'a str {
         let title = |name| {
             self.all
                 .find(name)

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{existing_board, output};
 use crate::bulletins;
-use crate::event::{self, Crowned, IfInUse, Roll};
+use crate::event::{self, Crowned, IfInUse, WeekOpening};
 use crate::home::Home;
 use crate::locks::NamedLocks;
 
@@ -23,7 +23,7 @@ pub async fn run(home: &Home) -> Result<()> {
         output::time(calendar.start_of(week.next())),
         calendar.name()
     );
-    if let Roll::Opened(crowned) = roll {
+    if let WeekOpening::Opened(crowned) = roll {
         for Crowned { week, door, winner } in crowned {
             let (who, points) = (winner.who(80), door.scoring.show(winner.points));
             let on = |kind| format!(" ({kind}: {})", winner.leaderboard);

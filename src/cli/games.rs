@@ -5,9 +5,10 @@ use kit::{Moment, Week};
 use serde::Serialize;
 
 use super::output::{self, Format, or_dash};
-use super::{existing_board, players};
+use super::{existing_board, players, ranked_door};
 use crate::home::Home;
 use crate::ids::Origin;
+use crate::settings::Settings;
 use crate::store::scores;
 
 #[derive(clap::Args)]
@@ -47,6 +48,12 @@ struct Row {
 }
 
 pub async fn run(home: &Home, args: Args) -> Result<()> {
+    let find = |name: String| ranked_door(&Settings::read(home).0.catalog, &name);
+    let door = args
+        .door
+        .map(find)
+        .transpose()?
+        .map(|door| door.name.clone());
     let (store, settings) = existing_board(home)?;
     let doors = settings.catalog.all.ranked();
     if let Some(Action::Remove { id }) = args.action {
@@ -61,10 +68,6 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
         Some(wanted) => Some(players::find(&store, wanted).await?.id),
         None => None,
     };
-    let door = args
-        .door
-        .map(|name| doors.find(&name).map(|door| door.info.name.clone()));
-    let door = door.transpose()?;
     let reading = store.read(move |db| scores::latest(db, door.as_deref(), player, args.last));
     let games = reading.await?;
     let rows = games.into_iter().map(|game| Row {

@@ -24,10 +24,13 @@ mod setup;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use kit::DoorInfo;
 
+use crate::catalog::Catalog;
 use crate::clock::Calendar;
 use crate::home::Home;
 use crate::settings::Settings;
@@ -113,7 +116,27 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     output::complain("error", &format!("{error:#}"));
+    if error.is::<BadArgument>() {
+        return ExitCode::from(2);
+    }
     ExitCode::FAILURE
+}
+
+/// A mistake in the command line that clap cannot see. It gets the same exit status.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct BadArgument(String);
+
+/// The door called `name`, among those that have scores.
+fn ranked_door(catalog: &Catalog, name: &str) -> Result<Arc<DoorInfo>, BadArgument> {
+    match catalog.all.ranked().find(name) {
+        Ok(door) => Ok(door.info.clone()),
+        Err(no) if catalog.all.find(name).is_ok() => Err(BadArgument(format!(
+            "{name} keeps no scores here; the doors that do are {}",
+            no.known
+        ))),
+        Err(no) => Err(BadArgument(no.to_string())),
+    }
 }
 
 fn run(mut cli: Cli) -> Result<()> {

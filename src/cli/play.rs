@@ -60,7 +60,9 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         return output::say(USAGE);
     }
     let settings = Settings::load(home)?;
-    let door = settings.catalog.all.find(name)?.clone();
+    let doors = &settings.catalog.all;
+    let built_in = doors.only(|door| !door.is_external());
+    let door = doors.find(name).or_else(|_| built_in.find(name))?.clone();
     let Runner::BuiltIn(game) = door.runner() else {
         bail!(
             "{name} is an external door, which needs a caller: use `doorsrv door`, or call the daemon"

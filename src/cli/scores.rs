@@ -54,7 +54,7 @@ struct Row<'a> {
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
     let (settings, _mistakes) = Settings::read(home);
-    let door = &settings.catalog.all.ranked().find(&args.door)?.info.clone();
+    let door = &super::ranked_door(&settings.catalog, &args.door)?;
     Store::require(home)?;
     ensure!(
         args.leaderboard.is_none() || door.scoring.leaderboard.is_some(),

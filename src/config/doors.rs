@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kit::{Allowed, BuiltIn, DoorInfo, Setting};
 
-use super::{External, Place, Section};
+use super::{External, Location, Section};
 use crate::home::Home;
 
 /// One door's settings, whatever kind of door it is.
@@ -32,7 +32,7 @@ pub enum DoorKind {
 pub struct Bulletin {
     pub path: PathBuf,
     pub in_color: bool,
-    pub place: Place,
+    pub place: Location,
 }
 
 impl DoorConfig {
@@ -47,7 +47,7 @@ impl DoorConfig {
             (!path.eq_ignore_ascii_case("NONE")).then(|| Bulletin {
                 path: home.join(path),
                 in_color,
-                place: section.place(key),
+                place: section.location(key),
             })
         };
         let bulletins = [

@@ -7,7 +7,7 @@ use std::time::Duration;
 use external::{Channel, Program};
 use kit::{BuiltIn, Charset, DoorInfo};
 
-use super::{CHARSETS, DoorConfig, DoorKind, Place, Section};
+use super::{CHARSETS, DoorConfig, DoorKind, Location, Section};
 use crate::home::Home;
 use crate::problem::Problem;
 
@@ -37,7 +37,7 @@ const CHECKED_KEYS: [&str; 7] = [
 #[derive(Clone, Debug)]
 pub struct External {
     pub program: Program,
-    places: [(&'static str, Place); CHECKED_KEYS.len()],
+    locations: [(&'static str, Location); CHECKED_KEYS.len()],
 }
 
 impl External {
@@ -66,22 +66,22 @@ impl External {
             section.report("command", format!("is missing; give a list of {WORDS}"));
         }
         let info = DoorInfo::plain(name, &program.title, blurb.unwrap_or_default());
-        let places = CHECKED_KEYS.map(|key| (key, section.place(key)));
+        let locations = CHECKED_KEYS.map(|key| (key, section.location(key)));
         (enabled && section.has("command")).then(|| DoorConfig {
             info: Arc::new(info),
             enabled,
             ranked: false,
             top_scores: 0,
             bulletins: Vec::new(),
-            kind: DoorKind::External(Box::new(Self { program, places })),
+            kind: DoorKind::External(Box::new(Self { program, locations })),
         })
     }
 
     /// What would keep the door from running.
     pub fn problems(&self) -> Vec<Problem> {
-        let [(_, command), ..] = &self.places;
+        let [(_, command), ..] = &self.locations;
         let placed = |(key, message)| {
-            let found = self.places.iter().find(|(known, _)| *known == key);
+            let found = self.locations.iter().find(|(known, _)| *known == key);
             let place = found.map_or(command, |(_, place)| place);
             place.problem(format!("will not work: {message}"))
         };

@@ -23,7 +23,7 @@ pub use limits::{Access, Limits};
 pub use network::{Listen, Networks, parse_listen, parse_network};
 pub use node::{CHARSETS, Channel, NodeConfig};
 pub use rlogin::{RemoteBoard, Rlogin, UserField};
-pub use section::{Place, Section};
+pub use section::{Location, Section};
 pub use web::Web;
 
 use crate::clock::Calendar;

@@ -67,7 +67,7 @@ impl Rlogin {
                     "is shared with {}, so one could pass for the other; give both a secret",
                     other.tag
                 );
-                warnings.push(section.place("allow").problem(fix));
+                warnings.push(section.location("allow").problem(fix));
             }
             boards.push(board);
         }

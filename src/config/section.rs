@@ -106,9 +106,9 @@ impl<'a> Section<'a> {
     }
 
     /// Where a key is, or else the table, for a problem that only shows later.
-    pub fn place(&self, key: &str) -> Place {
+    pub fn location(&self, key: &str) -> Location {
         let at = self.find(key).map(Spanned::span).or(self.span.clone());
-        Place(self.source.problem(at, format!("{}{key}", self.prefix)))
+        Location(self.source.problem(at, format!("{}{key}", self.prefix)))
     }
 
     /// Reports a problem with `key`. The message follows the key's name.
@@ -116,7 +116,7 @@ impl<'a> Section<'a> {
         self.source
             .problems
             .borrow_mut()
-            .push(self.place(key).problem(message));
+            .push(self.location(key).problem(message));
     }
 
     /// A whole number in `range`.
@@ -264,9 +264,9 @@ impl Drop for Section<'_> {
 
 /// The file, line and name of a key.
 #[derive(Clone, Debug)]
-pub struct Place(Problem);
+pub struct Location(Problem);
 
-impl Place {
+impl Location {
     /// For a value that comes from no file.
     pub fn outside(source: &str, name: &str) -> Self {
         Self(Problem::new(Path::new(source), None, name))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use web::{Origin, Trust};
 
 use super::network::parse_network;
-use super::{Listen, Place, Section};
+use super::{Listen, Location, Section};
 use crate::home::Home;
 
 const DEFAULT_PORT: u16 = 8023;
@@ -17,7 +17,7 @@ pub struct Web {
     pub listen: Listen,
     pub trust: Trust,
     pub xterm_folder: Option<PathBuf>,
-    pub xterm_place: Place,
+    pub xterm_place: Location,
 }
 
 impl Web {
@@ -33,7 +33,7 @@ impl Web {
         };
         Some(Self {
             xterm_folder: section.text("xterm_folder").map(|folder| home.join(folder)),
-            xterm_place: section.place("xterm_folder"),
+            xterm_place: section.location("xterm_folder"),
             listen: listen?,
             trust,
         })

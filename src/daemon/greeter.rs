@@ -85,8 +85,14 @@ impl Greeter {
             }
             (Ok(ticket), Service::Ssh) => {
                 let (server, accounts) = (self.ssh.get()?, self.accounts.clone());
-                return transport::ssh::greet(stream, ticket, server, accounts, settings.clone())
-                    .await;
+                return transport::ssh::greet(
+                    stream,
+                    ticket,
+                    server,
+                    accounts,
+                    self.site.settings.clone(),
+                )
+                .await;
             }
             (Ok(ticket), Service::Node(id)) => {
                 return Some(telnet::greet(stream, ticket, Credentials::NodePort(id)));

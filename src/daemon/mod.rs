@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
+use tokio::task::spawn_blocking;
 
 pub use parts::Parts;
 
@@ -33,10 +34,10 @@ const LOOK_AT_MOST_EVERY: Duration = Duration::from_millis(500);
 const INSIST_EVERY: Duration = Duration::from_secs(3600);
 
 /// All that a start or a reload reads from the disk.
-pub struct Loaded(Settings, Option<web::Server>);
+pub struct DaemonSettings(Settings, Option<web::Server>);
 
 /// `telnet` is the address that the command line gave, if any.
-pub fn load(home: &Home, telnet: Option<SocketAddr>) -> Result<Loaded> {
+pub fn load(home: &Home, telnet: Option<SocketAddr>) -> Result<DaemonSettings> {
     let (mut settings, mut mistakes) = Settings::read(home);
     let config = &mut settings.config;
     let web = transport::web::server(config).map_err(|mistake| mistakes.push(mistake));
@@ -47,7 +48,7 @@ pub fn load(home: &Home, telnet: Option<SocketAddr>) -> Result<Loaded> {
     let closed = "telnet is switched off and no other way to call is set up";
     ensure!(!config.ports().is_empty(), closed);
     settings.catalog.load();
-    Ok(Loaded(settings, web.ok().flatten()))
+    Ok(DaemonSettings(settings, web.ok().flatten()))
 }
 
 struct Daemon {
@@ -61,7 +62,7 @@ struct Daemon {
 /// Takes calls until a signal says to stop. `announce` is told when the ports are open.
 pub async fn run(
     home: Home,
-    Loaded(settings, web): Loaded,
+    DaemonSettings(settings, web): DaemonSettings,
     telnet: Option<SocketAddr>,
     announce: impl FnOnce(&Config, &Listeners, &[ssh::Fingerprint]),
 ) -> Result<()> {
@@ -81,7 +82,9 @@ pub async fn run(
     parts.start(&daemon.home).await;
     // A local door that could not store a game leaves it for whoever looks next.
     parts.repeat(LOOK_EVERY, async |parts| {
-        parts.services.backlog.take_in().await
+        let unsaved = parts.services.unsaved;
+        unsaved.take_in().await;
+        spawn_blocking(move || unsaved.reserve_room()).await.ok();
     });
     let settings = parts.settings.get();
     let host_keys = daemon.listen(&settings.config).await?;
@@ -102,7 +105,7 @@ pub async fn run(
         }
     }
     tracing::info!("shutting down");
-    drop(daemon);
+    drop((daemon, reloads));
     weeks.abort();
     parts.finish().await
 }
@@ -139,7 +142,7 @@ impl Daemon {
                 let (greeter, handler, shutdown) = &*own;
                 // Boxed, so that a long call does not carry room for a handshake.
                 let greeting = Box::pin(greeter.greet(service, stream, peer));
-                let arrival = shutdown.interrupts(greeting).await??;
+                let arrival = shutdown.unless_begun(greeting).await??;
                 handler.answer(arrival).await;
                 Some(())
             });
@@ -191,8 +194,7 @@ impl Daemon {
 
     async fn try_reload(&mut self, telnet: Option<SocketAddr>) -> Result<String> {
         let home = self.home.clone();
-        let Loaded(settings, web) =
-            tokio::task::spawn_blocking(move || load(&home, telnet)).await??;
+        let DaemonSettings(settings, web) = spawn_blocking(move || load(&home, telnet)).await??;
         let before: Vec<_> = self.listeners.addresses().collect();
         self.listen(&settings.config).await?;
         *self.greeter.web() = web;

@@ -7,7 +7,7 @@ use term::{Ended, Signal};
 
 use crate::accounts::Accounts;
 use crate::call::Handler;
-use crate::event::{self, Roll};
+use crate::event::{self, WeekOpening};
 use crate::guard::Guard;
 use crate::home::Home;
 use crate::inbox::{Calls, Inbox, Order};
@@ -61,7 +61,7 @@ impl Parts {
     pub async fn open_week(&self) -> Result<(), StoreError> {
         let settings = self.settings.get();
         let (doors, week) = (&settings.catalog.open, settings.config.calendar.week());
-        if let Roll::Opened(_) = event::open_week(&self.services.store, doors, week).await? {
+        if let WeekOpening::Opened(_) = event::open_week(&self.services.store, doors, week).await? {
             self.services.bulletins.mark_all();
         }
         Ok(())
@@ -70,13 +70,13 @@ impl Parts {
     /// Takes in what earlier processes put aside, and starts what goes on beside the calls.
     pub async fn start(&self, home: &Home) {
         let Services {
-            backlog,
+            unsaved,
             bulletins,
             shutdown,
             ..
         } = &self.services;
-        backlog.reserve_room();
-        backlog.take_in().await;
+        unsaved.reserve_room();
+        unsaved.take_in().await;
         shutdown.spawn(bulletins.clone().keep(shutdown.clone()));
         match Inbox::open(home) {
             Ok(inbox) => drop(tokio::spawn(self.clone().obey(inbox))),
@@ -84,10 +84,10 @@ impl Parts {
         }
         // Each has a task of its own, since a locked database holds some of them up.
         self.repeat(RETRY_EVERY, async |parts| {
-            parts.services.backlog.catch_up().await.ok();
+            parts.services.unsaved.catch_up().await.ok();
         });
         self.repeat(PUT_ASIDE_EVERY, async |parts| {
-            parts.services.backlog.put_aside_slow().await
+            parts.services.unsaved.put_aside_slow().await
         });
         self.repeat(CHARGE_EVERY, async |parts| parts.charge_time().await);
     }
@@ -120,10 +120,7 @@ impl Parts {
                     .nodes
                     .signal(calls, || Signal::Notice(text::clean(&text))),
                 Order::End(calls, why) => self.nodes.signal(calls, || Signal::End(why)),
-                Order::Release(lock) => {
-                    let holder = self.services.locks.holder(&lock);
-                    holder.map(|call| call.send(Signal::End(Ended::Replaced)));
-                }
+                Order::Release(lock) => self.services.locks.release(&lock),
             }
         }
     }
@@ -139,14 +136,14 @@ impl Parts {
         self.stop(Ended::Shutdown);
         let Services {
             store,
-            backlog,
+            unsaved,
             bulletins,
             shutdown,
             ..
         } = &self.services;
         let saving = async {
             shutdown.finished().await;
-            if backlog.catch_up().await.is_ok() {
+            if unsaved.catch_up().await.is_ok() {
                 self.charge_time().await;
                 store.settle().await;
             }
@@ -155,7 +152,7 @@ impl Parts {
         if tokio::time::timeout(STOP_TIME, saving).await.is_err() {
             tracing::error!("gave up waiting for calls to save");
         }
-        let lost = backlog.close();
+        let lost = unsaved.close();
         ensure!(
             lost == 0,
             "games that could be neither stored nor put aside: {lost}; the log has their scores"

@@ -52,7 +52,10 @@ impl web::Site for Site {
             node: on.node.get().into(),
             name: on.who.name().to_owned(),
             tag: on.who.tag(has_bbs),
-            doing: settings.catalog.place_title(on.door.as_deref()).to_owned(),
+            doing: settings
+                .catalog
+                .location_title(on.door.as_deref())
+                .to_owned(),
         });
         Ok(Scores {
             week,

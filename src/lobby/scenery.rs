@@ -93,7 +93,7 @@ pub(super) fn stars(screen: &mut Screen, top: usize) {
 /// A brick wall with a door for each game, their windows in `light`, and names on the pavement.
 pub(super) fn street(screen: &mut Screen, top: usize, doors: &Doors, light: Color) {
     let look = screen.look();
-    let painted = look.has_color() && look.has_blocks();
+    let painted = look.has_color_blocks();
     let width = screen.size().width;
     if painted {
         screen.fill(Rect::new(0, top, width, 1), '▄', Color::DarkGray.ink());

@@ -32,7 +32,7 @@ pub async fn choose(term: &mut Terminal, callers: &Callers<'_>) -> Result<Option
         .into_iter()
         .zip(('1'..='9').chain(std::iter::repeat(' ')))
     {
-        let game = callers.catalog.place_title(on.door.as_deref());
+        let game = callers.catalog.location_title(on.door.as_deref());
         menu = menu
             .item(key, format!("{:30}", callers.name(on)), Some(on.node))
             .detail(format!("{game}, node {}", on.node));

@@ -31,7 +31,7 @@ impl Callers<'_> {
             .column("Where", Align::Left, 20)
             .column("On for", Align::Right, 8);
         for on in self.on.iter().take(MOST_LISTED) {
-            let place = self.catalog.place_title(on.door.as_deref());
+            let place = self.catalog.location_title(on.door.as_deref());
             let minutes = (clock::now().timestamp() - on.since).max(0) / 60;
             let style = |style| if on.node == own { THEME.bar() } else { style };
             table.row(vec![

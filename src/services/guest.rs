@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use kit::{Change, HostError};
 
-const MOST_BYTES: usize = 1 << 20;
+pub const MOST_BYTES: usize = 1 << 20;
 
 /// By door and key.
 type Map = BTreeMap<(String, String), Vec<u8>>;

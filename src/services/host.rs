@@ -84,20 +84,20 @@ impl Host for DoorHost<'_> {
     }
 
     async fn load(&self, key: &str) -> Result<Option<Vec<u8>>, HostError> {
-        let (Services { store, backlog, .. }, key) = (self.services, key.to_owned());
+        let (Services { store, unsaved, .. }, key) = (self.services, key.to_owned());
         let Some(values) = self.values() else {
             return Ok(self.caller.guest_values.get(self.name(), &key));
         };
-        match backlog.values(values.player, self.name()).remove(&key) {
+        match unsaved.values(values.player, self.name()).remove(&key) {
             Some(waiting) => Ok(waiting.map(|(value, _)| value)),
             None => Ok(store.read(move |db| values.get(db, &key)).await?),
         }
     }
 
     async fn list(&self, prefix: &str) -> Result<Vec<Stored>, HostError> {
-        let (Services { store, backlog, .. }, prefix) = (self.services, prefix.to_owned());
+        let (Services { store, unsaved, .. }, prefix) = (self.services, prefix.to_owned());
         let listed = if let Some(values) = self.values() {
-            let mut waiting = backlog.values(values.player, self.name());
+            let mut waiting = unsaved.values(values.player, self.name());
             waiting.retain(|key, _| key.starts_with(&prefix));
             let mut listed = store.read(move |db| values.list(db, &prefix)).await?;
             listed.retain(|(key, ..)| !waiting.contains_key(key));
@@ -129,7 +129,7 @@ impl Host for DoorHost<'_> {
         };
         let minutes = change.minutes;
         self.services
-            .backlog
+            .unsaved
             .commit(player, &self.door.info, change)
             .await?;
         if let Some(allowance) = self.caller.allowance.as_ref().filter(|_| minutes > 0) {
@@ -144,16 +144,11 @@ impl Host for DoorHost<'_> {
         };
         let (services, name) = (self.services, format!("player/{}/{door}/{name}", player.0));
         let lock = match &self.caller.signals {
-            Some(call) => {
-                let taking = services
-                    .shutdown
-                    .interrupts(services.locks.take_over(&name, call));
-                taking.await.unwrap_or(Ok(None))
-            }
+            Some(call) => services.locks.take_over(&name, call).await,
             None => services.locks.try_lock(&name),
         };
         // The last holder may have been another process, which could not store all that it had.
-        services.backlog.take_in().await;
+        services.unsaved.take_in().await;
         let lock = lock.map_err(|error| HostError(format!("a lock failed ({error})")))?;
         Ok(lock.map(|lock| Box::new(lock) as Lock))
     }

@@ -12,7 +12,6 @@ use term::Signals;
 pub use host::DoorHost;
 
 use crate::allowance::{Allowance, DailyTime};
-use crate::backlog::Backlog;
 use crate::bulletins::Bulletins;
 use crate::catalog::Doors;
 use crate::home::Home;
@@ -22,13 +21,14 @@ use crate::settings::CurrentSettings;
 use crate::shutdown::Shutdown;
 use crate::store::Store;
 use crate::store::values::Values;
+use crate::unsaved::Unsaved;
 use guest::GuestValues;
 
 /// What every [`DoorHost`] of a process works with.
 #[derive(Clone)]
 pub struct Services {
     pub store: Store,
-    pub backlog: Arc<Backlog>,
+    pub unsaved: Arc<Unsaved>,
     pub locks: Arc<NamedLocks>,
     pub bulletins: Arc<Bulletins>,
     pub daily_time: DailyTime,
@@ -64,7 +64,7 @@ impl Services {
             Bulletins::new(home.clone(), settings.clone()),
         );
         Ok(Self {
-            backlog: Backlog::new(
+            unsaved: Unsaved::new(
                 home.clone(),
                 settings.clone(),
                 store.clone(),
@@ -78,13 +78,13 @@ impl Services {
         })
     }
 
-    /// Gives a caller who has just become a player what the doors stored for the guest. A door
-    /// that already has something of that player's is left as it is.
+    /// Gives a caller who has just become a player what the doors stored for the guest. What
+    /// the player already has stays as it is.
     pub async fn keep_guest_values(&self, caller: &Caller, doors: &Doors) {
         let Some(player) = caller.who.player() else {
             return;
         };
-        for (door, change) in caller.guest_values.take() {
+        for (door, mut change) in caller.guest_values.take() {
             let Ok(info) = doors.find(&door).map(|door| &door.info) else {
                 continue;
             };
@@ -92,8 +92,16 @@ impl Services {
                 player: player.id,
                 door,
             };
-            if self.store.read(move |db| values.list(db, "")).await == Ok(Vec::new()) {
-                self.backlog
+            let Ok(own) = self.store.read(move |db| values.list(db, "")).await else {
+                continue;
+            };
+            change
+                .values
+                .retain(|(key, _)| own.iter().all(|(own, ..)| own != key));
+            // Or calling as a guest again and again would be a way round every quota.
+            let own_bytes: usize = own.iter().map(|&(_, bytes, _)| bytes as usize).sum();
+            if own_bytes < guest::MOST_BYTES {
+                self.unsaved
                     .commit(player, info, change.must_last())
                     .await
                     .ok();

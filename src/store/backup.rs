@@ -20,12 +20,13 @@ const RESTORED: &str = ".restored";
 /// Writes one consistent, checked, self-contained copy. `to` appears only when it is whole.
 pub fn backup(from: &Path, to: &Path) -> Result<()> {
     let to = destination(from, to)?;
-    copy_into(to.parent().unwrap_or(&to), from)?.persist(&to)?;
+    let owner = temporary::create_in(to.parent().unwrap_or(&to))?;
+    copy_beside(&owner, from)?.persist(&to)?;
     Ok(())
 }
 
-fn copy_into(folder: &Path, from: &Path) -> Result<NamedTempFile> {
-    let copy = temporary::create_in(folder)?;
+fn copy_beside(owner: &NamedTempFile, from: &Path) -> Result<NamedTempFile> {
+    let copy = temporary::create_beside(owner)?;
     let name = copy.path().to_str();
     let name = name.context("the path is not valid UTF-8")?;
     connect_read_only(from)?.execute("VACUUM INTO ?", [name])?;
@@ -64,7 +65,8 @@ pub fn restore(home: &Home, from: &Path) -> Result<Option<PathBuf>> {
 
     let database = home.database();
     finish_restore(&database)?;
-    let copy = copy_into(home.path(), from)?;
+    let owner = temporary::create_in(home.path())?;
+    let copy = copy_beside(&owner, from)?;
     home::share(copy.as_file(), &database);
     copy.persist(suffixed(&database, RESTORED))?;
     Ok(finish_restore(&database)?)

@@ -77,6 +77,12 @@ pub fn by_id(db: &Connection, id: PlayerId) -> SqlResult<Option<Player>> {
     .pop())
 }
 
+/// Whether the player with this id had joined by that Unix time.
+pub fn existed_at(db: &Connection, id: PlayerId, time: i64) -> SqlResult<bool> {
+    let sql = "SELECT 1 FROM players WHERE id = ? AND created <= ?";
+    Ok(value::<i64>(db, sql, params![id, time])?.is_some())
+}
+
 /// Whether any player came through a drop file.
 pub fn board_has_bbs(db: &Connection) -> SqlResult<bool> {
     Ok(value::<i64>(

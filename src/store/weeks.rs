@@ -17,16 +17,17 @@ pub fn open(db: &Connection, week: Week) -> SqlResult<()> {
     run(db, sql, params![week.monday(), clock::now().timestamp()]).map(drop)
 }
 
-/// The weeks after `week`, or `week` itself, whose opening has yet to happen by the clock.
-const AHEAD: &str = "FROM weeks WHERE week >= ? AND opened > ? + 300";
+/// The week, if by the clock its opening has yet to happen.
+const AHEAD: &str = "FROM weeks WHERE week = ? AND opened > ? + 300";
 
-/// Whether a week was opened while the clock was wrongly ahead.
-pub fn any_opened_ahead(db: &Connection, week: Week) -> SqlResult<bool> {
+/// Whether the present week was opened while the clock was wrongly ahead. Of later weeks nothing
+/// can be said, since the clock may be wrongly behind now.
+pub fn was_opened_ahead(db: &Connection, week: Week) -> SqlResult<bool> {
     let now = params![week.monday(), clock::now().timestamp()];
     Ok(value::<i64>(db, &format!("SELECT 1 {AHEAD}"), now)?.is_some())
 }
 
-/// Forgets such weeks, so that their real Mondays have their events.
+/// Forgets such an opening, so that the week's real Monday has its event.
 pub fn forget_opened_ahead(db: &Connection, week: Week) -> SqlResult<()> {
     let now = params![week.monday(), clock::now().timestamp()];
     run(db, &format!("DELETE {AHEAD}"), now).map(drop)

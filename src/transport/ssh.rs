@@ -1,18 +1,17 @@
 //! SSH calls.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 
 use kit::async_trait;
 use ssh::{Login, Verdict};
 use tokio::net::TcpStream;
 
-use crate::accounts::{AccountError, Accounts, Asker};
+use crate::accounts::{AccountError, Accounts, Request};
 use crate::call::{Arrival, Credentials};
 use crate::catalog::Doors;
 use crate::guard::Ticket;
 use crate::ids::{Player, Via};
-use crate::settings::Settings;
+use crate::settings::CurrentSettings;
 
 /// The user name that always leads to the sign-up screen, even if someone takes it as a handle.
 const NEW: &str = "new";
@@ -24,10 +23,10 @@ pub async fn greet(
     ticket: Ticket,
     server: &ssh::Server,
     accounts: Accounts,
-    settings: Arc<Settings>,
+    settings: CurrentSettings,
 ) -> Option<Arrival> {
-    let (address, login_time) = (ticket.address(), settings.config.limits.login);
-    let doors = settings.catalog.open.clone();
+    let (address, login_time) = (ticket.address(), settings.get().config.limits.login);
+    let doors = settings.get().catalog.open.clone();
     let checker = PasswordChecker {
         accounts,
         settings,
@@ -73,7 +72,7 @@ fn objection(call: &ssh::Call<Player>, doors: &Doors) -> Option<String> {
 /// Checks the passwords that come from one address.
 struct PasswordChecker {
     accounts: Accounts,
-    settings: Arc<Settings>,
+    settings: CurrentSettings,
     address: IpAddr,
 }
 
@@ -86,11 +85,11 @@ impl ssh::Accounts for PasswordChecker {
     }
 
     async fn check(&self, name: &str, password: &str) -> Verdict<Player> {
-        let asker = Asker {
+        let request = Request {
             address: Some(self.address),
-            config: &self.settings.config,
+            settings: self.settings.get(),
         };
-        match self.accounts.log_in(asker, name, password).await {
+        match self.accounts.log_in(&request, name, password).await {
             Ok(player) => Verdict::Right(player),
             Err(AccountError::Wrong) => Verdict::Wrong,
             Err(error) => Verdict::Refused(error.to_string()),

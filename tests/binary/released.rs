@@ -110,6 +110,17 @@ fn callers_from_a_drop_file_and_by_rlogin_are_the_same_players() {
 }
 
 #[test]
+fn an_unknown_door_is_still_a_usage_error_that_changes_nothing() {
+    let board = released_board();
+    let games = board.json(&["games"]);
+    for line in ["scores nosuch", "games --door nosuch remove 1"] {
+        let output = board.run(&Vec::from_iter(line.split(' ')));
+        assert_eq!(output.status.code(), Some(2), "{line}");
+    }
+    assert_eq!(board.json(&["games"]), games);
+}
+
+#[test]
 fn every_command_still_takes_its_flags() {
     let board = released_board();
     for line in [

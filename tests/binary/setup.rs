@@ -225,3 +225,24 @@ fn a_new_config_is_closed_to_other_users_and_an_old_one_keeps_its_mode() {
     board.ok(&words("setup --name New"));
     assert_eq!(mode(CONFIG), 0o600);
 }
+
+#[test]
+fn mistakes_in_other_files_do_not_stop_a_change_and_are_still_named() {
+    let board = Board::new();
+    board.write(CONFIG, "[web]\nxterm_folder = 'nowhere'\n");
+    board.write("config/nodes/5.toml/not-a-file", "");
+    board.write("config/nodes/2.toml", "");
+    board.write("config/nodes/02.toml", "");
+    board.ok(&words("setup --node 2 --door tt"));
+    let output = board.run(&words("setup --name New"));
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{warnings}");
+    for fault in ["5.toml", "two files", "xterm_folder"] {
+        assert!(warnings.contains(fault), "{warnings}");
+    }
+    assert!(
+        board
+            .fails(&words("setup --node 5 --door tt"))
+            .contains("cannot be read")
+    );
+}

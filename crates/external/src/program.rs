@@ -112,9 +112,9 @@ impl Program {
         }
     }
 
-    /// How many places the host has for its callers, if it has to count them. A DOS door allows
-    /// few node numbers, so the place's number is its node.
-    pub fn places(&self) -> Option<u32> {
+    /// How many slots the host has for its callers, if it has to count them. A DOS door allows
+    /// few node numbers, so the slot's number is its node.
+    pub fn slots(&self) -> Option<u32> {
         (self.max_callers).or((self.channel == Channel::Dos).then_some(MOST_DOS_NODES))
     }
 

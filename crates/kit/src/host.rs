@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 
-use crate::{Moment, Query, Score, Standing, Standings, Week};
+use crate::{Best, Moment, Query, Score, Standing, Standings, Week};
 
 /// The BBS.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +39,8 @@ pub struct Change {
     /// Values to store under keys of the door's choosing; `None` deletes.
     pub values: Vec<(String, Option<Vec<u8>>)>,
     pub score: Option<Score>,
+    /// Makes the score worth only as much as it beats the player's best by.
+    pub best: Option<Best>,
     /// Minutes won. The host lengthens the call and tells the BBS.
     pub minutes: u16,
     /// Whether the host keeps the change, and goes on trying, if it cannot be stored at once.

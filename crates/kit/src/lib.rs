@@ -5,6 +5,7 @@
 //! and awaits [`Terminal::next`], which sends the difference when the link has room.
 
 pub mod art;
+mod best;
 mod door;
 mod folder;
 mod host;
@@ -19,6 +20,7 @@ mod week;
 pub mod widgets;
 
 pub use async_trait::async_trait;
+pub use best::Best;
 pub use door::{BuiltIn, Deck, Door, DoorInfo, Keep};
 pub use folder::{FileInfo, Folder, MemoryFolder};
 pub use host::{Board, Change, Host, HostError, Lock, Player, PlayerKind, Stored};

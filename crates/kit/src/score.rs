@@ -102,7 +102,7 @@ impl Query {
     }
 }
 
-/// One line of a table: one player on one leaderboard.
+/// One player's line on one leaderboard.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standing {
     /// From 1. Of two equal scores the earlier ranks higher.

@@ -1,7 +1,7 @@
 //! Values that a door stores, which have to open in every later release.
 //!
-//! A value is one byte that numbers its format, and then its body. The first release stored
-//! JSON with no such byte, and that reads as format 1.
+//! A value is one byte that numbers its format, and then its body. JSON of format 1 has no such
+//! byte, since the first release knows of none and may still be running beside this one.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -42,7 +42,12 @@ impl Format {
     }
 
     pub fn to_json(self, data: &impl Serialize) -> Vec<u8> {
-        self.wrap(&[&serde_json::to_vec(data).expect("what is stored is plain data")])
+        let json = serde_json::to_vec(data).expect("what is stored is plain data");
+        if self.0 == 1 {
+            json
+        } else {
+            self.wrap(&[&json])
+        }
     }
 
     pub fn read_json<T: DeserializeOwned>(self, value: &[u8]) -> Result<T, Unreadable> {

@@ -38,7 +38,7 @@ pub fn length_unit(version: u8) -> usize {
     }
 }
 
-/// The length in bytes that a story's header claims, or 0 if it is too early to say.
+/// The length in bytes that a story's header claims, or 0 in an early story that gives none.
 pub fn length(story: &[u8]) -> usize {
     usize::from(word(story, LENGTH)) * length_unit(story[VERSION])
 }

@@ -24,6 +24,8 @@ pub struct OpenRound {
 /// This is stored as JSON: never rename a field, and give a new one a default.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlayerDay {
+    /// The first release reads only a record that has this.
+    version: u8,
     day: NaiveDate,
     pub begun: u8,
     pub open: Option<OpenRound>,
@@ -38,6 +40,7 @@ pub struct PlayerDay {
 impl PlayerDay {
     fn new(day: NaiveDate, begun: u8) -> Self {
         Self {
+            version: FORMAT.0,
             day,
             begun,
             open: None,

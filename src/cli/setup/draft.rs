@@ -50,7 +50,6 @@ struct Edited {
 impl Draft {
     pub fn new(home: &Home) -> Result<Self> {
         let files = Files::read(home);
-        ensure!(files.unreadable.is_empty(), BadConfig(files.unreadable));
         let (config, problems) = Config::parse(&files, home, BUILT_IN);
         let (home, edited) = (home.clone(), BTreeMap::new());
         Ok(Self {
@@ -73,6 +72,9 @@ impl Draft {
                 (found.cloned().unwrap_or(File { path, text }), NODE_SAMPLE)
             }
         };
+        let mut unreadable = self.files.unreadable.clone();
+        unreadable.retain(|problem| file.path.starts_with(&problem.file));
+        ensure!(unreadable.is_empty(), BadConfig(unreadable));
         let before = file.path.exists().then_some(file.text);
         let text = before.clone().unwrap_or_else(|| sample.to_owned());
         if text.parse::<DocumentMut>().is_err() {
@@ -122,10 +124,10 @@ impl Draft {
         let mut files = self.files.clone();
         for (target, file) in edited {
             let (path, text) = (file.path.clone(), file.document.text.clone());
-            files.nodes.retain(|old| old.path != path);
-            match target {
-                Target::Board => files.board = File { path, text },
-                Target::Node(_) => files.nodes.push(File { path, text }),
+            match (target, files.nodes.iter_mut().find(|old| old.path == path)) {
+                (Target::Board, _) => files.board = File { path, text },
+                (Target::Node(_), Some(old)) => old.text = text,
+                (Target::Node(_), None) => files.nodes.push(File { path, text }),
             }
         }
         Config::parse(&files, &self.home, BUILT_IN)

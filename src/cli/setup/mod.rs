@@ -142,6 +142,11 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
     };
     draft.change_all(target, &changes).map_err(unchanged)?;
     output::warn(&draft.problems);
+    output::warn(
+        crate::transport::web::server(&draft.config)
+            .err()
+            .as_slice(),
+    );
     if args.dry_run {
         return output::say("This was a dry run, so nothing was written.");
     }

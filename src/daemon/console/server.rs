@@ -113,7 +113,7 @@ impl Console {
         term.set_size(Size::reported(asked.width, asked.height).unwrap_or(Size::STANDARD));
         let views = self.nodes.watch(asked.node, Visibility::Sysop);
         let watching = watch::follow(&mut term, asked.node, views, Visibility::Sysop);
-        if let Some(Ok(Some(why))) = self.shutdown.interrupts(watching).await {
+        if let Some(Ok(Some(why))) = self.shutdown.unless_begun(watching).await {
             term.println(why);
         }
         term.close().await;

@@ -21,6 +21,23 @@ fn a_week_that_was_opened_by_a_wrong_clock_still_has_its_real_monday() {
 }
 
 #[test]
+fn a_clock_that_is_behind_for_a_while_repeats_no_monday() {
+    let board = Board::with_puzzle(DOOR);
+    board.start().stop();
+    for day in [
+        "2027-01-12",
+        "2027-01-10",
+        "2027-01-12",
+        "1970-01-01",
+        "2027-01-13",
+    ] {
+        board.set_time(&format!("{day}T12:00:00Z"));
+        board.ok(&["event"]);
+        assert_eq!(runs(&board), 1, "{day}");
+    }
+}
+
+#[test]
 fn maintenance_that_is_still_owed_runs_within_the_week_once_the_door_is_empty() {
     let door = "[external.log]\ncommand = ['sh', '-c', 'echo In; read line; echo left > order']\n\
                 max_callers = 1\nmaintenance = ['cp', 'order', 'runs']";

@@ -89,6 +89,21 @@ fn a_fresh_drop_file_ends_the_nodes_old_call_and_a_used_one_does_not() {
 }
 
 #[test]
+fn a_launch_ends_the_bbss_older_call_on_that_line_wherever_it_sits_and_no_other() {
+    let board = Board::new();
+    let daemon = board.start();
+    let _on_node_1 = guest(&daemon);
+    let mut owl = local_door(&board, "Owl", &["--node", "1"]);
+    owl.expect("Node 2 · Owl");
+    let mut wren = local_door(&board, "Wren", &["--node", "2"]);
+    wren.expect("Node 3 · Wren");
+    owl.send("O").expect("On for");
+    local_door(&board, "Lark", &["--node", "1"]).expect("Node 2 · Lark");
+    owl.expect(REPLACED);
+    wren.send("O").expect("On for");
+}
+
+#[test]
 fn a_player_gets_back_into_an_external_door_that_takes_one_caller() {
     let door = "[external.echo]\ncommand = ['sh', '-c', 'echo Ready; cat']\nmax_callers = 1";
     let board = Board::with_puzzle(&format!("{door}\n[rlogin]\nlisten = '127.0.0.1:0'"));
@@ -122,7 +137,7 @@ fn the_sysop_reaches_a_local_door_with_or_without_a_daemon() {
 #[test]
 fn overlapping_calls_share_what_is_left_of_the_day() {
     let board = Board::with_puzzle("[limits]\nminutes_per_day = 1");
-    let daemon = board.start();
+    let mut daemon = board.start();
     member(&daemon, "Owl").send("Q").expect_end();
     let used = || {
         database(&board).query_row("SELECT seconds FROM time_used", [], |row| {
@@ -142,8 +157,8 @@ fn overlapping_calls_share_what_is_left_of_the_day() {
         caller.expect("Your time is up").expect_end();
     }
     // A busy machine may be late in ending the calls, but charging both would make 70.
-    eventually("the time is charged", || used().unwrap() >= 60);
-    assert!(used().unwrap() < 70);
+    daemon.stop();
+    assert!((60..70).contains(&used().unwrap()));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::process::Command;
 use nix::libc;
 use nix::sys::resource::{Resource, getrlimit};
 
-use super::{END_GAME, assert_sound, games_of, member, start_tt};
+use super::{END_GAME, assert_sound, database, games_of, member, start_tt};
 use crate::fiction::{open_story, read_on};
 use crate::support::{Board, Daemon, PASSWORD, PUZZLE, eventually};
 
@@ -114,6 +114,45 @@ fn points_won_on_a_full_disk_outlast_the_call_and_are_paid_once() {
         "Score: 15",
     );
     assert_eq!(board.scores("fiction"), [("Owl".into(), 15)]);
+}
+
+#[test]
+fn points_that_two_processes_both_think_are_owed_are_paid_once() {
+    let board = Board::with_puzzle("[rlogin]\nlisten = '127.0.0.1:0'");
+    let daemons = [board.start(), board.start()];
+    let walkthrough = include_str!("../../../doors/fiction/story/walkthrough.txt");
+    for (daemon, outcome) in daemons
+        .iter()
+        .zip(["cannot be stored just now", "Score: 15"])
+    {
+        let mut caller = daemon.rlogin(["", "Owl", ""]);
+        read_on(open_story(caller.expect("Lobby")), "Moves: 0");
+        limit_file_size(&daemons[0], 0);
+        for (moves, command) in (1..=10).zip(walkthrough.lines()) {
+            read_on(
+                caller.send(format!("{command}\r")),
+                &format!("Moves: {moves}"),
+            );
+        }
+        read_on(caller.send("take moon\r"), outcome);
+    }
+    daemons[0].expect_log("cannot put unsaved games aside either");
+    let [mut first, _second] = daemons;
+    limit_file_size(&first, libc::RLIM_INFINITY);
+    assert!(first.stop().success());
+    assert_eq!(board.json(&["scores", "fiction"])[0]["score"], 15);
+}
+
+#[test]
+fn maintenance_does_not_run_while_that_cannot_be_recorded() {
+    let door = "[external.log]\ncommand = 'true'\nmaintenance = ['mktemp', 'runXXX']";
+    let board = Board::with_puzzle(door);
+    let daemon = board.start();
+    limit_file_size(&daemon, 0);
+    let owe = "INSERT INTO owed_maintenance VALUES ('log')";
+    database(&board).execute(owe, []).unwrap();
+    daemon.expect_log("the maintenance of log failed");
+    assert!(!board.path("doors/log").exists());
 }
 
 #[test]

@@ -1,12 +1,36 @@
 //! What every [`Host`] must do, so that a door which passes its tests also works on a board.
 
-use crate::{Change, Crown, Host, Period, Query, Score, Scoring, Standing, Tally, Week};
+use crate::{Best, Change, Crown, Host, Period, Query, Score, Scoring, Standing, Tally, Week};
 
 /// Panics unless a new host for a door with this scoring keeps the contract.
 pub async fn check(host: &dyn Host, scoring: Scoring) {
     values_are_stored_listed_and_deleted(host).await;
     a_lock_has_one_holder(host).await;
     scores_are_tallied_ranked_and_crowned(host, scoring).await;
+    if scoring.tally == Tally::Sum {
+        a_best_is_paid_once(host).await;
+    }
+}
+
+async fn a_best_is_paid_once(host: &dyn Host) {
+    for points in [5, 15, 15, 10] {
+        let mut change = Change::default().score(Score {
+            began: host.now(),
+            leaderboard: "z".into(),
+            points,
+            details: Vec::new(),
+            label: None,
+        });
+        let keys = vec!["best/a".into(), "best/b".into()];
+        change.best = Some(Best { keys, points });
+        host.commit(change).await.unwrap();
+    }
+    let query = Query {
+        leaderboard: Some("z".into()),
+        ..Query::new(Period::AllTime, 5)
+    };
+    assert_eq!(host.standings(query).await.unwrap().top[0].points, 15);
+    assert_eq!(host.load("best/b").await, Ok(Some(b"15".to_vec())));
 }
 
 async fn values_are_stored_listed_and_deleted(host: &dyn Host) {

@@ -25,7 +25,7 @@ pub struct MemoryState {
     /// Makes every commit fail, as on a full disk.
     pub failing: bool,
     /// The failed changes that must last. The next commit that works stores them first.
-    backlog: Vec<Change>,
+    unsaved: Vec<Change>,
     locks: BTreeMap<String, Weak<()>>,
 }
 
@@ -58,7 +58,7 @@ impl MemoryHost {
                 minutes: 0,
                 deck: None,
                 failing: false,
-                backlog: Vec::new(),
+                unsaved: Vec::new(),
                 locks: BTreeMap::new(),
             }),
         })
@@ -131,7 +131,7 @@ impl Host for MemoryHost {
 
     async fn load(&self, key: &str) -> Result<Option<Vec<u8>>, HostError> {
         let state = self.state();
-        let mut waiting = state.backlog.iter().flat_map(|change| &change.values);
+        let mut waiting = state.unsaved.iter().flat_map(|change| &change.values);
         Ok(match waiting.rfind(|(changed, _)| changed == key) {
             Some((_, value)) => value.clone(),
             None => state.values.get(key).cloned(),
@@ -155,11 +155,11 @@ impl Host for MemoryHost {
     async fn commit(&self, change: Change) -> Result<(), HostError> {
         let mut state = self.state();
         if state.failing {
-            state.backlog.extend(change.must_last.then_some(change));
+            state.unsaved.extend(change.must_last.then_some(change));
             return Err(HostError("the disk is full".into()));
         }
         state.minutes += u32::from(change.minutes);
-        for change in std::mem::take(&mut state.backlog)
+        for change in std::mem::take(&mut state.unsaved)
             .into_iter()
             .chain([change])
         {
@@ -170,7 +170,15 @@ impl Host for MemoryHost {
                 };
             }
             let is_ranked = self.player.kind != PlayerKind::Guest;
-            state.scores.extend(change.score.filter(|_| is_ranked));
+            let mut score = change.score.filter(|_| is_ranked);
+            if let Some(best) = change.best.filter(|_| is_ranked) {
+                let stored = best.keys.iter().filter_map(|key| state.values.get(key));
+                let value;
+                (value, score) = best.settle(&Vec::from_iter(stored.cloned()), score);
+                let values = best.keys.into_iter().map(|key| (key, value.clone()));
+                state.values.extend(values);
+            }
+            state.scores.extend(score);
         }
         Ok(())
     }

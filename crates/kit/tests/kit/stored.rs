@@ -14,6 +14,7 @@ fn a_value_reads_back_only_in_its_own_format() {
 #[test]
 fn json_from_the_first_release_is_format_one() {
     assert_eq!(Format(1).read_json(b"-15"), Ok(-15));
-    assert_eq!(Format(1).read_json(&Format(1).to_json(&[1, 2])), Ok([1, 2]));
+    assert_eq!(Format(1).to_json(&[1, 2]), b"[1,2]");
+    assert_eq!(Format(2).read_json(&Format(2).to_json(&[1, 2])), Ok([1, 2]));
     assert_eq!(Format(2).read_json::<i32>(b"15"), Err(Unreadable::Damaged));
 }

@@ -65,6 +65,7 @@ async fn time_left_shows_warns_can_grow_and_ends_the_call() {
     caller.expect("only 2 minutes left").await;
     caller.expect("2 min left").await;
     time.extend(MINUTE);
+    // Minutes are won between two waits, so the terminal looks at the limit as it next wakes.
     caller.send(" ").await;
     caller.expect("3 min left").await;
     assert_eq!(call.await.unwrap(), Ended::TimeUp);

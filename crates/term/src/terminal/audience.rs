@@ -33,7 +33,7 @@ pub enum View {
     Refused,
 }
 
-/// One watcher's seat. The channel closes when the call ends.
+/// The way to one watcher. The channel closes when the call ends.
 #[derive(Debug)]
 pub struct Watcher {
     needs: Visibility,
@@ -41,7 +41,7 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// A seat for someone who may see whatever is at least as open as `needs`.
+    /// A watcher who may see whatever is at least as open as `needs`.
     pub fn new(needs: Visibility) -> (Self, watch::Receiver<View>) {
         let (views, receiver) = watch::channel(View::Hidden);
         (Self { needs, views }, receiver)

@@ -56,6 +56,11 @@ impl Signals {
         self.queue.try_send(signal).is_ok()
     }
 
+    /// Whether the call has been told to end.
+    pub fn is_ending(&self) -> bool {
+        self.end.get().is_some()
+    }
+
     /// Whether both lead to one call.
     pub fn is_same_call(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.end, &other.end)

@@ -1,20 +1,19 @@
 //! A player's best score in a story, and the weekly credit for beating it.
 
-use kit::{Change, Format, Host, HostError, Keep, PlayerKind, Score};
+use kit::{Best, Change, Host, HostError, Keep, Score};
 
 const PREFIX: &str = "best/";
-const FORMAT: Format = Format(1);
 
 /// The best is stored under both the story's id and its leaderboard. So neither renaming its file
 /// nor replacing it with a new release pays for the same points again.
 pub struct BestScore {
     leaderboard: String,
     keys: [String; 2],
-    best: i16,
+    best: i64,
     /// Whether one key lacks the best, as after a new name or release.
     lagging: bool,
     /// The highest ranked score that has been seen, stored or not.
-    reached: i16,
+    reached: i64,
 }
 
 impl BestScore {
@@ -39,7 +38,7 @@ impl BestScore {
     }
 
     pub fn reach(&mut self, points: i16) {
-        self.reached = self.reached.max(points);
+        self.reached = self.reached.max(points.into());
     }
 
     pub fn is_owed(&self) -> bool {
@@ -49,18 +48,15 @@ impl BestScore {
     /// Commits `change` together with any credit that is owed, and the new best. If that fails,
     /// the host stores all of it later.
     pub async fn commit(&mut self, host: &dyn Host, mut change: Change) -> Result<(), HostError> {
-        // A guest who signs up keeps these values, and has yet to be paid for the points.
-        let is_paid = host.player().kind != PlayerKind::Guest;
-        if is_paid && (self.is_owed() || self.lagging) {
-            for key in &self.keys {
-                change = change.put(key, FORMAT.to_json(&self.reached));
-            }
-        }
+        change.best = (self.is_owed() || self.lagging).then(|| Best {
+            keys: self.keys.to_vec(),
+            points: self.reached,
+        });
         if self.is_owed() {
             change = change.score(Score {
                 began: host.now(),
                 leaderboard: self.leaderboard.clone(),
-                points: i64::from(self.reached) - i64::from(self.best),
+                points: self.reached - self.best,
                 details: Vec::new(),
                 label: None,
             });
@@ -70,17 +66,13 @@ impl BestScore {
     }
 }
 
-async fn stored(host: &dyn Host, key: &str) -> Result<i16, HostError> {
-    Ok(points(&host.load(key).await?.unwrap_or_default()))
-}
-
-fn points(value: &[u8]) -> i16 {
-    FORMAT.read_json(value).unwrap_or(0)
+async fn stored(host: &dyn Host, key: &str) -> Result<i64, HostError> {
+    Ok(Best::read(&host.load(key).await?.unwrap_or_default()))
 }
 
 /// Of two best scores the higher stays, or its points could be won again.
 pub fn merge(key: &str, older: &[u8], newer: &[u8]) -> Keep {
-    if key.starts_with(PREFIX) && points(older) > points(newer) {
+    if key.starts_with(PREFIX) && Best::read(older) > Best::read(newer) {
         Keep::Older
     } else {
         Keep::Newer

@@ -127,6 +127,14 @@ impl<'a> HostStorage<'a> {
         self.best.commit(self.host, Change::default()).await
     }
 
+    /// What can be said after a failure to store.
+    pub fn assurance(&self) -> &'static str {
+        match self.host.player().kind {
+            PlayerKind::Guest => "",
+            _ => " The board will keep trying.",
+        }
+    }
+
     fn slots(&self, kind: Kind) -> Slots<'a> {
         Slots {
             host: self.host,
@@ -326,7 +334,8 @@ impl Storage for HostStorage<'_> {
             && !self.warned
         {
             let message = format!(
-                "Your place and points cannot be stored just now: {error}. The board will keep trying."
+                "Your place and points cannot be stored just now: {error}.{}",
+                self.assurance()
             );
             frontend.tell(&message).await?;
         }

@@ -185,7 +185,7 @@ async fn play(
         if !frontend.yes_or_no("Keep your place?", true).await? {
             stored = storage.drop_place().await;
         }
-        return report(frontend, stored).await;
+        return report(frontend, storage, stored).await;
     }
     let stored = if outcome == Ok(StoryEnd::Finished) {
         storage.drop_place().await
@@ -208,18 +208,18 @@ async fn play(
                 .await?
         }
     }
-    report(frontend, stored).await
+    report(frontend, storage, stored).await
 }
 
-async fn report(frontend: &mut impl Frontend, stored: Result<(), HostError>) -> Result<(), Ended> {
-    match stored {
-        Ok(()) => Ok(()),
-        Err(error) => {
-            frontend
-                .tell(&format!(
-                    "Your place and points are not stored yet: {error}. The board will keep trying."
-                ))
-                .await
-        }
-    }
+async fn report(
+    frontend: &mut impl Frontend,
+    storage: &HostStorage<'_>,
+    stored: Result<(), HostError>,
+) -> Result<(), Ended> {
+    let Err(error) = stored else {
+        return Ok(());
+    };
+    let assurance = storage.assurance();
+    let message = format!("Your place and points are not stored yet: {error}.{assurance}");
+    frontend.tell(&message).await
 }

@@ -94,19 +94,19 @@ impl TypedLine {
 impl Prompt {
     /// The line so far.
     pub fn text(&self) -> &str {
-        self.line.as_ref().map_or("", |draft| &draft.text)
+        self.line.as_ref().map_or("", |typed| &typed.text)
     }
 }
 
 impl From<LineRequest> for Prompt {
     fn from(request: LineRequest) -> Self {
-        let draft = TypedLine {
+        let typed = TypedLine {
             text: request.text,
             max_len: request.max_len,
             terminators: request.terminators,
         };
         Self {
-            line: Some(draft),
+            line: Some(typed),
             timeout: request.timeout,
             resumed: request.resumed,
         }

@@ -192,13 +192,13 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
             self.recording = false;
             self.frontend.tell(&problem).await?;
         }
-        if let (Answer::Key(_), Some(draft)) = (answer, &prompt.line) {
+        if let (Answer::Key(_), Some(typed)) = (answer, &prompt.line) {
             self.storage
-                .on_line(self.game, self.frontend.model(), &draft.text);
+                .on_line(self.game, self.frontend.model(), &typed.text);
         }
         let machine = &mut self.game.machine;
         match (answer, &prompt.line) {
-            (Answer::Key(key), Some(draft)) => machine.enter_line(&draft.text, key),
+            (Answer::Key(key), Some(typed)) => machine.enter_line(&typed.text, key),
             (Answer::Key(key), None) => machine.press_key(key),
             _ => {
                 machine.time_out(prompt.text());
@@ -211,8 +211,8 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
     /// Takes the answer from a recording, if one is being played back.
     async fn replay(&mut self, prompt: &mut Prompt) -> Result<Option<Answer>, Ended> {
         let answer = self.storage.replay(prompt);
-        if let (Some(Answer::Key(key)), Some(draft)) = (answer, &prompt.line) {
-            self.frontend.model().echo(&draft.echo(key));
+        if let (Some(Answer::Key(key)), Some(typed)) = (answer, &prompt.line) {
+            self.frontend.model().echo(&typed.echo(key));
         }
         // A long recording must not keep the terminal waiting.
         if answer.is_some() {

@@ -39,7 +39,7 @@ const PRINTED_PER_SLICE: usize = 500;
 
 /// What the frontend that shows the model needs from it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Needs {
+pub struct FrontendNeeds {
     /// Stop for MORE.
     pub pages: bool,
     /// Stop before losing text that has not been shown, for a frontend that prints every line.
@@ -80,7 +80,7 @@ pub struct Model {
     /// Whether the lower window has text that came since the last prompt.
     unread: bool,
     #[serde(skip)]
-    pub needs: Needs,
+    pub needs: FrontendNeeds,
     #[serde(skip)]
     pub hold: Hold,
     /// Output that is not for the screen. Whoever acts on it takes it.
@@ -109,7 +109,7 @@ impl Model {
             line_counted: false,
             interrupts_late: story.known() == Some(Known::ZorkZero) && story.release() == 393,
             unread: false,
-            needs: Needs::default(),
+            needs: FrontendNeeds::default(),
             hold: Hold::default(),
             bleeped: false,
             transcript: String::new(),

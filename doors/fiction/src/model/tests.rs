@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use zmachine::{Flow, Op, Picture, Printed, Screen, Window};
 
-use super::{Hold, LARGEST, Model, Needs};
+use super::{FrontendNeeds, Hold, LARGEST, Model};
 
 #[derive(Clone, Debug)]
 enum Event {
@@ -139,7 +139,7 @@ proptest! {
     ) {
         let story = zmachine::assembler::story(version, ".routine main\nrtrue");
         let mut model = Model::new(&story, Size { width: 16, height: 6 });
-        model.needs = Needs { pages: true, streams, graphics_font: true };
+        model.needs = FrontendNeeds { pages: true, streams, graphics_font: true };
         for event in &events {
             happen(&mut model, event);
             let ((x, y), size) = (model.caret(), model.size());

@@ -30,7 +30,7 @@ pub enum Scenario {
     Fiction,
     /// Connect to first screen
     FirstScreen,
-    /// Boards and the event on one year of scores, and on ten
+    /// Leaderboards and the event on one year of scores, and on ten
     History,
     /// Memory after ten calls for each caller have come and gone
     Churn,

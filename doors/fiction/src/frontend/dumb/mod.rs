@@ -18,7 +18,7 @@ pub use console::{Console, Pipe};
 pub use settings::Settings;
 
 use super::{Answer, Bounds, Frontend, HotKey, Prompt, basic_capabilities};
-use crate::model::{Hold, Model, Needs};
+use crate::model::{FrontendNeeds, Hold, Model};
 use lines::{FollowedBy, Lines};
 use typed::{Typed, Wait};
 
@@ -212,7 +212,7 @@ impl<C: Console> Frontend for Dumb<C> {
         self.model.resize(self.bounds.or(self.console.size()));
         let size = self.model.size();
         let pages = self.settings.more && size.height < crate::model::LARGEST.height;
-        self.model.needs = Needs {
+        self.model.needs = FrontendNeeds {
             pages,
             streams: true,
             graphics_font: false,

@@ -14,7 +14,7 @@ pub use palette::Palette;
 
 use super::{Answer, Bounds, Frontend, HotKey, Prompt, basic_capabilities};
 use crate::THEME;
-use crate::model::{Model, Needs};
+use crate::model::{FrontendNeeds, Model};
 use editor::Editor;
 use view::{Overlay, Typing};
 
@@ -179,7 +179,7 @@ impl Frontend for Full<'_> {
         let room = Size::new(size.width, size.height.saturating_sub(1));
         self.model.resize(self.bounds.or(room).within(room));
         let graphics_font = look.has_blocks();
-        self.model.needs = Needs {
+        self.model.needs = FrontendNeeds {
             pages: self.settings.more,
             streams: false,
             graphics_font,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use kit::{Change, DoorInfo, Score};
-use rusqlite::Connection;
+use kit::{Best, Change, DoorInfo, Score};
+use rusqlite::{Connection, ErrorCode};
 use serde::{Deserialize, Serialize};
 
 use crate::clock;
@@ -22,6 +22,7 @@ pub struct Entry {
     pub made: i64,
     pub values: Vec<(String, Option<Vec<u8>>)>,
     pub score: Option<Score>,
+    pub best: Option<Best>,
 }
 
 impl Entry {
@@ -33,6 +34,7 @@ impl Entry {
             made: clock::now().timestamp(),
             values: change.values,
             score: change.score,
+            best: change.best,
         }
     }
 
@@ -58,20 +60,45 @@ impl Entry {
                 false => values.set(db, key, value.as_deref())?,
             }
         }
-        if let Some(score) = &self.score {
+        let mut score = self.score.clone();
+        if let Some(best) = &self.best {
+            let stored = best
+                .keys
+                .iter()
+                .filter_map(|key| values.get(db, key).transpose());
+            let value;
+            (value, score) = best.settle(&stored.collect::<SqlResult<Vec<_>>>()?, score);
+            for key in &best.keys {
+                values.set(db, key, Some(&value))?;
+            }
+        }
+        if let Some(score) = &score {
             scores::add(db, door, player, score, self.token)?;
         }
         Ok(true)
     }
 
-    /// While the entry waited, the sysop may have merged or renamed its player.
+    /// The same for one that has waited. One that can never be stored must not hold up the rest.
+    pub fn store_late(&self, db: &Connection, door: &Arc<DoorInfo>) -> SqlResult<bool> {
+        match self.store(db, door, true) {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => {
+                Ok(false)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// While the entry waited, the sysop may have merged or renamed its player, or restored a
+    /// backup and so let a newcomer have the player's id.
     fn player_now(&self, db: &Connection) -> SqlResult<Option<PlayerId>> {
         let Player { id, name, origin } = &self.player;
-        let same = players::by_id(db, *id)?.filter(|player| player.origin == *origin);
-        Ok(match same {
-            Some(player) => Some(player.id),
-            None => players::login(db, origin, name)?.map(|(player, _)| player.id),
-        })
+        if let Some(player) = players::by_id(db, *id)?
+            && player.origin == *origin
+            && (player.name == *name || players::existed_at(db, *id, self.made)?)
+        {
+            return Ok(Some(player.id));
+        }
+        Ok(players::login(db, origin, name)?.map(|(player, _)| player.id))
     }
 
     /// The last resort, from which a sysop can at least tell what happened.

@@ -1,16 +1,17 @@
 //! The folder in which changes wait when they cannot be stored. All of this blocks.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::Entry;
 use crate::home::{self, Home, Readers};
 
 const FOLDER: &str = "unsaved";
-/// Holds room on the disk, which is given up when changes have to be put aside on a full one.
+/// Holds room on the disk, which is given up bit by bit to put changes aside on a full one.
 const RESERVE: &str = "run/reserve";
 const RESERVE_BYTES: usize = 1 << 20;
+const BLOCK: u64 = 4096;
 const MAX_FILE: u64 = 1 << 30;
 
 /// Makes the reserve if it is missing, or if there was no room for all of it last time.
@@ -25,8 +26,12 @@ pub fn reserve_room(home: &Home) -> io::Result<()> {
     Ok(())
 }
 
-pub fn give_up_reserve(home: &Home) {
-    fs::remove_file(home.join(RESERVE)).ok();
+/// Gives the disk back room for `bytes`, and says whether there was any to give.
+fn release_room(home: &Home, bytes: usize) -> io::Result<bool> {
+    let file = fs::File::options().write(true).open(home.join(RESERVE))?;
+    let length = file.metadata()?.len();
+    file.set_len(length.saturating_sub((bytes as u64).next_multiple_of(BLOCK)))?;
+    Ok(length > 0)
 }
 
 /// Writes a new file of entries, and returns its path.
@@ -35,8 +40,20 @@ pub fn write(home: &Home, entries: &[Entry]) -> io::Result<PathBuf> {
     let path = home
         .join(FOLDER)
         .join(format!("{now}-{:08x}.json", rand::random::<u32>()));
-    home::write_atomically(&path, &serde_json::to_vec(entries)?, Readers::Group)?;
-    Ok(path)
+    let json = serde_json::to_vec(entries)?;
+    loop {
+        match home::write_atomically(&path, &json, Readers::Group) {
+            Err(error) if is_full(&error) && release_room(home, json.len()).unwrap_or(false) => {}
+            outcome => return outcome.map(|()| path),
+        }
+    }
+}
+
+fn is_full(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded
+    )
 }
 
 /// The files of entries, oldest first.
