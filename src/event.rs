@@ -189,10 +189,10 @@ async fn record(store: &Store, door: &str) -> Result<(), StoreError> {
     store.write(move |db| weeks::maintained(db, &door)).await
 }
 
-/// Takes each slot in a door that limits its callers, as it comes free. Such a door cannot share
-/// its files, not even with its own maintenance.
+/// Takes each slot in a door that counts its callers, as it comes free. Such a door cannot share
+/// its files with its own maintenance.
 async fn empty(locks: &Arc<NamedLocks>, program: &Program) -> Vec<NamedLock> {
-    let (count, mut slots) = (program.max_callers.unwrap_or(0), Vec::new());
+    let (count, mut slots) = (program.slots().unwrap_or(0), Vec::new());
     while slots.len() < count as usize {
         match locks.take_slot(&program.name, count) {
             Some((_, slot)) => slots.push(slot),

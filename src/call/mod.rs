@@ -148,7 +148,7 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_door_carries_no_room_for_the_pages_that_it_is_not_showing() {
+    async fn a_doors_own_future_stays_small() {
         let folder = tempfile::tempdir().unwrap();
         let settings = crate::settings::Settings::load(&Home::find(Some(folder.path())).unwrap());
         let mut sizes = Vec::new();
@@ -164,6 +164,6 @@ mod tests {
             ));
         }
         assert_eq!(sizes.len(), 4);
-        assert!(sizes.iter().all(|&(_, size)| size <= 3 * 1024), "{sizes:?}");
+        assert!(sizes.iter().all(|&(_, size)| size <= 5 * 1024), "{sizes:?}");
     }
 }

@@ -16,8 +16,9 @@ use crate::services::Services;
 use crate::settings::{CurrentSettings, Settings};
 use crate::store::StoreError;
 
-/// How long calls get to save their games when the process has to end.
+/// How long the process may take to end, and how much of that its calls get to save their games.
 const STOP_TIME: Duration = Duration::from_secs(20);
+const CALLS_TIME: Duration = Duration::from_secs(18);
 const RETRY_EVERY: Duration = Duration::from_secs(2);
 const PUT_ASIDE_EVERY: Duration = Duration::from_secs(1);
 /// A crash gives players back at most this much of their time.
@@ -142,7 +143,12 @@ impl Parts {
             ..
         } = &self.services;
         let saving = async {
-            shutdown.finished().await;
+            if tokio::time::timeout(CALLS_TIME, shutdown.finished())
+                .await
+                .is_err()
+            {
+                tracing::error!("gave up waiting for calls to save");
+            }
             if unsaved.catch_up().await.is_ok() {
                 self.charge_time().await;
                 store.settle().await;
@@ -150,7 +156,7 @@ impl Parts {
             bulletins.write_stale().await.ok();
         };
         if tokio::time::timeout(STOP_TIME, saving).await.is_err() {
-            tracing::error!("gave up waiting for calls to save");
+            tracing::error!("gave up waiting for the database");
         }
         let lost = unsaved.close();
         ensure!(

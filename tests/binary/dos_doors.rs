@@ -82,7 +82,36 @@ fn a_door_that_ignores_the_carrier_is_stopped_and_still_cleaned_up() {
     let mut caller = enter(&daemon, "Owl");
     caller.expect("stuck").send("\x18\x18\x18").expect("Lobby");
     assert!(board.path("doors/keep/TIDIED.TXT").exists());
-    daemon.expect_log("still running when hangup_seconds were up");
+    daemon.expect_log("still running when its time was up");
+}
+
+#[test]
+fn stopping_the_daemon_cuts_a_long_grace_short_and_still_cleans_up() {
+    let settings = "hangup_seconds = 600\ncleanup = ['TIDY.BAT']";
+    let board = hosting("ECHO stuck> COM1\r\nHANG\r\n", settings);
+    board.write("doors/keep/TIDY.BAT", "ECHO done> TIDIED.TXT\r\n");
+    let mut daemon = board.start();
+    enter(&daemon, "Owl").expect("stuck");
+    assert!(daemon.stop().success());
+    assert!(board.path("doors/keep/TIDIED.TXT").exists());
+}
+
+#[test]
+fn maintenance_waits_until_the_door_is_empty() {
+    let board = hosting(
+        START_BAT,
+        "maintenance = ['WEEKLY']\nmaintenance_minutes = 1",
+    );
+    board.write("doors/keep/WEEKLY.BAT", "COPY SAVED1.SYS SEEN.SYS\r\n");
+    let daemon = board.start();
+    let mut caller = enter(&daemon, "Owl");
+    caller.expect("Node 1 here");
+    board.set_time("2027-01-12T12:00:00Z");
+    daemon.expect_log("opened the week of 2027-01-11");
+    let mut late = enter(&daemon, "Wren");
+    late.expect("as many callers as it can take");
+    caller.send("q");
+    eventually("it runs", || board.path("doors/keep/SEEN.SYS").exists());
 }
 
 #[test]

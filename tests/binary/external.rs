@@ -243,7 +243,7 @@ fn wrong_settings_are_reported_with_their_lines() {
     for expected in [
         "1: external.wheel is the name of a built-in door",
         "3: external.cave.command is missing",
-        "4: external.cave.channel must be one of pty, pipes, socket, dosbox",
+        "4: external.cave.channel must be one of pty, pipes, socket, dos, dosbox",
         "5: external.cave.drop_file must be DOOR32.SYS",
         "6: external.../up cannot name a door",
     ] {

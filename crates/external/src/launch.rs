@@ -56,7 +56,7 @@ pub(crate) fn launch(
     command
         .env("TERM", terminal_type(look))
         .env("NCURSES_NO_UTF8_ACS", "1");
-    for (name, value) in &program.environment {
+    for (name, value) in program.process_environment() {
         command.env(name, values.expand(value));
     }
     let (complaints, stderr) = io::pipe()?;

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use crate::machine::{self, Job};
 use crate::process::Process;
 use crate::record::Record;
-use crate::{Channel, Failure, Program, dosbox};
+use crate::{Channel, Failure, Program, dosbox, placeholders};
 
 /// Runs the door's maintenance command, if it has one, for at most its time limit.
 /// What the command prints goes to the log. `now` is the board's local time.
@@ -70,7 +70,11 @@ fn start(program: &Program, now: NaiveDateTime) -> io::Result<(TempDir, Process)
     }
     command
         .env("TERM", "dumb")
-        .envs(program.environment_without_caller())
+        .envs(
+            program
+                .process_environment()
+                .filter(|(_, value)| !placeholders::any_in(value)),
+        )
         .stdin(Stdio::null())
         .stderr(output);
     let process = Process::start(program, command, Channel::Pipes, complaints, record)?;

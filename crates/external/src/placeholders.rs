@@ -71,6 +71,10 @@ impl<'a> Values<'a> {
     }
 }
 
+pub(crate) fn any_in(template: &str) -> bool {
+    found_in(template).next().is_some()
+}
+
 /// Each lower-case word in braces, and where it starts. A script's `${word}` is not one.
 pub(crate) fn found_in(template: &str) -> impl Iterator<Item = (usize, &str)> {
     template.match_indices('{').filter_map(|(start, _)| {

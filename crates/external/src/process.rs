@@ -8,6 +8,7 @@ use std::time::Duration;
 use nix::libc;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
+use term::Signals;
 use tokio::net::unix::pipe;
 use tokio::process::Child;
 use tokio::task::JoinHandle;
@@ -21,6 +22,8 @@ use crate::{Channel, Program, log, placeholders};
 
 /// How long a door has to save after its caller has gone.
 const SAVE_TIME: Duration = Duration::from_secs(3);
+/// The most that it is left alone when doorsrv itself is stopping.
+const SHUTDOWN_TIME: Duration = Duration::from_secs(10);
 /// How long each harder signal is given to work.
 const SIGNAL_TIME: Duration = Duration::from_secs(1);
 /// The signals that end a group, and how long each is given.
@@ -69,7 +72,9 @@ impl Process {
             leader,
             watchdog: Some(watchdog),
             closing_time,
-            log: tokio::spawn(log::copy(program.name.clone(), complaints).in_current_span()),
+            log: tokio::spawn(
+                log::copy(program.name.clone(), program.channel, complaints).in_current_span(),
+            ),
             _record: record,
         })
     }
@@ -80,9 +85,18 @@ impl Process {
     }
 
     /// Lets a door whose line has just closed notice that, save and exit.
-    pub(crate) async fn await_carrier_loss(&mut self) {
+    pub(crate) async fn await_carrier_loss(&mut self, call: &Signals) {
+        let out_of_time = async {
+            while !call.is_shutting_down() {
+                sleep(CHECK_INTERVAL).await;
+            }
+            sleep(SHUTDOWN_TIME).await;
+        };
         if let Some(time) = self.closing_time {
-            timeout(time, self.exited()).await.ok();
+            tokio::select! {
+                _ = timeout(time, self.exited()) => {}
+                () = out_of_time => {}
+            }
         }
     }
 

@@ -115,7 +115,8 @@ impl Program {
     /// How many slots the host has for its callers, if it has to count them. A DOS door allows
     /// few node numbers, so the slot's number is its node.
     pub fn slots(&self) -> Option<u32> {
-        (self.max_callers).or((self.channel == Channel::Dos).then_some(MOST_DOS_NODES))
+        let most = (self.channel == Channel::Dos).then_some(MOST_DOS_NODES);
+        self.max_callers.into_iter().chain(most).min()
     }
 
     /// How long its processes are left alone after its line has closed. One that does not expect
@@ -130,10 +131,17 @@ impl Program {
         }
     }
 
+    /// The variables for its process. On the built-in machine they are DOS's instead.
+    pub(crate) fn process_environment(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.environment
+            .iter()
+            .filter(|_| self.channel != Channel::Dos)
+    }
+
     /// The variables that have a value when nobody is calling.
     pub(crate) fn environment_without_caller(&self) -> impl Iterator<Item = (String, String)> {
         let variables = self.environment.clone().into_iter();
-        variables.filter(|(_, value)| placeholders::found_in(value).next().is_none())
+        variables.filter(|(_, value)| !placeholders::any_in(value))
     }
 
     pub(crate) fn make_folder(&self) -> io::Result<()> {

@@ -126,7 +126,7 @@ async fn attend(program: &Program, door: Launched, term: &mut Session) -> Result
         term.send_raw(b"\r\nGiving the door time to save...\r\n");
         term.flush().await.ok();
     }
-    process.await_carrier_loss().await;
+    process.await_carrier_loss(&term.signals()).await;
     process.end().await;
     process.finish().await;
     spawn_blocking(move || drop(folder)).await.ok();

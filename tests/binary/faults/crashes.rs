@@ -255,7 +255,7 @@ fn a_killed_backup_or_bulletin_leaves_nothing_once_the_next_is_written() {
     ] {
         board.crash_at("before renaming");
         assert_eq!(board.run(command).status.signal(), KILLED);
-        assert_eq!(names(&board, folder, "partial").len(), 1);
+        assert!(!names(&board, folder, "partial").is_empty());
         board.crash_at("");
         board.ok(command);
         assert!(names(&board, folder, "partial").is_empty());

@@ -61,6 +61,11 @@ impl Signals {
         self.end.get().is_some()
     }
 
+    /// Whether it has been told so because the process is stopping.
+    pub fn is_shutting_down(&self) -> bool {
+        self.end.get() == Some(&Ended::Shutdown)
+    }
+
     /// Whether both lead to one call.
     pub fn is_same_call(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.end, &other.end)
