@@ -63,12 +63,12 @@ pub async fn open_week(
         return Ok(WeekOpening::NotDue);
     }
     let to_maintain = doors.only(|door| door.maintenance().is_some()).infos();
-    let rolling = store.write(move |db| roll(db, week, &decks, &to_maintain));
-    let roll = rolling.await?;
-    if matches!(roll, WeekOpening::Opened(_)) {
+    let opening = store.write(move |db| open(db, week, &decks, &to_maintain));
+    let opening = opening.await?;
+    if matches!(opening, WeekOpening::Opened(_)) {
         tracing::info!("opened the week of {week}");
     }
-    Ok(roll)
+    Ok(opening)
 }
 
 fn is_ready(db: &Connection, week: Week, decks: &Decks) -> SqlResult<bool> {
@@ -79,16 +79,16 @@ fn is_ready(db: &Connection, week: Week, decks: &Decks) -> SqlResult<bool> {
             return Ok(false);
         }
     }
-    Ok(weeks::latest_up_to(db, week)? == Some(week) && !weeks::was_opened_ahead(db, week)?)
+    Ok(weeks::latest_up_to(db, week)? == Some(week) && !weeks::is_ahead_of_clock(db, week)?)
 }
 
-fn roll(
+fn open(
     db: &Connection,
     week: Week,
     decks: &Decks,
     to_maintain: &[Arc<DoorInfo>],
 ) -> SqlResult<WeekOpening> {
-    weeks::forget_opened_ahead(db, week)?;
+    weeks::follow_clock(db, week)?;
     let latest = weeks::latest_up_to(db, week)?;
     weeks::open(db, week)?;
     for (door, deck) in decks {
@@ -165,7 +165,8 @@ async fn maintain_one(
         );
         return Ok(());
     };
-    // It must not run if that cannot be recorded, or it would run again and again.
+    // It must not run if that cannot be recorded, or it would run again and again. Clearing the
+    // debt and owing it anew shows that the database can be written.
     let name = program.name.clone();
     let rewrite =
         move |db: &Connection| weeks::maintained(db, &name).and(weeks::owe_maintenance(db, &name));

@@ -20,8 +20,8 @@ use term::{Ended, Signal, Signals};
 use crate::home::Home;
 use crate::inbox::{self, Order};
 
-/// Long enough for an external door to save, or for a locked database to be given up on.
-const HANDOVER_TIME: Duration = Duration::from_secs(45);
+/// Long enough for a DOS door to save and clean up, unless the sysop has given it longer.
+const HANDOVER_TIME: Duration = Duration::from_secs(75);
 
 /// A file whose bytes are locks.
 #[derive(Debug)]
@@ -97,13 +97,18 @@ struct Holder {
 }
 
 /// Takes a call off the waiting list when dropped.
-struct Waiter<'a>(&'a NamedLocks, &'a Signals);
+struct Waiter<'a>(&'a NamedLocks, &'a str, &'a Signals);
 
 impl Drop for Waiter<'_> {
     fn drop(&mut self) {
-        self.0
-            .waiting()
-            .retain(|_, call| !call.is_same_call(self.1));
+        let Self(locks, name, call) = &*self;
+        let mut waiting = locks.waiting();
+        if waiting
+            .get(*name)
+            .is_some_and(|newest| newest.is_same_call(call))
+        {
+            waiting.remove(*name);
+        }
     }
 }
 
@@ -152,28 +157,27 @@ impl NamedLocks {
         if call.is_ending() {
             return Ok(None);
         }
-        if let Some(lock) = attempt() {
-            return lock.map(Some);
-        }
         if self
             .holder(name)
             .is_some_and(|holder| holder.is_same_call(call))
         {
             return Ok(None);
         }
-        self.release(name);
+        let older = self.waiting().insert(name.to_owned(), call.clone());
+        let _waiter = Waiter(self, name, call);
+        replace(older);
+        if let Some(lock) = attempt() {
+            return lock.map(Some);
+        }
+        replace(self.holder(name));
         inbox::post(&self.home, &Order::Release(name.to_owned()));
-        self.waiting().insert(name.to_owned(), call.clone());
-        let _waiter = Waiter(self, call);
         await_handover(call, attempt).await.transpose()
     }
 
     /// Ends the calls of this process that have the lock or wait for it.
     pub fn release(&self, name: &str) {
-        let waiter = self.waiting().remove(name);
-        for call in self.holder(name).into_iter().chain(waiter) {
-            call.send(Signal::End(Ended::Replaced));
-        }
+        replace(self.waiting().remove(name));
+        replace(self.holder(name));
     }
 
     fn holder(&self, name: &str) -> Option<Signals> {
@@ -194,6 +198,12 @@ impl NamedLocks {
         let name = name.to_owned();
         held.insert(byte, call.cloned().map(|call| Holder { name, call }));
         Ok(Some(NamedLock(self.clone(), byte)))
+    }
+}
+
+fn replace(older: Option<Signals>) {
+    if let Some(call) = older {
+        call.send(Signal::End(Ended::Replaced));
     }
 }
 

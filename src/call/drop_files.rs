@@ -94,11 +94,18 @@ impl DropFiles<'_> {
     pub async fn on_launch(&self, asked: Option<NodeId>, file: &DropFile) -> Result<Node, Stop> {
         let (nodes, connection) = (self.nodes, self.connection);
         self.use_up(file).await;
-        if let Some(id) = asked.filter(|&id| !self.config.is_open(id)) {
+        let is_kept_for_bbs = |id: &_| {
+            self.config
+                .nodes
+                .get(id)
+                .is_some_and(|node| node.drop_file.is_some())
+        };
+        if let Some(id) = asked.filter(is_kept_for_bbs) {
             return self.take_over(id).await;
         }
         // Direct callers share this number, so the BBS's older call may be on any node.
-        let line = asked.map(|id| format!("launch/{id}/{}", file.path.display()));
+        let line = asked.zip(file.path.canonicalize().ok());
+        let line = line.map(|(id, path)| format!("launch/{id}/{}", path.display()));
         let held = match line {
             Some(line) => self.locks.take_over(&line, &connection.signals).await,
             None => Ok(None),
@@ -121,7 +128,7 @@ impl DropFiles<'_> {
             _ => self.nodes.take_over(id, self.connection).await,
         };
         node.ok_or_else(|| {
-            self.log(&format!("node={id}: its old call did not end"));
+            self.log(&format!("node={id}: another call has it"));
             node_busy(id)
         })
     }

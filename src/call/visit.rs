@@ -69,7 +69,10 @@ impl Call<'_> {
         let (mut visiting, mut slot) = (None, None);
         if let Some(count) = program.slots() {
             // The player's older call in this door may be on a dead line, and holds a slot.
-            visiting = while_saving(term, host.lock("visit")).await?.ok();
+            let locking = while_saving(term, host.lock("visit")).await?;
+            visiting = locking
+                .inspect_err(|error| tracing::warn!("{name}: {error}"))
+                .ok();
             if matches!(visiting, Some(None)) {
                 let elsewhere = format!("You have {title} open on another node.");
                 return message(term, THEME, &elsewhere).await;

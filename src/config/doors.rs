@@ -32,7 +32,7 @@ pub enum DoorKind {
 pub struct Bulletin {
     pub path: PathBuf,
     pub in_color: bool,
-    pub place: Location,
+    pub location: Location,
 }
 
 impl DoorConfig {
@@ -47,7 +47,7 @@ impl DoorConfig {
             (!path.eq_ignore_ascii_case("NONE")).then(|| Bulletin {
                 path: home.join(path),
                 in_color,
-                place: section.location(key),
+                location: section.location(key),
             })
         };
         let bulletins = [

@@ -82,8 +82,8 @@ impl External {
         let [(_, command), ..] = &self.locations;
         let placed = |(key, message)| {
             let found = self.locations.iter().find(|(known, _)| *known == key);
-            let place = found.map_or(command, |(_, place)| place);
-            place.problem(format!("will not work: {message}"))
+            let location = found.map_or(command, |(_, location)| location);
+            location.problem(format!("will not work: {message}"))
         };
         self.program.problems().into_iter().map(placed).collect()
     }

@@ -95,7 +95,7 @@ impl Config {
                     "uses port {} a second time; give each listener its own",
                     listen.address.port()
                 );
-                problems.push(listen.place.problem(fix));
+                problems.push(listen.location.problem(fix));
             }
         }
         (config, problems)

@@ -76,7 +76,7 @@ pub struct Listen {
     pub address: SocketAddr,
     /// If there are any, every connection must come from one and begin with a PROXY header.
     pub proxy_protocol: Networks,
-    pub place: Location,
+    pub location: Location,
 }
 
 impl Listen {
@@ -91,7 +91,7 @@ impl Listen {
         Some(Self {
             address: address.or(default)?,
             proxy_protocol,
-            place: section.location("listen"),
+            location: section.location("listen"),
         })
     }
 
@@ -100,7 +100,7 @@ impl Listen {
         Self {
             address,
             proxy_protocol: port.map(|port| port.proxy_protocol).unwrap_or_default(),
-            place: Location::outside("--listen or DOORSRV_LISTEN", "the telnet port"),
+            location: Location::outside("--listen or DOORSRV_LISTEN", "the telnet port"),
         }
     }
 

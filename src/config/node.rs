@@ -36,7 +36,7 @@ pub struct NodeConfig {
     pub listen: Option<Listen>,
     pub share_main_port: bool,
     pub drop_file: Option<PathBuf>,
-    pub drop_file_place: Location,
+    pub drop_file_location: Location,
     /// The addresses for which the drop file counts.
     pub allow: Networks,
     pub fresh: Duration,
@@ -78,7 +78,7 @@ impl NodeConfig {
             listen: Listen::read(file, None),
             share_main_port: file.flag("share_main_port").unwrap_or(false),
             drop_file: file.parsed("drop_file", "the path of a drop file or its folder", path),
-            drop_file_place: file.location("drop_file"),
+            drop_file_location: file.location("drop_file"),
             allow: Networks::read(file, "allow").unwrap_or_else(Networks::loopback),
             fresh: Duration::from_secs(file.number("fresh_seconds", 1..=86_400).unwrap_or(120)),
             door: file

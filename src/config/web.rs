@@ -17,7 +17,7 @@ pub struct Web {
     pub listen: Listen,
     pub trust: Trust,
     pub xterm_folder: Option<PathBuf>,
-    pub xterm_place: Location,
+    pub xterm_location: Location,
 }
 
 impl Web {
@@ -33,7 +33,7 @@ impl Web {
         };
         Some(Self {
             xterm_folder: section.text("xterm_folder").map(|folder| home.join(folder)),
-            xterm_place: section.location("xterm_folder"),
+            xterm_location: section.location("xterm_folder"),
             listen: listen?,
             trust,
         })

@@ -55,7 +55,9 @@ impl Listeners {
             .context("the port is gone from the config")?;
         bail!(
             "{}",
-            listen.place.problem(cannot_listen(listen.address, &error))
+            listen
+                .location
+                .problem(cannot_listen(listen.address, &error))
         )
     }
 

@@ -95,9 +95,10 @@ impl Services {
             let Ok(own) = self.store.read(move |db| values.list(db, "")).await else {
                 continue;
             };
-            change
-                .values
-                .retain(|(key, _)| own.iter().all(|(own, ..)| own != key));
+            let waiting = self.unsaved.values(player.id, &info.name);
+            let is_own =
+                |key: &String| waiting.contains_key(key) || own.iter().any(|(own, ..)| own == key);
+            change.values.retain(|(key, _)| !is_own(key));
             // Or calling as a guest again and again would be a way round every quota.
             let own_bytes: usize = own.iter().map(|&(_, bytes, _)| bytes as usize).sum();
             if own_bytes < guest::MOST_BYTES {

@@ -17,20 +17,26 @@ pub fn open(db: &Connection, week: Week) -> SqlResult<()> {
     run(db, sql, params![week.monday(), clock::now().timestamp()]).map(drop)
 }
 
-/// The week, if by the clock its opening has yet to happen.
-const AHEAD: &str = "FROM weeks WHERE week = ? AND opened > ? + 300";
+/// The weeks after the present one. Either they were opened by a clock that was ahead, or it is
+/// behind now.
+const LATER: &str = "week > ?1 AND NOT doubted";
+/// The present week, if it was such a one and by the clock its opening has yet to happen.
+const OPENED_AHEAD: &str = "week = ?1 AND doubted AND opened > ?2 + 300";
 
-/// Whether the present week was opened while the clock was wrongly ahead. Of later weeks nothing
-/// can be said, since the clock may be wrongly behind now.
-pub fn was_opened_ahead(db: &Connection, week: Week) -> SqlResult<bool> {
+/// Whether the clock has gone back in a way that [`follow_clock`] has yet to deal with.
+pub fn is_ahead_of_clock(db: &Connection, week: Week) -> SqlResult<bool> {
+    let sql = format!("SELECT 1 FROM weeks WHERE {LATER} OR {OPENED_AHEAD}");
     let now = params![week.monday(), clock::now().timestamp()];
-    Ok(value::<i64>(db, &format!("SELECT 1 {AHEAD}"), now)?.is_some())
+    Ok(value::<i64>(db, &sql, now)?.is_some())
 }
 
-/// Forgets such an opening, so that the week's real Monday has its event.
-pub fn forget_opened_ahead(db: &Connection, week: Week) -> SqlResult<()> {
+/// Doubts the later weeks, and forgets an opening that came too early, so that the week's real
+/// Monday has its event.
+pub fn follow_clock(db: &Connection, week: Week) -> SqlResult<()> {
     let now = params![week.monday(), clock::now().timestamp()];
-    run(db, &format!("DELETE {AHEAD}"), now).map(drop)
+    run(db, &format!("DELETE FROM weeks WHERE {OPENED_AHEAD}"), now)?;
+    let doubt = format!("UPDATE weeks SET doubted = 1 WHERE {LATER}");
+    run(db, &doubt, [week.monday()]).map(drop)
 }
 
 /// Notes that an external door's maintenance has to run.

@@ -17,7 +17,7 @@ pub fn server(config: &Config) -> Result<Option<web::Server>, Problem> {
         return Ok(None);
     };
     let xterm = Xterm::find(web.xterm_folder.as_deref());
-    let xterm = xterm.map_err(|missing| web.xterm_place.problem(format!("lacks {missing}")))?;
+    let xterm = xterm.map_err(|missing| web.xterm_location.problem(format!("lacks {missing}")))?;
     Ok(Some(web::Server::new(web.trust.clone(), xterm)))
 }
 

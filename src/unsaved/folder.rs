@@ -26,12 +26,19 @@ pub fn reserve_room(home: &Home) -> io::Result<()> {
     Ok(())
 }
 
-/// Gives the disk back room for `bytes`, and says whether there was any to give.
-fn release_room(home: &Home, bytes: usize) -> io::Result<bool> {
+/// Gives the disk back room for `bytes`, and says whether there was any to give. Half of the
+/// reserve is only for scores.
+fn release_room(home: &Home, bytes: usize, has_score: bool) -> io::Result<bool> {
     let file = fs::File::options().write(true).open(home.join(RESERVE))?;
     let length = file.metadata()?.len();
-    file.set_len(length.saturating_sub((bytes as u64).next_multiple_of(BLOCK)))?;
-    Ok(length > 0)
+    let least = if has_score {
+        0
+    } else {
+        length.min(RESERVE_BYTES as u64 / 2)
+    };
+    let left = length.saturating_sub((bytes as u64).next_multiple_of(BLOCK));
+    file.set_len(left.max(least))?;
+    Ok(length > least)
 }
 
 /// Writes a new file of entries, and returns its path.
@@ -41,9 +48,11 @@ pub fn write(home: &Home, entries: &[Entry]) -> io::Result<PathBuf> {
         .join(FOLDER)
         .join(format!("{now}-{:08x}.json", rand::random::<u32>()));
     let json = serde_json::to_vec(entries)?;
+    let has_score = entries.iter().any(|entry| entry.score.is_some());
+    let make_room = || release_room(home, json.len(), has_score).unwrap_or(false);
     loop {
         match home::write_atomically(&path, &json, Readers::Group) {
-            Err(error) if is_full(&error) && release_room(home, json.len()).unwrap_or(false) => {}
+            Err(error) if is_full(&error) && make_room() => {}
             outcome => return outcome.map(|()| path),
         }
     }

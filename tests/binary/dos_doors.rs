@@ -108,8 +108,13 @@ fn maintenance_waits_until_the_door_is_empty() {
     caller.expect("Node 1 here");
     board.set_time("2027-01-12T12:00:00Z");
     daemon.expect_log("opened the week of 2027-01-11");
-    let mut late = enter(&daemon, "Wren");
-    late.expect("as many callers as it can take");
+    eventually("new callers are kept out", || {
+        let mut late = daemon.call();
+        late.as_guest().send("1").until("an answer", |screen| {
+            screen.text().contains("as many callers") || screen.text().contains(" here")
+        });
+        late.text().contains("as many callers")
+    });
     caller.send("q");
     eventually("it runs", || board.path("doors/keep/SEEN.SYS").exists());
 }

@@ -33,7 +33,7 @@ impl Record {
     /// Records that `program` is about to run on `node`, or on none for its maintenance.
     ///
     /// This first blocks until no orphan is left of the same door or on the same node. The host's
-    /// locks died with the orphan's doorsrv, but it still uses a place and the node's folder.
+    /// locks died with the orphan's doorsrv, but it still uses a slot and the node's folder.
     pub(crate) fn create(program: &Program, node: Option<u32>) -> io::Result<Self> {
         let (folder, door) = (&program.run_folder, program.name.as_str());
         let node = node.map(|node| node.to_string());

@@ -83,7 +83,8 @@ async fn start(program: &Program, visit: &Visit, term: &mut Session) -> io::Resu
     let call = handoff(program, visit, term);
     let (program, visit, look) = (program.clone(), visit.clone(), term.look());
     let span = tracing::Span::current();
-    spawn_blocking(move || span.in_scope(|| launch(&program, &call, look, &visit))).await?
+    let launching = spawn_blocking(move || span.in_scope(|| launch(&program, &call, look, &visit)));
+    tending_line(term, launching).await?
 }
 
 fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
@@ -124,13 +125,30 @@ async fn attend(program: &Program, door: Launched, term: &mut Session) -> Result
     };
     if program.channel == Channel::Dos && matches!(outcome, Ok(Exit::Abandoned)) {
         term.send_raw(b"\r\nGiving the door time to save...\r\n");
-        term.flush().await.ok();
     }
-    process.await_carrier_loss(&term.signals()).await;
-    process.end().await;
+    let call = term.signals();
+    let closing = async {
+        process.await_carrier_loss(&call).await;
+        process.end().await;
+    };
+    tending_line(term, closing).await;
     process.finish().await;
     spawn_blocking(move || drop(folder)).await.ok();
     outcome
+}
+
+/// Waits for `work`, even if the call ends. Meanwhile the line is kept up, since a browser takes
+/// a long silence for a dead one.
+async fn tending_line<T>(term: &mut Session, work: impl Future<Output = T>) -> T {
+    let tending = async {
+        while term.relay(false, false).await.is_ok() {}
+        std::future::pending().await
+    };
+    tokio::select! {
+        biased;
+        outcome = work => outcome,
+        never = tending => never,
+    }
 }
 
 async fn wait_for_line(

@@ -80,7 +80,7 @@ fn bulletins(config: &Config) -> Vec<Problem> {
         };
         seen.push(path);
         let fault = fault.map(|fault| format!("cannot be written to {}: {fault}", path.display()));
-        problems.extend(fault.map(|fault| bulletin.place.problem(fault)));
+        problems.extend(fault.map(|fault| bulletin.location.problem(fault)));
     }
     problems
 }
@@ -91,7 +91,7 @@ fn drop_files(config: &Config) -> Vec<Problem> {
         let Some(path) = &node.drop_file else {
             continue;
         };
-        let mut report = |fault| problems.push(node.drop_file_place.problem(fault));
+        let mut report = |fault| problems.push(node.drop_file_location.problem(fault));
         if let Some(fault) = drop_file_fault(path) {
             report(fault);
         }

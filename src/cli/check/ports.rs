@@ -30,7 +30,11 @@ pub fn problems(home: &Home, mut config: Config) -> Result<Vec<Problem>> {
             ErrorKind::AddrInUse | ErrorKind::PermissionDenied
         );
         let is_fine = is_held && daemon.may_hold(listen.address.port());
-        (!is_fine).then(|| listen.place.problem(cannot_listen(listen.address, &error)))
+        (!is_fine).then(|| {
+            listen
+                .location
+                .problem(cannot_listen(listen.address, &error))
+        })
     };
     Ok(config.ports().into_iter().filter_map(problem).collect())
 }

@@ -38,6 +38,17 @@ fn a_clock_that_is_behind_for_a_while_repeats_no_monday() {
 }
 
 #[test]
+fn a_clock_that_is_set_back_within_the_week_repeats_no_monday() {
+    let board = Board::with_puzzle(DOOR);
+    board.start().stop();
+    for hour in ["09", "08", "07"] {
+        board.set_time(&format!("2027-01-11T{hour}:00:00Z"));
+        board.ok(&["event"]);
+        assert_eq!(runs(&board), 1, "{hour}");
+    }
+}
+
+#[test]
 fn maintenance_that_is_still_owed_runs_within_the_week_once_the_door_is_empty() {
     let door = "[external.log]\ncommand = ['sh', '-c', 'echo In; read line; echo left > order']\n\
                 max_callers = 1\nmaintenance = ['cp', 'order', 'runs']";

@@ -249,13 +249,14 @@ fn a_killed_backup_or_bulletin_leaves_nothing_once_the_next_is_written() {
     let board = Board::new();
     board.start().stop();
     board.set_time("2027-01-11T18:00:00Z");
-    for (folder, command) in [
-        ("..", &["backup", "copy.db"][..]),
-        ("bulletins", &["event"]),
+    // A backup's lock is a file of its own.
+    for (folder, command, left) in [
+        ("..", &["backup", "copy.db"][..], 2),
+        ("bulletins", &["event"], 1),
     ] {
         board.crash_at("before renaming");
         assert_eq!(board.run(command).status.signal(), KILLED);
-        assert!(!names(&board, folder, "partial").is_empty());
+        assert_eq!(names(&board, folder, "partial").len(), left);
         board.crash_at("");
         board.ok(command);
         assert!(names(&board, folder, "partial").is_empty());

@@ -104,6 +104,26 @@ fn a_launch_ends_the_bbss_older_call_on_that_line_wherever_it_sits_and_no_other(
 }
 
 #[test]
+fn a_launch_spares_direct_callers_and_another_bbss_line() {
+    let board = Board::new();
+    board.write("config/nodes/2.toml", "listen = '127.0.0.1:0'");
+    let daemon = board.start();
+    let mut direct = Caller::telnet(daemon.connect("Node 2"), Look::ANSI);
+    direct.as_guest();
+    let mut launched = ["Owl", "Wren"].map(|name| {
+        board.write(&format!("{name}/DOOR.SYS"), door_sys(name, 30, "GR"));
+        let mut command = board.command(&["door", "--node", "2", "--drop", "DOOR.SYS"]);
+        command.current_dir(board.path(name));
+        let mut caller = Caller::on_pipes(command, Look::ANSI);
+        caller.expect("Lobby");
+        caller
+    });
+    for caller in launched.iter_mut().chain([&mut direct]) {
+        caller.send("O").expect("On for");
+    }
+}
+
+#[test]
 fn a_player_gets_back_into_an_external_door_that_takes_one_caller() {
     let door = "[external.echo]\ncommand = ['sh', '-c', 'echo Ready; cat']\nmax_callers = 1";
     let board = Board::with_puzzle(&format!("{door}\n[rlogin]\nlisten = '127.0.0.1:0'"));

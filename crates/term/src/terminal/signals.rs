@@ -1,5 +1,6 @@
 //! Reaching a call from outside its task.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll};
 
@@ -24,17 +25,25 @@ pub enum Signal {
 pub struct Signals {
     queue: mpsc::Sender<Signal>,
     /// Kept apart from the queue, so that no number of notices can crowd it out.
-    end: Arc<OnceLock<Ended>>,
+    end: Arc<End>,
+}
+
+/// Why a call has been told to end.
+#[derive(Debug, Default)]
+struct End {
+    first: OnceLock<Ended>,
+    /// A shutdown also hurries a call that is already ending for another reason.
+    is_shutdown: AtomicBool,
 }
 
 #[derive(Debug)]
 pub(super) struct SignalReceiver {
     queue: mpsc::Receiver<Signal>,
-    end: Arc<OnceLock<Ended>>,
+    end: Arc<End>,
 }
 
 pub(super) fn channel() -> (Signals, SignalReceiver) {
-    let ((sender, queue), end) = (mpsc::channel(QUEUE), Arc::<OnceLock<_>>::default());
+    let ((sender, queue), end) = (mpsc::channel(QUEUE), Arc::<End>::default());
     (
         Signals {
             queue: sender,
@@ -48,7 +57,8 @@ impl Signals {
     /// Says whether the call will get it. One that is still on always gets an `End`.
     pub fn send(&self, signal: Signal) -> bool {
         if let Signal::End(why) = signal {
-            self.end.get_or_init(|| why);
+            self.end.first.get_or_init(|| why);
+            (self.end.is_shutdown).fetch_or(why == Ended::Shutdown, Ordering::Relaxed);
             // This only wakes the call. If the queue is full, that has been done already.
             self.queue.try_send(signal).ok();
             return !self.queue.is_closed();
@@ -58,12 +68,12 @@ impl Signals {
 
     /// Whether the call has been told to end.
     pub fn is_ending(&self) -> bool {
-        self.end.get().is_some()
+        self.end.first.get().is_some()
     }
 
     /// Whether it has been told so because the process is stopping.
     pub fn is_shutting_down(&self) -> bool {
-        self.end.get() == Some(&Ended::Shutdown)
+        self.end.is_shutdown.load(Ordering::Relaxed)
     }
 
     /// Whether both lead to one call.
@@ -76,7 +86,7 @@ impl SignalReceiver {
     pub(super) fn poll(&mut self, cx: &mut Context<'_>) -> Option<Signal> {
         match self.queue.poll_recv(cx) {
             Poll::Ready(Some(signal)) => Some(signal),
-            _ => self.end.get().copied().map(Signal::End),
+            _ => self.end.first.get().copied().map(Signal::End),
         }
     }
 }
