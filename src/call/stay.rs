@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use dropfile::{DropFile, Grant};
 use futures_util::future::OptionFuture;
+use kit::widgets::message;
 use term::{Ended, Limits, Look, Session};
 use tokio::time::Instant;
 
@@ -12,7 +13,7 @@ use super::pages::Next;
 use crate::allowance::Allowance;
 use crate::catalog::NoSuchDoor;
 use crate::home::Home;
-use crate::lobby::Stop;
+use crate::lobby::{Stop, THEME};
 use crate::nodes::{Connection, Node, NodeTable};
 use crate::services::{Caller, Services};
 use crate::settings::CurrentSettings;
@@ -72,7 +73,10 @@ impl Call<'_> {
     async fn log_in(&mut self, term: &mut Session) -> Result<(), Stop> {
         self.caller.who = self.login.welcome(term, None, false).await?;
         let doors = self.settings.get().catalog.all.clone();
-        self.services.keep_guest_values(&self.caller, &doors).await;
+        if !self.services.keep_guest_values(&self.caller, &doors).await {
+            let kept = "Your account's own saves and settings are kept, in place of some that you made as a guest.";
+            message(term, THEME, kept).await?;
+        }
         Ok(())
     }
 

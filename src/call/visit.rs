@@ -1,12 +1,11 @@
 //! One visit to one door, built in or external. A door that panics ends only its visit.
 
 use std::panic::AssertUnwindSafe;
-use std::time::Duration;
 
 use external::{Channel, Program};
 use futures_util::FutureExt;
-use kit::Host;
 use kit::widgets::message;
+use kit::{Host, TAKING_OVER};
 use term::{Ended, Session, Visibility};
 
 use super::stay::Call;
@@ -69,7 +68,7 @@ impl Call<'_> {
         let (mut visiting, mut slot) = (None, None);
         if let Some(count) = program.slots() {
             // The player's older call in this door may be on a dead line, and holds a slot.
-            let locking = while_saving(term, host.lock("visit")).await?;
+            let locking = term.wait_for(TAKING_OVER, host.lock("visit")).await;
             visiting = locking
                 .inspect_err(|error| tracing::warn!("{name}: {error}"))
                 .ok();
@@ -130,24 +129,5 @@ impl Call<'_> {
             sysop: config.board.sysop.clone(),
             now: config.calendar.now().naive_local(),
         })
-    }
-}
-
-/// Waits for an older call's door to save, with a word if that takes a while.
-async fn while_saving<T>(term: &mut Session, saving: impl Future<Output = T>) -> Result<T, Ended> {
-    let (mut saving, mut word) = (
-        std::pin::pin!(saving),
-        Some("Saving your other call's game..."),
-    );
-    loop {
-        tokio::select! {
-            biased;
-            outcome = &mut saving => return Ok(outcome),
-            paused = term.pause(Duration::from_secs(1)) => paused?,
-        }
-        term.note_activity();
-        if let Some(word) = word.take() {
-            term.notice(word);
-        }
     }
 }

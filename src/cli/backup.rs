@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::output;
 use crate::home::Home;
 use crate::store::{self, Store};
+use crate::unsaved;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,6 +24,10 @@ pub fn backup(home: &Home, Args { file }: &Args) -> Result<()> {
             file.display()
         )
     })?;
+    if unsaved::any_in(home) {
+        let lacking = "it lacks the games that wait in unsaved/; `doorsrv event` stores them";
+        output::complain("warning", lacking);
+    }
     output::say(format!("Backed up to {}.", file.display()))
 }
 

@@ -2,20 +2,32 @@
 
 use anyhow::{Result, ensure};
 
-use super::{existing_board, output};
+use super::output;
 use crate::bulletins;
 use crate::event::{self, Crowned, IfInUse, WeekOpening};
 use crate::home::Home;
-use crate::locks::NamedLocks;
+use crate::services::Services;
+use crate::settings::{CurrentSettings, Settings};
+use crate::store::Store;
 
 pub async fn run(home: &Home) -> Result<()> {
-    let (store, settings) = existing_board(home)?;
+    Store::require(home)?;
+    let current = CurrentSettings::new(Settings::load(home)?);
+    let Services {
+        store,
+        unsaved,
+        locks,
+        ..
+    } = Services::open(home, &current)?;
+    // A score that a local door had to put aside may be the winner.
+    unsaved.take_in().await;
+    unsaved.catch_up().await?;
+    let settings = current.get();
     let (doors, calendar) = (&settings.catalog.open, &settings.config.calendar);
     let week = calendar.week();
     let roll = event::open_week(&store, doors, week).await?;
     // Even when nothing was due, so that a run after a failed one finishes its work.
     let bulletins = bulletins::write_all(home, &settings);
-    let locks = NamedLocks::open(home)?;
     let failures = event::maintain(&store, &locks, doors, calendar, IfInUse::Wait).await;
 
     let next = format!(

@@ -79,11 +79,12 @@ impl Services {
     }
 
     /// Gives a caller who has just become a player what the doors stored for the guest. What
-    /// the player already has stays as it is.
-    pub async fn keep_guest_values(&self, caller: &Caller, doors: &Doors) {
+    /// the player already has stays as it is. Says whether everything could be given.
+    pub async fn keep_guest_values(&self, caller: &Caller, doors: &Doors) -> bool {
         let Some(player) = caller.who.player() else {
-            return;
+            return true;
         };
+        let mut is_whole = true;
         for (door, mut change) in caller.guest_values.take() {
             let Ok(info) = doors.find(&door).map(|door| &door.info) else {
                 continue;
@@ -93,11 +94,13 @@ impl Services {
                 door,
             };
             let Ok(own) = self.store.read(move |db| values.list(db, "")).await else {
+                is_whole = false;
                 continue;
             };
             let waiting = self.unsaved.values(player.id, &info.name);
             let is_own =
                 |key: &String| waiting.contains_key(key) || own.iter().any(|(own, ..)| own == key);
+            is_whole &= !change.values.iter().any(|(key, _)| is_own(key));
             change.values.retain(|(key, _)| !is_own(key));
             // Or calling as a guest again and again would be a way round every quota.
             let own_bytes: usize = own.iter().map(|&(_, bytes, _)| bytes as usize).sum();
@@ -106,7 +109,10 @@ impl Services {
                     .commit(player, info, change.must_last())
                     .await
                     .ok();
+            } else {
+                is_whole = false;
             }
         }
+        is_whole
     }
 }

@@ -27,6 +27,11 @@ const MOST_WAITING: usize = 50_000;
 /// A first try that takes longer than this is held up by something.
 const SLOW: Duration = Duration::from_secs(1);
 
+/// Whether any process has put changes aside that are not yet stored.
+pub fn any_in(home: &Home) -> bool {
+    !folder::list(home).is_empty()
+}
+
 pub struct Unsaved {
     home: Home,
     settings: CurrentSettings,

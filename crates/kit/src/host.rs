@@ -83,6 +83,9 @@ pub struct Stored {
     pub saved: Moment,
 }
 
+/// What to tell a player who has to wait for [`Host::lock`].
+pub const TAKING_OVER: &str = "One moment: waiting for your saved game...";
+
 /// A lock from [`Host::lock`]. Dropping it releases it, and so does a crash.
 pub type Lock = Box<dyn Send + Sync>;
 

@@ -23,7 +23,7 @@ pub use async_trait::async_trait;
 pub use best::Best;
 pub use door::{BuiltIn, Deck, Door, DoorInfo, Keep};
 pub use folder::{FileInfo, Folder, MemoryFolder};
-pub use host::{Board, Change, Host, HostError, Lock, Player, PlayerKind, Stored};
+pub use host::{Board, Change, Host, HostError, Lock, Player, PlayerKind, Stored, TAKING_OVER};
 pub use launch::{Filter, Launch, LocalGame};
 pub use score::{
     Crown, Period, Query, Score, Scoring, Standing, Standings, Tally, tagged, thousands,

@@ -55,7 +55,7 @@ impl ArcadeGame for Visit<'_> {
         };
         let receipt = match self.options.unranked(self.library) {
             Some(why) => Receipt::Unranked(why),
-            None => arcade::record(host, score).await,
+            None => arcade::record(term, host, score).await,
         };
         outcome?;
         if game.is_over() {

@@ -54,7 +54,7 @@ impl ArcadeGame for Visit {
             details: vec![play.game.pieces().into(), play.game.rows.into()],
             label: self.label.clone(),
         };
-        let receipt = arcade::record(host, score).await;
+        let receipt = arcade::record(term, host, score).await;
         outcome?;
         play.finish(term, host, receipt).await
     }

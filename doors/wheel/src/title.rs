@@ -26,7 +26,10 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
         match choose(wheel, term, host).await? {
             Choice::Play => {
                 let active = match host.player().kind {
-                    PlayerKind::Caller => ActiveRound::ranked(wheel, host).await,
+                    PlayerKind::Caller => {
+                        term.wait_for(kit::TAKING_OVER, ActiveRound::ranked(wheel, host))
+                            .await
+                    }
                     _ => ActiveRound::practice(wheel, host, &mut practised).await,
                 };
                 match active {

@@ -49,12 +49,21 @@ fn a_score_that_meets_a_locked_database_outlasts_a_stop_or_a_kill_and_counts_onc
         drop(other_program);
         assert_eq!(games_of(&board, "Owl"), 0);
 
-        // The second round is as if a crash had come between storing and clearing away.
+        // Cron takes it in first. The daemon's round is as if a crash had come between storing and clearing away.
         let unsaved = || fs::read_dir(board.path("unsaved")).unwrap();
         let file = fs::read(unsaved().next().unwrap().unwrap().path()).unwrap();
         board.ok(&["players", "rename", "Owl", "Tawny"]);
-        for _ in 0..2 {
-            let _daemon = board.start();
+        let backup = board.run(&["backup", "copy.db"]);
+        assert!(
+            String::from_utf8(backup.stderr)
+                .unwrap()
+                .contains("unsaved/")
+        );
+        for by_daemon in [false, true] {
+            let _daemon = by_daemon.then(|| board.start());
+            if !by_daemon {
+                board.ok(&["event"]);
+            }
             eventually("the file is cleared away", || unsaved().count() == 0);
             assert_eq!(games_of(&board, "Tawny"), 1);
             board.write("unsaved/again.json", &file);

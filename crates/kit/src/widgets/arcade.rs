@@ -143,17 +143,16 @@ pub enum Receipt {
 }
 
 /// Commits a score. Call this however the game ended, before anything that awaits the caller.
-pub async fn record(host: &dyn Host, score: Score) -> Receipt {
+pub async fn record(term: &mut Terminal, host: &dyn Host, score: Score) -> Receipt {
     if host.player().kind == PlayerKind::Guest {
         return Receipt::Unranked("Guests are not ranked.");
     }
     if score.points == 0 {
         return Receipt::Unranked("No points, so nothing to record.");
     }
-    match host
-        .commit(Change::default().score(score.clone()).must_last())
-        .await
-    {
+    let storing = host.commit(Change::default().score(score.clone()).must_last());
+    // Boxed, so that a game does not carry room for this wait.
+    match Box::pin(term.wait_for("Saving your score...", storing)).await {
         Ok(()) => Receipt::Saved(score),
         Err(error) => Receipt::Failed(error.0),
     }

@@ -208,6 +208,23 @@ impl Terminal {
             .await
     }
 
+    /// Waits for `work`, even if the call ends, and shows `notice` if it takes a while.
+    /// Keys typed meanwhile are kept for later.
+    pub async fn wait_for<T>(&mut self, notice: &str, work: impl Future<Output = T>) -> T {
+        let explaining = async {
+            if self.pause(Duration::from_secs(1)).await.is_ok() {
+                self.notice(notice);
+                while self.pause(Duration::from_secs(60)).await.is_ok() {}
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            biased;
+            outcome = work => outcome,
+            never = explaining => never,
+        }
+    }
+
     /// Takes the first `wanted` key from among those typed ahead, and forgets the ones before it.
     pub fn skip_to_key(&mut self, wanted: impl Fn(Key) -> bool) -> bool {
         let found = self.keys.iter().position(|&key| wanted(key));

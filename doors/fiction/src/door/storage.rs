@@ -172,7 +172,7 @@ impl<'a> HostStorage<'a> {
                 .map(|slot| format!("  {:26}{}", slot.name, slot.saved.format("%-d %b %H:%M"))),
         );
         if self.host.player().kind == PlayerKind::Guest {
-            lines.push("A guest's saves last only until the call ends.".to_owned());
+            lines.push("A guest's saves last until the call ends, unless you sign up.".to_owned());
         }
         let default = slots.first().map_or(FIRST_NAME, |slot| &slot.name);
         let answer = frontend

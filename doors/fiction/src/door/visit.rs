@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kit::widgets::{confirm, message};
-use kit::{Ended, Host, HostError, Lock, Terminal};
+use kit::{Ended, Host, HostError, Lock, TAKING_OVER, Terminal};
 use zmachine::Machine;
 
 use super::best_score::BestScore;
@@ -88,7 +88,8 @@ impl Fiction {
         start: Start,
     ) -> Result<(), Refusal> {
         let story_id = entry.id.as_ref().map_err(because)?;
-        let _locks = lock(host, story_id, &entry.title).await.map_err(because)?;
+        let locking = lock(host, story_id, &entry.title);
+        let _locks = term.wait_for(TAKING_OVER, locking).await.map_err(because)?;
         let opened = self.library.open(entry).await.map_err(because)?;
         let best = BestScore::load(host, story_id, &entry.title)
             .await
