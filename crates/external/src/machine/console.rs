@@ -27,6 +27,8 @@ pub async fn run_console(
     let node_folder = tempfile::tempdir()?;
     let job = Job::without_caller(program, words, now);
     let mut machine = job.machine([&program.folder, node_folder.path()], true)?;
+    // Without a screen, the notice would be a line of text that the screen then wipes out.
+    draw(&machine, term);
     term.notice(&format!(
         "Ctrl-A stands for Alt. To leave at once, press {ESCAPE_HINT}."
     ));
