@@ -53,7 +53,6 @@ pub fn run_under_dos(name: &str, bytes: &[u8]) {
     let clock = dos::SimulatedClock::starting_at(Default::default());
     let setup = dos::Setup {
         command: format!("{name} one two"),
-        ems_pages: 4,
         ..dos::Setup::default()
     };
     let mut machine = dos::Machine::new(setup, drives, clock.clone());

@@ -11,7 +11,6 @@
 //! - `DOS_KEYS=FILE` types what is written to a named pipe on the DOS keyboard. A zero byte is
 //!   followed by a scan code.
 //! - `DOS_DAYS=N` sets the clock that many days ahead.
-//! - `DOS_EMS=N` gives that many pages of expanded memory.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Read};
@@ -45,7 +44,6 @@ fn main() -> io::Result<ExitCode> {
     let setup = Setup {
         command: command.join(" "),
         attended: keys.is_some(),
-        ems_pages: number("DOS_EMS"),
         ..Setup::default()
     };
     let drives = Folders::new()

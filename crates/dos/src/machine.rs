@@ -39,9 +39,6 @@ pub struct Setup {
     /// Whether someone is at the keyboard. If not, `PAUSE` and the prompt do not wait.
     /// If so, a program that polls is slowed less.
     pub attended: bool,
-    /// Expanded memory, in pages of 16 KiB. Doors run without any, since the host reads an
-    /// overlay from its cache about as fast as it would copy one.
-    pub ems_pages: u16,
 }
 
 /// A PC that runs one command under DOS, for one caller.
@@ -68,8 +65,8 @@ impl Machine {
     pub fn new(setup: Setup, files: impl Files + 'static, clock: impl Clock + 'static) -> Self {
         let mut pc = Pc::new(clock.started(), setup.attended);
         pc.chips.now = clock.elapsed();
-        let bios = Bios::install(&mut pc, setup.ems_pages);
-        let mut kernel = Kernel::install(&mut pc, Box::new(files), bios.has_ems());
+        let bios = Bios::install(&mut pc);
+        let mut kernel = Kernel::install(&mut pc, Box::new(files));
         let booted = boot(&mut kernel, &mut pc, &setup);
         let program = setup.command.clone();
         Self {

@@ -1,6 +1,5 @@
-//! The BIOS, and the drivers that a BBS would have loaded: a FOSSIL and expanded memory.
+//! The BIOS, and the FOSSIL driver that a BBS would have loaded.
 
-mod ems;
 mod fossil;
 pub mod keyboard;
 mod rom;
@@ -11,31 +10,24 @@ pub use rom::{DELAY, FAR_RETURN, RESTART, ROM, SHELL_NEXT, SHELL_START};
 pub use system::TICKS;
 
 use crate::pc::{Flow, Pc};
-use ems::Ems;
 use fossil::Fossil;
 use system::System;
 
 pub struct Bios {
     system: System,
     fossil: Fossil,
-    ems: Option<Ems>,
 }
 
 impl Bios {
     /// Fills in the vectors, the ROM and the BIOS's data.
-    pub fn install(pc: &mut Pc, ems_pages: u16) -> Self {
-        rom::install(&mut pc.memory, ems_pages > 0);
+    pub fn install(pc: &mut Pc) -> Self {
+        rom::install(&mut pc.memory);
         video::install(&mut pc.memory);
         keyboard::install(&mut pc.memory);
         Self {
             system: System::install(pc),
             fossil: Fossil::default(),
-            ems: (ems_pages > 0).then(|| Ems::new(ems_pages)),
         }
-    }
-
-    pub fn has_ems(&self) -> bool {
-        self.ems.is_some()
     }
 
     pub fn serve(&mut self, pc: &mut Pc, vector: u8) -> Flow {
@@ -58,10 +50,8 @@ impl Bios {
             // A reset that leaves AX zero says that there is no mouse.
             0x33 if pc.cpu.ax() == 0x21 => pc.cpu.set_ax(0),
             0x33 => {}
-            0x67 => match &mut self.ems {
-                Some(ems) => ems.serve(pc),
-                None => pc.cpu.set_ah(0x84),
-            },
+            // There is no expanded memory, so none of its functions is defined.
+            0x67 => pc.cpu.set_ah(0x84),
             0x13 | 0x25 | 0x26 => {
                 pc.lacks(vector);
                 pc.cpu.set_ah(0x01);

@@ -24,8 +24,6 @@ pub const FAR_RETURN: u16 = 0x1100;
 pub const FOSSIL_NAME: u16 = 0x1110;
 pub const CONFIGURATION: u16 = 0x1140;
 pub const VIDEO_ABILITIES: u16 = 0x1150;
-/// A driver's name is looked for ten bytes into its segment, so it needs one of its own.
-const EMS_SEGMENT: u16 = 0xF120;
 
 const STI: &[u8] = &[0xFB];
 const IRET: &[u8] = &[0xCF];
@@ -34,7 +32,7 @@ pub const NOP: u8 = 0x90;
 /// PUSH AX; MOV AL, 20; OUT 20, AL; POP AX; IRET.
 const END_OF_INTERRUPT: &[u8] = &[0x50, 0xB0, 0x20, 0xE6, 0x20, 0x58, 0xCF];
 
-pub fn install(memory: &mut Memory, ems: bool) {
+pub fn install(memory: &mut Memory) {
     for vector in (0..=255).filter(|vector| !UNUSED.contains(vector)) {
         let call = &service(vector)[..];
         let code = match vector {
@@ -68,16 +66,6 @@ pub fn install(memory: &mut Memory, ems: bool) {
         END_OF_INTERRUPT,
     ];
     hook(memory, 8, ROM, TIMER, &timer.concat());
-    if ems {
-        memory.write(linear(EMS_SEGMENT, 10), b"EMMXXXX0");
-        hook(
-            memory,
-            0x67,
-            EMS_SEGMENT,
-            18,
-            &[&service(0x67), IRET].concat(),
-        );
-    }
     let data: [(u16, &[u8]); 7] = [
         (FAR_RETURN, RETF),
         (FOSSIL_NAME, b"doorsrv FOSSIL\0"),

@@ -21,8 +21,6 @@ pub enum Device {
     Console,
     Serial,
     Null,
-    /// This exists only to be found, by programs that look for expanded memory.
-    Ems,
 }
 
 pub enum Open {
@@ -184,7 +182,6 @@ impl Kernel {
             b"CON" => Some(Device::Console),
             b"AUX" | b"COM1" | b"COM2" | b"COM3" | b"COM4" => Some(Device::Serial),
             b"NUL" | b"PRN" | b"LPT1" | b"LPT2" | b"LPT3" => Some(Device::Null),
-            b"EMMXXXX0" if self.has_ems => Some(Device::Ems),
             _ => None,
         }
     }

@@ -63,7 +63,6 @@ pub struct Kernel {
     waiting: Option<(u32, Duration)>,
     checks_break: bool,
     verifies: bool,
-    has_ems: bool,
 }
 
 impl From<DosError> for Halt {
@@ -77,7 +76,7 @@ impl From<DosError> for Halt {
 }
 
 impl Kernel {
-    pub fn install(pc: &mut Pc, files: Box<dyn Files>, has_ems: bool) -> Self {
+    pub fn install(pc: &mut Pc, files: Box<dyn Files>) -> Self {
         arena::install(&mut pc.memory);
         information::install(pc);
         Self {
@@ -96,7 +95,6 @@ impl Kernel {
             waiting: None,
             checks_break: false,
             verifies: false,
-            has_ems,
         }
     }
 

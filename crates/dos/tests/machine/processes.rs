@@ -1,4 +1,4 @@
-use dos::{DosError, Failure, Setup};
+use dos::{DosError, Failure};
 use proptest::prelude::*;
 
 use crate::code::{BUFFER, Code, code};
@@ -140,29 +140,6 @@ fn a_pascal_program_gets_a_larger_overlay_buffer_from_spare_memory() {
         (file[20], file[28]) = (1, 4);
         assert_eq!(Door::new().with("t.exe", file).call("t").finish(), Ok(size));
     }
-}
-
-#[test]
-fn expanded_memory_keeps_what_is_mapped_out() {
-    let map = |code: Code, page| code.bx(page).int(0x67, 0x4400);
-    // MOV ES, BX with the frame's segment; then stores to ES:0, and a load from it.
-    let program = code()
-        .int(0x67, 0x4100)
-        .raw(&[0x8E, 0xC3])
-        .bx(2)
-        .int(0x67, 0x4300);
-    let program = map(program, 0).raw(&[0x26, 0xC6, 0x06, 0, 0, 11]);
-    let program = map(program, 1).raw(&[0x26, 0xC6, 0x06, 0, 0, 22]);
-    let door = Door::new().with(
-        "t.com",
-        map(program, 0).raw(&[0x26, 0xA0, 0, 0]).exit_with_al(),
-    );
-    let setup = Setup {
-        command: "t".into(),
-        ems_pages: 2,
-        ..Setup::default()
-    };
-    assert_eq!(door.call_with(setup).finish(), Ok(11));
 }
 
 /// Runs whatever is there, and checks that the run gives control back in bounded time.
