@@ -11,7 +11,7 @@ use std::time::Duration;
 use x86::{linear, service};
 
 use crate::bios::{DELAY, TICKS};
-use crate::pc::{Flow, Pc};
+use crate::pc::{NextStep, Pc};
 
 /// The loop as versions 7, 6 and 4 to 5.5 have it.
 const LOOPS: [&[u8]; 3] = [
@@ -47,12 +47,12 @@ pub fn catch(pc: &mut Pc) {
 }
 
 impl Delay {
-    pub fn serve(&mut self, pc: &mut Pc) -> Flow {
+    pub fn serve(&mut self, pc: &mut Pc) -> NextStep {
         if pc.es_di() == TICKS {
             // This is the calibration. Version 7 counts down in DX:AX, and the others in CX.
             pc.set_dx_ax(!(55 * 1000));
             pc.cpu.set_cx(!(55 * 1000));
-            return Flow::Done;
+            return NextStep::Continue;
         }
         let now = pc.now();
         if !self.sleeping {
@@ -63,9 +63,9 @@ impl Delay {
         }
         self.sleeping &= now < self.due;
         if self.sleeping {
-            Flow::Until(self.due)
+            NextStep::Until(self.due)
         } else {
-            Flow::Done
+            NextStep::Continue
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use x86::{Stop, service};
 
 use crate::bios::{Bios, DELAY, SHELL_NEXT, SHELL_START, keyboard};
-use crate::chips::Sign;
+use crate::chips::PortUse;
 use crate::clock::Clock;
 use crate::delay::{self, Delay};
 use crate::files::{DosError, Files, Path};
@@ -13,7 +13,7 @@ use crate::kernel::{Kernel, Launch};
 use crate::key::Key;
 use crate::line::Line;
 use crate::outcome::{Failure, Status};
-use crate::pc::{Flow, Pc};
+use crate::pc::{NextStep, Pc};
 use crate::screen::Screen;
 use crate::shell::{Shell, encode_environment};
 use crate::spin::Watch;
@@ -172,45 +172,45 @@ impl Machine {
 
     fn attend(&mut self, stop: Stop) -> Option<Duration> {
         let pc = &mut self.pc;
-        let flow = match stop {
-            Stop::BudgetSpent => Flow::Done,
+        let next = match stop {
+            Stop::BudgetSpent => NextStep::Continue,
             Stop::Interruptible => {
                 if let Some(vector) = pc.chips.acknowledge() {
                     pc.cpu.interrupt(&mut pc.memory, vector);
                 }
-                Flow::Done
+                NextStep::Continue
             }
             Stop::Port => {
-                match pc.chips.sign.take() {
-                    Some(Sign::Unknown(port)) => {
+                match pc.chips.port_use.take() {
+                    Some(PortUse::Unknown(port)) => {
                         pc.notice(format!("port {port:04X} is not implemented"))
                     }
-                    Some(sign @ (Sign::Polled | Sign::Timed)) => {
-                        self.timed |= sign == Sign::Timed;
+                    Some(port_use @ (PortUse::Polled | PortUse::TimerRead)) => {
+                        self.timed |= port_use == PortUse::TimerRead;
                         pc.poll();
                     }
                     _ => {}
                 }
-                Flow::Done
+                NextStep::Continue
             }
             Stop::Halted if pc.cpu.interrupt_flag() => {
                 self.halted = true;
-                Flow::Done
+                NextStep::Continue
             }
-            Stop::Halted => Flow::Crash("it halted with interrupts off".into()),
-            Stop::Fault => Flow::Crash("its stack overflowed".into()),
+            Stop::Halted => NextStep::Crash("it halted with interrupts off".into()),
+            Stop::Fault => NextStep::Crash("its stack overflowed".into()),
             Stop::ProtectedMode => {
                 self.ended = Some(Err(Failure::NeedsProtectedMode(
                     self.kernel.program.clone(),
                 )));
-                Flow::Done
+                NextStep::Continue
             }
             Stop::Service(number) => self.serve(number),
         };
-        self.follow(flow)
+        self.follow(next)
     }
 
-    fn serve(&mut self, number: u8) -> Flow {
+    fn serve(&mut self, number: u8) -> NextStep {
         let (pc, kernel) = (&mut self.pc, &mut self.kernel);
         if number != 0x08 {
             self.watch.reset();
@@ -221,42 +221,42 @@ impl Machine {
                 // A shell that had this one's address has ended.
                 self.shells.retain(|shell| shell.psp != kernel.psp);
                 if self.shells.len() == MOST_SHELLS {
-                    return Flow::Crash("it started too many shells".into());
+                    return NextStep::Crash("it started too many shells".into());
                 }
                 self.shells
                     .push(Shell::start(kernel, pc, self.command.take(), self.attended));
-                Flow::Done
+                NextStep::Continue
             }
             SHELL_NEXT => match self.shells.iter().position(|shell| shell.psp == kernel.psp) {
                 Some(at) => {
                     self.shells.truncate(at + 1);
                     self.shells[at].step(kernel, pc)
                 }
-                None => Flow::Crash("it jumped into a shell that has ended".into()),
+                None => NextStep::Crash("it jumped into a shell that has ended".into()),
             },
             _ => (kernel.serve(pc, number)).unwrap_or_else(|| self.bios.serve(pc, number)),
         }
     }
 
-    fn follow(&mut self, flow: Flow) -> Option<Duration> {
+    fn follow(&mut self, next: NextStep) -> Option<Duration> {
         let program = || self.kernel.program.clone();
-        let until = match flow {
-            Flow::Done => return None,
-            Flow::Blocked => Duration::MAX,
-            Flow::Until(time) => time,
+        let until = match next {
+            NextStep::Continue => return None,
+            NextStep::Blocked => Duration::MAX,
+            NextStep::Until(time) => time,
             // A loader that finds no way into protected mode gives up before the caller sees a thing.
-            Flow::Exit(1..) if self.kernel.wanted_dpmi && self.moved == 0 => {
+            NextStep::Exit(1..) if self.kernel.wanted_dpmi && self.moved == 0 => {
                 return self.end(Err(Failure::NeedsProtectedMode(program())));
             }
-            Flow::Exit(code) => {
+            NextStep::Exit(code) => {
                 let failure = self
                     .shells
                     .first_mut()
                     .and_then(|shell| shell.failure.take());
                 return self.end(failure.map_or(Ok(code), Err));
             }
-            Flow::Restart => return self.end(Err(Failure::Restarted(program()))),
-            Flow::Crash(cause) => {
+            NextStep::Restart => return self.end(Err(Failure::Restarted(program()))),
+            NextStep::Crash(cause) => {
                 let program = program();
                 return self.end(Err(Failure::Crashed { program, cause }));
             }

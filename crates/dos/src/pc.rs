@@ -11,11 +11,11 @@ use crate::idle::Idle;
 
 const MOST_NOTICES: usize = 100;
 
-/// How a service ended.
+/// What the machine does after a service.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Flow {
-    Done,
-    /// It cannot finish yet. It is called again after the next tick, key or change on the line.
+pub enum NextStep {
+    Continue,
+    /// The service cannot finish yet. It is called again after the next tick, key or change on the line.
     Blocked,
     /// The same, but it is called again by this time at the latest.
     Until(Duration),
@@ -77,7 +77,7 @@ impl Pc {
     }
 
     /// Reports a call whose function is in AH.
-    pub fn lacks(&mut self, vector: u8) {
+    pub fn log_missing_function(&mut self, vector: u8) {
         let function = self.cpu.ah();
         self.notice(format!(
             "INT {vector:02X} function {function:02X} is not implemented"
@@ -85,7 +85,7 @@ impl Pc {
     }
 
     /// Reports a call whose function is in AX.
-    pub fn lacks_subfunction(&mut self, vector: u8) {
+    pub fn log_missing_subfunction(&mut self, vector: u8) {
         let function = self.cpu.ax();
         self.notice(format!(
             "INT {vector:02X} function {function:04X} is not implemented"

@@ -8,7 +8,7 @@ use x86::linear;
 use super::keyboard;
 use super::rom::{FOSSIL_NAME, MOST_TICK_CALLS, NOP, ROM, TICK_CALLS};
 use crate::line::BUFFER;
-use crate::pc::{Flow, Pc, far};
+use crate::pc::{NextStep, Pc, far};
 use crate::screen::{self, COLUMNS, Position, ROWS};
 
 const SIGNATURE: u16 = 0x1954;
@@ -28,7 +28,7 @@ pub struct Fossil {
 }
 
 impl Fossil {
-    pub fn serve(&mut self, pc: &mut Pc) -> Flow {
+    pub fn serve(&mut self, pc: &mut Pc) -> NextStep {
         let al = pc.cpu.al();
         let line = &mut pc.chips.line;
         match pc.cpu.ah() {
@@ -36,11 +36,11 @@ impl Fossil {
                 self.speed = Some(al);
                 pc.cpu.set_ax(self.status(pc));
             }
-            0x01 if line.send(&[al]) == 0 => return Flow::Blocked,
+            0x01 if line.send(&[al]) == 0 => return NextStep::Blocked,
             0x01 | 0x1E => pc.cpu.set_ax(self.status(pc)),
             0x02 => match line.take() {
                 Some(byte) => pc.cpu.set_ax(byte.into()),
-                None if line.has_carrier() => return Flow::Blocked,
+                None if line.has_carrier() => return NextStep::Blocked,
                 // No byte can come now, and the door must get back to its check of the carrier.
                 None => answer_poll(pc, 0x8000),
             },
@@ -55,7 +55,7 @@ impl Fossil {
                 pc.cpu.set_ax(0x121C);
                 pc.cpu.set_dx(55);
             }
-            0x08 if line.send_room() == 0 => return Flow::Blocked,
+            0x08 if line.send_room() == 0 => return NextStep::Blocked,
             // Closing, flushing, purging, flow control and a break leave nothing to be done. The
             // watchdog is the host's, which first gives the door time to save.
             0x05 | 0x08 | 0x09 | 0x0F | 0x14 | 0x1A | 0x1D => {}
@@ -78,7 +78,7 @@ impl Fossil {
             }
             0x0E => match keyboard::take(pc) {
                 Some(key) => pc.cpu.set_ax(key),
-                None => return Flow::Blocked,
+                None => return NextStep::Blocked,
             },
             0x10 => {
                 let aborted = self.watches_for_abort && line.remove_any(&[0x03, 0x0B]);
@@ -93,7 +93,7 @@ impl Fossil {
             0x13 => pc.print(&[al]),
             0x15 => screen::teletype(&mut pc.memory, al, None),
             0x16 => change_tick_calls(pc),
-            0x17 => return Flow::Restart,
+            0x17 => return NextStep::Restart,
             0x18 => {
                 let bytes: Vec<u8> = (0..pc.cpu.cx()).map_while(|_| line.take()).collect();
                 pc.memory.write(pc.es_di(), &bytes);
@@ -113,10 +113,10 @@ impl Fossil {
                     }
                     pc.jump(handler);
                 }
-                None => pc.lacks(0x14),
+                None => pc.log_missing_function(0x14),
             },
         }
-        Flow::Done
+        NextStep::Continue
     }
 
     fn status(&self, pc: &Pc) -> u16 {

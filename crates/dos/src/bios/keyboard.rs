@@ -2,7 +2,7 @@
 
 use x86::Memory;
 
-use crate::pc::{Flow, Pc};
+use crate::pc::{NextStep, Pc};
 
 const SHIFTS: u32 = 0x417;
 const HEAD: u32 = 0x41A;
@@ -62,11 +62,11 @@ pub fn interrupt(pc: &mut Pc) {
     }
 }
 
-pub fn serve(pc: &mut Pc) -> Flow {
+pub fn serve(pc: &mut Pc) -> NextStep {
     match pc.cpu.ah() {
         0x00 | 0x10 => match take(pc) {
             Some(key) => pc.cpu.set_ax(key),
-            None => return Flow::Blocked,
+            None => return NextStep::Blocked,
         },
         0x01 | 0x11 => {
             let key = peek(pc);
@@ -83,7 +83,7 @@ pub fn serve(pc: &mut Pc) -> Flow {
             let stored = store(&mut pc.memory, pc.cpu.cx());
             pc.cpu.set_al((!stored).into());
         }
-        _ => pc.lacks(0x16),
+        _ => pc.log_missing_function(0x16),
     }
-    Flow::Done
+    NextStep::Continue
 }

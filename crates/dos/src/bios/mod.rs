@@ -9,7 +9,7 @@ mod video;
 pub use rom::{DELAY, FAR_RETURN, RESTART, ROM, SHELL_NEXT, SHELL_START};
 pub use system::TICKS;
 
-use crate::pc::{Flow, Pc};
+use crate::pc::{NextStep, Pc};
 use fossil::Fossil;
 use system::System;
 
@@ -30,7 +30,7 @@ impl Bios {
         }
     }
 
-    pub fn serve(&mut self, pc: &mut Pc, vector: u8) -> Flow {
+    pub fn serve(&mut self, pc: &mut Pc, vector: u8) -> NextStep {
         match vector {
             0x00 => return crash(pc, "a division overflowed"),
             0x06 => return crash(pc, "an instruction is invalid"),
@@ -45,7 +45,7 @@ impl Bios {
             0x16 => return keyboard::serve(pc),
             // There is no printer, so it times out.
             0x17 => pc.cpu.set_ah(0x01),
-            0x18 | RESTART => return Flow::Restart,
+            0x18 | RESTART => return NextStep::Restart,
             0x1A => system::time(pc),
             // A reset that leaves AX zero says that there is no mouse.
             0x33 if pc.cpu.ax() == 0x21 => pc.cpu.set_ax(0),
@@ -53,20 +53,20 @@ impl Bios {
             // There is no expanded memory, so none of its functions is defined.
             0x67 => pc.cpu.set_ah(0x84),
             0x13 | 0x25 | 0x26 => {
-                pc.lacks(vector);
+                pc.log_missing_function(vector);
                 pc.cpu.set_ah(0x01);
                 pc.cpu.set_carry(true);
                 if vector == 0x13 {
                     pc.return_carry(true);
                 }
             }
-            _ => pc.lacks(vector),
+            _ => pc.log_missing_function(vector),
         }
-        Flow::Done
+        NextStep::Continue
     }
 }
 
-fn crash(pc: &Pc, cause: &str) -> Flow {
+fn crash(pc: &Pc, cause: &str) -> NextStep {
     let at = pc.memory.read_u32(pc.frame());
-    Flow::Crash(format!("{cause} at {:04X}:{:04X}", at >> 16, at & 0xFFFF))
+    NextStep::Crash(format!("{cause} at {:04X}:{:04X}", at >> 16, at & 0xFFFF))
 }

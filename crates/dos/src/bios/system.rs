@@ -6,7 +6,7 @@ use chrono::{Datelike, Timelike};
 
 use super::rom::{CONFIGURATION, ROM};
 use crate::chips::TICKS_A_DAY;
-use crate::pc::{Flow, Pc};
+use crate::pc::{NextStep, Pc};
 
 const COM1: u32 = 0x400;
 pub const EQUIPMENT: u32 = 0x410;
@@ -42,7 +42,7 @@ impl System {
         }
     }
 
-    pub fn serve(&mut self, pc: &mut Pc) -> Flow {
+    pub fn serve(&mut self, pc: &mut Pc) -> NextStep {
         let mut failed = false;
         match pc.cpu.ah() {
             0x10 if pc.cpu.al() == 0 => pc.give_way(),
@@ -53,7 +53,7 @@ impl System {
                 let length = Duration::from_micros(pc.cx_dx().into());
                 let waking = *self.waking.get_or_insert(pc.now() + length);
                 if pc.now() < waking {
-                    return Flow::Until(waking);
+                    return NextStep::Until(waking);
                 }
                 self.waking = None;
             }
@@ -64,13 +64,13 @@ impl System {
                 pc.cpu.set_ah(0);
             }
             _ => {
-                pc.lacks(0x15);
+                pc.log_missing_function(0x15);
                 pc.cpu.set_ah(0x86);
                 failed = true;
             }
         }
         pc.return_carry(failed);
-        Flow::Done
+        NextStep::Continue
     }
 }
 
@@ -92,7 +92,7 @@ pub fn time(pc: &mut Pc) {
             (pair(year / 100, year), pair(now.month(), now.day()))
         }
         _ => {
-            pc.lacks(0x1A);
+            pc.log_missing_function(0x1A);
             return pc.return_carry(true);
         }
     };

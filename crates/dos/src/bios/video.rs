@@ -76,8 +76,8 @@ pub fn serve(pc: &mut Pc) {
         (0x1C, _) => cpu.set_al(0),
         // Unchanged registers say that no multitasker keeps a copy of the screen.
         (0xFE | 0xFF, _) => {}
-        (0x00 | 0x05 | 0x11, _) => pc.lacks_subfunction(0x10),
-        _ => pc.lacks(0x10),
+        (0x00 | 0x05 | 0x11, _) => pc.log_missing_subfunction(0x10),
+        _ => pc.log_missing_function(0x10),
     }
 }
 

@@ -27,13 +27,13 @@ pub struct Stroke {
 
 /// What a port access tells about the program that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
+pub enum PortUse {
     /// It asked whether anything has happened.
     Polled,
     /// It read the timer's count, which it can follow only by reading it often.
-    Timed,
-    /// An interrupt may now be due.
-    Stirred,
+    TimerRead,
+    /// It wrote to a chip, so an interrupt may now be due.
+    ChipWritten,
     /// No chip is at this port.
     Unknown(u16),
 }
@@ -43,7 +43,7 @@ pub struct Chips {
     pub timer: Timer,
     /// The clock's reading, as of the last time that the processor stopped.
     pub now: Duration,
-    pub sign: Option<Sign>,
+    pub port_use: Option<PortUse>,
     /// The key that has just gone down, until the BIOS takes it.
     pub pressed: Option<Stroke>,
     pic: Pic,
@@ -62,7 +62,7 @@ impl Chips {
             line: Line::new(),
             timer,
             now: Duration::ZERO,
-            sign: None,
+            port_use: None,
             pressed: None,
             pic: Pic::new(),
             uart: Uart::new(),
@@ -122,13 +122,13 @@ fn is_harmless(port: u16) -> bool {
 
 impl x86::Ports for Chips {
     fn read(&mut self, port: u16) -> u8 {
-        let (value, sign) = match port {
+        let (value, port_use) = match port {
             // The DMA controller is idle. Doors that have yet to open their port look here for the
             // carrier, and would wait for ever to send if they seemed to find one.
             0x00..=0x0F => (0, None),
             0x20 | 0x21 => (self.pic.read(port), None),
-            0x40..=0x42 => (self.timer.read(port, self.now), Some(Sign::Timed)),
-            0x60 => (self.scan, Some(Sign::Polled)),
+            0x40..=0x42 => (self.timer.read(port, self.now), Some(PortUse::TimerRead)),
+            0x60 => (self.scan, Some(PortUse::Polled)),
             0x61 => {
                 // Bit 4 follows the memory refresh, which some programs count as a delay.
                 self.port_b ^= 0x10;
@@ -141,10 +141,10 @@ impl x86::Ports for Chips {
                 self.beam = (self.beam + 1) % BEAM.len();
                 (BEAM[self.beam], None)
             }
-            0x3F8..=0x3FF => (self.uart.read(port, &mut self.line), Some(Sign::Polled)),
-            _ => (0xFF, (!is_harmless(port)).then_some(Sign::Unknown(port))),
+            0x3F8..=0x3FF => (self.uart.read(port, &mut self.line), Some(PortUse::Polled)),
+            _ => (0xFF, (!is_harmless(port)).then_some(PortUse::Unknown(port))),
         };
-        self.sign = sign.or(self.sign);
+        self.port_use = port_use.or(self.port_use);
         value
     }
 
@@ -157,12 +157,12 @@ impl x86::Ports for Chips {
             0x3D5 => return self.video[usize::from(self.video_index & 31)] = value,
             0x3F8..=0x3FF => self.uart.write(port, value, &mut self.line),
             _ if is_harmless(port) => return,
-            _ => return self.sign = Some(Sign::Unknown(port)),
+            _ => return self.port_use = Some(PortUse::Unknown(port)),
         }
-        self.sign = Some(Sign::Stirred);
+        self.port_use = Some(PortUse::ChipWritten);
     }
 
     fn wants_stop(&mut self) -> bool {
-        self.sign.is_some()
+        self.port_use.is_some()
     }
 }

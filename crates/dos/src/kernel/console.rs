@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{BLOCKED, Call, Device, Halt, Kernel, Open};
+use super::{BLOCKED, Call, CallError, Device, Kernel, Open};
 use crate::bios::keyboard;
 use crate::pc::Pc;
 
@@ -90,7 +90,7 @@ impl Kernel {
     /// Writes for the calls that have no way to report an error.
     fn put(&mut self, pc: &mut Pc, handle: u16, bytes: &[u8]) -> Call {
         match bytes.first().map(|_| self.write(pc, handle, bytes)) {
-            Some(Err(halt @ Halt::Flow(_))) => Err(halt),
+            Some(Err(error @ CallError::NotReturning(_))) => Err(error),
             _ => Ok(()),
         }
     }
@@ -110,7 +110,7 @@ impl Kernel {
         }
         match self.read(pc, handle, 1).as_deref() {
             Ok([byte]) => Ok(*byte),
-            Err(halt @ Halt::Flow(_)) => Err(halt.clone()),
+            Err(error @ CallError::NotReturning(_)) => Err(error.clone()),
             _ => {
                 pc.poll();
                 Ok(END_OF_FILE)

@@ -23,7 +23,7 @@ impl Kernel {
             }
             0x13 | 0x17 => self.delete_or_rename(pc, function).map_or(FAILED, |()| 0),
             _ => {
-                pc.lacks(0x21);
+                pc.log_missing_function(0x21);
                 // Reads and writes give 1 for "no data" and "disk full".
                 if matches!(function, 0x14 | 0x15 | 0x21 | 0x22 | 0x27 | 0x28) {
                     1

@@ -1,6 +1,6 @@
 //! The calls of INT 21 that open and use handles.
 
-use super::{Call, Device, Halt, Kernel, Open, stamp, unknown_subfunction};
+use super::{Call, CallError, Device, Kernel, Open, stamp, unknown_subfunction};
 use crate::files::{Disposition, DosError};
 use crate::pc::Pc;
 
@@ -118,7 +118,9 @@ impl Kernel {
                 .map(|()| open.locks -= 1),
             _ => Err(DosError::InvalidFunction),
         };
-        changed.inspect_err(|_| pc.give_way()).map_err(Halt::Error)
+        changed
+            .inspect_err(|_| pc.give_way())
+            .map_err(CallError::Failed)
     }
 
     /// Whether a read would return something at once.

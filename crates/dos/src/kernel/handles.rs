@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use chrono::NaiveDateTime;
 use x86::linear;
 
-use super::{BLOCKED, Call, Halt, Kernel, arena};
+use super::{BLOCKED, Call, CallError, Kernel, arena};
 use crate::files::{Access, Disposition, DosError, File, Mode, Name, Path};
 use crate::pc::{Pc, far};
 
@@ -201,7 +201,7 @@ impl Kernel {
                 Ok(file) => Open::file(file, Some(path), mode),
                 // Waiting cannot help when the handle in the way is the program's own.
                 Err(error) if self.table.on(&path).any(|own| own.mode.clashes_with(mode)) => {
-                    return Err(Halt::Error(error));
+                    return Err(CallError::Failed(error));
                 }
                 Err(error) => return Err(error.into()),
             },
@@ -270,7 +270,7 @@ impl Kernel {
                 let mut bytes = vec![0; most];
                 match open.file.read(open.position, &mut bytes) {
                     Ok(count) => bytes.truncate(count),
-                    Err(error) => return Err(self.blame(pc, handle, error)),
+                    Err(error) => return Err(self.classify_refusal(pc, handle, error)),
                 }
                 open.advance(pc, bytes.len());
                 Ok(bytes)
@@ -300,7 +300,7 @@ impl Kernel {
                 };
                 let count = match written {
                     Ok(count) => count,
-                    Err(error) => return Err(self.blame(pc, handle, error)),
+                    Err(error) => return Err(self.classify_refusal(pc, handle, error)),
                 };
                 open.advance(pc, count);
                 if let Some(stamp) = open.stamp {
@@ -313,12 +313,12 @@ impl Kernel {
     }
 
     /// A lock that another of this machine's handles holds will not go away by waiting.
-    fn blame(&mut self, pc: &Pc, handle: u16, error: DosError) -> Halt {
+    fn classify_refusal(&mut self, pc: &Pc, handle: u16, error: DosError) -> CallError {
         if let Ok(Open::File(open)) = self.opened(pc, handle)
             && let (Some(path), locks) = (open.path.clone(), open.locks)
             && self.table.on(&path).map(|own| own.locks).sum::<usize>() > locks
         {
-            return Halt::Error(error);
+            return CallError::Failed(error);
         }
         error.into()
     }

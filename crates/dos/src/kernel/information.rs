@@ -39,7 +39,7 @@ impl Kernel {
             // A date of "DESQ" asks for DESQview, and an invalid date says that it is not there.
             (0x2B, _) if cpu.cx() > 2099 => cpu.set_al(0xFF),
             (0x2B | 0x2D, _) => {
-                pc.lacks(0x21);
+                pc.log_missing_function(0x21);
                 pc.cpu.set_al(0xFF);
             }
             (0x2E, on) => self.verifies = on & 1 != 0,
@@ -94,12 +94,12 @@ impl Kernel {
             (0xDC | 0xE4 | 0xF4, _) => cpu.set_al(0),
             (0xEE, _) => pc.give_way(),
             (0x33 | 0x37 | 0x1B | 0x1C | 0x1F | 0x32, _) => {
-                pc.lacks_subfunction(0x21);
+                pc.log_missing_subfunction(0x21);
                 pc.cpu.set_al(0xFF);
             }
             (0x38..=0x6C, _) => return Err(unknown_subfunction(pc)),
             _ => {
-                pc.lacks(0x21);
+                pc.log_missing_function(0x21);
                 pc.cpu.set_al(0);
                 // Programs that ask for long names need not set the carry flag first.
                 if function == 0x71 {
@@ -163,6 +163,6 @@ pub fn multiplex(kernel: &mut Kernel, pc: &mut Pc) {
         // These ask after Windows, OS/2 and task switchers.
         0x1600..=0x16FF | 0x4010 | 0x4680 | 0x4B02 => {}
         _ if pc.cpu.al() == 0 => {}
-        _ => pc.lacks_subfunction(0x2F),
+        _ => pc.log_missing_subfunction(0x2F),
     }
 }

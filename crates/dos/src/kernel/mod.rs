@@ -19,7 +19,7 @@ pub use handles::{Device, Open};
 pub use process::{COMMAND, Launch};
 
 use crate::files::{Directories, DosError, Drive, Files, Path};
-use crate::pc::{Flow, Pc};
+use crate::pc::{NextStep, Pc};
 use console::Console;
 use handles::Table;
 use search::Searches;
@@ -30,16 +30,17 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Why a call did not simply succeed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Halt {
-    Error(DosError),
+pub enum CallError {
+    Failed(DosError),
     /// Another node is in the way, and will probably not be for long.
-    Rival(DosError),
-    Flow(Flow),
+    Conflict(DosError),
+    /// The call does not return to the program now: it must wait, or the program has ended.
+    NotReturning(NextStep),
 }
 
-pub type Call<T = ()> = Result<T, Halt>;
+pub type Call<T = ()> = Result<T, CallError>;
 
-const BLOCKED: Halt = Halt::Flow(Flow::Blocked);
+const BLOCKED: CallError = CallError::NotReturning(NextStep::Blocked);
 
 pub struct Kernel {
     pub files: Box<dyn Files>,
@@ -65,12 +66,12 @@ pub struct Kernel {
     verifies: bool,
 }
 
-impl From<DosError> for Halt {
+impl From<DosError> for CallError {
     fn from(error: DosError) -> Self {
         if error.is_conflict() {
-            Self::Rival(error)
+            Self::Conflict(error)
         } else {
-            Self::Error(error)
+            Self::Failed(error)
         }
     }
 }
@@ -99,7 +100,7 @@ impl Kernel {
     }
 
     /// Serves an interrupt, if it is one of DOS's.
-    pub fn serve(&mut self, pc: &mut Pc, vector: u8) -> Option<Flow> {
+    pub fn serve(&mut self, pc: &mut Pc, vector: u8) -> Option<NextStep> {
         match vector {
             0x20 | 0x22 => return Some(self.terminate(pc, 0)),
             0x21 => return Some(self.call(pc)),
@@ -111,10 +112,10 @@ impl Kernel {
             0x2F => information::multiplex(self, pc),
             _ => return None,
         }
-        Some(Flow::Done)
+        Some(NextStep::Continue)
     }
 
-    fn call(&mut self, pc: &mut Pc) -> Flow {
+    fn call(&mut self, pc: &mut Pc) -> NextStep {
         let (function, frame) = (pc.cpu.ah(), pc.frame());
         // The calls that date from DOS 1 leave the carry flag alone.
         if function >= 0x38 && !matches!(function, 0x50 | 0x51 | 0x52 | 0x54 | 0x62 | 0x6D..) {
@@ -123,17 +124,19 @@ impl Kernel {
         let outcome = self.dispatch(pc, function);
         let began = self.waiting.take_if(|waiting| waiting.0 == frame);
         let error = match outcome {
-            Ok(()) => return Flow::Done,
-            Err(Halt::Flow(flow)) => return flow,
-            Err(Halt::Error(error)) => error,
-            Err(Halt::Rival(error)) => {
+            Ok(()) => return NextStep::Continue,
+            Err(CallError::NotReturning(next)) => return next,
+            Err(CallError::Failed(error)) => error,
+            Err(CallError::Conflict(error)) => {
                 let since = began.map_or(pc.now(), |waiting| waiting.1);
                 let waited = pc.now() - since;
                 if waited < PATIENCE {
                     self.waiting = Some((frame, since));
                     // The uneven part keeps two nodes from trying in step with each other.
                     let uneven = Duration::from_micros(u64::from(pc.now().subsec_nanos()) % 997);
-                    return Flow::Until(pc.now() + waited / 8 + uneven + Duration::from_millis(1));
+                    return NextStep::Until(
+                        pc.now() + waited / 8 + uneven + Duration::from_millis(1),
+                    );
                 }
                 error
             }
@@ -144,7 +147,7 @@ impl Kernel {
         pc.cpu
             .set_ax(if old { DosError::AccessDenied } else { error } as u16);
         pc.return_carry(true);
-        Flow::Done
+        NextStep::Continue
     }
 
     fn dispatch(&mut self, pc: &mut Pc, function: u8) -> Call {
@@ -213,7 +216,7 @@ impl Kernel {
 }
 
 /// Reports a call whose function is in AX, and gives the error with which DOS refuses it.
-fn unknown_subfunction(pc: &mut Pc) -> Halt {
-    pc.lacks_subfunction(0x21);
+fn unknown_subfunction(pc: &mut Pc) -> CallError {
+    pc.log_missing_subfunction(0x21);
     DosError::InvalidFunction.into()
 }

@@ -6,10 +6,10 @@
 use x86::{Cpu, linear, service};
 
 use super::program::Program;
-use super::{Call, Halt, Kernel, arena, overlays, unknown_subfunction};
+use super::{Call, CallError, Kernel, arena, overlays, unknown_subfunction};
 use crate::bios::{SHELL_NEXT, SHELL_START};
 use crate::files::{Access, Disposition, DosError, Mode, Path};
-use crate::pc::{Flow, Pc, far};
+use crate::pc::{NextStep, Pc, far};
 
 /// The shell is built in, and runs for a program of this name in any directory.
 pub const COMMAND: &[u8] = b"COMMAND.COM";
@@ -55,9 +55,15 @@ impl Kernel {
     pub(super) fn process_call(&mut self, pc: &mut Pc, function: u8) -> Call {
         let code = pc.cpu.al();
         match function {
-            0x00 => return Err(Halt::Flow(self.terminate(pc, 0))),
-            0x4C => return Err(Halt::Flow(self.terminate(pc, code))),
-            0x31 => return Err(Halt::Flow(self.stay_resident(pc, pc.cpu.dx(), code))),
+            0x00 => return Err(CallError::NotReturning(self.terminate(pc, 0))),
+            0x4C => return Err(CallError::NotReturning(self.terminate(pc, code))),
+            0x31 => {
+                return Err(CallError::NotReturning(self.stay_resident(
+                    pc,
+                    pc.cpu.dx(),
+                    code,
+                )));
+            }
             0x26 => {
                 let copy = pc.bytes(linear(self.psp, 0), 256);
                 pc.memory.write(linear(pc.cpu.dx(), 0), &copy);
@@ -216,25 +222,25 @@ impl Kernel {
         self.psp = psp;
     }
 
-    pub fn terminate(&mut self, pc: &mut Pc, code: u8) -> Flow {
+    pub fn terminate(&mut self, pc: &mut Pc, code: u8) -> NextStep {
         self.close_all(pc);
         if arena::free_all(&mut pc.memory, self.psp).is_err() {
-            return Flow::Crash("it overwrote DOS's list of memory blocks".into());
+            return NextStep::Crash("it overwrote DOS's list of memory blocks".into());
         }
         self.return_to_parent(pc, code.into())
     }
 
-    pub(super) fn stay_resident(&mut self, pc: &mut Pc, size: u16, code: u8) -> Flow {
+    pub(super) fn stay_resident(&mut self, pc: &mut Pc, size: u16, code: u8) -> NextStep {
         match arena::resize(&mut pc.memory, self.psp, size.max(6)) {
             Ok(_) => self.return_to_parent(pc, 0x300 | u16::from(code)),
-            Err(error) => Flow::Crash(format!("it could not stay resident: {error}")),
+            Err(error) => NextStep::Crash(format!("it could not stay resident: {error}")),
         }
     }
 
-    fn return_to_parent(&mut self, pc: &mut Pc, result: u16) -> Flow {
+    fn return_to_parent(&mut self, pc: &mut Pc, result: u16) -> NextStep {
         let parent = pc.memory.read_u16(linear(self.psp, PARENT));
         if parent == self.psp {
-            return Flow::Exit(result as u8);
+            return NextStep::Exit(result as u8);
         }
         let vectors = pc.bytes(linear(self.psp, VECTORS), 12);
         pc.memory.write(KEPT_VECTORS, &vectors);
@@ -250,7 +256,7 @@ impl Kernel {
         pc.cpu.set_carry(false);
         pc.jump(pc.memory.read_u32(KEPT_VECTORS));
         pc.idle.progress();
-        Flow::Done
+        NextStep::Continue
     }
 }
 

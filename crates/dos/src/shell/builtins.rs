@@ -9,13 +9,13 @@ use super::redirect::plain;
 use super::{Batch, Pending, Source, Step};
 use crate::files::{Disposition, DosError, Drive};
 use crate::outcome::Failure;
-use crate::pc::Flow;
+use crate::pc::NextStep;
 use crate::screen;
 
 const LARGEST_ENVIRONMENT: usize = 8 * 1024;
 
 impl Step<'_> {
-    pub(super) fn command(&mut self, name: &str, tail: &str) -> Result<(), Flow> {
+    pub(super) fn command(&mut self, name: &str, tail: &str) -> Result<(), NextStep> {
         let (mut name, mut tail, mut called) = (name.to_owned(), tail.to_owned(), false);
         // There is no upper memory, so LOADHIGH loads low.
         while matches!(&*name, "CALL" | "LH" | "LOADHIGH" | "LOADFIX") {

@@ -145,7 +145,7 @@ impl Step<'_> {
             let target = target.ok_or(DosError::AccessDenied)?;
             let mut from = self.open(path, Access::READ, Disposition::Existing)?;
             let mut to = self.open(&target, Access::WRITE, Disposition::Replace)?;
-            pour(&mut *from, &mut *to, 0, true)?;
+            copy_bytes(&mut *from, &mut *to, 0, true)?;
             // Only a file's owner may set its time, and the copy is good without it.
             let _ = to.set_modified(from.modified()?);
             Ok(())
@@ -165,7 +165,7 @@ impl Step<'_> {
         for (index, path) in paths.iter().enumerate() {
             if index == 0 || path != target {
                 let mut from = self.open(path, Access::READ, Disposition::Existing)?;
-                end = pour(&mut *from, &mut *to, end, binary)?;
+                end = copy_bytes(&mut *from, &mut *to, end, binary)?;
             }
         }
         to.resize(end)
@@ -240,7 +240,12 @@ fn text_of(bytes: &[u8]) -> &[u8] {
 }
 
 /// Copies a file to `start` in another, and returns where the copy ends.
-fn pour(from: &mut dyn File, to: &mut dyn File, start: u32, binary: bool) -> Result<u32, DosError> {
+fn copy_bytes(
+    from: &mut dyn File,
+    to: &mut dyn File,
+    start: u32,
+    binary: bool,
+) -> Result<u32, DosError> {
     let (mut buffer, mut copied, size) = (vec![0; 32 * 1024], 0, from.size()?);
     while copied < size {
         let count = from.read(copied, &mut buffer)?;

@@ -14,9 +14,9 @@ use text::cp437;
 pub use parse::{Environment, encode_environment};
 
 use crate::files::{DosError, Scratch};
-use crate::kernel::{Device, Halt, Kernel, Open};
+use crate::kernel::{CallError, Device, Kernel, Open};
 use crate::outcome::Failure;
-use crate::pc::{Flow, Pc};
+use crate::pc::{NextStep, Pc};
 use parse::{Condition, Statement};
 use redirect::Redirected;
 
@@ -100,17 +100,17 @@ impl Shell {
         }
     }
 
-    pub fn step(&mut self, kernel: &mut Kernel, pc: &mut Pc) -> Flow {
+    pub fn step(&mut self, kernel: &mut Kernel, pc: &mut Pc) -> NextStep {
         let shell = self;
         match (Step { shell, kernel, pc }).take() {
-            Ok(()) => Flow::Done,
-            Err(flow) => flow,
+            Ok(()) => NextStep::Continue,
+            Err(next) => next,
         }
     }
 }
 
 impl Step<'_> {
-    fn take(&mut self) -> Result<(), Flow> {
+    fn take(&mut self) -> Result<(), NextStep> {
         if let Some(line) = self.finish_pending()? {
             return self.run(&line, None);
         }
@@ -151,12 +151,12 @@ impl Step<'_> {
     }
 
     /// Completes what the last command began. At the prompt, that gives the next command.
-    fn finish_pending(&mut self) -> Result<Option<String>, Flow> {
-        let blocked = |halt| {
-            if let Halt::Flow(flow) = halt {
-                flow
+    fn finish_pending(&mut self) -> Result<Option<String>, NextStep> {
+        let blocked = |error| {
+            if let CallError::NotReturning(next) = error {
+                next
             } else {
-                Flow::Blocked
+                NextStep::Blocked
             }
         };
         let mut typed = None;
@@ -169,10 +169,10 @@ impl Step<'_> {
                     (Ok(0x1A), _) => keys.first().copied().unwrap_or(0),
                     (Ok(key), _) => key.to_ascii_uppercase(),
                     (Err(_), Some((key, due))) if self.pc.now() >= *due => *key,
-                    (Err(halt), _) => return Err(blocked(halt)),
+                    (Err(error), _) => return Err(blocked(error)),
                 };
                 let chosen = keys.iter().position(|&other| other == key);
-                self.shell.errorlevel = chosen.ok_or(Flow::Blocked)? as u8 + 1;
+                self.shell.errorlevel = chosen.ok_or(NextStep::Blocked)? as u8 + 1;
                 self.kernel.echo(self.pc, &[key, b'\r', b'\n']);
             }
             Some(Pending::Line) => {
@@ -198,7 +198,7 @@ impl Step<'_> {
         self.shell.attended || !keyboard
     }
 
-    fn exit(&mut self) -> Result<(), Flow> {
+    fn exit(&mut self) -> Result<(), NextStep> {
         // Under DOS 5 a program that starts a shell never learns how the command went.
         let code = if self.shell.first {
             self.shell.errorlevel
@@ -208,7 +208,7 @@ impl Step<'_> {
         Err(self.kernel.terminate(self.pc, code))
     }
 
-    fn run(&mut self, line: &str, piped: Option<Scratch>) -> Result<(), Flow> {
+    fn run(&mut self, line: &str, piped: Option<Scratch>) -> Result<(), NextStep> {
         let mut line = line.to_owned();
         // Redirections wait until the conditions have passed, so a false one empties no file.
         loop {

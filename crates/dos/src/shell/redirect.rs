@@ -4,7 +4,7 @@ use text::cp437;
 
 use super::parse::Redirections;
 use crate::files::{Access, Disposition, DosError, Mode, Scratch};
-use crate::kernel::{Call, Halt, Kernel, Open};
+use crate::kernel::{Call, CallError, Kernel, Open};
 use crate::pc::Pc;
 
 /// Each standard handle that was replaced, with a spare handle on what it was.
@@ -74,8 +74,8 @@ impl Redirected {
 
 /// The outcome of a call, for a command that cannot wait and try again.
 pub fn plain<T>(call: Call<T>) -> Result<T, DosError> {
-    call.map_err(|halt| match halt {
-        Halt::Error(error) | Halt::Rival(error) => error,
-        Halt::Flow(_) => DosError::AccessDenied,
+    call.map_err(|error| match error {
+        CallError::Failed(error) | CallError::Conflict(error) => error,
+        CallError::NotReturning(_) => DosError::AccessDenied,
     })
 }
