@@ -1,10 +1,8 @@
-//! The calls that ask DOS about itself, the time and the country, and INT 2F.
+//! The calls that ask DOS about itself, and the answer to those that it does not have.
 
-use chrono::{Datelike, Timelike};
 use x86::linear;
 
 use super::{Call, Kernel, arena, unknown_subfunction};
-use crate::bios::{FAR_RETURN, ROM};
 use crate::files::{DosError, Drive};
 use crate::pc::{Pc, far};
 
@@ -14,8 +12,6 @@ const LISTS: u16 = 0x0026;
 const IN_DOS: u16 = 0x0101;
 const NO_DOUBLE_BYTES: u16 = 0x0110;
 const VERSION: u16 = 0x0005;
-const UNITED_STATES: u16 = 1;
-const CODE_PAGE: u16 = 437;
 
 pub fn install(pc: &mut Pc) {
     pc.memory.write_u16(linear(DATA, LISTS - 2), arena::FIRST);
@@ -35,13 +31,6 @@ impl Kernel {
             (0x0D, _) => {}
             (0x25, _) => pc.memory.write_u32(vector, far(cpu.ds(), cpu.dx())),
             (0x35, _) => pc.set_es_bx(pc.memory.read_u16(vector + 2), pc.memory.read_u16(vector)),
-            (0x2A | 0x2C, _) => tell_time(pc, function),
-            // A date of "DESQ" asks for DESQview, and an invalid date says that it is not there.
-            (0x2B, _) if cpu.cx() > 2099 => cpu.set_al(0xFF),
-            (0x2B | 0x2D, _) => {
-                pc.log_missing_function(0x21);
-                pc.cpu.set_al(0xFF);
-            }
             (0x2E, on) => self.verifies = on & 1 != 0,
             (0x54, _) => cpu.set_al(self.verifies.into()),
             (0x30, _) => {
@@ -61,12 +50,6 @@ impl Kernel {
                 cpu.set_al(0);
                 cpu.set_dl(b'/');
             }
-            (0x38, 0 | 1) => {
-                cpu.set_bx(UNITED_STATES);
-                if cpu.dx() != 0xFFFF {
-                    pc.memory.write(pc.ds_dx(), &country());
-                }
-            }
             (0x52, _) => pc.set_es_bx(DATA, LISTS),
             (0x59, _) => self.last_error(pc),
             (0x5D, 6) => {
@@ -78,17 +61,6 @@ impl Kernel {
             (0x63, 0) => {
                 cpu.set_ds(DATA);
                 cpu.set_si(NO_DOUBLE_BYTES);
-            }
-            (0x65, 1) => {
-                let mut block =
-                    [&[1, 38, 0, 1, 0][..], &CODE_PAGE.to_le_bytes(), &country()].concat();
-                block.resize(usize::from(cpu.cx()).min(41), 0);
-                pc.memory.write(pc.es_di(), &block);
-            }
-            (0x65, 0x20) => cpu.set_dl(cpu.dl().to_ascii_uppercase()),
-            (0x66, 1) => {
-                cpu.set_bx(CODE_PAGE);
-                cpu.set_dx(CODE_PAGE);
             }
             // Doors look for DoubleDOS and NetWare here, and DOS's own answer denies both.
             (0xDC | 0xE4 | 0xF4, _) => cpu.set_al(0),
@@ -126,43 +98,5 @@ impl Kernel {
         pc.cpu.set_ax(self.error.map_or(0, |error| error as u16));
         pc.cpu.set_bx(u16::from_be_bytes([class, action]));
         pc.cpu.set_ch(place);
-    }
-}
-
-fn tell_time(pc: &mut Pc, function: u8) {
-    let now = pc.date_and_time();
-    let pair = |high: u32, low: u32| (high << 8 | low) as u16;
-    if function == 0x2A {
-        pc.cpu.set_al(now.weekday().num_days_from_sunday() as u8);
-        pc.cpu.set_cx(now.year() as u16);
-        pc.cpu.set_dx(pair(now.month(), now.day()));
-    } else {
-        pc.cpu.set_cx(pair(now.hour(), now.minute()));
-        pc.cpu
-            .set_dx(pair(now.second(), (now.nanosecond() / 10_000_000).min(99)));
-    }
-    pc.poll();
-}
-
-/// The formats of dates, money and numbers, and the routine that makes capitals above ASCII.
-fn country() -> Vec<u8> {
-    let formats = b"\0\0$\0\0\0\0,\0.\0-\0:\0\0\x02\0";
-    [&formats[..], &far(ROM, FAR_RETURN).to_le_bytes(), b",\0"].concat()
-}
-
-/// Programs ask here what else is loaded, and registers that come back unchanged say "not that".
-pub fn multiplex(kernel: &mut Kernel, pc: &mut Pc) {
-    match pc.cpu.ax() {
-        // SHARE and ANSI.SYS are always there.
-        0x1000 | 0x1A00 => pc.cpu.set_al(0xFF),
-        0x1680 => {
-            pc.give_way();
-            pc.cpu.set_al(0);
-        }
-        0x1687 => kernel.wanted_dpmi = true,
-        // These ask after Windows, OS/2 and task switchers.
-        0x1600..=0x16FF | 0x4010 | 0x4680 | 0x4B02 => {}
-        _ if pc.cpu.al() == 0 => {}
-        _ => pc.log_missing_subfunction(0x2F),
     }
 }

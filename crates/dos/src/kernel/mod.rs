@@ -2,26 +2,31 @@
 
 pub mod arena;
 mod console;
+mod country;
 mod directory_calls;
 mod fcb;
+mod file_io;
 mod handle_calls;
 mod handles;
 mod information;
+mod multiplex;
+mod open_files;
 mod overlays;
 mod process;
 mod program;
 mod search;
 mod stamp;
+mod time;
 
 use std::time::Duration;
 
-pub use handles::{Device, Open};
+pub use open_files::{Device, Open};
 pub use process::{COMMAND, Launch};
 
 use crate::files::{Directories, DosError, Drive, Files, Path};
 use crate::pc::{NextStep, Pc};
 use console::Console;
-use handles::Table;
+use open_files::Table;
 use search::Searches;
 
 /// How long a call waits for another node to let go of a file. Real doors were written for a
@@ -109,7 +114,7 @@ impl Kernel {
             0x29 => pc.print(&[pc.cpu.al()]),
             // A zero AH says that there is no network, and the rest only tell one what DOS does.
             0x2A => {}
-            0x2F => information::multiplex(self, pc),
+            0x2F => multiplex::serve(self, pc),
             _ => return None,
         }
         Some(NextStep::Continue)
@@ -167,6 +172,8 @@ impl Kernel {
             0x00 | 0x26 | 0x31 | 0x4B..=0x4D | 0x50 | 0x51 | 0x55 | 0x62 => {
                 self.process_call(pc, function)
             }
+            0x2A..=0x2D => time::call(pc, function),
+            0x38 | 0x65 | 0x66 => country::call(pc, function),
             _ => self.information_call(pc, function),
         }
     }

@@ -1,0 +1,126 @@
+//! Opening, reading and writing files and devices.
+
+use super::{BLOCKED, Call, CallError, Device, Kernel, Open};
+use crate::files::{Access, Disposition, DosError, Mode, Name, Path};
+use crate::pc::Pc;
+
+impl Kernel {
+    /// The device that a name stands for in every directory and with any extension.
+    pub fn device(&self, name: Name) -> Option<Device> {
+        match name.stem() {
+            b"CON" => Some(Device::Console),
+            b"AUX" | b"COM1" | b"COM2" | b"COM3" | b"COM4" => Some(Device::Serial),
+            b"NUL" | b"PRN" | b"LPT1" | b"LPT2" | b"LPT3" => Some(Device::Null),
+            _ => None,
+        }
+    }
+
+    /// Opens a file or a device, and returns its handle.
+    pub fn open(&mut self, pc: &mut Pc, text: &[u8], bits: u8, how: Disposition) -> Call<u16> {
+        let mode = Mode::from_bits(bits)?;
+        self.free_handle(pc)?;
+        // A device's name may end in a colon.
+        let bare = text.strip_suffix(b":").filter(|bare| bare.len() > 1);
+        let path = self.directories.resolve(bare.unwrap_or(text))?;
+        let open = match path.name().and_then(|name| self.device(name)) {
+            Some(_) if !self.is_directory(&path.parent()) => Err(DosError::PathNotFound)?,
+            Some(device) => Open::Device(device),
+            None if text.is_empty() => Err(DosError::FileNotFound)?,
+            None => match self.files.open(&path, mode, how) {
+                Ok(file) => Open::file(file, Some(path), mode),
+                // Waiting cannot help when the handle in the way is the program's own.
+                Err(error) if self.table.on(&path).any(|own| own.mode.clashes_with(mode)) => {
+                    return Err(CallError::Failed(error));
+                }
+                Err(error) => return Err(error.into()),
+            },
+        };
+        Ok(self.adopt(pc, open, bits & 0x80 == 0)?)
+    }
+
+    pub fn read(&mut self, pc: &mut Pc, handle: u16, most: usize) -> Call<Vec<u8>> {
+        match self.opened(pc, handle)? {
+            Open::Device(_) if most == 0 => Ok(Vec::new()),
+            Open::Device(Device::Console) => self.read_typed(pc, most),
+            Open::Device(Device::Serial) => {
+                let line = &mut pc.chips.line;
+                if line.waiting() == 0 && line.has_carrier() {
+                    return Err(BLOCKED);
+                }
+                pc.poll();
+                Ok((0..most).map_while(|_| pc.chips.line.take()).collect())
+            }
+            Open::Device(_) => Ok(Vec::new()),
+            Open::File(open) => {
+                permit(open.mode.access.read)?;
+                let mut bytes = vec![0; most];
+                match open.file.read(open.position, &mut bytes) {
+                    Ok(count) => bytes.truncate(count),
+                    Err(error) => return Err(self.classify_refusal(pc, handle, error)),
+                }
+                open.advance(pc, bytes.len());
+                Ok(bytes)
+            }
+        }
+    }
+
+    /// Writing nothing to a file makes it end at the present position.
+    pub fn write(&mut self, pc: &mut Pc, handle: u16, bytes: &[u8]) -> Call<usize> {
+        match self.opened(pc, handle)? {
+            Open::Device(Device::Console) => pc.print(bytes),
+            Open::Device(Device::Serial) => {
+                let rest = bytes.get(self.table.sent..).unwrap_or_default();
+                let sent = pc.chips.line.send(rest);
+                if sent < rest.len() {
+                    self.table.sent += sent;
+                    return Err(BLOCKED);
+                }
+                self.table.sent = 0;
+            }
+            Open::Device(_) => {}
+            Open::File(open) => {
+                permit(open.mode.access.write)?;
+                let written = match bytes {
+                    [] => open.file.resize(open.position).map(|()| 0),
+                    _ => open.file.write(open.position, bytes),
+                };
+                let count = match written {
+                    Ok(count) => count,
+                    Err(error) => return Err(self.classify_refusal(pc, handle, error)),
+                };
+                open.advance(pc, count);
+                if let Some(stamp) = open.stamp {
+                    open.file.set_modified(stamp)?;
+                }
+                return Ok(count);
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    /// A lock that another of this machine's handles holds will not go away by waiting.
+    fn classify_refusal(&mut self, pc: &Pc, handle: u16, error: DosError) -> CallError {
+        if let Ok(Open::File(open)) = self.opened(pc, handle)
+            && let (Some(path), locks) = (open.path.clone(), open.locks)
+            && self.table.on(&path).map(|own| own.locks).sum::<usize>() > locks
+        {
+            return CallError::Failed(error);
+        }
+        error.into()
+    }
+
+    /// The whole of a file, if it is no longer than `most`.
+    pub fn contents(&self, path: &Path, most: u32) -> Result<Vec<u8>, DosError> {
+        let mut file =
+            (self.files).open(path, Mode::shared(Access::READ), Disposition::Existing)?;
+        let size = Some(file.size()?).filter(|&size| size <= most);
+        let mut bytes = vec![0; size.ok_or(DosError::NoMemory)? as usize];
+        let count = file.read(0, &mut bytes)?;
+        bytes.truncate(count);
+        Ok(bytes)
+    }
+}
+
+fn permit(allowed: bool) -> Result<(), DosError> {
+    allowed.then_some(()).ok_or(DosError::AccessDenied)
+}

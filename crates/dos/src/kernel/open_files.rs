@@ -1,0 +1,101 @@
+//! The files and devices that are open on the machine, whichever process has them.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use chrono::NaiveDateTime;
+
+use crate::files::{DosError, File, Mode, Path};
+use crate::pc::Pc;
+
+/// The index that stands for no open file, in a process's table of handles.
+pub const CLOSED: u8 = 0xFF;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    Console,
+    Serial,
+    Null,
+}
+
+pub enum Open {
+    Device(Device),
+    File(OpenFile),
+}
+
+pub struct OpenFile {
+    pub file: Box<dyn File>,
+    /// A pipe has none.
+    pub path: Option<Path>,
+    pub mode: Mode,
+    pub position: u32,
+    pub locks: usize,
+    /// The time that the program gave it, which later writes must not change.
+    pub stamp: Option<NaiveDateTime>,
+}
+
+pub struct Slot {
+    pub open: Open,
+    pub handles: u32,
+    pub inherited: bool,
+}
+
+#[derive(Default)]
+pub struct Table {
+    pub slots: Vec<Option<Slot>>,
+    /// How much of a long write has gone to the line while the rest waits for room.
+    pub sent: usize,
+}
+
+impl Open {
+    pub fn file(file: Box<dyn File>, path: Option<Path>, mode: Mode) -> Self {
+        Self::File(OpenFile {
+            file,
+            path,
+            mode,
+            position: 0,
+            locks: 0,
+            stamp: None,
+        })
+    }
+}
+
+impl OpenFile {
+    pub fn advance(&mut self, pc: &mut Pc, count: usize) {
+        if count > 0 {
+            let mut hasher = DefaultHasher::new();
+            (&self.path, self.position).hash(&mut hasher);
+            pc.idle.transfer(hasher.finish());
+        }
+        self.position = self.position.wrapping_add(count as u32);
+    }
+}
+
+impl Table {
+    pub fn slot(&mut self, index: u8) -> Option<&mut Slot> {
+        self.slots.get_mut(usize::from(index))?.as_mut()
+    }
+
+    pub fn add(&mut self, open: Open, inherited: bool) -> Result<u8, DosError> {
+        let free = self.slots.iter().position(Option::is_none);
+        let index = free.unwrap_or(self.slots.len());
+        if index == usize::from(CLOSED) {
+            return Err(DosError::TooManyFiles);
+        }
+        self.slots
+            .resize_with(self.slots.len().max(index + 1), || None);
+        self.slots[index] = Some(Slot {
+            open,
+            handles: 1,
+            inherited,
+        });
+        Ok(index as u8)
+    }
+
+    /// This machine's own handles on a file.
+    pub fn on<'a>(&'a mut self, path: &'a Path) -> impl Iterator<Item = &'a mut OpenFile> {
+        (self.slots.iter_mut().flatten()).filter_map(move |slot| match &mut slot.open {
+            Open::File(file) if file.path.as_ref() == Some(path) => Some(file),
+            _ => None,
+        })
+    }
+}
