@@ -16,7 +16,9 @@ use nix::sys::statvfs::fstatvfs;
 use nix::unistd::{UnlinkatFlags, unlinkat};
 
 use super::share::{SharedFile, local_time};
-use super::{Access, Disposition, DosError, Drive, Entry, File, Files, Mode, Name, Path, Pattern};
+use super::{
+    Access, Disposition, DosError, Drive, Entry, File, FileId, Files, Mode, Name, Path, Pattern,
+};
 
 /// A FAT directory holds no more than this.
 const MOST_ENTRIES: usize = 65_535;
@@ -277,6 +279,10 @@ fn describe(name: Name, stat: &FileStat) -> Entry {
     let size = u32::try_from(stat.st_size).unwrap_or(u32::MAX);
     Entry {
         name,
+        id: Some(FileId {
+            volume: stat.st_dev,
+            number: stat.st_ino,
+        }),
         directory,
         read_only: is_read_only(stat),
         size: if directory { 0 } else { size },

@@ -90,10 +90,19 @@ pub enum Disposition {
     Either,
 }
 
+/// What tells one file from another. A file may have several paths, and may change them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileId {
+    pub volume: u64,
+    pub number: u64,
+}
+
 /// A file or directory, as a search finds it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub name: Name,
+    /// What is not on the host, such as the shell, has none.
+    pub id: Option<FileId>,
     pub directory: bool,
     pub read_only: bool,
     pub size: u32,
@@ -131,6 +140,8 @@ pub trait Files {
 
 /// An open file. Dropping it ends its deny mode and its locks.
 pub trait File {
+    /// What is not on the host, such as a pipe, has none.
+    fn id(&self) -> Option<FileId>;
     /// Fills as much of `buffer` as the file has from `offset` on.
     fn read(&mut self, offset: u32, buffer: &mut [u8]) -> Result<usize, DosError>;
     /// Returns how much was written, which is less than all on a full disk.
@@ -143,6 +154,8 @@ pub trait File {
     fn lock(&mut self, offset: u32, length: u32) -> Result<(), DosError>;
     /// Ends a lock, which must be given exactly as it was taken.
     fn unlock(&mut self, offset: u32, length: u32) -> Result<(), DosError>;
-    /// Ends this handle's mode but leaves it open, so that its owner may delete the file.
-    fn stand_aside(&mut self);
+    /// Lets the handle's owner delete or rename the file, and keeps all others from opening it.
+    fn suspend_mode(&mut self) {}
+    /// Goes back to the mode in which the file was opened.
+    fn restore_mode(&mut self) {}
 }

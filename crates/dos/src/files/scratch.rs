@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use chrono::NaiveDateTime;
 
-use super::{DosError, File};
+use super::{DosError, File, FileId};
 
 const LARGEST: usize = 256 * 1024;
 
@@ -55,5 +55,7 @@ impl File for Scratch {
         Err(DosError::InvalidFunction)
     }
 
-    fn stand_aside(&mut self) {}
+    fn id(&self) -> Option<FileId> {
+        None
+    }
 }

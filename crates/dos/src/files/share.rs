@@ -13,7 +13,7 @@ use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, fcntl};
 use nix::libc::{self, c_int, c_short, off_t};
 
-use super::{DosError, File, Mode};
+use super::{DosError, File, FileId, Mode};
 
 const READING: off_t = off_t::MAX - 8;
 const WRITING: off_t = READING + 1;
@@ -26,6 +26,7 @@ const MOST_LOCKS: usize = 1024;
 
 pub struct SharedFile {
     file: fs::File,
+    mode: Mode,
     locks: Vec<(u32, u32)>,
 }
 
@@ -33,7 +34,7 @@ impl SharedFile {
     /// Takes `mode` on a file that is open for reading at least.
     pub fn claim(file: fs::File, mode: Mode) -> Result<Self, DosError> {
         let locks = Vec::new();
-        let this = Self { file, locks };
+        let this = Self { file, mode, locks };
         let marks = [
             (mode.access.read, READING, DENYING_READ),
             (mode.access.write, WRITING, DENYING_WRITE),
@@ -59,6 +60,13 @@ impl SharedFile {
 
     fn set(&self, kind: c_int, range: (off_t, off_t)) -> nix::Result<c_int> {
         fcntl(&self.file, FcntlArg::F_OFD_SETLK(&request(kind, range)))
+    }
+
+    fn set_markers(&self, markers: [(off_t, bool); 4]) {
+        for (marker, on) in markers {
+            // Markers are shared locks, so no other handle can make this fail.
+            let _ = self.set(if on { libc::F_RDLCK } else { libc::F_UNLCK }, (marker, 1));
+        }
     }
 
     /// Whether another handle has a lock on any of the range.
@@ -161,9 +169,32 @@ impl File for SharedFile {
         records(offset, length.into()).map_or(Ok(()), |range| self.release(range))
     }
 
-    fn stand_aside(&mut self) {
-        // Should this fail, the deletion that follows reports the conflict.
-        let _ = self.release((READING, 4));
+    fn id(&self) -> Option<FileId> {
+        let metadata = self.metadata().ok()?;
+        Some(FileId {
+            volume: metadata.dev(),
+            number: metadata.ino(),
+        })
+    }
+
+    fn suspend_mode(&mut self) {
+        // Denying comes first, so there is no moment at which another node could get in.
+        self.set_markers([
+            (DENYING_READ, true),
+            (DENYING_WRITE, true),
+            (READING, false),
+            (WRITING, false),
+        ]);
+    }
+
+    fn restore_mode(&mut self) {
+        let Mode { access, deny } = self.mode;
+        self.set_markers([
+            (READING, access.read),
+            (WRITING, access.write),
+            (DENYING_READ, deny.read),
+            (DENYING_WRITE, deny.write),
+        ]);
     }
 }
 

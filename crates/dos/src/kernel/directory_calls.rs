@@ -3,7 +3,7 @@
 use chrono::NaiveDateTime;
 
 use super::{COMMAND, Call, Kernel, unknown_subfunction};
-use crate::files::{DosError, Drive, Entry, Path};
+use crate::files::{DosError, Drive, Entry, FileId, Files, Path};
 use crate::pc::Pc;
 
 /// Drives seem to have at most 1 GiB, as programs that multiply with signs go wrong above two.
@@ -65,6 +65,7 @@ impl Kernel {
             {
                 Ok(Entry {
                     name,
+                    id: None,
                     directory: false,
                     read_only: true,
                     size: 0,
@@ -96,21 +97,38 @@ impl Kernel {
     }
 
     pub fn remove_directory(&self, path: &Path) -> Result<(), DosError> {
-        if *path == self.directories.current(path.drive) {
+        let current = self.directories.current(path.drive);
+        if *path == current || self.is_same_file(path, &current) {
             return Err(DosError::CurrentDirectory);
         }
         self.files.remove_directory(path)
     }
 
-    /// Doors forget to close files, and DOS lets a program delete one that only it has open.
+    pub(super) fn id_of(&self, path: &Path) -> Option<FileId> {
+        self.files.entry(path).ok()?.id
+    }
+
+    /// Whether both paths lead to one file, as they may through an alias or a hard link.
+    pub fn is_same_file(&self, one: &Path, other: &Path) -> bool {
+        self.id_of(one)
+            .is_some_and(|id| self.id_of(other) == Some(id))
+    }
+
     pub fn remove(&mut self, path: &Path) -> Result<(), DosError> {
-        self.table.on(path).for_each(|own| own.file.stand_aside());
-        self.files.remove(path)
+        self.despite_own_handles(path, |files| files.remove(path))
     }
 
     pub fn rename(&mut self, from: &Path, to: &Path) -> Result<(), DosError> {
-        self.table.on(from).for_each(|own| own.file.stand_aside());
-        self.files.rename(from, to)
+        self.despite_own_handles(from, |files| files.rename(from, to))
+    }
+
+    /// Doors forget to close files, and DOS lets a program delete or rename one that only it has open.
+    fn despite_own_handles<T>(&mut self, path: &Path, change: impl FnOnce(&dyn Files) -> T) -> T {
+        let id = self.id_of(path);
+        self.table.on(id).for_each(|own| own.file.suspend_mode());
+        let outcome = change(&*self.files);
+        self.table.on(id).for_each(|own| own.file.restore_mode());
+        outcome
     }
 
     fn free_space(&self, pc: &mut Pc) {

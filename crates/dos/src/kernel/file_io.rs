@@ -29,7 +29,12 @@ impl Kernel {
             None => match self.files.open(&path, mode, how) {
                 Ok(file) => Open::file(file, Some(path), mode),
                 // Waiting cannot help when the handle in the way is the program's own.
-                Err(error) if self.table.on(&path).any(|own| own.mode.clashes_with(mode)) => {
+                Err(error)
+                    if self
+                        .table
+                        .on(self.id_of(&path))
+                        .any(|own| own.mode.clashes_with(mode)) =>
+                {
                     return Err(CallError::Failed(error));
                 }
                 Err(error) => return Err(error.into()),
@@ -101,8 +106,8 @@ impl Kernel {
     /// A lock that another of this machine's handles holds will not go away by waiting.
     fn classify_refusal(&mut self, pc: &Pc, handle: u16, error: DosError) -> CallError {
         if let Ok(Open::File(open)) = self.opened(pc, handle)
-            && let (Some(path), locks) = (open.path.clone(), open.locks)
-            && self.table.on(&path).map(|own| own.locks).sum::<usize>() > locks
+            && let (id, locks) = (open.id, open.locks)
+            && self.table.on(id).map(|own| own.locks).sum::<usize>() > locks
         {
             return CallError::Failed(error);
         }

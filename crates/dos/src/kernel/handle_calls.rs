@@ -142,7 +142,10 @@ impl Kernel {
                     Open::Device(Device::Console) => 0x80D3,
                     Open::Device(Device::Null) => 0x8084,
                     Open::Device(_) => 0x80C0,
-                    Open::File(open) => open.path.as_ref().map_or(2, |p| p.drive.index().into()),
+                    Open::File(open) => open
+                        .opened_as
+                        .as_ref()
+                        .map_or(2, |p| p.drive.index().into()),
                 };
                 // The top bit of the second call's answer would say that the file is remote.
                 let word = if pc.cpu.al() == 0 {

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use chrono::NaiveDateTime;
 
-use crate::files::{DosError, File, Mode, Path};
+use crate::files::{DosError, File, FileId, Mode, Path};
 use crate::pc::Pc;
 
 /// The index that stands for no open file, in a process's table of handles.
@@ -24,8 +24,9 @@ pub enum Open {
 
 pub struct OpenFile {
     pub file: Box<dyn File>,
-    /// A pipe has none.
-    pub path: Option<Path>,
+    pub id: Option<FileId>,
+    /// The path that the file had then. A pipe has none.
+    pub opened_as: Option<Path>,
     pub mode: Mode,
     pub position: u32,
     pub locks: usize,
@@ -49,8 +50,9 @@ pub struct Table {
 impl Open {
     pub fn file(file: Box<dyn File>, path: Option<Path>, mode: Mode) -> Self {
         Self::File(OpenFile {
+            id: file.id(),
             file,
-            path,
+            opened_as: path,
             mode,
             position: 0,
             locks: 0,
@@ -63,7 +65,7 @@ impl OpenFile {
     pub fn advance(&mut self, pc: &mut Pc, count: usize) {
         if count > 0 {
             let mut hasher = DefaultHasher::new();
-            (&self.path, self.position).hash(&mut hasher);
+            (&self.opened_as, self.position).hash(&mut hasher);
             pc.idle.transfer(hasher.finish());
         }
         self.position = self.position.wrapping_add(count as u32);
@@ -92,9 +94,9 @@ impl Table {
     }
 
     /// This machine's own handles on a file.
-    pub fn on<'a>(&'a mut self, path: &'a Path) -> impl Iterator<Item = &'a mut OpenFile> {
+    pub fn on(&mut self, id: Option<FileId>) -> impl Iterator<Item = &mut OpenFile> {
         (self.slots.iter_mut().flatten()).filter_map(move |slot| match &mut slot.open {
-            Open::File(file) if file.path.as_ref() == Some(path) => Some(file),
+            Open::File(file) if id.is_some() && file.id == id => Some(file),
             _ => None,
         })
     }

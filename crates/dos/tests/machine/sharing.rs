@@ -101,3 +101,42 @@ fn a_lock_ends_with_its_program() {
     assert_eq!(a.finish(), Ok(0));
     assert_eq!((b.finish(), &*b.output), (Ok(0), &[0][..]));
 }
+
+fn rename(code: Code, from: &str, to: &str) -> Code {
+    code.with(Code::di, to).on(from, 0x5600)
+}
+
+#[test]
+fn a_deny_mode_outlasts_a_rename_or_a_failed_deletion() {
+    let hold = || code().open("player.dat", 0x3D20);
+    for (first, name) in [
+        (rename(hold(), "player.dat", "a.com"), "player.dat"),
+        (rename(hold(), "player.dat", "new.dat"), "new.dat"),
+        (
+            hold()
+                .cx(1)
+                .on("player.dat", 0x4301)
+                .on("player.dat", 0x4100)
+                .cx(0)
+                .on("player.dat", 0x4301),
+            "player.dat",
+        ),
+    ] {
+        let second = code()
+            .on(name, 0x3D41)
+            .report()
+            .on(name, 0x3D10)
+            .report()
+            .on(name, 0x3D40)
+            .report();
+        let (_door, _a, mut b) = two_nodes(first, second);
+        assert_eq!((b.finish(), &*b.output), (Ok(0), &[5, 5, 0][..]), "{name}");
+    }
+}
+
+#[test]
+fn a_program_s_handle_follows_its_file_to_a_new_name() {
+    let program = rename(code().open("player.dat", 0x3D12), "player.dat", "new.dat");
+    let (_door, _a, mut b) = two_nodes(code(), program.on("new.dat", 0x4100).report());
+    assert_eq!((b.finish(), &*b.output), (Ok(0), &[0][..]));
+}
