@@ -147,6 +147,7 @@ pub trait File {
     /// Returns how much was written, which is less than all on a full disk.
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<usize, DosError>;
     fn size(&self) -> Result<u32, DosError>;
+    /// Fails if another handle has locked any of the bytes that would come or go.
     fn resize(&mut self, size: u32) -> Result<(), DosError>;
     fn modified(&self) -> Result<NaiveDateTime, DosError>;
     fn set_modified(&mut self, time: NaiveDateTime) -> Result<(), DosError>;

@@ -132,6 +132,8 @@ impl File for SharedFile {
         if size > LARGEST {
             return Err(DosError::AccessDenied);
         }
+        let old = self.size()?;
+        self.check_unlocked(old.min(size), old.abs_diff(size) as usize)?;
         (self.file.set_len(size.into())).or(Err(DosError::AccessDenied))
     }
 

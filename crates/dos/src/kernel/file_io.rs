@@ -30,10 +30,10 @@ impl Kernel {
                 Ok(file) => Open::file(file, Some(path), mode),
                 // Waiting cannot help when the handle in the way is the program's own.
                 Err(error)
-                    if self
-                        .table
-                        .on(self.id_of(&path))
-                        .any(|own| own.mode.clashes_with(mode)) =>
+                    if self.table.on(self.id_of(&path)).any(|own| {
+                        own.mode.clashes_with(mode)
+                            || (error == DosError::LockViolation && own.locks > 0)
+                    }) =>
                 {
                     return Err(CallError::Failed(error));
                 }

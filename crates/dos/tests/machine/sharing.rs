@@ -140,3 +140,20 @@ fn a_program_s_handle_follows_its_file_to_a_new_name() {
     let (_door, _a, mut b) = two_nodes(code(), program.on("new.dat", 0x4100).report());
     assert_eq!((b.finish(), &*b.output), (Ok(0), &[0][..]));
 }
+
+#[test]
+fn a_file_is_not_cut_short_across_another_node_s_lock() {
+    let open = || code().open("player.dat", 0x3D42);
+    let second = code()
+        .cx(0)
+        .on("player.dat", 0x3C00)
+        .report()
+        .open("player.dat", 0x3D42)
+        .write("")
+        .report();
+    let second = second.cx(0).dx(6).dos(0x4200).write("").report();
+    let (door, _a, mut b) = two_nodes(open().lock(0x5C00, 4, 2), second);
+    assert_eq!((b.finish(), &*b.output), (Ok(0), &[5, 5, 0][..]));
+    door.call("copy a.com player.dat").finish().unwrap();
+    assert_eq!(door.read("player.dat"), "012345");
+}
