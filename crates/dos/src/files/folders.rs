@@ -9,11 +9,11 @@ use std::{fs, io};
 
 use nix::dir::Dir;
 use nix::errno::Errno;
-use nix::fcntl::{AtFlags, OFlag, openat, renameat};
+use nix::fcntl::{AtFlags, OFlag, RenameFlags, openat, renameat, renameat2};
 use nix::libc;
 use nix::sys::stat::{FileStat, Mode as Permissions, fchmod, fstat, fstatat, mkdirat};
 use nix::sys::statvfs::fstatvfs;
-use nix::unistd::{UnlinkatFlags, unlinkat};
+use nix::unistd::{UnlinkatFlags, linkat, unlinkat};
 
 use super::share::{SharedFile, local_time};
 use super::{
@@ -101,6 +101,27 @@ impl Place {
         }
     }
 
+    /// Renames, but never over a file: another node may have taken the name since it was free.
+    fn move_to(&self, to: &Self, is_file: bool) -> nix::Result<()> {
+        let (old, new) = (&*self.name, &*to.name);
+        match renameat2(
+            &self.folder,
+            old,
+            &to.folder,
+            new,
+            RenameFlags::RENAME_NOREPLACE,
+        ) {
+            // Some file systems, such as NFS, do not have that flag.
+            Err(Errno::EINVAL | Errno::ENOSYS) if is_file => {
+                linkat(&self.folder, old, &to.folder, new, AtFlags::empty())?;
+                unlinkat(&self.folder, old, UnlinkatFlags::NoRemoveDir)
+            }
+            // A directory can replace nothing but an empty directory.
+            Err(Errno::EINVAL | Errno::ENOSYS) => renameat(&self.folder, old, &to.folder, new),
+            outcome => outcome,
+        }
+    }
+
     /// Keeps every other handle off the file while it is deleted or renamed.
     fn seize(&self) -> Result<SharedFile, DosError> {
         let (access, deny) = (Access::NONE, Access::BOTH);
@@ -173,7 +194,10 @@ impl Files for Folders {
             return Err(DosError::AccessDenied);
         }
         let _seized = is_file.then(|| from.seize()).transpose()?;
-        renameat(&from.folder, &*from.name, &to.folder, &*to.name).map_err(translate)
+        from.move_to(&to, is_file).map_err(|errno| match errno {
+            Errno::EEXIST => DosError::AccessDenied,
+            errno => translate(errno),
+        })
     }
 
     fn make_directory(&self, path: &Path) -> Result<(), DosError> {

@@ -1,6 +1,9 @@
 //! Two machines in one process share nothing but the host's locks, just as two processes do.
 
-use dos::Clock;
+use std::sync::Barrier;
+use std::{fs, thread};
+
+use dos::{Clock, Files, Path};
 
 use crate::code::{BUFFER, Code, code};
 use crate::rig::{Call, Door, SECOND};
@@ -156,4 +159,25 @@ fn a_file_is_not_cut_short_across_another_node_s_lock() {
     assert_eq!((b.finish(), &*b.output), (Ok(0), &[5, 5, 0][..]));
     door.call("copy a.com player.dat").finish().unwrap();
     assert_eq!(door.read("player.dat"), "012345");
+}
+
+#[test]
+fn of_two_nodes_that_rename_onto_one_name_only_one_succeeds() {
+    const ROUNDS: usize = 300;
+    let (door, together) = (Door::new(), Barrier::new(2));
+    let node = |own: &str| {
+        let (folders, from) = (door.folders(), Path::parse(own).unwrap());
+        let wins = (0..ROUNDS).filter(|round| {
+            fs::write(door.path(own), own).unwrap();
+            let to = Path::parse(&round.to_string()).unwrap();
+            together.wait();
+            folders.rename(&from, &to).is_ok()
+        });
+        wins.count()
+    };
+    let wins = thread::scope(|scope| {
+        let other = scope.spawn(|| node("A"));
+        node("B") + other.join().unwrap()
+    });
+    assert_eq!(wins, ROUNDS);
 }
