@@ -19,7 +19,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use chrono::{Local, TimeDelta};
+use chrono::{Local, TimeDelta, Utc};
 use dos::{Drive, Driver, Ending, Folders, Key, Machine, Setup, SystemClock};
 
 fn main() -> io::Result<ExitCode> {
@@ -46,10 +46,11 @@ fn main() -> io::Result<ExitCode> {
         attended: keys.is_some(),
         ..Setup::default()
     };
+    let start = Local::now().naive_local() + TimeDelta::days(number("DOS_DAYS").into());
     let drives = Folders::new()
+        .utc_offset(start - Utc::now().naive_utc())
         .mount(Drive::C, door)?
         .mount(Drive::D, node)?;
-    let start = Local::now().naive_local() + TimeDelta::days(number("DOS_DAYS").into());
     let mut machine = Machine::new(setup, drives, SystemClock::starting_at(start));
     let (input, output) = (io::stdin(), io::stdout());
     let driver = Driver {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::os::fd::OwnedFd;
 use std::{fs, io};
 
+use chrono::TimeDelta;
 use nix::dir::Dir;
 use nix::errno::Errno;
 use nix::fcntl::{AtFlags, OFlag, RenameFlags, openat, renameat, renameat2};
@@ -15,7 +16,8 @@ use nix::sys::stat::{FileStat, Mode as Permissions, fchmod, fstat, fstatat, mkdi
 use nix::sys::statvfs::fstatvfs;
 use nix::unistd::{UnlinkatFlags, linkat, unlinkat};
 
-use super::share::{SharedFile, local_time};
+use super::share::SharedFile;
+use super::zone::Zone;
 use super::{
     Access, Disposition, DosError, Drive, Entry, File, FileId, Files, Mode, Name, Path, Pattern,
 };
@@ -31,6 +33,7 @@ const CONFINED: OFlag = (OFlag::O_NOFOLLOW.union(OFlag::O_CLOEXEC))
 pub struct Folders {
     drives: Vec<(Drive, OwnedFd)>,
     aliases: Vec<(Path, Drive)>,
+    zone: Zone,
 }
 
 /// Where a name is, or would be, on the host.
@@ -57,6 +60,13 @@ impl Folders {
     /// where it once was, such as `C:\BBS\DOORS\LORD`.
     pub fn alias(mut self, path: Path, drive: Drive) -> Self {
         self.aliases.push((path, drive));
+        self
+    }
+
+    /// Gives files their times on a clock that is this far ahead of UTC, and not on the host's.
+    /// It should be the machine's clock, or a door may take today's file for yesterday's.
+    pub fn utc_offset(mut self, offset: TimeDelta) -> Self {
+        self.zone = Zone(offset);
         self
     }
 
@@ -123,9 +133,9 @@ impl Place {
     }
 
     /// Keeps every other handle off the file while it is deleted or renamed.
-    fn seize(&self) -> Result<SharedFile, DosError> {
+    fn seize(&self, zone: Zone) -> Result<SharedFile, DosError> {
         let (access, deny) = (Access::NONE, Access::BOTH);
-        SharedFile::claim(self.open(OFlag::O_RDONLY)?, Mode { access, deny })
+        SharedFile::claim(self.open(OFlag::O_RDONLY)?, Mode { access, deny }, zone)
     }
 }
 
@@ -141,7 +151,7 @@ impl Files for Folders {
             (root, []) => fstat(root).map_err(translate)?,
             _ => *self.place(path)?.stat()?,
         };
-        Ok(describe(name, &stat))
+        Ok(describe(name, &stat, self.zone))
     }
 
     fn list(&self, directory: &Path, pattern: &Pattern) -> Result<Vec<Entry>, DosError> {
@@ -149,7 +159,7 @@ impl Files for Folders {
         let entries = scan(&descend(root, names)?, |name| pattern.matches(name));
         let described = entries
             .iter()
-            .map(|(name, (_, stat))| describe(*name, stat));
+            .map(|(name, (_, stat))| describe(*name, stat, self.zone));
         Ok(described.collect())
     }
 
@@ -166,7 +176,7 @@ impl Files for Folders {
             // The host gives an exclusive record lock only on a file that is open for writing.
             (Some(_), _) => (place.open(OFlag::O_RDWR)).or_else(|_| place.open(OFlag::O_RDONLY)),
         };
-        let mut file = SharedFile::claim(file?, mode)?;
+        let mut file = SharedFile::claim(file?, mode, self.zone)?;
         // Emptying must wait until it is known that no other node denies it.
         if how == Disposition::Replace && place.found.is_some() {
             file.resize(0)?;
@@ -179,7 +189,7 @@ impl Files for Folders {
         if is_read_only(place.stat()?) {
             return Err(DosError::AccessDenied);
         }
-        let _seized = place.seize()?;
+        let _seized = place.seize(self.zone)?;
         unlinkat(&place.folder, &*place.name, UnlinkatFlags::NoRemoveDir).map_err(translate)
     }
 
@@ -193,7 +203,7 @@ impl Files for Folders {
         if to.found.is_some() || look(&to.folder, &to.name).is_ok() {
             return Err(DosError::AccessDenied);
         }
-        let _seized = is_file.then(|| from.seize()).transpose()?;
+        let _seized = is_file.then(|| from.seize(self.zone)).transpose()?;
         from.move_to(&to, is_file).map_err(|errno| match errno {
             Errno::EEXIST => DosError::AccessDenied,
             errno => translate(errno),
@@ -298,7 +308,7 @@ fn is_read_only(stat: &FileStat) -> bool {
     stat.st_mode & 0o222 == 0
 }
 
-fn describe(name: Name, stat: &FileStat) -> Entry {
+fn describe(name: Name, stat: &FileStat, zone: Zone) -> Entry {
     let directory = is_directory(stat);
     let size = u32::try_from(stat.st_size).unwrap_or(u32::MAX);
     Entry {
@@ -310,7 +320,7 @@ fn describe(name: Name, stat: &FileStat) -> Entry {
         directory,
         read_only: is_read_only(stat),
         size: if directory { 0 } else { size },
-        modified: local_time(stat.st_mtime),
+        modified: zone.local_time(stat.st_mtime),
     }
 }
 

@@ -6,6 +6,7 @@ mod name;
 mod path;
 mod scratch;
 mod share;
+mod zone;
 
 use chrono::NaiveDateTime;
 

@@ -8,11 +8,12 @@ use std::fs;
 use std::io::ErrorKind;
 use std::os::unix::fs::{FileExt, MetadataExt};
 
-use chrono::{DateTime, Local, NaiveDateTime};
+use chrono::NaiveDateTime;
 use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, fcntl};
 use nix::libc::{self, c_int, c_short, off_t};
 
+use super::zone::Zone;
 use super::{DosError, File, FileId, Mode};
 
 const READING: off_t = off_t::MAX - 8;
@@ -27,14 +28,20 @@ const MOST_LOCKS: usize = 1024;
 pub struct SharedFile {
     file: fs::File,
     mode: Mode,
+    zone: Zone,
     locks: Vec<(u32, u32)>,
 }
 
 impl SharedFile {
     /// Takes `mode` on a file that is open for reading at least.
-    pub fn claim(file: fs::File, mode: Mode) -> Result<Self, DosError> {
+    pub fn claim(file: fs::File, mode: Mode, zone: Zone) -> Result<Self, DosError> {
         let locks = Vec::new();
-        let this = Self { file, mode, locks };
+        let this = Self {
+            file,
+            mode,
+            zone,
+            locks,
+        };
         let marks = [
             (mode.access.read, READING, DENYING_READ),
             (mode.access.write, WRITING, DENYING_WRITE),
@@ -138,13 +145,12 @@ impl File for SharedFile {
     }
 
     fn modified(&self) -> Result<NaiveDateTime, DosError> {
-        Ok(local_time(self.metadata()?.mtime()))
+        Ok(self.zone.local_time(self.metadata()?.mtime()))
     }
 
     fn set_modified(&mut self, time: NaiveDateTime) -> Result<(), DosError> {
-        let time = time.and_local_timezone(Local).earliest();
-        let time = time.ok_or(DosError::AccessDenied)?;
-        (self.file.set_modified(time.into())).or(Err(DosError::AccessDenied))
+        let time = self.zone.host_time(time).ok_or(DosError::AccessDenied)?;
+        (self.file.set_modified(time)).or(Err(DosError::AccessDenied))
     }
 
     fn lock(&mut self, offset: u32, length: u32) -> Result<(), DosError> {
@@ -217,11 +223,4 @@ fn request(kind: c_int, (start, length): (off_t, off_t)) -> libc::flock {
         l_len: length,
         l_pid: 0,
     }
-}
-
-/// A host timestamp on the wall clock.
-pub fn local_time(seconds: impl Into<i64>) -> NaiveDateTime {
-    // DOS has no date outside these bounds, and chrono panics on the most distant ones.
-    let time = DateTime::from_timestamp(seconds.into().clamp(0, 1 << 33), 0);
-    time.unwrap_or_default().with_timezone(&Local).naive_local()
 }

@@ -1,4 +1,9 @@
 use std::fs;
+use std::time::{Duration, UNIX_EPOCH};
+
+use chrono::{NaiveDateTime, TimeDelta};
+use dos::files::{Access, Disposition, Mode};
+use dos::{Files, Path};
 
 use crate::code::{BUFFER, Code, WHILE_NO_CARRY, code};
 use crate::rig::{Door, start};
@@ -108,4 +113,23 @@ fn a_call_that_is_not_implemented_fails_and_is_reported_once() {
         call.machine.notices(),
         ["INT 21 function 5F02 is not implemented"]
     );
+}
+
+#[test]
+fn a_file_s_time_is_in_the_zone_of_the_machine_s_clock() {
+    let door = Door::new().with("f", "");
+    let folders = door.folders().utc_offset(TimeDelta::hours(-11));
+    let path = Path::parse("f").unwrap();
+    let mut file = folders
+        .open(&path, Mode::shared(Access::BOTH), Disposition::Existing)
+        .unwrap();
+    let local: NaiveDateTime = "1999-12-31T13:00:00".parse().unwrap();
+    file.set_modified(local).unwrap();
+    let new_year = UNIX_EPOCH + Duration::from_secs(946_684_800);
+    assert_eq!(
+        fs::metadata(door.path("f")).unwrap().modified().unwrap(),
+        new_year
+    );
+    assert_eq!(file.modified(), Ok(local));
+    assert_eq!(folders.entry(&path).unwrap().modified, local);
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use chrono::NaiveDateTime;
+use chrono::{NaiveDateTime, TimeDelta, Utc};
 use dos::{Drive, Folders, Machine, Setup, SystemClock};
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +55,7 @@ impl Job {
     /// A machine that is about to run the command, with these folders as drives C and D.
     /// It is `attended` if someone is at its own keyboard.
     pub fn machine(&self, [door, node]: [&Path; 2], attended: bool) -> io::Result<Machine> {
-        let mut drives = Folders::new();
+        let mut drives = Folders::new().utc_offset(utc_offset(self.now, Utc::now().naive_utc()));
         for (drive, folder) in [(Drive::C, door), (Drive::D, node)] {
             drives = drives
                 .mount(drive, folder)
@@ -72,5 +72,28 @@ impl Job {
         };
         let clock = SystemClock::starting_at(self.now);
         Ok(Machine::new(setup, drives, clock))
+    }
+}
+
+/// How far a local time is ahead of UTC. The two are read a moment apart, and every time zone is
+/// a whole number of quarter hours.
+fn utc_offset(local: NaiveDateTime, utc: NaiveDateTime) -> TimeDelta {
+    const QUARTER_HOUR: i64 = 15 * 60;
+    let quarters = ((local - utc).num_seconds() + QUARTER_HOUR / 2).div_euclid(QUARTER_HOUR);
+    TimeDelta::seconds(quarters * QUARTER_HOUR)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_board_s_offset_is_found_to_the_quarter_hour() {
+        let utc = NaiveDateTime::default();
+        for offset in [-210, 0, 345].map(TimeDelta::minutes) {
+            for error in [-9, 9].map(TimeDelta::seconds) {
+                assert_eq!(utc_offset(utc + offset + error, utc), offset);
+            }
+        }
     }
 }
