@@ -16,6 +16,7 @@ use nix::sys::stat::{FileStat, Mode as Permissions, fchmod, fstat, fstatat, mkdi
 use nix::sys::statvfs::fstatvfs;
 use nix::unistd::{UnlinkatFlags, linkat, unlinkat};
 
+use super::aliases::Aliases;
 use super::share::SharedFile;
 use super::zone::Zone;
 use super::{
@@ -32,7 +33,7 @@ const CONFINED: OFlag = (OFlag::O_NOFOLLOW.union(OFlag::O_CLOEXEC))
 #[derive(Default)]
 pub struct Folders {
     drives: Vec<(Drive, OwnedFd)>,
-    aliases: Vec<(Path, Drive)>,
+    aliases: Aliases,
     zone: Zone,
 }
 
@@ -57,9 +58,10 @@ impl Folders {
     }
 
     /// Makes `path` another name for the root of `drive`, for a door whose files still say
-    /// where it once was, such as `C:\BBS\DOORS\LORD`.
+    /// where it once was, such as `C:\BBS\DOORS\LORD`. The directories above it seem to be
+    /// there too, but hold nothing else.
     pub fn alias(mut self, path: Path, drive: Drive) -> Self {
-        self.aliases.push((path, drive));
+        self.aliases.add(path, drive);
         self
     }
 
@@ -71,11 +73,7 @@ impl Folders {
     }
 
     fn locate<'a>(&self, path: &'a Path) -> Result<(&OwnedFd, &'a [Name]), DosError> {
-        let aliases = self.aliases.iter().filter(|a| a.0.drive == path.drive);
-        let (drive, names) = aliases
-            .filter_map(|(alias, drive)| Some((*drive, path.names.strip_prefix(&*alias.names)?)))
-            .min_by_key(|(_, rest)| rest.len())
-            .unwrap_or((path.drive, &path.names));
+        let (drive, names) = self.aliases.resolve(path);
         let root = self.drives.iter().find(|(mounted, _)| *mounted == drive);
         Ok((&root.ok_or(DosError::PathNotFound)?.1, names))
     }
@@ -142,25 +140,51 @@ impl Place {
 impl Files for Folders {
     fn has_drive(&self, drive: Drive) -> bool {
         self.drives.iter().any(|(mounted, _)| *mounted == drive)
-            || self.aliases.iter().any(|(alias, _)| alias.drive == drive)
+            || self.aliases.target(drive).is_some()
     }
 
     fn entry(&self, path: &Path) -> Result<Entry, DosError> {
         let name = path.name().ok_or(DosError::FileNotFound)?;
-        let stat = match self.locate(path)? {
-            (root, []) => fstat(root).map_err(translate)?,
-            _ => *self.place(path)?.stat()?,
+        let stat = match self.locate(path) {
+            Ok((root, [])) => fstat(root).map_err(translate),
+            _ => self.place(path).and_then(|place| place.stat().copied()),
         };
-        Ok(describe(name, &stat, self.zone))
+        match stat {
+            Ok(stat) => Ok(describe(name, &stat, self.zone)),
+            Err(_) if self.aliases.is_parent(path) => Ok(Entry {
+                name,
+                id: None,
+                directory: true,
+                read_only: false,
+                size: 0,
+                modified: self.zone.local_time(0),
+            }),
+            Err(_) if self.aliases.is_parent(&path.parent()) => Err(DosError::FileNotFound),
+            Err(error) => Err(error),
+        }
     }
 
     fn list(&self, directory: &Path, pattern: &Pattern) -> Result<Vec<Entry>, DosError> {
-        let (root, names) = self.locate(directory)?;
-        let entries = scan(&descend(root, names)?, |name| pattern.matches(name));
-        let described = entries
-            .iter()
-            .map(|(name, (_, stat))| describe(*name, stat, self.zone));
-        Ok(described.collect())
+        let folder = self
+            .locate(directory)
+            .and_then(|(root, names)| descend(root, names));
+        let found = match folder {
+            Ok(folder) => scan(&folder, |name| pattern.matches(name)),
+            Err(_) if self.aliases.is_parent(directory) => BTreeMap::new(),
+            Err(error) => return Err(error),
+        };
+        let mut entries: BTreeMap<Name, Entry> = found
+            .into_iter()
+            .map(|(name, (_, stat))| (name, describe(name, &stat, self.zone)))
+            .collect();
+        for name in self
+            .aliases
+            .children(directory)
+            .filter(|name| pattern.matches(name))
+        {
+            entries.insert(name, self.entry(&directory.join(name))?);
+        }
+        Ok(entries.into_values().collect())
     }
 
     fn open(&self, path: &Path, mode: Mode, how: Disposition) -> Result<Box<dyn File>, DosError> {
@@ -240,7 +264,9 @@ impl Files for Folders {
     }
 
     fn free_space(&self, drive: Drive) -> Result<u64, DosError> {
-        let space = fstatvfs(self.locate(&Path::root(drive))?.0).map_err(translate)?;
+        let root = |drive| self.locate(&Path::root(drive)).map(|(root, _)| root);
+        let root = root(drive).or_else(|error| root(self.aliases.target(drive).ok_or(error)?))?;
+        let space = fstatvfs(root).map_err(translate)?;
         let bytes = u128::from(space.blocks_available()) * u128::from(space.fragment_size());
         Ok(bytes.try_into().unwrap_or(u64::MAX))
     }

@@ -1,5 +1,6 @@
 //! The drives that DOS sees: the interface, and its implementation over host folders.
 
+mod aliases;
 mod error;
 mod folders;
 mod name;

@@ -83,3 +83,23 @@ proptest! {
         prop_assert_eq!(fs::read_dir(door.path("..")).unwrap().count(), 3);
     }
 }
+
+#[test]
+fn the_directories_above_an_alias_can_be_passed_through() {
+    let batch = "@echo off\ntype ..\\k\\n.txt\ncd \\bbs\ncd\nif not exist n.txt type k\\n.txt\n\
+             cd k\ntype c:\\n.txt";
+    let door = Door::new().with("n.txt", "N").with("go.bat", batch);
+    for drive in ['C', 'E'] {
+        let old_path = format!(r"{drive}:\BBS\K");
+        let mut call = door.call_from(&old_path, "go");
+        assert_eq!(
+            (call.finish(), call.screen()),
+            (Ok(0), format!("N{drive}:\\BBS\nNN"))
+        );
+        let old_path = Path::parse(&old_path).unwrap();
+        let folders = door.folders().alias(old_path.clone(), Drive::C);
+        let listed = folders.list(&old_path.parent(), &Pattern::ALL).unwrap();
+        assert_eq!(listed, [folders.entry(&old_path).unwrap()]);
+        assert!(folders.free_space(old_path.drive).is_ok());
+    }
+}

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use dos::{Clock, Drive, Failure, Folders, Machine, Setup, SimulatedClock, Status};
+use dos::{Clock, Drive, Failure, Folders, Machine, Path, Setup, SimulatedClock, Status};
 use tempfile::TempDir;
 
 pub const SECOND: Duration = Duration::from_secs(1);
@@ -53,15 +53,22 @@ impl Door {
         })
     }
 
-    /// Calls ten seconds before the end of 1999.
     pub fn call_with(&self, setup: Setup) -> Call {
-        let clock = SimulatedClock::starting_at("1999-12-31T23:59:50".parse().unwrap());
-        Call {
-            machine: Machine::new(setup, self.folders(), clock.clone()),
-            clock,
-            output: Vec::new(),
-            sleeps: 0,
-        }
+        Call::new(setup, self.folders())
+    }
+
+    /// Calls a door that was once installed at `old_path`, starting there.
+    pub fn call_from(&self, old_path: &str, command: &str) -> Call {
+        let path = Path::parse(old_path).unwrap();
+        let folders = self.folders().alias(path.clone(), Drive::C);
+        Call::new(
+            Setup {
+                command: command.into(),
+                directory: Some(path),
+                ..Setup::default()
+            },
+            folders,
+        )
     }
 
     /// Runs a program to its end, and returns what it sent.
@@ -81,6 +88,17 @@ pub fn start(program: Vec<u8>) -> (Door, Call) {
 }
 
 impl Call {
+    /// Calls ten seconds before the end of 1999.
+    fn new(setup: Setup, folders: Folders) -> Self {
+        let clock = SimulatedClock::starting_at("1999-12-31T23:59:50".parse().unwrap());
+        Self {
+            machine: Machine::new(setup, folders, clock.clone()),
+            clock,
+            output: Vec::new(),
+            sleeps: 0,
+        }
+    }
+
     /// Runs once, at a hundred million instructions a second, and sleeps if the machine asks to.
     pub fn step(&mut self) -> Option<Result<u8, Failure>> {
         let before = self.machine.instructions();

@@ -61,14 +61,18 @@ impl Job {
                 .mount(drive, folder)
                 .map_err(about(folder.display()))?;
         }
+        let mut directory = None;
         for path in &self.old_paths {
-            drives = drives.alias(dos::Path::parse(path).map_err(io::Error::other)?, Drive::C);
+            let path = dos::Path::parse(path).map_err(io::Error::other)?;
+            // The door starts where it once was, so that its paths with `..` lead where they did.
+            directory.get_or_insert_with(|| path.clone());
+            drives = drives.alias(path, Drive::C);
         }
         let setup = Setup {
             command: self.command.clone(),
             environment: self.environment.clone(),
+            directory,
             attended,
-            ..Setup::default()
         };
         let clock = SystemClock::starting_at(self.now);
         Ok(Machine::new(setup, drives, clock))
