@@ -148,6 +148,10 @@ pub trait File {
     fn read(&mut self, offset: u32, buffer: &mut [u8]) -> Result<usize, DosError>;
     /// Returns how much was written, which is less than all on a full disk.
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<usize, DosError>;
+    /// Writes at the end, in one step that no other node can come between.
+    fn append(&mut self, bytes: &[u8]) -> Result<usize, DosError> {
+        self.write(self.size()?, bytes)
+    }
     fn size(&self) -> Result<u32, DosError>;
     /// Fails if another handle has locked any of the bytes that would come or go.
     fn resize(&mut self, size: u32) -> Result<(), DosError>;
@@ -155,6 +159,10 @@ pub trait File {
     fn set_modified(&mut self, time: NaiveDateTime) -> Result<(), DosError>;
     /// Keeps every other handle from reading, writing or locking a range.
     fn lock(&mut self, offset: u32, length: u32) -> Result<(), DosError>;
+    /// Fails if another handle has locked any of the file's bytes.
+    fn check_readable(&self) -> Result<(), DosError> {
+        Ok(())
+    }
     /// Ends a lock, which must be given exactly as it was taken.
     fn unlock(&mut self, offset: u32, length: u32) -> Result<(), DosError>;
     /// Lets the handle's owner delete or rename the file, and keeps all others from opening it.

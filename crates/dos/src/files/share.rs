@@ -10,7 +10,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 
 use chrono::NaiveDateTime;
 use nix::errno::Errno;
-use nix::fcntl::{FcntlArg, fcntl};
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::libc::{self, c_int, c_short, off_t};
 
 use super::zone::Zone;
@@ -131,6 +131,17 @@ impl File for SharedFile {
         }
     }
 
+    fn append(&mut self, bytes: &[u8]) -> Result<usize, DosError> {
+        let set_flags = |file: &fs::File, flags| {
+            fcntl(file, FcntlArg::F_SETFL(flags)).or(Err(DosError::GeneralFailure))
+        };
+        // With this flag Linux ignores the offset, which then serves only to look for locks.
+        set_flags(&self.file, OFlag::O_APPEND)?;
+        let written = self.size().and_then(|end| self.write(end, bytes));
+        set_flags(&self.file, OFlag::empty())?;
+        written
+    }
+
     fn size(&self) -> Result<u32, DosError> {
         Ok(self.metadata()?.len().min(LARGEST.into()) as u32)
     }
@@ -175,6 +186,10 @@ impl File for SharedFile {
         let at = self.locks.iter().position(|&lock| lock == (offset, length));
         self.locks.swap_remove(at.ok_or(DosError::LockViolation)?);
         records(offset, length.into()).map_or(Ok(()), |range| self.release(range))
+    }
+
+    fn check_readable(&self) -> Result<(), DosError> {
+        self.check_unlocked(0, self.size()? as usize)
     }
 
     fn id(&self) -> Option<FileId> {

@@ -12,6 +12,8 @@ const SERIAL: u16 = 3;
 const PRINTER: u16 = 4;
 const END_OF_FILE: u8 = 0x1A;
 const LONGEST_LINE: usize = 127;
+/// The most that one key shows, which is when it rubs out a whole line.
+const LONGEST_ECHO: usize = 3 * 255;
 
 #[derive(Default)]
 pub struct Console {
@@ -42,6 +44,9 @@ impl Kernel {
     pub(super) fn character_call(&mut self, pc: &mut Pc, function: u8) -> Call {
         match function {
             0x01 | 0x07 | 0x08 => {
+                if function == 0x01 {
+                    self.wait_for_room_to_echo(pc)?;
+                }
                 let byte = self.character(pc, INPUT)?;
                 pc.cpu.set_al(byte);
                 if function == 0x01 {
@@ -95,11 +100,20 @@ impl Kernel {
         }
     }
 
-    /// Writes to standard output without waiting. A line that is full loses the rest.
-    pub fn echo(&mut self, pc: &mut Pc, bytes: &[u8]) {
+    /// A call cannot wait once it has taken a key, so it waits before.
+    fn wait_for_room_to_echo(&mut self, pc: &Pc) -> Call {
         match self.opened(pc, OUTPUT) {
-            Ok(Open::Device(Device::Serial)) => drop(pc.chips.line.send(bytes)),
-            _ => drop(self.put(pc, OUTPUT, bytes)),
+            Ok(Open::Device(Device::Serial)) if pc.chips.line.send_room() < LONGEST_ECHO => {
+                Err(BLOCKED)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn echo(&mut self, pc: &mut Pc, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            // The calls that echo have no way to report an error.
+            let _ = self.write_part(pc, OUTPUT, bytes);
         }
     }
 
@@ -121,6 +135,7 @@ impl Kernel {
     /// Reads a line from standard input. It is a lone Ctrl-Z when no more can come.
     pub fn read_line(&mut self, pc: &mut Pc, most: usize) -> Call<Vec<u8>> {
         for _ in 0..u16::MAX {
+            self.wait_for_room_to_echo(pc)?;
             let byte = self.character(pc, INPUT)?;
             let (shown, line) = self.console.edit(byte, most);
             self.echo(pc, &shown);

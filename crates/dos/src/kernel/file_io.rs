@@ -4,6 +4,9 @@ use super::{BLOCKED, Call, CallError, Device, Kernel, Open};
 use crate::files::{Access, Disposition, DosError, Mode, Name, Path};
 use crate::pc::Pc;
 
+/// An interrupt handler may write while the program that it interrupted is waiting to.
+const MOST_WAITING_WRITES: usize = 8;
+
 impl Kernel {
     /// The device that a name stands for in every directory and with any extension.
     pub fn device(&self, name: Name) -> Option<Device> {
@@ -69,23 +72,35 @@ impl Kernel {
         }
     }
 
+    /// Writes for a program. While the line is full the call waits, and then goes on from where it was.
+    pub(super) fn write(&mut self, pc: &mut Pc, handle: u16, bytes: &[u8]) -> Call<usize> {
+        if !matches!(self.opened(pc, handle)?, Open::Device(Device::Serial)) {
+            return self.write_part(pc, handle, bytes);
+        }
+        let frame = pc.frame();
+        let earlier = self.partly_sent.iter().position(|write| write.0 == frame);
+        let mut sent = earlier.map_or(0, |at| self.partly_sent.remove(at).1);
+        sent += pc.chips.line.send(bytes.get(sent..).unwrap_or_default());
+        if sent < bytes.len() {
+            self.partly_sent.insert(0, (frame, sent));
+            self.partly_sent.truncate(MOST_WAITING_WRITES);
+            return Err(BLOCKED);
+        }
+        Ok(bytes.len())
+    }
+
+    /// Writes as much as there is room for, and waits only if the line has none at all.
     /// Writing nothing to a file makes it end at the present position.
-    pub fn write(&mut self, pc: &mut Pc, handle: u16, bytes: &[u8]) -> Call<usize> {
+    pub fn write_part(&mut self, pc: &mut Pc, handle: u16, bytes: &[u8]) -> Call<usize> {
         match self.opened(pc, handle)? {
             Open::Device(Device::Console) => pc.print(bytes),
-            Open::Device(Device::Serial) => {
-                let rest = bytes.get(self.table.sent..).unwrap_or_default();
-                let sent = pc.chips.line.send(rest);
-                if sent < rest.len() {
-                    self.table.sent += sent;
-                    return Err(BLOCKED);
-                }
-                self.table.sent = 0;
-            }
+            Open::Device(Device::Serial) if pc.chips.line.send_room() == 0 => return Err(BLOCKED),
+            Open::Device(Device::Serial) => return Ok(pc.chips.line.send(bytes)),
             Open::Device(_) => {}
             Open::File(open) => {
                 permit(open.mode.access.write)?;
                 let written = match bytes {
+                    _ if open.appends => open.file.append(bytes),
                     [] => open.file.resize(open.position).map(|()| 0),
                     _ => open.file.write(open.position, bytes),
                 };

@@ -67,6 +67,8 @@ pub struct Kernel {
     error: Option<DosError>,
     /// The stack of the call that is waiting for another node, and when it began to.
     waiting: Option<(u32, Duration)>,
+    /// For each long write that waits for room on the line: its stack, and how much has gone.
+    partly_sent: Vec<(u32, usize)>,
     checks_break: bool,
     verifies: bool,
 }
@@ -99,6 +101,7 @@ impl Kernel {
             console: Console::default(),
             error: None,
             waiting: None,
+            partly_sent: Vec::new(),
             checks_break: false,
             verifies: false,
         }
@@ -134,14 +137,9 @@ impl Kernel {
             Err(CallError::Failed(error)) => error,
             Err(CallError::Conflict(error)) => {
                 let since = began.map_or(pc.now(), |waiting| waiting.1);
-                let waited = pc.now() - since;
-                if waited < PATIENCE {
+                if let Some(time) = next_attempt(since, pc.now()) {
                     self.waiting = Some((frame, since));
-                    // The uneven part keeps two nodes from trying in step with each other.
-                    let uneven = Duration::from_micros(u64::from(pc.now().subsec_nanos()) % 997);
-                    return NextStep::Until(
-                        pc.now() + waited / 8 + uneven + Duration::from_millis(1),
-                    );
+                    return NextStep::Until(time);
                 }
                 error
             }
@@ -220,6 +218,14 @@ impl Kernel {
         let drive = (number.checked_sub(1)).map_or(Some(self.directories.drive), Drive::from_index);
         (drive.filter(|&drive| self.files.has_drive(drive))).ok_or(DosError::InvalidDrive)
     }
+}
+
+/// When to try again a call that another node has held up `since` some time, if at all.
+pub fn next_attempt(since: Duration, now: Duration) -> Option<Duration> {
+    let waited = now - since;
+    // The uneven part keeps two nodes from trying in step with each other.
+    let uneven = Duration::from_micros(u64::from(now.subsec_nanos()) % 997);
+    (waited < PATIENCE).then(|| now + waited / 8 + uneven + Duration::from_millis(1))
 }
 
 /// Reports a call whose function is in AX, and gives the error with which DOS refuses it.

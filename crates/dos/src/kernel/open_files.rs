@@ -29,6 +29,8 @@ pub struct OpenFile {
     pub opened_as: Option<Path>,
     pub mode: Mode,
     pub position: u32,
+    /// Each write goes to the end of the file, wherever other nodes have moved that to.
+    pub appends: bool,
     pub locks: usize,
     /// The time that the program gave it, which later writes must not change.
     pub stamp: Option<NaiveDateTime>,
@@ -43,8 +45,6 @@ pub struct Slot {
 #[derive(Default)]
 pub struct Table {
     pub slots: Vec<Option<Slot>>,
-    /// How much of a long write has gone to the line while the rest waits for room.
-    pub sent: usize,
 }
 
 impl Open {
@@ -55,6 +55,7 @@ impl Open {
             opened_as: path,
             mode,
             position: 0,
+            appends: false,
             locks: 0,
             stamp: None,
         })

@@ -242,6 +242,7 @@ impl Kernel {
         if parent == self.psp {
             return NextStep::Exit(result as u8);
         }
+        self.partly_sent.clear();
         let vectors = pc.bytes(linear(self.psp, VECTORS), 12);
         pc.memory.write(KEPT_VECTORS, &vectors);
         (self.psp, self.result, self.transfer) = (parent, result, far(parent, TAIL));

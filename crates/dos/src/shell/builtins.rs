@@ -4,29 +4,32 @@ use std::time::Duration;
 
 use text::cp437;
 
+use super::error::Outcome;
 use super::parse::{self, Statement};
-use super::redirect::plain;
 use super::{Batch, Pending, Source, Step};
 use crate::files::{Disposition, DosError, Drive};
 use crate::outcome::Failure;
-use crate::pc::NextStep;
+
 use crate::screen;
 
 const LARGEST_ENVIRONMENT: usize = 8 * 1024;
 
 impl Step<'_> {
-    pub(super) fn command(&mut self, name: &str, tail: &str) -> Result<(), NextStep> {
+    pub(super) fn command(&mut self, name: &str, tail: &str) {
         let (mut name, mut tail, mut called) = (name.to_owned(), tail.to_owned(), false);
         // There is no upper memory, so LOADHIGH loads low.
         while matches!(&*name, "CALL" | "LH" | "LOADHIGH" | "LOADFIX") {
             called |= name == "CALL";
             match parse::statement(&tail) {
                 Statement::Command { name: a, tail: b } => (name, tail) = (a, b),
-                _ => return Ok(()),
+                _ => return,
             }
         }
         match &*name {
-            "EXIT" => return self.exit(),
+            "EXIT" => {
+                self.shell.sources.clear();
+                self.shell.stays = false;
+            }
             "CLS" => screen::clear(&mut self.pc.memory, 7),
             "ECHO" => self.echo(&tail),
             "GOTO" => self.go_to(&tail),
@@ -43,14 +46,13 @@ impl Step<'_> {
                 }
             }
         }
-        Ok(())
     }
 
     /// Runs one of the commands that can fail, or else a program.
-    fn attempt(&mut self, name: &str, tail: &str, called: bool) -> Result<(), DosError> {
+    fn attempt(&mut self, name: &str, tail: &str, called: bool) -> Outcome {
         if let [letter, b':'] | [letter, b':', b'\\'] = name.as_bytes() {
             let drive = Drive::from_letter(*letter).ok_or(DosError::InvalidDrive)?;
-            return self.kernel.change_drive(drive);
+            return Ok(self.kernel.change_drive(drive)?);
         }
         match name {
             "CTTY" => self.change_terminal(tail.trim()),
@@ -60,7 +62,7 @@ impl Step<'_> {
                 self.set(variable, value)
             }
             _ => match self.file_command(name, tail) {
-                Some(outcome) => outcome,
+                Some(tasks) => tasks.map(|tasks| self.shell.tasks.extend(tasks)),
                 None if self.launch(name, tail, called) => Ok(()),
                 None => self.stand_in(name, tail),
             },
@@ -68,11 +70,14 @@ impl Step<'_> {
     }
 
     /// Does the work of the programs that came with DOS, when no file has the name.
-    fn stand_in(&mut self, name: &str, tail: &str) -> Result<(), DosError> {
+    fn stand_in(&mut self, name: &str, tail: &str) -> Outcome {
         match name.trim_end_matches(".COM").trim_end_matches(".EXE") {
             "ATTRIB" => self.attrib(tail)?,
             "CHOICE" => self.choice(tail),
-            "MOVE" => self.move_files(tail)?,
+            "MOVE" => {
+                let tasks = self.move_files(tail)?;
+                self.shell.tasks.extend(tasks);
+            }
             // The line has no speed to set, and the screen has one mode.
             "MODE" => {}
             _ => {
@@ -126,11 +131,11 @@ impl Step<'_> {
         }
     }
 
-    fn set(&mut self, name: &str, value: &str) -> Result<(), DosError> {
+    fn set(&mut self, name: &str, value: &str) -> Outcome {
         let (environment, name) = (&mut self.shell.environment, name.to_ascii_uppercase());
         environment.remove(&name);
         if parse::encode_environment(environment).len() + value.len() > LARGEST_ENVIRONMENT {
-            return Err(DosError::NoMemory);
+            return Err(DosError::NoMemory.into());
         }
         if !name.is_empty() && !value.is_empty() {
             environment.insert(name, value.to_owned());
@@ -181,14 +186,14 @@ impl Step<'_> {
     }
 
     /// Makes a device the shell's console, for doors that only read and write as DOS does.
-    fn change_terminal(&mut self, name: &str) -> Result<(), DosError> {
+    fn change_terminal(&mut self, name: &str) -> Outcome {
         let opened = self
             .kernel
             .open(self.pc, &cp437::encode(name), 2, Disposition::Existing);
-        let handle = plain(opened)?;
+        let handle = opened?;
         for standard in 0..3 {
             self.kernel.duplicate(self.pc, handle, Some(standard))?;
         }
-        self.kernel.close(self.pc, handle)
+        Ok(self.kernel.close(self.pc, handle)?)
     }
 }

@@ -3,11 +3,18 @@
 //! A shell is a real process, whose program only asks for the next command again and again.
 //! Each step does one thing, so the host keeps control even of a batch file that never ends.
 
+mod arguments;
 mod builtins;
+mod copy;
+mod error;
 mod file_commands;
 mod parse;
 mod programs;
 mod redirect;
+mod tasks;
+
+use std::collections::VecDeque;
+use std::time::Duration;
 
 use text::cp437;
 
@@ -18,7 +25,7 @@ use crate::kernel::{CallError, Device, Kernel, Open};
 use crate::outcome::Failure;
 use crate::pc::{NextStep, Pc};
 use parse::{Condition, Statement};
-use redirect::Redirected;
+use tasks::Task;
 
 const DEEPEST: usize = 16;
 /// The most commands that FOR and pipes may have waiting.
@@ -44,8 +51,10 @@ enum Pending {
     Program,
     Key,
     /// The key for CHOICE, and when to take the default.
-    Choice(Vec<u8>, Option<(u8, std::time::Duration)>),
+    Choice(Vec<u8>, Option<(u8, Duration)>),
     Line,
+    /// The answer to DEL's question, without which its tasks are dropped.
+    Confirmation,
 }
 
 pub struct Shell {
@@ -55,7 +64,15 @@ pub struct Shell {
     environment: Environment,
     sources: Vec<Source>,
     pending: Option<Pending>,
-    redirected: Redirected,
+    /// The command that is running, and what is left to do of it.
+    line: String,
+    tasks: VecDeque<Task>,
+    /// When another node began to hold that up.
+    waiting_since: Option<Duration>,
+    /// What has been printed, and has yet to reach standard output.
+    unwritten: Vec<u8>,
+    /// Each standard handle that was replaced, with a spare handle on what it was.
+    redirected: Vec<(u16, u16)>,
     errorlevel: u8,
     has_run: bool,
     echoes: bool,
@@ -91,7 +108,11 @@ impl Shell {
                 once.or_else(|| after("/K")).into_iter().collect(),
             )],
             pending: None,
-            redirected: Redirected::default(),
+            line: String::new(),
+            tasks: VecDeque::new(),
+            waiting_since: None,
+            unwritten: Vec::new(),
+            redirected: Vec::new(),
             errorlevel: 0,
             has_run: false,
             echoes: true,
@@ -111,10 +132,16 @@ impl Shell {
 
 impl Step<'_> {
     fn take(&mut self) -> Result<(), NextStep> {
-        if let Some(line) = self.finish_pending()? {
-            return self.run(&line, None);
+        if !self.shell.unwritten.is_empty() {
+            return self.write_output();
         }
-        self.shell.redirected.undo(self.kernel, self.pc);
+        if self.shell.pending.is_some() {
+            return self.finish_pending();
+        }
+        if let Some(task) = self.shell.tasks.pop_front() {
+            return self.work_on(task);
+        }
+        self.undo_redirections();
         // A batch file that loops until a file appears is waiting like any other program.
         self.pc.idle.file_call();
         self.pc.poll();
@@ -130,16 +157,21 @@ impl Step<'_> {
                 if self.shell.echoes && !shown.is_empty() && !shown.starts_with(['@', ':']) {
                     self.say(&format!("{}{shown}", self.prompt()));
                 }
-                self.run(&line, None)
+                self.run(&line, None);
+                Ok(())
             }
             Some(Source::Queue(mut lines)) => match lines.pop() {
                 Some(line) => {
                     self.shell.sources.push(Source::Queue(lines));
-                    self.run(&line, None)
+                    self.run(&line, None);
+                    Ok(())
                 }
                 None => Ok(()),
             },
-            Some(Source::Pipe(line, input)) => self.run(&line, Some(input)),
+            Some(Source::Pipe(line, input)) => {
+                self.run(&line, Some(input));
+                Ok(())
+            }
             None if self.shell.stays && self.can_read() => {
                 self.shell.echoes = true;
                 self.print(&format!("\r\n{}", self.prompt()));
@@ -151,7 +183,7 @@ impl Step<'_> {
     }
 
     /// Completes what the last command began. At the prompt, that gives the next command.
-    fn finish_pending(&mut self) -> Result<Option<String>, NextStep> {
+    fn finish_pending(&mut self) -> Result<(), NextStep> {
         let blocked = |error| {
             if let CallError::NotReturning(next) = error {
                 next
@@ -159,7 +191,7 @@ impl Step<'_> {
                 NextStep::Blocked
             }
         };
-        let mut typed = None;
+
         match &self.shell.pending {
             None => {}
             Some(Pending::Program) => self.shell.errorlevel = self.kernel.result as u8,
@@ -173,20 +205,28 @@ impl Step<'_> {
                 };
                 let chosen = keys.iter().position(|&other| other == key);
                 self.shell.errorlevel = chosen.ok_or(NextStep::Blocked)? as u8 + 1;
-                self.kernel.echo(self.pc, &[key, b'\r', b'\n']);
+                self.shell.unwritten.extend([key, b'\r', b'\n']);
             }
             Some(Pending::Line) => {
                 let line = self.kernel.read_line(self.pc, 127).map_err(blocked)?;
                 self.print("\n");
-                typed = Some(if line == [0x1A] {
+                let line = if line == [0x1A] {
                     "EXIT".into()
                 } else {
                     cp437::decode(&line)
-                });
+                };
+                self.run(&line, None);
+            }
+            Some(Pending::Confirmation) => {
+                let answer = self.kernel.read_line(self.pc, 127).map_err(blocked)?;
+                self.print("\n");
+                if !matches!(answer.trim_ascii_start(), [b'Y' | b'y', ..]) {
+                    self.shell.tasks.clear();
+                }
             }
         }
         self.shell.pending = None;
-        Ok(typed)
+        Ok(())
     }
 
     /// Whether anything can come from standard input.
@@ -208,51 +248,61 @@ impl Step<'_> {
         Err(self.kernel.terminate(self.pc, code))
     }
 
-    fn run(&mut self, line: &str, piped: Option<Scratch>) -> Result<(), NextStep> {
+    /// Turns a line into tasks.
+    fn run(&mut self, line: &str, piped: Option<Scratch>) {
         let mut line = line.to_owned();
         // Redirections wait until the conditions have passed, so a false one empties no file.
         loop {
             match parse::statement(&line) {
-                Statement::Nothing => return Ok(()),
+                Statement::Nothing => return,
                 Statement::If {
                     negated,
                     condition,
                     then,
                 } if self.holds(&condition) != negated => line = then,
-                Statement::If { .. } => return Ok(()),
+                Statement::If { .. } => return,
                 Statement::For {
                     variable,
                     items,
                     body,
                 } => {
                     self.repeat(variable, &items, &body);
-                    return Ok(());
+                    return;
                 }
                 Statement::SyntaxError => {
                     self.complain("Syntax error", &line);
-                    return Ok(());
+                    return;
                 }
                 Statement::Command { .. } => break,
             }
         }
-        let (command, mut redirections) = parse::redirections(&line);
-        let pipe = redirections
-            .piped_to
-            .take()
-            .map(|rest| (rest, Scratch::default()));
-        let output = pipe.as_ref().map(|pipe| pipe.1.clone());
-        let applied =
-            (self.shell.redirected).apply(self.kernel, self.pc, &redirections, piped, output);
-        if let Err(error) = applied {
-            self.complain(&error.to_string(), &line);
-            return Ok(());
+        let (command, redirections) = parse::redirections(&line);
+        let piped_to = redirections.piped_to.map(|rest| (rest, Scratch::default()));
+        let append = redirections.append;
+        let tasks = [
+            piped.map(|pipe| Task::UsePipe { standard: 0, pipe }),
+            piped_to
+                .clone()
+                .map(|(_, pipe)| Task::UsePipe { standard: 1, pipe }),
+            redirections.input.map(Task::RedirectInput),
+            redirections
+                .output
+                .map(|name| Task::RedirectOutput { name, append }),
+            Some(Task::Command {
+                line: command,
+                piped_to,
+            }),
+        ];
+        self.shell.tasks = tasks.into_iter().flatten().collect();
+        self.shell.line = line;
+    }
+
+    fn run_command(&mut self, line: &str, piped_to: Option<(String, Scratch)>) {
+        if let Some((rest, pipe)) = piped_to {
+            self.push(Source::Pipe(rest, pipe));
         }
-        if let Some((rest, scratch)) = pipe {
-            self.push(Source::Pipe(rest, scratch));
-        }
-        match parse::statement(&command) {
-            Statement::Command { name, tail } => self.command(&name, &tail),
-            _ => Ok(()),
+        if let Statement::Command { name, tail } = parse::statement(line) {
+            self.command(&name, &tail);
         }
     }
 
@@ -312,7 +362,7 @@ impl Step<'_> {
     }
 
     fn print(&mut self, text: &str) {
-        self.kernel.echo(self.pc, &cp437::encode(text));
+        self.shell.unwritten.extend(cp437::encode(text));
     }
 
     fn say(&mut self, line: &str) {

@@ -2,6 +2,7 @@
 
 use text::cp437;
 
+use super::tasks::Task;
 use super::{Batch, Pending, Source, Step, parse};
 use crate::files::{DosError, Name, Path, split_last};
 use crate::kernel::Launch;
@@ -37,17 +38,28 @@ impl Step<'_> {
         let Some(path) = self.locate(name) else {
             return false;
         };
-        let program = path.to_string();
-        let started = if program.ends_with(".BAT") {
-            self.start_batch(&path, &format!("{name} {tail}"), called)
-        } else {
-            self.start_program(path, tail)
-        };
-        if let Err(error) = started {
-            self.complain(&error.to_string(), &program);
-            self.fail(Failure::CannotLoad { program, error });
-        }
+        let (name, tail) = (name.to_owned(), tail.to_owned());
+        self.shell.tasks.push_back(Task::Start {
+            path,
+            name,
+            tail,
+            called,
+        });
         true
+    }
+
+    pub(super) fn start(
+        &mut self,
+        path: &Path,
+        name: &str,
+        tail: &str,
+        called: bool,
+    ) -> Result<(), DosError> {
+        if path.to_string().ends_with(".BAT") {
+            self.start_batch(path, &format!("{name} {tail}"), called)
+        } else {
+            self.start_program(path.clone(), tail)
+        }
     }
 
     pub(super) fn fail(&mut self, failure: Failure) {

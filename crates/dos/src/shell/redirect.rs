@@ -2,80 +2,78 @@
 
 use text::cp437;
 
-use super::parse::Redirections;
-use crate::files::{Access, Disposition, DosError, Mode, Scratch};
-use crate::kernel::{Call, CallError, Kernel, Open};
-use crate::pc::Pc;
+use super::Step;
+use super::error::Outcome;
+use crate::files::{Access, Disposition, DosError, File, Mode, Scratch};
+use crate::kernel::Open;
 
-/// Each standard handle that was replaced, with a spare handle on what it was.
-#[derive(Default)]
-pub struct Redirected(Vec<(u16, u16)>);
+const END_OF_FILE: u8 = 0x1A;
 
-impl Redirected {
-    pub fn apply(
-        &mut self,
-        kernel: &mut Kernel,
-        pc: &mut Pc,
-        files: &Redirections,
-        piped_input: Option<Scratch>,
-        piped_output: Option<Scratch>,
-    ) -> Result<(), DosError> {
-        for (standard, pipe) in [(0, piped_input), (1, piped_output)] {
-            if let Some(pipe) = pipe {
-                let open = Open::file(Box::new(pipe), None, Mode::shared(Access::BOTH));
-                let handle = kernel.adopt(pc, open, true)?;
-                self.replace(kernel, pc, standard, handle)?;
-            }
-        }
-        if let Some(name) = &files.input {
-            let handle = plain(kernel.open(pc, &cp437::encode(name), 0, Disposition::Existing))?;
-            self.replace(kernel, pc, 0, handle)?;
-        }
-        if let Some(name) = &files.output {
-            let how = if files.append {
-                Disposition::Either
-            } else {
-                Disposition::Replace
-            };
-            let handle = plain(kernel.open(pc, &cp437::encode(name), 2, how))?;
-            self.replace(kernel, pc, 1, handle)?;
-            if let Open::File(open) = kernel.opened(pc, 1)? {
-                // What is added after a closing Ctrl-Z would never be read.
-                let (size, mut last) = (open.file.size()?, [0]);
-                open.file.read(size.saturating_sub(1), &mut last)?;
-                open.position = size.saturating_sub((last == [0x1A]).into());
-            }
-        }
-        Ok(())
+impl Step<'_> {
+    pub(super) fn use_pipe(&mut self, standard: u16, pipe: Scratch) -> Outcome {
+        let open = Open::file(Box::new(pipe), None, Mode::shared(Access::BOTH));
+        let handle = self.kernel.adopt(self.pc, open, true)?;
+        self.replace(standard, handle)
     }
 
-    fn replace(
-        &mut self,
-        kernel: &mut Kernel,
-        pc: &mut Pc,
-        standard: u16,
-        with: u16,
-    ) -> Result<(), DosError> {
+    pub(super) fn redirect_input(&mut self, name: &str) -> Outcome {
+        let handle = self
+            .kernel
+            .open(self.pc, &cp437::encode(name), 0, Disposition::Existing)?;
+        self.replace(0, handle)
+    }
+
+    pub(super) fn redirect_output(&mut self, name: &str, append: bool) -> Outcome {
+        let how = if append {
+            Disposition::Either
+        } else {
+            Disposition::Replace
+        };
+        let handle = self.kernel.open(self.pc, &cp437::encode(name), 2, how)?;
+        if append && let Open::File(open) = self.kernel.opened(self.pc, handle)? {
+            open.appends = true;
+            if let Err(error) = remove_end_mark(&mut *open.file) {
+                self.kernel.close(self.pc, handle)?;
+                return Err(error.into());
+            }
+        }
+        self.replace(1, handle)
+    }
+
+    fn replace(&mut self, standard: u16, with: u16) -> Outcome {
+        let (kernel, pc) = (&mut *self.kernel, &mut *self.pc);
         let replaced = kernel.duplicate(pc, standard, None).and_then(|spare| {
-            self.0.push((standard, spare));
+            self.shell.redirected.push((standard, spare));
             kernel.duplicate(pc, with, Some(standard))
         });
-        replaced.and(kernel.close(pc, with))
+        Ok(replaced.and(kernel.close(pc, with))?)
     }
 
-    pub fn undo(&mut self, kernel: &mut Kernel, pc: &mut Pc) {
-        while let Some((standard, spare)) = self.0.pop() {
+    pub(super) fn undo_redirections(&mut self) {
+        while let Some((standard, spare)) = self.shell.redirected.pop() {
             // These fail only if a program has overwritten the shell's table of handles.
-            let _ = kernel.duplicate(pc, spare, Some(standard));
-            let _ = kernel.close(pc, spare);
+            let _ = self.kernel.duplicate(self.pc, spare, Some(standard));
+            let _ = self.kernel.close(self.pc, spare);
         }
     }
 }
 
-/// The outcome of a call, for a command that cannot wait and try again.
-pub fn plain<T>(call: Call<T>) -> Result<T, DosError> {
-    call.map_err(|error| match error {
-        CallError::Failed(error) | CallError::Conflict(error) => error,
-        CallError::NotReturning(_) => DosError::AccessDenied,
-    })
+/// Takes off a closing Ctrl-Z, since what is added after one would never be read.
+fn remove_end_mark(file: &mut dyn File) -> Result<(), DosError> {
+    let Some(last) = file.size()?.checked_sub(1) else {
+        return Ok(());
+    };
+    let is_mark = |file: &mut dyn File| -> Result<bool, DosError> {
+        let mut tail = [0; 2];
+        Ok(file.read(last, &mut tail)? == 1 && tail[0] == END_OF_FILE)
+    };
+    if is_mark(file)? {
+        // Another node may be doing the same, and its first line must not be cut off.
+        file.lock(last, 1)?;
+        if is_mark(file)? {
+            file.resize(last)?;
+        }
+        file.unlock(last, 1)?;
+    }
+    Ok(())
 }

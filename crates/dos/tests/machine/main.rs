@@ -4,6 +4,7 @@ mod batch;
 mod code;
 mod confinement;
 mod console;
+mod file_commands;
 mod files;
 mod processes;
 mod rig;
