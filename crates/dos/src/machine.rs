@@ -16,7 +16,7 @@ use crate::outcome::{Failure, Status};
 use crate::pc::{NextStep, Pc};
 use crate::screen::Screen;
 use crate::shell::{Shell, encode_environment};
-use crate::spin::Watch;
+use crate::spin::{self, Watch};
 
 /// The instructions between two looks at the clock and the chips.
 const SLICE: u64 = 8_000;
@@ -147,8 +147,7 @@ impl Machine {
         if !interrupt && self.halted {
             return Some(Duration::MAX);
         }
-        if !interrupt && pc.idle.is_exhausted() {
-            pc.idle.rest();
+        if !interrupt && pc.idle.should_rest(|| spin::state(&pc.cpu, &pc.memory)) {
             let timed = std::mem::take(&mut self.timed);
             return Some(if timed {
                 pc.now() + TIMER_REST

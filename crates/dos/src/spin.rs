@@ -4,7 +4,9 @@
 //! fill a buffer. If its registers and all its memory come round to what they were, then nothing
 //! but an interrupt can get it out, and the machine may rest until there is one.
 
-use x86::{Cpu, Stop};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use x86::{Cpu, Memory, Stop};
 
 use crate::pc::Pc;
 
@@ -38,13 +40,20 @@ impl Watch {
         if !comes_round(pc)? {
             return Ok(false);
         }
-        let before = fingerprint(pc);
-        let spinning = comes_round(pc)? && fingerprint(pc) == before;
+        let before = fingerprint(&pc.memory);
+        let spinning = comes_round(pc)? && fingerprint(&pc.memory) == before;
         if spinning {
             self.pause = 1;
         }
         Ok(spinning)
     }
+}
+
+/// A number that changes whenever the registers or the memory do.
+pub fn state(cpu: &Cpu, memory: &Memory) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (cpu.ip(), registers(cpu), fingerprint(memory)).hash(&mut hasher);
+    hasher.finish()
 }
 
 fn comes_round(pc: &mut Pc) -> Result<bool, Stop> {
@@ -77,9 +86,9 @@ fn registers(cpu: &Cpu) -> ([u32; 8], [u16; 5]) {
 }
 
 /// A checksum in which order counts, in eight lanes so that the host can add them side by side.
-fn fingerprint(pc: &Pc) -> [[u64; 8]; 2] {
+fn fingerprint(memory: &Memory) -> [[u64; 8]; 2] {
     let (mut sums, mut totals) = ([0u64; 8], [0u64; 8]);
-    for block in pc.memory.bytes()[..CONVENTIONAL].as_chunks::<64>().0 {
+    for block in memory.bytes()[..CONVENTIONAL].as_chunks::<64>().0 {
         for (lane, word) in block.as_chunks::<8>().0.iter().enumerate() {
             sums[lane] = sums[lane].wrapping_add(u64::from_le_bytes(*word));
             totals[lane] = totals[lane].wrapping_add(sums[lane]);

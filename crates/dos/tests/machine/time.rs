@@ -1,6 +1,6 @@
 use dos::Clock;
 
-use crate::code::{BUFFER, Code, FOR_EVER, WHILE_NOT_ZERO, WHILE_ZERO, code};
+use crate::code::{BUFFER, Code, FOR_EVER, WHILE_ZERO, code};
 use crate::rig::{SECOND, start};
 
 /// PUSH 40; POP ES, which is the BIOS's data.
@@ -31,16 +31,37 @@ fn a_door_that_waits_runs_few_instructions_however_it_waits() {
     }
 }
 
+/// Looks at the line for ever, after each `gap` instructions. Half of those are `work`.
+fn poller(gap: u16, work: &[u8]) -> Vec<u8> {
+    const LOOP: u8 = 0xE2;
+    let round = |code: Code| {
+        code.cx(gap / 2)
+            .repeat(LOOP, |code| code.raw(work))
+            .fossil(0x0300)
+    };
+    code().si(BUFFER).repeat(FOR_EVER, round).exit(0)
+}
+
+/// INC DWORD [SI], which counts in memory, so the registers repeat.
+const COUNT: &[u8] = &[0x66, 0xFF, 0x04];
+const NOP: &[u8] = &[0x90];
+
 #[test]
 fn a_door_that_computes_is_never_put_to_sleep() {
-    // It counts in memory, so its registers repeat, and looks at the line now and then.
-    let count = |code: Code| code.repeat(WHILE_NOT_ZERO, |code| code.raw(&[0xFF, 0x04]));
-    let program = code()
-        .si(BUFFER)
-        .repeat(FOR_EVER, |code| count(code).fossil(0x0300));
-    let (_door, mut call) = start(program.exit(0));
-    call.run_for(SECOND / 50);
-    assert_eq!(call.sleeps, 0);
+    for gap in [600, 2_000, 5_000, 19_000, 60_000] {
+        let (_door, mut call) = start(poller(gap, COUNT));
+        call.run_for(SECOND / 20);
+        assert_eq!(call.sleeps, 0, "gap {gap}");
+    }
+}
+
+#[test]
+fn a_door_that_counts_its_polls_or_dawdles_between_them_still_sleeps() {
+    for (gap, work) in [(300, COUNT), (600, NOP), (5_000, NOP)] {
+        let (_door, mut call) = start(poller(gap, work));
+        call.run_for(5 * SECOND);
+        assert!(call.machine.instructions() < 4_000_000, "gap {gap}");
+    }
 }
 
 #[test]
