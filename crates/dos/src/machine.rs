@@ -96,7 +96,7 @@ impl Machine {
                 return Status::Ended(outcome.clone());
             }
             if let Some(until) = self.step() {
-                let until = until.min(self.pc.chips.timer.due());
+                let until = until.min(self.pc.chips.next_event());
                 return Status::Waiting { until };
             }
         }

@@ -89,6 +89,7 @@ impl Chips {
         if self.timer.has_fired(self.now) {
             self.pic.raise(0);
         }
+        self.uart.advance(self.now);
         if self.uart.has_risen(&self.line) {
             self.pic.raise(4);
         }
@@ -102,6 +103,12 @@ impl Chips {
             }
         }
         self.pic.next().is_some()
+    }
+
+    /// When a chip will next have something new for the program.
+    pub fn next_event(&self) -> Duration {
+        let byte = self.uart.next_arrival(&self.line);
+        self.timer.due().min(byte.unwrap_or(Duration::MAX))
     }
 
     /// The vector of the interrupt that the processor now takes.

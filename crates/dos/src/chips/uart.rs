@@ -1,5 +1,7 @@
 //! The UART of COM1: an 8250 that also admits to a 16550's FIFO, and sends at once.
 
+use std::time::Duration;
+
 use crate::line::Line;
 
 const RECEIVED: u8 = 1;
@@ -8,7 +10,15 @@ const MODEM_CHANGED: u8 = 8;
 /// A program that sees an empty transmitter may fill a whole FIFO without looking again.
 const FIFO: usize = 16;
 
+/// One byte at 38,400 bits a second. A door's interrupt handler has a small buffer, which a paste
+/// would overrun unless the door got to run between the bytes.
+const BYTE_TIME: Duration = Duration::from_micros(260);
+
 pub struct Uart {
+    /// How long it is until the next byte may arrive.
+    gap: Duration,
+    /// The clock's reading when that was worked out.
+    now: Duration,
     divisor: [u8; 2],
     enabled: u8,
     line_control: u8,
@@ -28,6 +38,8 @@ pub struct Uart {
 impl Uart {
     pub fn new() -> Self {
         Self {
+            gap: Duration::ZERO,
+            now: Duration::ZERO,
             divisor: [3, 0],
             enabled: 0,
             line_control: 3,
@@ -42,12 +54,22 @@ impl Uart {
         }
     }
 
+    pub fn advance(&mut self, now: Duration) {
+        self.gap = self.gap.saturating_sub(now.saturating_sub(self.now));
+        self.now = now;
+    }
+
+    /// When a byte that is being held back will arrive.
+    pub fn next_arrival(&self, line: &Line) -> Option<Duration> {
+        (line.waiting() > 0 && !self.gap.is_zero()).then(|| self.now + self.gap)
+    }
+
     fn is_looping(&self) -> bool {
         self.modem_control & 0x10 != 0
     }
 
     fn has_byte(&self, line: &Line) -> bool {
-        self.looped.is_some() || (!self.is_looping() && line.waiting() > 0)
+        self.looped.is_some() || (!self.is_looping() && line.waiting() > 0 && self.gap.is_zero())
     }
 
     /// The code of the most urgent interrupt, or 1 for none.
@@ -74,7 +96,7 @@ impl Uart {
             0 => {
                 if self.has_byte(line) {
                     self.last = self.looped.take().or_else(|| line.take()).unwrap_or(0);
-                    self.level = false;
+                    (self.level, self.gap) = (false, BYTE_TIME);
                 }
                 self.last
             }

@@ -118,8 +118,32 @@ fn the_uart_interrupts_a_sleeping_door_for_each_byte() {
     call.run_for(5 * SECOND);
     assert!(call.machine.instructions() < 2_000_000);
     call.machine.line().receive(b"hello");
-    call.step();
+    call.run_for(SECOND / 100);
     assert_eq!(call.output, b"hello");
+}
+
+#[test]
+fn the_uart_delivers_a_paste_at_38400_bits_a_second() {
+    let echo = code()
+        .input(0x3F8)
+        .raw(&[0xEE])
+        .out(0x20, 0x20)
+        .raw(&[0xCF]);
+    let program = code()
+        .hook(0x0C, echo)
+        .out(0x3F9, 1)
+        .out(0x3FC, 0x0B)
+        .out(0x21, 0xEC);
+    let (_door, mut call) = start(program.repeat(FOR_EVER, |code| code.raw(&[0xF4])).exit(0));
+    call.machine.line().receive(&[b'x'; 3000]);
+    call.run_for(SECOND / 4);
+    assert!(
+        (900..1000).contains(&call.output.len()),
+        "{}",
+        call.output.len()
+    );
+    call.run_for(SECOND);
+    assert_eq!(call.output.len(), 3000);
 }
 
 #[test]
