@@ -58,6 +58,7 @@ pub struct Machine {
     /// The program has read the timer's count since the machine last rested.
     timed: bool,
     moved: u64,
+    missing_program: Option<Failure>,
     ended: Option<Result<u8, Failure>>,
 }
 
@@ -82,6 +83,7 @@ impl Machine {
             halted: false,
             timed: false,
             moved: 0,
+            missing_program: None,
             ended: booted
                 .err()
                 .map(|error| Err(Failure::CannotLoad { program, error })),
@@ -123,6 +125,12 @@ impl Machine {
     /// What has been logged: calls that are not implemented, and commands that failed.
     pub fn notices(&self) -> &[String] {
         &self.pc.notices
+    }
+
+    /// The first program that any shell could not find or load. A batch file goes on past such a
+    /// line, so the command's own outcome may say that all went well.
+    pub fn missing_program(&self) -> Option<&Failure> {
+        self.missing_program.as_ref()
     }
 
     /// The reading of the machine's clock.
@@ -229,7 +237,12 @@ impl Machine {
             SHELL_NEXT => match self.shells.iter().position(|shell| shell.psp == kernel.psp) {
                 Some(at) => {
                     self.shells.truncate(at + 1);
-                    self.shells[at].step(kernel, pc)
+                    let shell = &mut self.shells[at];
+                    let next = shell.step(kernel, pc);
+                    if let Some(failure) = shell.missing_program.take() {
+                        self.missing_program.get_or_insert(failure);
+                    }
+                    next
                 }
                 None => NextStep::Crash("it jumped into a shell that has ended".into()),
             },

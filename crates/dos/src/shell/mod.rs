@@ -61,6 +61,8 @@ pub struct Shell {
     pub psp: u16,
     /// Why the shell could not start the first program that it was asked to, if it started none.
     pub failure: Option<Failure>,
+    /// The first program that it could not find or load, whatever else it ran.
+    pub missing_program: Option<Failure>,
     environment: Environment,
     sources: Vec<Source>,
     pending: Option<Pending>,
@@ -102,6 +104,7 @@ impl Shell {
         Self {
             psp: kernel.psp,
             failure: None,
+            missing_program: None,
             environment: parse::decode_environment(&environment),
             stays: once.is_none(),
             sources: vec![Source::Queue(

@@ -63,6 +63,7 @@ impl Step<'_> {
     }
 
     pub(super) fn fail(&mut self, failure: Failure) {
+        self.shell.missing_program.get_or_insert(failure.clone());
         if !self.shell.has_run && !self.shell.stays {
             self.shell.failure.get_or_insert(failure);
         }

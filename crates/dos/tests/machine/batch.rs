@@ -104,6 +104,23 @@ fn a_missing_program_is_a_failure_that_names_it() {
 }
 
 #[test]
+fn the_host_learns_of_a_missing_program_even_if_others_ran() {
+    let missing = Failure::NotFound("EXTERN".into());
+    for (batch, expected) in [
+        ("ok\nextern\nok", Some(&missing)),
+        ("command /c extern\nok", Some(&missing)),
+        ("share\nok", None),
+    ] {
+        let door = Door::new()
+            .with("ok.com", code().exit(0))
+            .with("go.bat", batch);
+        let mut call = door.call("go");
+        assert_eq!(call.finish(), Ok(0));
+        assert_eq!(call.machine.missing_program(), expected);
+    }
+}
+
+#[test]
 fn endless_batch_files_neither_grow_nor_burn() {
     let door = Door::new()
         .with("deep.bat", "@call deep")
