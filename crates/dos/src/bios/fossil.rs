@@ -56,8 +56,10 @@ impl Fossil {
                 pc.cpu.set_dx(55);
             }
             0x08 if line.send_room() == 0 => return NextStep::Blocked,
-            // Closing, flushing, purging, flow control and a break leave nothing to be done. The
-            // watchdog is the host's, which first gives the door time to save.
+            // XON/XOFF, the watchdog and stopping the transmitter are not there to be switched on.
+            0x0F if al & 0x09 != 0 => pc.log_missing_subfunction(0x14),
+            0x14 if al != 0 => pc.log_missing_subfunction(0x14),
+            // Closing, flushing, purging, RTS/CTS and a break leave nothing to be done.
             0x05 | 0x08 | 0x09 | 0x0F | 0x14 | 0x1A | 0x1D => {}
             0x0A => line.purge_input(),
             0x0B => {
@@ -83,6 +85,9 @@ impl Fossil {
             0x10 => {
                 let aborted = self.watches_for_abort && line.remove_any(&[0x03, 0x0B]);
                 self.watches_for_abort = al & 1 != 0;
+                if al & 2 != 0 {
+                    pc.log_missing_subfunction(0x14);
+                }
                 answer_poll(pc, aborted.into());
             }
             0x11 => screen::set_cursor(&mut pc.memory, Position::new(pc.cpu.dl(), pc.cpu.dh())),

@@ -29,7 +29,12 @@ pub fn serve(pc: &mut Pc) {
     let cursor = screen::cursor(memory);
     match (cpu.ah(), cpu.al()) {
         (0x00, 0x82 | 0x83) => {}
-        (0x00, 0..=3 | 7) => install(memory),
+        (0x00, 2 | 3) => install(memory),
+        // Forty columns and the monochrome card give a clear screen of the usual kind.
+        (0x00, 0 | 1 | 7) => {
+            install(memory);
+            pc.log_missing_subfunction(0x10);
+        }
         (0x01, _) => memory.write_u16(CURSOR_SHAPE, cpu.cx()),
         (0x02, _) => screen::set_cursor(memory, position(cpu.dx())),
         (0x03, _) => {

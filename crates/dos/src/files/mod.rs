@@ -152,6 +152,10 @@ pub trait File {
     fn append(&mut self, bytes: &[u8]) -> Result<usize, DosError> {
         self.write(self.size()?, bytes)
     }
+    /// Returns when all that was written would survive a loss of power.
+    fn commit(&mut self) -> Result<(), DosError> {
+        Ok(())
+    }
     fn size(&self) -> Result<u32, DosError>;
     /// Fails if another handle has locked any of the bytes that would come or go.
     fn resize(&mut self, size: u32) -> Result<(), DosError>;

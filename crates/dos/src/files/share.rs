@@ -142,6 +142,10 @@ impl File for SharedFile {
         written
     }
 
+    fn commit(&mut self) -> Result<(), DosError> {
+        self.file.sync_all().or(Err(DosError::GeneralFailure))
+    }
+
     fn size(&self) -> Result<u32, DosError> {
         Ok(self.metadata()?.len().min(LARGEST.into()) as u32)
     }

@@ -10,6 +10,7 @@ use crate::pc::Pc;
 const MOST_CLUSTERS: u16 = 0x7FFF;
 const SECTORS_IN_CLUSTER: u16 = 64;
 const SECTOR: u16 = 512;
+const HIDDEN_OR_SYSTEM: u8 = 0x06;
 
 impl Kernel {
     pub(super) fn directory_call(&mut self, pc: &mut Pc, function: u8) -> Call {
@@ -37,7 +38,12 @@ impl Kernel {
                     pc.cpu.set_cx(attributes.into());
                     pc.cpu.set_ax(attributes.into());
                 }
-                1 => self.files.set_read_only(&path(pc)?, pc.cpu.cl() & 1 != 0)?,
+                1 => {
+                    self.files.set_read_only(&path(pc)?, pc.cpu.cl() & 1 != 0)?;
+                    if pc.cpu.cl() & HIDDEN_OR_SYSTEM != 0 {
+                        pc.notice("hidden and system files are not implemented".into());
+                    }
+                }
                 _ => return Err(unknown_subfunction(pc)),
             },
             0x47 => {

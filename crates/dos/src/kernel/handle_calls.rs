@@ -5,6 +5,8 @@ use crate::files::{Disposition, DosError};
 use crate::pc::Pc;
 
 const READ_AND_WRITE: u8 = 2;
+/// The bit by which a device passes bytes on as they come.
+const RAW: u8 = 0x20;
 
 impl Kernel {
     pub(super) fn handle_call(&mut self, pc: &mut Pc, function: u8) -> Call {
@@ -30,10 +32,16 @@ impl Kernel {
             0x57 => return self.time_of_file(pc),
             0x5C => return self.lock(pc),
             0x67 => return Ok(self.widen_table(pc, handle)?),
-            // Nothing is buffered here, so other nodes already see all that was written.
-            _ => return Ok(self.opened(pc, handle).map(drop)?),
+            _ => return self.commit(pc),
         };
         pc.cpu.set_ax(answer);
+        Ok(())
+    }
+
+    fn commit(&mut self, pc: &Pc) -> Call {
+        if let Open::File(open) = self.opened(pc, pc.cpu.bx())? {
+            open.file.commit()?;
+        }
         Ok(())
     }
 
@@ -157,7 +165,13 @@ impl Kernel {
                 pc.cpu.set_dx(word);
             }
             // The serial port is always raw, and the console always reads by lines.
-            0x01 => drop(self.opened(pc, handle)?),
+            0x01 => match self.opened(pc, handle)? {
+                Open::Device(Device::Console) if pc.cpu.dl() & RAW != 0 => {
+                    pc.log_missing_subfunction(0x21)
+                }
+                Open::Device(_) => {}
+                Open::File(_) => return Err(DosError::InvalidFunction.into()),
+            },
             0x06 => {
                 let ready = self.is_ready(pc, handle)?;
                 pc.cpu.set_al(if ready { 0xFF } else { 0 });

@@ -200,7 +200,8 @@ impl Kernel {
             // There are no upper memory blocks to link in.
             (_, 2) => cpu.set_al(0),
             (_, 3) if cpu.bx() == 0 => {}
-            _ => return Err(DosError::InvalidFunction.into()),
+            (_, 3) => return Err(DosError::InvalidFunction.into()),
+            _ => return Err(unknown_subfunction(pc)),
         }
         Ok(())
     }

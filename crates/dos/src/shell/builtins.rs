@@ -78,14 +78,27 @@ impl Step<'_> {
                 let tasks = self.move_files(tail)?;
                 self.shell.tasks.extend(tasks);
             }
-            // The line has no speed to set, and the screen has one mode.
-            "MODE" => {}
+            "MODE" => self.mode(tail),
             _ => {
                 self.complain("Bad command or file name", name);
                 self.fail(Failure::NotFound(name.to_owned()));
             }
         }
         Ok(())
+    }
+
+    /// The line has no speed to set, and the screen has one mode.
+    fn mode(&mut self, tail: &str) {
+        let words = parse::words(&tail.to_ascii_uppercase());
+        match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [port, ..] if port.starts_with("COM") => {}
+            ["80" | "BW80" | "CO80"] | ["80" | "BW80" | "CO80", "25"] => {
+                screen::clear(&mut self.pc.memory, 7)
+            }
+            _ => self
+                .pc
+                .notice(format!("MODE {} is not implemented", words.join(" "))),
+        }
     }
 
     fn echo(&mut self, tail: &str) {

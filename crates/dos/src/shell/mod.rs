@@ -257,6 +257,7 @@ impl Step<'_> {
         // Redirections wait until the conditions have passed, so a false one empties no file.
         loop {
             match parse::statement(&line) {
+                Statement::Nothing if parse::is_redirected_remark(&line) => break,
                 Statement::Nothing => return,
                 Statement::If {
                     negated,

@@ -129,6 +129,14 @@ pub fn redirections(line: &str) -> (String, Redirections) {
     (command, found)
 }
 
+/// Whether a line is like `REM > FLAG`, which makes an empty file. Any other remark does nothing,
+/// so that a command which was commented out cannot empty the file that it wrote.
+pub fn is_redirected_remark(line: &str) -> bool {
+    let (command, found) = redirections(line);
+    let command = command.trim_matches(|ch| is_separator(ch) || ch == '@');
+    command.eq_ignore_ascii_case("REM") && found.output.is_some() && found.piped_to.is_none()
+}
+
 pub fn statement(line: &str) -> Statement {
     let line = line.trim_start_matches(|ch| is_separator(ch) || ch == '@');
     let end = line.find(|ch| is_separator(ch) || ch == '/');

@@ -132,3 +132,26 @@ fn endless_batch_files_neither_grow_nor_burn() {
     assert_eq!(call.run_for(SECOND), None);
     assert!(call.sleeps > 10);
 }
+
+#[test]
+fn only_an_empty_remark_makes_a_file() {
+    let batch = "@REM > FLAG\nrem game > log\n:: > log";
+    let door = Door::new().with("log", "kept").with("go.bat", batch);
+    door.call("go").finish().unwrap();
+    assert_eq!((&*door.read("FLAG"), &*door.read("log")), ("", "kept"));
+}
+
+#[test]
+fn settings_that_the_machine_does_not_have_are_reported() {
+    let batch = "attrib +h +r go.bat\nmode co40\nmode co80\nmode com1:38400,n,8,1";
+    let door = Door::new().with("go.bat", batch);
+    let mut call = door.call("go");
+    call.finish().unwrap();
+    assert_eq!(
+        call.machine.notices(),
+        [
+            "ATTRIB +H is not implemented",
+            "MODE CO40 is not implemented"
+        ]
+    );
+}

@@ -133,3 +133,41 @@ fn a_file_s_time_is_in_the_zone_of_the_machine_s_clock() {
     assert_eq!(file.modified(), Ok(local));
     assert_eq!(folders.entry(&path).unwrap().modified, local);
 }
+
+#[test]
+fn a_mode_that_the_machine_does_not_have_is_reported_once() {
+    for (vector, missing, present) in [
+        (0x14, 0x0F01, 0x0F02),
+        (0x14, 0x1401, 0x1400),
+        (0x14, 0x1002, 0x1001),
+        (0x10, 0x0001, 0x0003),
+        (0x10, 0x0007, 0x0002),
+        (0x21, 0x4401, 0x4400),
+        (0x21, 0x5805, 0x5800),
+    ] {
+        let program = [present, missing, missing]
+            .iter()
+            .fold(code(), |code, &ax| code.bx(0).dx(0x20).int(vector, ax));
+        let (_door, mut call) = start(program.exit(0));
+        assert_eq!(call.finish(), Ok(0));
+        assert_eq!(
+            call.machine.notices(),
+            [format!(
+                "INT {vector:02X} function {missing:04X} is not implemented"
+            )]
+        );
+    }
+}
+
+#[test]
+fn only_an_open_file_can_be_committed() {
+    let program = code()
+        .open("f", 0x3C00)
+        .write("x")
+        .dos(0x6800)
+        .report()
+        .bx(19)
+        .dos(0x6800)
+        .report();
+    assert_eq!(Door::new().run(program.exit(0)), [0, 6]);
+}
