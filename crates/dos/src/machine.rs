@@ -230,8 +230,14 @@ impl Machine {
                 if self.shells.len() == MOST_SHELLS {
                     return NextStep::Crash("it started too many shells".into());
                 }
-                self.shells
-                    .push(Shell::start(kernel, pc, self.command.take(), self.attended));
+                let shell = Shell::start(
+                    kernel,
+                    pc,
+                    self.command.take(),
+                    self.attended,
+                    self.shells.last(),
+                );
+                self.shells.push(shell);
                 NextStep::Continue
             }
             SHELL_NEXT => match self.shells.iter().position(|shell| shell.psp == kernel.psp) {

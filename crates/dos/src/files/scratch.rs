@@ -7,11 +7,13 @@ use chrono::NaiveDateTime;
 
 use super::{DosError, File, FileId};
 
-const LARGEST: usize = 256 * 1024;
-
 /// What passes through a pipe. Its clones share its bytes, and no other node can see it.
 #[derive(Clone, Default)]
 pub struct Scratch(Rc<RefCell<Vec<u8>>>);
+
+impl Scratch {
+    pub const LARGEST: usize = 256 * 1024;
+}
 
 impl File for Scratch {
     fn read(&mut self, offset: u32, buffer: &mut [u8]) -> Result<usize, DosError> {
@@ -23,8 +25,8 @@ impl File for Scratch {
     }
 
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<usize, DosError> {
-        let start = (offset as usize).min(LARGEST);
-        let end = (start + bytes.len()).min(LARGEST);
+        let start = (offset as usize).min(Self::LARGEST);
+        let end = (start + bytes.len()).min(Self::LARGEST);
         self.resize(self.size()?.max(end as u32))?;
         self.0.borrow_mut()[start..end].copy_from_slice(&bytes[..end - start]);
         Ok(end - start)
@@ -35,7 +37,9 @@ impl File for Scratch {
     }
 
     fn resize(&mut self, size: u32) -> Result<(), DosError> {
-        self.0.borrow_mut().resize((size as usize).min(LARGEST), 0);
+        self.0
+            .borrow_mut()
+            .resize((size as usize).min(Self::LARGEST), 0);
         Ok(())
     }
 

@@ -11,6 +11,7 @@ mod file_commands;
 mod parse;
 mod programs;
 mod redirect;
+mod sources;
 mod tasks;
 
 use std::collections::VecDeque;
@@ -20,31 +21,13 @@ use text::cp437;
 
 pub use parse::{Environment, encode_environment};
 
-use crate::files::{DosError, Scratch};
+use crate::files::Scratch;
 use crate::kernel::{CallError, Device, Kernel, Open};
 use crate::outcome::Failure;
 use crate::pc::{NextStep, Pc};
 use parse::{Condition, Statement};
+use sources::{Batch, Source};
 use tasks::Task;
-
-const DEEPEST: usize = 16;
-/// The most commands that FOR and pipes may have waiting.
-const MOST_QUEUED: usize = 4096;
-
-/// Where commands come from. The last source is read first.
-enum Source {
-    Batch(Batch),
-    /// Commands that are ready to run, last first.
-    Queue(Vec<String>),
-    /// A command that reads what the one before it wrote.
-    Pipe(String, Scratch),
-}
-
-struct Batch {
-    lines: Vec<String>,
-    next: usize,
-    arguments: Vec<String>,
-}
 
 /// What the shell is waiting for.
 enum Pending {
@@ -65,6 +48,7 @@ pub struct Shell {
     pub missing_program: Option<Failure>,
     environment: Environment,
     sources: Vec<Source>,
+    parents_memory: usize,
     pending: Option<Pending>,
     /// The command that is running, and what is left to do of it.
     line: String,
@@ -95,7 +79,13 @@ struct Step<'a> {
 impl Shell {
     /// Starts as the running process. The first shell is given its command, which may be longer
     /// than a PSP allows. The others find theirs after /C or /K.
-    pub fn start(kernel: &Kernel, pc: &Pc, first: Option<String>, attended: bool) -> Self {
+    pub fn start(
+        kernel: &Kernel,
+        pc: &Pc,
+        first: Option<String>,
+        attended: bool,
+        parent: Option<&Self>,
+    ) -> Self {
         let tail = cp437::decode(&kernel.tail(pc));
         let after = |switch| Some(tail[tail.to_ascii_uppercase().find(switch)? + 2..].to_owned());
         let once = first.clone().filter(|command| !command.trim().is_empty());
@@ -107,9 +97,8 @@ impl Shell {
             missing_program: None,
             environment: parse::decode_environment(&environment),
             stays: once.is_none(),
-            sources: vec![Source::Queue(
-                once.or_else(|| after("/K")).into_iter().collect(),
-            )],
+            sources: Vec::from_iter(once.or_else(|| after("/K")).map(Source::Line)),
+            parents_memory: parent.map_or(0, Self::memory),
             pending: None,
             line: String::new(),
             tasks: VecDeque::new(),
@@ -149,30 +138,8 @@ impl Step<'_> {
         self.pc.idle.file_call();
         self.pc.poll();
         match self.shell.sources.pop() {
-            Some(Source::Batch(mut batch)) => {
-                let Some(line) = batch.lines.get(batch.next) else {
-                    return Ok(());
-                };
-                let line = parse::expand(line, &batch.arguments, &self.shell.environment);
-                batch.next += 1;
-                self.shell.sources.push(Source::Batch(batch));
-                let shown = line.trim();
-                if self.shell.echoes && !shown.is_empty() && !shown.starts_with(['@', ':']) {
-                    self.say(&format!("{}{shown}", self.prompt()));
-                }
-                self.run(&line, None);
-                Ok(())
-            }
-            Some(Source::Queue(mut lines)) => match lines.pop() {
-                Some(line) => {
-                    self.shell.sources.push(Source::Queue(lines));
-                    self.run(&line, None);
-                    Ok(())
-                }
-                None => Ok(()),
-            },
-            Some(Source::Pipe(line, input)) => {
-                self.run(&line, Some(input));
+            Some(source) => {
+                self.run_from(source);
                 Ok(())
             }
             None if self.shell.stays && self.can_read() => {
@@ -270,7 +237,7 @@ impl Step<'_> {
                     items,
                     body,
                 } => {
-                    self.repeat(variable, &items, &body);
+                    self.start_loop(variable, &items, body);
                     return;
                 }
                 Statement::SyntaxError => {
@@ -325,38 +292,6 @@ impl Step<'_> {
                     None => self.files(text).is_ok(),
                 }
             }
-        }
-    }
-
-    fn repeat(&mut self, variable: char, items: &[String], body: &str) {
-        let values = items.iter().flat_map(|item| {
-            if !item.contains(['*', '?']) {
-                return vec![item.clone()];
-            }
-            let folder = &item[..item.rfind(['\\', ':']).map_or(0, |at| at + 1)];
-            let names = self
-                .files(item)
-                .unwrap_or_default()
-                .into_iter()
-                .filter_map(|p| p.name());
-            names.map(|name| format!("{folder}{name}")).collect()
-        });
-        let variable = format!("%{variable}");
-        let line = |value: String| parse::shorten(&body.replace(&variable, &value));
-        let mut lines: Vec<String> = values.take(MOST_QUEUED).map(line).collect();
-        lines.reverse();
-        self.push(Source::Queue(lines));
-    }
-
-    fn push(&mut self, source: Source) {
-        if self.shell.sources.len() < DEEPEST {
-            self.shell.sources.push(source);
-        } else {
-            self.shell.sources.clear();
-            self.complain(
-                &DosError::NoMemory.to_string(),
-                "batch files are nested too deeply",
-            );
         }
     }
 

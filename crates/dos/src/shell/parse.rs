@@ -56,7 +56,8 @@ pub fn lines(bytes: &[u8]) -> Vec<String> {
 }
 
 pub fn shorten(line: &str) -> String {
-    line.chars().take(LONGEST_LINE).collect()
+    let end = line.char_indices().nth(LONGEST_LINE);
+    line[..end.map_or(line.len(), |(at, _)| at)].to_owned()
 }
 
 /// The number of the line that holds a label. Only eight characters of a label count.

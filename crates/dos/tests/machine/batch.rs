@@ -121,7 +121,7 @@ fn the_host_learns_of_a_missing_program_even_if_others_ran() {
 }
 
 #[test]
-fn endless_batch_files_neither_grow_nor_burn() {
+fn endless_batch_files_are_stopped_or_put_to_sleep() {
     let door = Door::new()
         .with("deep.bat", "@call deep")
         .with("wait.bat", ":a\n@goto a");
