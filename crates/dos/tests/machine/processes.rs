@@ -142,12 +142,14 @@ fn a_pascal_program_gets_a_larger_overlay_buffer_from_spare_memory() {
     }
 }
 
-/// Runs whatever is there, and checks that the run gives control back in bounded time.
-fn survives(door: &Door) -> bool {
-    let mut call = door.call("t");
-    call.step();
-    call.machine.instructions() < 3_000_000
-}
+/// Calls that end the program, wait for a key, take over a vector or a PSP, or free its memory.
+const DISRUPTIVE: [(u8, &[u8]); 2] = [
+    (
+        0x21,
+        &[0x25, 0x26, 0x31, 0x3F, 0x49, 0x4A, 0x4B, 0x4C, 0x50, 0x55],
+    ),
+    (0x14, &[0x0E, 0x16, 0x17]),
+];
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -162,7 +164,20 @@ proptest! {
         for (at, byte) in changes {
             file[2 + usize::from(at) % 30] = byte;
         }
-        prop_assert!(survives(&Door::new().with("t.exe", file)));
+        let door = Door::new().with("t.exe", file).with("ok.com", code().exit(7));
+        let door = door.with("go.bat", "t\nok");
+        let mut call = door.call("go");
+        let outcome = call.step();
+        // A program that loads may do anything, but the host must get control back.
+        prop_assert!(call.machine.instructions() < 3_000_000);
+        if let Some(failure) = call.machine.missing_program() {
+            let is_refusal = matches!(
+                failure,
+                Failure::CannotLoad { error: DosError::InvalidFormat | DosError::NoMemory, .. }
+            );
+            prop_assert!(is_refusal, "{failure}");
+            prop_assert_eq!(outcome, Some(Ok(7)), "a refusal must leave DOS able to go on");
+        }
     }
 
     #[test]
@@ -171,8 +186,15 @@ proptest! {
             let (vector, functions) = [(0x21, 0x6D00), (0x10, 0x1D00), (0x14, 0x1C00)][usize::from(which % 3)];
             // The first calls of DOS wait for a key, which would end the test early.
             let ax = (ax % functions).max(if vector == 0x21 { 0x0D00 } else { 0x0300 });
+            let function = ax.to_be_bytes()[0];
+            if DISRUPTIVE.iter().any(|(of, list)| *of == vector && list.contains(&function)) {
+                return code;
+            }
+            // PUSH 5000; POP DS; PUSH DS; POP ES keeps every buffer away from the program.
+            let code = code.raw(&[0x68, 0x00, 0x50, 0x1F, 0x1E, 0x07]);
             code.bx(bx).cx(cx).dx(dx).si(si).di(di).int(vector, ax)
         });
-        prop_assert!(survives(&Door::new().with("t.com", program.exit(0))));
+        let (_door, mut call) = start(program.exit(42));
+        prop_assert_eq!(call.finish(), Ok(42));
     }
 }
