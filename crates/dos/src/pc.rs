@@ -15,7 +15,8 @@ const MOST_NOTICES: usize = 100;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NextStep {
     Continue,
-    /// The service cannot finish yet. It is called again after the next tick, key or change on the line.
+    /// The service cannot finish yet. It is called again after the next tick, key or change
+    /// on the line.
     Blocked,
     /// The same, but it is called again by this time at the latest.
     Until(Duration),

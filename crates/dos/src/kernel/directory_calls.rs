@@ -128,7 +128,8 @@ impl Kernel {
         self.despite_own_handles(from, |files| files.rename(from, to))
     }
 
-    /// Doors forget to close files, and DOS lets a program delete or rename one that only it has open.
+    /// Doors forget to close files, and DOS lets a program delete or rename one that only it
+    /// has open.
     fn despite_own_handles<T>(&mut self, path: &Path, change: impl FnOnce(&dyn Files) -> T) -> T {
         let id = self.id_of(path);
         self.table.on(id).for_each(|own| own.file.suspend_mode());

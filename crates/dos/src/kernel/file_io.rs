@@ -72,7 +72,7 @@ impl Kernel {
         }
     }
 
-    /// Writes for a program. While the line is full the call waits, and then goes on from where it was.
+    /// Writes for a program. While the line is full the call waits, and later goes on.
     pub(super) fn write(&mut self, pc: &mut Pc, handle: u16, bytes: &[u8]) -> Call<usize> {
         if !matches!(self.opened(pc, handle)?, Open::Device(Device::Serial)) {
             return self.write_part(pc, handle, bytes);
