@@ -56,6 +56,7 @@ impl Delay {
         }
         let now = pc.now();
         if !self.sleeping {
+            pc.idle.pause();
             // Oversleeping a little is made up for, so that a long delay keeps true time.
             let late = now.saturating_sub(self.due) > Duration::from_millis(5);
             self.due = if late { now } else { self.due } + Duration::from_millis(1);

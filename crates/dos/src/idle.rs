@@ -32,12 +32,17 @@ const POLL: u64 = 60;
 const FILE_CALL: u64 = 500;
 /// A program that says it is idle is soon believed.
 const YIELD: u64 = 3_000;
+/// A millisecond of a program's own pause gives back this much of its allowance.
+const PAUSE_CREDIT: u64 = 10_000;
+/// After this many such milliseconds with no progress, the program is at a prompt.
+const CREDITED_PAUSES: u32 = 3_000;
 const REMEMBERED: usize = 64;
 
 pub struct Idle {
     least: u64,
     spent: u64,
     rests: u32,
+    pauses: u32,
     last_poll: u64,
     exhausted: bool,
     /// The places in files that were last read or written.
@@ -62,6 +67,7 @@ impl Idle {
             },
             spent: 0,
             rests: 0,
+            pauses: 0,
             last_poll: 0,
             exhausted: false,
             places: Vec::new(),
@@ -91,9 +97,18 @@ impl Idle {
         self.poll(instructions);
     }
 
+    /// The program paused for a millisecond. It may be counting such pauses to time a short wait,
+    /// as LORD does for the terminal's answer, and rests on top would make that wait far longer.
+    pub fn pause(&mut self) {
+        if self.pauses < CREDITED_PAUSES {
+            self.pauses += 1;
+            self.spent = self.spent.saturating_sub(PAUSE_CREDIT);
+        }
+    }
+
     pub fn progress(&mut self) {
         self.renew_allowance();
-        (self.rests, self.computed) = (0, 0);
+        (self.rests, self.pauses, self.computed) = (0, 0, 0);
     }
 
     pub fn file_call(&mut self) {

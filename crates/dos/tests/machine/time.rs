@@ -5,6 +5,13 @@ use crate::rig::{SECOND, start};
 
 /// PUSH 40; POP ES, which is the BIOS's data.
 const BIOS_DATA: &[u8] = &[0x6A, 0x40, 0x07];
+/// The loop in Turbo Pascal 7's `Delay`.
+const DELAY_LOOP: &[u8] = b"\x2D\x01\x00\x83\xDA\x00\x72\x05\x26\x3A\x1D\x74\xF3\xC3";
+
+/// Calls that loop through SI, with BL holding the byte at ES:DI.
+fn call_loop(code: Code) -> Code {
+    code.raw(&[0x26, 0x8A, 0x1D, 0xFF, 0xD6])
+}
 
 #[test]
 fn a_door_that_waits_runs_few_instructions_however_it_waits() {
@@ -131,11 +138,8 @@ fn the_day_turns_at_midnight() {
 
 #[test]
 fn pascal_s_delay_neither_overflows_nor_burns() {
-    let wait = b"\x2D\x01\x00\x83\xDA\x00\x72\x05\x26\x3A\x1D\x74\xF3\xC3";
-    // The loop is called through SI, with BL holding the byte at ES:DI.
-    let call_loop = |code: Code| code.raw(&[0x26, 0x8A, 0x1D, 0xFF, 0xD6]);
     let program = code()
-        .with(Code::si, wait)
+        .with(Code::si, DELAY_LOOP)
         .raw(BIOS_DATA)
         .di(0x6C)
         .ax(0xFFE4)
@@ -152,4 +156,19 @@ fn pascal_s_delay_neither_overflows_nor_burns() {
     assert_eq!(call.finish(), Ok(0));
     assert!((1975..2025).contains(&call.clock.elapsed().as_millis()));
     assert!(call.machine.instructions() < 100_000 && call.sleeps < 150);
+}
+
+#[test]
+fn a_short_wait_that_is_counted_in_delays_keeps_time_and_a_long_one_rests() {
+    let pass = |code: Code| call_loop(code.ax(0xFFFF).dx(0)).int(0x2F, 0x1680);
+    let program = code().with(Code::si, DELAY_LOOP).raw(BIOS_DATA).di(0);
+    let program = program.cx(1000).repeat(0xE2, pass).send();
+    let (_door, mut call) = start(program.repeat(FOR_EVER, pass).exit(0));
+    call.run_for(SECOND * 11 / 10);
+    assert_eq!(call.output.len(), 1);
+
+    call.run_for(10 * SECOND);
+    let before = call.sleeps;
+    call.run_for(5 * SECOND);
+    assert!(call.sleeps - before < 100);
 }
