@@ -59,7 +59,7 @@ impl Mode {
 
     /// Reads the mode byte of an open call.
     ///
-    /// Only the low two bits give the access, since some doors set the reserved third.
+    /// Only the low two bits give the access, since the third is reserved.
     /// Compatibility mode denies nothing, as between tasks on one multitasking PC.
     pub fn from_bits(bits: u8) -> Result<Self, DosError> {
         let access = match bits & 3 {

@@ -20,6 +20,11 @@ impl Kernel {
 
     /// Opens a file or a device, and returns its handle.
     pub fn open(&mut self, pc: &mut Pc, text: &[u8], bits: u8, how: Disposition) -> Call<u16> {
+        // Access 4 is reserved. LORD uses it to read, and its set-up program to write as well.
+        if bits & 7 == 4 {
+            let both = self.open(pc, text, bits & !7 | 2, how);
+            return both.or_else(|_| self.open(pc, text, bits & !7, how));
+        }
         let mode = Mode::from_bits(bits)?;
         self.free_handle(pc)?;
         // A device's name may end in a colon.

@@ -9,10 +9,10 @@ use crate::code::{BUFFER, Code, WHILE_NO_CARRY, code};
 use crate::rig::{Door, start};
 
 #[test]
-fn names_match_in_any_case_and_mode_44_reads() {
+fn names_match_in_any_case() {
     let door = Door::new().with("Data/MiXed.dAt", "hello");
     let program = code()
-        .open("DATA\\mixed.DAT", 0x3D44)
+        .open("DATA\\mixed.DAT", 0x3D40)
         .cx(9)
         .dx(BUFFER)
         .dos(0x3F00)
@@ -22,6 +22,17 @@ fn names_match_in_any_case_and_mode_44_reads() {
     assert_eq!(door.run(program.exit(0)), b"\x05hello\x05");
     assert_eq!(door.read("Data/MiXed.dAt"), "new");
     assert_eq!(fs::read_dir(door.path("Data")).unwrap().count(), 1);
+}
+
+#[test]
+fn mode_44_reads_and_also_writes_unless_the_file_is_read_only() {
+    let door = Door::new().with("f", "ab");
+    let read = |code: Code| code.cx(1).dx(BUFFER).dos(0x3F00).send_memory(BUFFER, 1);
+    let change = |code: Code, text| read(code.open("f", 0x3D44)).write(text).report();
+    assert_eq!(door.run(change(code(), "x").exit(0)), b"a\0");
+    let protect = code().cx(1).on("f", 0x4301);
+    assert_eq!(door.run(change(protect, "y").exit(0)), b"a\x05");
+    assert_eq!(door.read("f"), "ax");
 }
 
 #[test]
