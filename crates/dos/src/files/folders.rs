@@ -202,8 +202,8 @@ impl Files for Folders {
         };
         let mut file = SharedFile::claim(file?, mode, self.zone)?;
         // Emptying must wait until it is known that no other node denies it.
-        if how == Disposition::Replace && place.found.is_some() {
-            file.resize(0)?;
+        if how == Disposition::Replace {
+            file.begin_rewrite()?;
         }
         Ok(Box::new(file))
     }

@@ -7,6 +7,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::os::unix::fs::{FileExt, MetadataExt};
+use std::time::Duration;
 
 use chrono::NaiveDateTime;
 use nix::errno::Errno;
@@ -20,6 +21,10 @@ const READING: off_t = off_t::MAX - 8;
 const WRITING: off_t = READING + 1;
 const DENYING_READ: off_t = READING + 2;
 const DENYING_WRITE: off_t = READING + 3;
+/// The handle has emptied the file, and has yet to write to it.
+const REWRITING: off_t = READING + 4;
+/// A file that has been empty for this long is meant to be.
+const LONGEST_REWRITE: Duration = Duration::from_secs(1);
 
 /// The size at which a FAT file is full.
 const LARGEST: u32 = i32::MAX as u32;
@@ -29,6 +34,7 @@ pub struct SharedFile {
     file: fs::File,
     mode: Mode,
     zone: Zone,
+    is_rewriting: bool,
     locks: Vec<(u32, u32)>,
 }
 
@@ -40,6 +46,7 @@ impl SharedFile {
             file,
             mode,
             zone,
+            is_rewriting: false,
             locks,
         };
         let marks = [
@@ -59,6 +66,25 @@ impl SharedFile {
             return Err(DosError::SharingViolation);
         }
         Ok(this)
+    }
+
+    /// Empties the file. Doors save by doing this and then writing, with no lock, so a node that
+    /// reads in between is made to wait.
+    pub fn begin_rewrite(&mut self) -> Result<(), DosError> {
+        self.is_rewriting = self.set(libc::F_RDLCK, (REWRITING, 1)).is_ok();
+        self.resize(0)
+    }
+
+    /// Whether a read that found nothing at `offset` only came in the middle of a rewrite.
+    fn was_too_early(&self, offset: u32) -> Result<bool, DosError> {
+        let is_marked = self.is_held((REWRITING, 1));
+        let metadata = self.metadata()?;
+        let age = metadata
+            .modified()
+            .ok()
+            .and_then(|time| time.elapsed().ok());
+        let is_recent = age.is_some_and(|age| age < LONGEST_REWRITE);
+        Ok((is_marked && is_recent) || metadata.len() > offset.into())
     }
 
     fn metadata(&self) -> Result<fs::Metadata, DosError> {
@@ -114,13 +140,24 @@ impl SharedFile {
 impl File for SharedFile {
     fn read(&mut self, offset: u32, buffer: &mut [u8]) -> Result<usize, DosError> {
         self.check_unlocked(offset, buffer.len())?;
-        (self.file.read_at(buffer, offset.into())).or(Err(DosError::GeneralFailure))
+        let count = self
+            .file
+            .read_at(buffer, offset.into())
+            .or(Err(DosError::GeneralFailure))?;
+        if count == 0 && !buffer.is_empty() && self.was_too_early(offset)? {
+            return Err(DosError::LockViolation);
+        }
+        Ok(count)
     }
 
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<usize, DosError> {
         self.check_unlocked(offset, bytes.len())?;
         let room = bytes.len().min(LARGEST.saturating_sub(offset) as usize);
-        match self.file.write_at(&bytes[..room], offset.into()) {
+        let written = self.file.write_at(&bytes[..room], offset.into());
+        if std::mem::take(&mut self.is_rewriting) {
+            self.release((REWRITING, 1))?;
+        }
+        match written {
             Ok(count) => Ok(count),
             Err(error) => match error.kind() {
                 ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {

@@ -1,6 +1,7 @@
 //! Two machines in one process share nothing but the host's locks, just as two processes do.
 
 use std::sync::Barrier;
+use std::time::SystemTime;
 use std::{fs, thread};
 
 use dos::{Clock, Files, Path};
@@ -180,4 +181,39 @@ fn of_two_nodes_that_rename_onto_one_name_only_one_succeeds() {
         node("B") + other.join().unwrap()
     });
     assert_eq!(wins, ROUNDS);
+}
+
+#[test]
+fn a_read_waits_for_a_node_that_is_writing_the_file_afresh() {
+    for name in ["player.dat", "NEW.DAT"] {
+        let first = code().open(name, 0x3C00).fossil(0x0200).write("new");
+        let second = code()
+            .open(name, 0x3D40)
+            .cx(3)
+            .dx(BUFFER)
+            .dos(0x3F00)
+            .send_memory(BUFFER, 3);
+        let (door, mut a, mut b) = two_nodes(first, second);
+        // The wait is bounded by the file's age, which is in real time.
+        let file = fs::File::open(door.path(name)).unwrap();
+        file.set_modified(SystemTime::now()).unwrap();
+        assert_eq!(b.step(), None);
+        a.machine.line().receive(b" ");
+        a.run_for(SECOND);
+        assert_eq!((b.finish(), &*b.output), (Ok(0), &b"new"[..]));
+    }
+}
+
+#[test]
+fn a_file_that_another_node_leaves_empty_reads_as_empty() {
+    let second = code()
+        .open("player.dat", 0x3D40)
+        .cx(3)
+        .dx(BUFFER)
+        .dos(0x3F00)
+        .send();
+    let (door, _a, mut b) = two_nodes(code().open("player.dat", 0x3C00), second);
+    let file = fs::File::open(door.path("player.dat")).unwrap();
+    file.set_modified(SystemTime::now() - 2 * SECOND).unwrap();
+    assert_eq!((b.finish(), &*b.output), (Ok(0), &[0][..]));
 }
