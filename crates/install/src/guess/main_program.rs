@@ -1,0 +1,90 @@
+//! Telling a door from the tools that come with it.
+
+use crate::archive;
+use crate::program::{self, Kind, mentions};
+use crate::tree::{Tree, stem_and_extension};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    SetUp,
+    Maintenance,
+    OtherTool,
+    Game,
+}
+
+/// Parts of a name that give a program's role away.
+const ROLES: [(Role, &[&str]); 3] = [
+    (Role::SetUp, &["INSTALL", "SETUP", "CFG", "CONF"]),
+    (Role::Maintenance, &["MAINT", "MNT", "EVENT"]),
+    (
+        Role::OtherTool,
+        &[
+            "EDIT", "RESET", "REGIST", "CONV", "UPGR", "UPDATE", "UTIL", "MAKE", "VIEW", "README",
+            "BRUN", "BNU", "X00", "SHARE", "UNZIP", "RTM", "DOS4GW", "DPMI",
+        ],
+    ),
+];
+
+fn role(name: &str) -> Role {
+    let fits = |(_, parts): &&(Role, &[&str])| parts.iter().any(|part| name.contains(part));
+    ROLES
+        .iter()
+        .find(fits)
+        .map_or(Role::Game, |(role, _)| *role)
+}
+
+/// The programs at the top that have names which DOS can run.
+fn programs(tree: &Tree) -> impl Iterator<Item = (&str, &[u8])> {
+    tree.top_files().filter(|(name, _)| {
+        let (stem, extension) = stem_and_extension(name);
+        let is_plain = |ch: char| ch.is_ascii_alphanumeric() || "_-!#$&~".contains(ch);
+        let is_short = (1..=8).contains(&stem.len()) && stem.chars().all(is_plain);
+        is_short && matches!(extension, "EXE" | "COM")
+    })
+}
+
+fn dos_programs(tree: &Tree) -> impl Iterator<Item = (&str, &[u8])> {
+    let for_dos = programs(tree).filter(|(_, bytes)| program::kind(bytes) != Kind::Foreign);
+    for_dos.filter(|(_, bytes)| !archive::is_zip(bytes))
+}
+
+pub(crate) fn has_likely_program(tree: &Tree) -> bool {
+    dos_programs(tree).any(|(name, _)| role(name) == Role::Game)
+}
+
+/// The programs that seem to have a role, other than `main`.
+pub(super) fn with_role(tree: &Tree, wanted: Role, main: &str) -> Vec<String> {
+    let names = dos_programs(tree).map(|(name, _)| name.to_owned());
+    (names.filter(|name| name != main && role(name) == wanted)).collect()
+}
+
+pub(super) fn choose(tree: &Tree, label: &str) -> Result<String, String> {
+    let likelihood = |(name, bytes): &(&str, &[u8])| {
+        let stem = stem_and_extension(name).0;
+        let overlay = tree.file(&format!("{stem}.OVR"));
+        let reads = |file| mentions(bytes, file) || overlay.is_some_and(|it| mentions(it, file));
+        let signs = [
+            reads("DOOR.SYS") || reads("DORINFO"),
+            label.starts_with(stem),
+            overlay.is_some(),
+        ];
+        let signs = signs.into_iter().filter(|sign| *sign).count();
+        (role(name) == Role::Game, signs, bytes.len())
+    };
+    if let Some((name, _)) = dos_programs(tree).max_by_key(likelihood) {
+        return Ok(name.to_owned());
+    }
+    let foreign = programs(tree).find(|(_, bytes)| program::kind(bytes) == Kind::Foreign);
+    let deeper = tree.entries().find(|entry| {
+        entry.path.contains('/') && entry.path.to_ascii_uppercase().ends_with(".EXE")
+    });
+    Err(match (foreign, deeper) {
+        (Some((name, _)), _) => format!("{name} is a program for Windows or OS/2, not for DOS"),
+        (_, Some(entry)) => format!(
+            "it has no DOS program at its top; add the folder that the door is in, as {} may be",
+            entry.path
+        ),
+        _ => "it holds no DOS program: an .EXE or .COM file with a name of up to eight letters"
+            .to_owned(),
+    })
+}

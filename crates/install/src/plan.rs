@@ -1,0 +1,131 @@
+//! A door that is set up in memory, and all that there is to say about it.
+
+use dropfile::Format;
+
+use crate::door::{Door, Runtime, Site};
+use crate::error::Error;
+use crate::program::{self, Kind};
+use crate::tree::{Content, REPLACED, Tree};
+use crate::write::{self, Maker, Written};
+
+/// An installation that is ready to be written.
+pub struct Plan {
+    /// The door's section of the config.
+    pub door: Door,
+    /// How the door was set up, and what was left out or left alone, as sentences.
+    pub notes: Vec<String>,
+    /// The parts of an `install-xtrn.ini` that had no effect.
+    pub unused: Vec<String>,
+    /// What the sysop still has to do, in order.
+    pub steps: Vec<String>,
+    /// The set-up files: batch files, node files and the like.
+    pub set_up_files: Vec<String>,
+    /// The files whose earlier versions go to [`REPLACED`].
+    pub replaced: Vec<String>,
+    pub(crate) site: Site,
+    pub(crate) tree: Tree,
+}
+
+impl Plan {
+    pub(crate) fn new(site: Site, tree: Tree, notes: Vec<String>) -> Self {
+        Self {
+            door: Door::default(),
+            notes,
+            unused: Vec::new(),
+            steps: Vec::new(),
+            set_up_files: Vec::new(),
+            replaced: Vec::new(),
+            site,
+            tree,
+        }
+    }
+
+    /// How many files are new to the door's folder.
+    pub fn new_files(&self) -> usize {
+        let new = self.tree.entries().filter(|entry| !entry.on_disk);
+        new.filter(|it| it.content != Content::Folder).count()
+    }
+
+    /// Writes the door's folder. A failure leaves it as it was.
+    pub fn write(&self, maker: Maker) -> Result<Written, Error> {
+        write::write(&self.tree, &self.site.folder, maker)
+    }
+
+    /// Writes a set-up file at the top of the door's folder.
+    pub(crate) fn put(&mut self, name: &str, bytes: Vec<u8>) -> Result<(), String> {
+        if self.tree.has(name) && self.tree.file(name) != Some(&bytes) {
+            self.replaced.push(name.to_owned());
+        }
+        self.set_up_files.push(name.to_owned());
+        self.tree.put(name, bytes)
+    }
+
+    /// Writes a set-up file as DOS text.
+    pub(crate) fn put_lines(
+        &mut self,
+        name: &str,
+        lines: &[impl AsRef<str>],
+    ) -> Result<(), String> {
+        self.put(name, dos_text(lines))
+    }
+
+    /// A door that finds an old drop file in its own folder may take every caller for that one.
+    pub(crate) fn set_drop_files_aside(&mut self) -> Result<(), String> {
+        let names = self.tree.top_files().map(|(name, _)| name.to_owned());
+        let stale: Vec<_> = (names.filter(|name| Format::of(name.as_ref()).is_some())).collect();
+        for name in stale {
+            self.tree.set_aside(&name)?;
+            self.replaced.push(name);
+        }
+        Ok(())
+    }
+
+    /// Picks the runtime that the door's main program needs.
+    pub(crate) fn choose_runtime(&mut self, program: &str) {
+        if self.tree.file(program).map(program::kind) == Some(Kind::ProtectedMode) {
+            self.door.runtime = Runtime::Dosbox;
+            self.steps.push(format!(
+                "{program} needs protected mode, so it runs under DOSBox, for one caller at a \
+                 time. Install dosbox, and load any FOSSIL or SHARE program that the door needs \
+                 at the top of its batch file. Or use a real-mode build of the door."
+            ));
+        }
+    }
+
+    /// The command by which the sysop runs one of the door's programs, in backquotes.
+    pub(crate) fn console(&self, command: &str) -> String {
+        format!("`doorsrv doors console {} {command}`", self.site.name)
+    }
+
+    /// The board runs maintenance on Mondays only.
+    pub(crate) fn ask_for_daily_maintenance(&mut self) {
+        self.steps.push(format!(
+            "The door wants its maintenance daily, and doorsrv runs it on Mondays. For the other \
+             days, add to cron: `0 0 * * 0,2-6 doorsrv doors maintain {}`",
+            self.site.name
+        ));
+    }
+
+    /// Makes what came from the door's files safe to show, and drops what DOSBox cannot do.
+    pub(crate) fn finish(&mut self) {
+        if self.door.runtime == Runtime::Dosbox {
+            self.door.max_callers = Some(1);
+            self.door.cleanup.clear();
+            self.door.old_paths.clear();
+        }
+        if !self.replaced.is_empty() {
+            let names = self.replaced.join(", ");
+            (self.notes).push(format!("The earlier {names} went to {REPLACED}."));
+        }
+        let lists = [&mut self.notes, &mut self.unused, &mut self.steps];
+        let lines = lists.into_iter().flatten();
+        for line in lines.chain([&mut self.door.title, &mut self.door.blurb]) {
+            *line = text::clean(line);
+        }
+    }
+}
+
+pub(crate) fn dos_text(lines: &[impl AsRef<str>]) -> Vec<u8> {
+    let encoded = lines.iter().map(|line| text::cp437::encode(line.as_ref()));
+    (encoded.flat_map(|line| [line, b"\r\n".to_vec()]).flatten()).collect()
+}
