@@ -5,7 +5,7 @@ use dropfile::Format;
 use crate::plan::{Plan, dos_text};
 
 /// A drop file's name in the node's folder.
-pub(crate) fn drop_name(format: Format) -> String {
+pub fn drop_name(format: Format) -> String {
     match format {
         Format::DorInfo => "DORINFO1.DEF".to_owned(),
         other => other.to_string(),

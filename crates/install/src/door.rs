@@ -39,6 +39,8 @@ pub struct Door {
     pub max_callers: Option<u32>,
     /// Whether the door's last screen should wait for a key.
     pub pause: bool,
+    /// How long it may take to finish after a hang-up, if the usual time is too short.
+    pub hangup_seconds: Option<u32>,
     /// Runs after each visit.
     pub cleanup: Vec<String>,
     pub maintenance: Vec<String>,

@@ -24,6 +24,7 @@ mod tree;
 mod unpack;
 mod write;
 
+pub use batch::drop_name;
 pub use door::{Door, Runtime, Site};
 pub use error::Error;
 pub use package::Package;

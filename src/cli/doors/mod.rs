@@ -1,5 +1,6 @@
 //! `doorsrv doors`: looking after external doors.
 
+mod add;
 mod console;
 
 use anyhow::Result;
@@ -15,12 +16,15 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Install a DOS door from its archive or folder
+    Add(add::Args),
     /// Run a DOS door's set-up program, or a DOS prompt, in this terminal
     Console(console::Args),
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
     match args.command {
+        Command::Add(args) => add::run(home, &args),
         Command::Console(args) => block_on(console::run(home, args)),
     }
 }

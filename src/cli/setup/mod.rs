@@ -16,7 +16,7 @@ use super::output;
 use crate::config::{Config, Service};
 use crate::home::Home;
 use crate::ids::NodeId;
-use draft::{Change, Draft, Target};
+pub(super) use draft::{Change, Draft, Target};
 
 #[derive(clap::Args)]
 #[command(after_help = "With any flag but --node and --dry-run, no questions are asked.")]

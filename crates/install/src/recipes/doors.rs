@@ -14,6 +14,7 @@ const USUAL: Recipe = Recipe {
     archives: &[],
     drop_file: Format::DoorSys,
     nodes: NODES,
+    hangup_seconds: None,
     start: Start::Lines(&[]),
     node_files: |_| Ok(()),
     leftovers: &[],
@@ -107,8 +108,10 @@ pub(super) static ALL: &[Recipe] = &[
         title: "Usurper",
         blurb: "Brave the dungeons and seize the throne",
         marks: &["USURPER.EXE"],
+        // The day's first call runs the maintenance, which a hang-up must not cut short.
+        hangup_seconds: Some(120),
         start: Start::Lines(&[r"USURPER.EXE /N%1 /PD:\"]),
-        node_files: node_files::usurper,
+        node_files: |plan| control::connect(plan, "USURP.CTL"),
         first_runs: &[FirstRun {
             makes: "DATA/NPCS.DAT",
             purpose: "Choose Reset Game in the editor",

@@ -25,6 +25,7 @@ pub(crate) struct Recipe {
     pub archives: &'static [(&'static str, &'static str)],
     drop_file: Format,
     nodes: u32,
+    hangup_seconds: Option<u32>,
     start: Start,
     /// Writes the files that tell the door about its nodes.
     node_files: fn(&mut Plan) -> Result<(), String>,
@@ -72,6 +73,7 @@ impl Recipe {
         plan.door.blurb = self.blurb.to_owned();
         plan.door.drop_file = Some(self.drop_file);
         plan.door.max_callers = Some(self.nodes);
+        plan.door.hangup_seconds = self.hangup_seconds;
         plan.choose_runtime(self.marks[0]);
         self.write_batch_files(plan)?;
         (self.node_files)(plan)?;

@@ -66,18 +66,6 @@ fn pascal_string(text: &str, capacity: usize) -> Vec<u8> {
     bytes
 }
 
-pub(super) fn usurper(plan: &mut Plan) -> Outcome {
-    // Archives lose empty folders and files, and the game does not make these.
-    for folder in ["DATA", "DOCS", "NODE", "SCORES"] {
-        plan.tree.add(Entry::new(folder, Content::Folder))?;
-    }
-    if plan.tree.has("DATA/NPCS.DAT") {
-        let players = Entry::new("DATA/USERS.DAT", Content::File(Vec::new()));
-        plan.tree.add(players)?;
-    }
-    control::connect(plan, "USURP.CTL")
-}
-
 pub(super) fn exitilus(plan: &mut Plan) -> Outcome {
     plan.tree.add(Entry::new("PNEWS", Content::Folder))?;
     // After the drop file come two paths, three bytes and the locked speed, all best left unset.
