@@ -4,6 +4,7 @@ mod accounts;
 mod arcade;
 mod config;
 mod console;
+mod doors_add;
 mod dos_doors;
 mod drop_files;
 mod event;

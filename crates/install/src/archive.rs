@@ -64,13 +64,19 @@ pub(crate) fn read(
 
 const UNPACK_IT: &str = "unpack it yourself, and add the folder";
 
-fn not_zip(bytes: &[u8], why: &ZipError) -> String {
+/// What to say about an archive of a kind that we cannot unpack.
+pub(crate) fn other_kind(bytes: &[u8]) -> Option<String> {
     let has_mark = |(mark, end, _): &&(&[u8], usize, &str)| {
         let start = bytes.get(..*end).unwrap_or(bytes);
         start.windows(mark.len()).any(|part| part == *mark)
     };
-    match OTHER_KINDS.iter().find(has_mark) {
-        Some((.., kind)) => format!("it is {kind} archive, not a ZIP; {UNPACK_IT}"),
+    let (.., kind) = OTHER_KINDS.iter().find(has_mark)?;
+    Some(format!("is {kind} archive, not a ZIP; {UNPACK_IT}"))
+}
+
+fn not_zip(bytes: &[u8], why: &ZipError) -> String {
+    match other_kind(bytes) {
+        Some(complaint) => format!("it {complaint}"),
         None if bytes.starts_with(b"PK") => format!("the archive is damaged or cut short ({why})"),
         None => "it is not a ZIP archive; give the door's archive or its folder".to_owned(),
     }

@@ -73,7 +73,7 @@ impl Package {
         let kept = tree.merge(files, "").map_err(about(&site.folder))?;
         if !kept.is_empty() {
             let names = some_of(&kept);
-            notes.push(format!("The folder had its own {names}, so those stay."));
+            notes.push(format!("Kept as the door's folder had them: {names}."));
         }
         let mut plan = Plan::new(site, tree, notes);
         let set_up = plan

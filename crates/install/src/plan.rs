@@ -110,12 +110,16 @@ impl Plan {
     pub(crate) fn finish(&mut self) {
         if self.door.runtime == Runtime::Dosbox {
             self.door.max_callers = Some(1);
+            // There, the node is the board's, for which the door may have no file.
+            for word in self.door.command.iter_mut().filter(|it| *it == "{node}") {
+                *word = "1".to_owned();
+            }
             self.door.cleanup.clear();
             self.door.old_paths.clear();
         }
         if !self.replaced.is_empty() {
             let names = self.replaced.join(", ");
-            (self.notes).push(format!("The earlier {names} went to {REPLACED}."));
+            (self.notes).push(format!("Moved to {REPLACED}: the earlier {names}."));
         }
         let lists = [&mut self.notes, &mut self.unused, &mut self.steps];
         let lines = lists.into_iter().flatten();

@@ -33,7 +33,7 @@ pub(super) fn manual<'a>(tree: &'a Tree, program: &str) -> Option<&'a str> {
         let mut names = tree.top_files().map(|(name, _)| name);
         names.find(|name| {
             let (stem, extension) = stem_and_extension(name);
-            stem == wanted && matches!(extension, "DOC" | "TXT" | "1ST" | "NOW" | "MD" | "")
+            stem == wanted && matches!(extension, "DOC" | "TXT" | "1ST" | "NOW" | "MD" | "ME")
         })
     })
 }

@@ -45,7 +45,7 @@ fn programs(tree: &Tree) -> impl Iterator<Item = (&str, &[u8])> {
 
 fn dos_programs(tree: &Tree) -> impl Iterator<Item = (&str, &[u8])> {
     let for_dos = programs(tree).filter(|(_, bytes)| program::kind(bytes) != Kind::Foreign);
-    for_dos.filter(|(_, bytes)| !archive::is_zip(bytes))
+    for_dos.filter(|(_, bytes)| !archive::is_zip(bytes) && archive::other_kind(bytes).is_none())
 }
 
 pub(crate) fn has_likely_program(tree: &Tree) -> bool {
@@ -71,20 +71,39 @@ pub(super) fn choose(tree: &Tree, label: &str) -> Result<String, String> {
         let signs = signs.into_iter().filter(|sign| *sign).count();
         (role(name) == Role::Game, signs, bytes.len())
     };
-    if let Some((name, _)) = dos_programs(tree).max_by_key(likelihood) {
-        return Ok(name.to_owned());
+    match dos_programs(tree).max_by_key(likelihood) {
+        Some((name, _)) if role(name) == Role::Game => Ok(name.to_owned()),
+        // A tool is the last resort, as a door's name may happen to look like a tool's.
+        tool => match (why_no_door(tree), tool) {
+            (Some(cause), _) => Err(cause),
+            (None, Some((name, _))) => Ok(name.to_owned()),
+            (None, None) => Err(where_to_look(tree)),
+        },
     }
-    let foreign = programs(tree).find(|(_, bytes)| program::kind(bytes) == Kind::Foreign);
-    let deeper = tree.entries().find(|entry| {
-        entry.path.contains('/') && entry.path.to_ascii_uppercase().ends_with(".EXE")
-    });
-    Err(match (foreign, deeper) {
-        (Some((name, _)), _) => format!("{name} is a program for Windows or OS/2, not for DOS"),
-        (_, Some(entry)) => format!(
-            "it has no DOS program at its top; add the folder that the door is in, as {} may be",
-            entry.path
-        ),
-        _ => "it holds no DOS program: an .EXE or .COM file with a name of up to eight letters"
-            .to_owned(),
+}
+
+/// A file at the top that seems to be the door, in a form that DOS cannot run.
+fn why_no_door(tree: &Tree) -> Option<String> {
+    tree.top_files().find_map(|(name, bytes)| {
+        let extension = stem_and_extension(name).1;
+        if extension == "EXE" && program::kind(bytes) == Kind::Foreign {
+            return Some(format!(
+                "{name} is a program for Windows or OS/2, not for DOS"
+            ));
+        }
+        let may_be_archive = matches!(extension, "EXE" | "ARJ" | "LZH" | "RAR");
+        let complaint = archive::other_kind(bytes).filter(|_| may_be_archive)?;
+        Some(format!("{name} {complaint}"))
     })
+}
+
+fn where_to_look(tree: &Tree) -> String {
+    let mut paths = tree.entries().map(|entry| &entry.path);
+    match paths.find(|path| path.contains('/') && path.to_ascii_uppercase().ends_with(".EXE")) {
+        Some(path) => {
+            format!("it has no DOS program at its top; add the folder of {path} by itself")
+        }
+        None => "it holds no DOS program: an .EXE or .COM file with a name of up to eight letters"
+            .to_owned(),
+    }
 }

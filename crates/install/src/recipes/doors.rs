@@ -128,7 +128,12 @@ pub(super) static ALL: &[Recipe] = &[
         archives: &[("ANSI.ZIP", "ANSI"), ("QUESTS.ZIP", "QUESTS")],
         start: Start::Lines(&["EXITILUS.EXE %1"]),
         node_files: node_files::exitilus,
-        editor: Some("EXEDIT.EXE"),
+        first_runs: &[FirstRun {
+            makes: "KINGDOM.DAT",
+            purpose: "Choose Reset Exitilus in its set-up program",
+            command: "EXSETUP",
+        }],
+        editor: Some("EXSETUP.EXE"),
         ..USUAL
     },
     Recipe {
@@ -146,6 +151,11 @@ pub(super) static ALL: &[Recipe] = &[
             "GOTO AGAIN",
             ":LEAVE",
         ]),
+        first_runs: &[FirstRun {
+            makes: "CONFIG.DAT",
+            purpose: "Save the game's settings",
+            command: "CONFIG",
+        }],
         editor: Some("CONFIG.EXE"),
         ..USUAL
     },

@@ -45,13 +45,13 @@ pub(super) fn trade_wars(plan: &mut Plan) -> Outcome {
         let mut record = Vec::new();
         // With no data folder, the game uses the current one.
         record.extend(pascal_string("", 80));
-        record.extend(pascal_string(drop_folder, 69));
+        record.extend(pascal_string(drop_folder, 73));
         record.extend(pascal_string(drop_kind, 4));
         let is_active = u8::from(port != 0);
         record.extend([is_active, driver, port]);
         record.extend(pascal_string(address, 4));
         let interrupt = 4 * is_active;
-        record.extend([interrupt, 0, 0, 0, 0, 0, 0, 0]);
+        record.extend([interrupt, 0, 0, 0]);
         record
     };
     let local = record("", "LOCL", 1, 0, "LOCL");
