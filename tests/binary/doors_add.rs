@@ -34,7 +34,9 @@ fn text(path: PathBuf) -> String {
 
 #[test]
 fn a_known_door_is_added_and_plays_its_modules() {
-    let board = Board::with_puzzle(MINE);
+    let mut board = Board::new();
+    board.set_env("DOORSRV_LISTEN", "127.0.0.1:0");
+    board.write(CONFIG, MINE);
     let source = door_folder(&board, "lord.exe");
     board.write("../source/lenemy.dat", "");
     let said = board.ok(&["doors", "add", &source]);

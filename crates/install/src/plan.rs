@@ -1,5 +1,7 @@
 //! A door that is set up in memory, and all that there is to say about it.
 
+use std::collections::HashSet;
+
 use dropfile::Format;
 
 use crate::door::{Door, Runtime, Site};
@@ -99,10 +101,10 @@ impl Plan {
 
     /// The board runs maintenance on Mondays only.
     pub(crate) fn ask_for_daily_maintenance(&mut self) {
+        let command = self.console(&self.door.maintenance.join(" "));
         self.steps.push(format!(
-            "The door wants its maintenance daily, and doorsrv runs it on Mondays. For the other \
-             days, add to cron: `0 0 * * 0,2-6 doorsrv doors maintain {}`",
-            self.site.name
+            "The door wants its maintenance daily, and doorsrv runs it on Mondays. On other days \
+             you can run {command}."
         ));
     }
 
@@ -121,6 +123,8 @@ impl Plan {
             let names = self.replaced.join(", ");
             (self.notes).push(format!("Moved to {REPLACED}: the earlier {names}."));
         }
+        let mut said = HashSet::new();
+        self.steps.retain(|step| said.insert(step.clone()));
         let lists = [&mut self.notes, &mut self.unused, &mut self.steps];
         let lines = lists.into_iter().flatten();
         for line in lines.chain([&mut self.door.title, &mut self.door.blurb]) {

@@ -222,7 +222,7 @@ fn name_unused_keys(plan: &mut Plan, section: &Section, used: &[&str]) {
         // Every DOS door asks for DOS, and an event runs at midnight here too.
         let is_met = matches!(
             (&**key, &*value.to_uppercase()),
-            ("ars", "DOS") | ("time", "0")
+            ("ars", "DOS") | ("time", "0" | "0:00" | "00:00")
         );
         if !is_met && !used.contains(&&**key) && !INSTALLER_KEYS.contains(&&**key) {
             plan.unused.push(match &*section.kind {

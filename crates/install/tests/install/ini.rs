@@ -48,7 +48,7 @@ fn the_program_its_clean_up_and_its_events_become_batch_files() {
     assert_has(&scratch.read("START.BAT"), r"castle /N%1 D:\DOOR.SYS /T%2");
     assert_has(&scratch.read("CLEAN.BAT"), "del busy.%1");
     assert_has(&scratch.read("MAINT.BAT"), "castle /night");
-    assert_says(&steps, "doorsrv doors maintain castle");
+    assert_says(&steps, "wants its maintenance daily");
 }
 
 #[test]
