@@ -52,7 +52,7 @@ fn a_known_door_is_added_and_plays_its_modules() {
     board.write("doors/lord/DO1.BAT", "ECHO In the module> COM1\r\nD:\r\n");
     // This is 254 in CP437.
     caller.send("■").expect("In the module");
-    caller.send("q").expect("Lobby");
+    caller.send("q").expect("Hall of fame");
     eventually("it has cleaned up", || {
         !board.path("doors/lord/INFO.1").exists()
     });

@@ -71,14 +71,13 @@ pub(super) fn choose(tree: &Tree, label: &str) -> Result<String, String> {
         let signs = signs.into_iter().filter(|sign| *sign).count();
         (role(name) == Role::Game, signs, bytes.len())
     };
-    match dos_programs(tree).max_by_key(likelihood) {
-        Some((name, _)) if role(name) == Role::Game => Ok(name.to_owned()),
-        // A tool is the last resort, as a door's name may happen to look like a tool's.
-        tool => match (why_no_door(tree), tool) {
-            (Some(cause), _) => Err(cause),
-            (None, Some((name, _))) => Ok(name.to_owned()),
-            (None, None) => Err(where_to_look(tree)),
-        },
+    let best = dos_programs(tree).max_by_key(likelihood);
+    // A program with no sign of being a door may be an advert or a tool beside the real one.
+    let is_convincing = best.is_some_and(|best| matches!(likelihood(&best), (true, 1.., _)));
+    match (best, why_no_door(tree).filter(|_| !is_convincing)) {
+        (_, Some(cause)) => Err(cause),
+        (Some((name, _)), None) => Ok(name.to_owned()),
+        (None, None) => Err(where_to_look(tree)),
     }
 }
 

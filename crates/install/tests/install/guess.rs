@@ -70,7 +70,10 @@ fn what_is_no_dos_door_is_refused_with_the_reason() {
     let windows = newer_program("PE", "Not for DOS");
     let cases: [(Files, &str); 4] = [
         (&[("USURPER.EXE", &windows)], "a program for Windows"),
-        (&[("A.EXE", b"MZ LHA's SFX")], "self-extracting LHA"),
+        (
+            &[("A.EXE", b"MZ LHA's SFX"), ("AD.EXE", PROGRAM)],
+            "self-extracting LHA",
+        ),
         (&[("a/A.EXE", PROGRAM), ("b/B.EXE", PROGRAM)], "a/A.EXE"),
         (&[("README.TXT", b"")], "no DOS program"),
     ];
