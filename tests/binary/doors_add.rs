@@ -7,8 +7,8 @@ use crate::support::{Board, eventually};
 const CONFIG: &str = "config/doorsrv.toml";
 const MINE: &str = "# My board.\n[board]\nname = \"The Attic\" # for now\n";
 
-/// Sends its arguments through the FOSSIL, waits for a key, and leaves with the key's code as its
-/// errorlevel. DOS knows a program by its first bytes, so this may be called an .EXE.
+/// Sends its arguments through the FOSSIL, waits for a key, and leaves with errorlevel 0 for `o`
+/// or 254 for `m`. DOS knows a program by its first bytes, so this may be called an .EXE.
 #[rustfmt::skip]
 const PARROT: &[u8] = &[
     0x31, 0xd2,             //       xor dx, dx
@@ -19,6 +19,7 @@ const PARROT: &[u8] = &[
     0xb4, 0x01, 0xcd, 0x14, //       FOSSIL: send
     0xeb, 0xf5,             //       jmp next
     0xb4, 0x02, 0xcd, 0x14, // key:  FOSSIL: receive
+    0x2c, b'o',             //       sub al, 'o'
     0xb4, 0x4c, 0xcd, 0x21, //       DOS: exit
 ];
 
@@ -50,9 +51,8 @@ fn a_known_door_is_added_and_plays_its_modules() {
     caller.sign_up("Owl").send("1").expect("1 /DREW");
     board.write("doors/lord/INFO.1", "");
     board.write("doors/lord/DO1.BAT", "ECHO In the module> COM1\r\nD:\r\n");
-    // This is 254 in CP437.
-    caller.send("■").expect("In the module");
-    caller.send("q").expect("Hall of fame");
+    caller.send("m").expect("In the module");
+    caller.send("o").expect("Hall of fame");
     eventually("it has cleaned up", || {
         !board.path("doors/lord/INFO.1").exists()
     });
