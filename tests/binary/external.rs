@@ -201,6 +201,18 @@ fn killing_the_daemon_ends_dosbox() {
 }
 
 #[test]
+#[ignore = "needs dosbox"]
+fn the_screen_of_a_dosbox_door_that_shows_nothing_is_logged() {
+    let board = Board::with_puzzle("");
+    board.write("doors/cave/GO.BAT", "@ECHO No FOSSIL found\r\n");
+    let config = "[external.cave]\nchannel = 'dosbox'\ncommand = ['GO.BAT']";
+    board.write("config/doorsrv.toml", config);
+    let daemon = board.start();
+    enter(&daemon).expect("stopped with an error");
+    daemon.expect_log("| No FOSSIL found");
+}
+
+#[test]
 fn a_crash_is_logged_and_its_caller_returns_to_the_lobby() {
     let board = hosting("echo out of torches >&2; kill -KILL $$", "");
     let daemon = board.start();

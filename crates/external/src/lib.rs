@@ -5,6 +5,7 @@
 //! is done. [`maintain`] runs its weekly housekeeping. A watchdog ends either if doorsrv dies.
 
 mod convert;
+mod dos_screen;
 mod dosbox;
 mod failure;
 mod folder;

@@ -28,6 +28,8 @@ pub async fn maintain(program: &Program, now: NaiveDateTime) -> Result<(), Failu
     let exit = timeout(program.maintenance_limit, process.exited()).await;
     process.end().await;
     process.finish().await;
+    let dos_failed =
+        program.channel == Channel::Dosbox && dosbox::has_failed(door, scratch.path(), false).await;
     spawn_blocking(move || drop(scratch)).await.ok();
 
     let Ok(exit) = exit else {
@@ -41,6 +43,8 @@ pub async fn maintain(program: &Program, now: NaiveDateTime) -> Result<(), Failu
     let status = exit.map_err(not_started)?;
     if !status.success() {
         tracing::warn!(door, "maintenance failed with {status}");
+    }
+    if !status.success() || dos_failed {
         return Err(Failure::Crashed);
     }
     Ok(())

@@ -37,8 +37,11 @@ impl Program {
                 format!("{} is not a folder", self.folder.display()),
             ));
         }
-        if self.channel == Channel::Dosbox && self.locate(dosbox::EMULATOR).is_none() {
-            problems.push(("channel", "DOSBox was not found; install dosbox".into()));
+        if self.channel == Channel::Dosbox && dosbox::emulator(self).is_none() {
+            problems.push((
+                "channel",
+                "DOSBox was not found; install dosbox or dosbox-x".into(),
+            ));
         }
         for path in &self.old_paths {
             if self.channel != Channel::Dos {

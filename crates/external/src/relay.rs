@@ -33,8 +33,10 @@ const MAX_LAST_BYTES: usize = 16 << 20;
 pub(crate) enum Exit {
     /// The door exited, with or without having shown anything.
     Process { status: ExitStatus, silent: bool },
+    /// The door exited, and its DOS screen shows that it failed.
+    Failed,
     /// The caller pressed the escape keys, or the door closed its line and stayed.
-    Abandoned,
+    Abandoned { silent: bool },
     /// We could not reach the door or tell how it was doing.
     Lost(io::Error),
 }
@@ -103,11 +105,11 @@ impl<'a> Bridge<'a> {
                 }
                 step = self.step() => match step? {
                     Step::Continue => {}
-                    Step::Escaped => return Ok(Exit::Abandoned),
+                    Step::Escaped => return Ok(self.abandoned()),
                     Step::LineClosed => {
                         match tokio::time::timeout(LINGER_TIME, process.exited()).await {
                             Ok(exit) => break exit,
-                            Err(_) => return Ok(Exit::Abandoned),
+                            Err(_) => return Ok(self.abandoned()),
                         }
                     }
                 }
@@ -115,6 +117,11 @@ impl<'a> Bridge<'a> {
         };
         let silent = self.bytes_shown == 0;
         Ok(exit.map_or_else(Exit::Lost, |status| Exit::Process { status, silent }))
+    }
+
+    fn abandoned(&self) -> Exit {
+        let silent = self.bytes_shown == 0;
+        Exit::Abandoned { silent }
     }
 
     /// Delivers what an exited door wrote last, however slow the caller's link is.

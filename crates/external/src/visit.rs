@@ -17,7 +17,7 @@ use crate::launch::{Connection, Launched, launch};
 use crate::line::Line;
 use crate::process::Process;
 use crate::relay::{Bridge, ESCAPE_HINT, Exit};
-use crate::{Channel, Failure, Program, placeholders};
+use crate::{Channel, Failure, Program, dosbox, placeholders};
 
 /// What a door is told if the call has no limit: the most that fits 16 bits as seconds.
 const UNLIMITED_MINUTES: u32 = 546;
@@ -118,12 +118,12 @@ async fn attend(program: &Program, door: Launched, term: &mut Session) -> Result
     // Bound in this order so that, if we are dropped, the door dies before its folder goes.
     let folder = door.folder;
     let mut process = door.process;
-    let outcome = match wait_for_line(door.connection, &mut process, term).await {
+    let mut outcome = match wait_for_line(door.connection, &mut process, term).await {
         Ok(Ok(line)) => Bridge::new(program, term, line).run(&mut process).await,
         Ok(Err(error)) => Ok(Exit::Lost(error)),
         Err(ended) => Err(ended),
     };
-    if program.channel == Channel::Dos && matches!(outcome, Ok(Exit::Abandoned)) {
+    if program.channel == Channel::Dos && matches!(outcome, Ok(Exit::Abandoned { .. })) {
         term.send_raw(b"\r\nGiving the door time to save...\r\n");
     }
     let call = term.signals();
@@ -133,6 +133,12 @@ async fn attend(program: &Program, door: Launched, term: &mut Session) -> Result
     };
     tending_line(term, closing).await;
     process.finish().await;
+    if let Ok(Exit::Process { silent, .. }) = outcome
+        && program.channel == Channel::Dosbox
+        && dosbox::has_failed(&program.name, folder.path(), silent).await
+    {
+        outcome = Ok(Exit::Failed);
+    }
     spawn_blocking(move || drop(folder)).await.ok();
     outcome
 }
@@ -194,7 +200,12 @@ fn judge(program: &Program, outcome: Exit) -> Result<(), Failure> {
             tracing::debug!(door, "ended with {status}");
             Ok(())
         }
-        Exit::Abandoned => {
+        Exit::Failed => Err(Failure::Crashed),
+        Exit::Abandoned { silent: true } => {
+            tracing::info!(door, "was left while still running, and had shown nothing");
+            Ok(())
+        }
+        Exit::Abandoned { .. } => {
             tracing::info!(door, "was left while still running");
             Ok(())
         }

@@ -11,19 +11,13 @@ use dos::{Driver, Ending, Machine};
 use signal_hook::consts::{SIGHUP, SIGTERM};
 
 use super::Job;
+use crate::dos_screen;
 use crate::relay::ESCAPE_HINT;
 
 /// A door that has sent nothing for this long is probably asking something on its own screen.
 const SILENCE: Duration = Duration::from_secs(15);
 /// How long a door may go on after a signal, which leaves time for its clean-up.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
-/// What the Pascal, C and BASIC libraries leave on the screen when they stop a program.
-const LAST_WORDS: [&str; 4] = [
-    "Runtime error ",
-    "Abnormal program termination",
-    "run-time error R6",
-    "Hit any key to return to system",
-];
 
 /// Does a job with these folders as drives C and D, and says whether it went well.
 pub fn run_machine(door_folder: &Path, node_folder: &Path, job: &str) -> io::Result<bool> {
@@ -69,9 +63,8 @@ fn with_caller(machine: &mut Machine, grace: Duration, stop: &AtomicBool) -> io:
         }
     })?;
     let has_caller = machine.line().has_carrier();
-    let fault = fault(machine, &ending).or_else(|| {
-        (!has_shown && has_caller).then(|| "it ended without showing the caller anything".into())
-    });
+    let fault = fault(machine, &ending)
+        .or_else(|| (!has_shown && has_caller).then(|| dos_screen::SHOWED_NOTHING.into()));
     Ok(fault.inspect(|why| log_screen(machine, why)).is_none())
 }
 
@@ -122,11 +115,7 @@ fn fault(machine: &Machine, ending: &Ending) -> Option<String> {
     match ending {
         Ending::Overstayed => Some("it was still running when its time was up".into()),
         Ending::Ended(Err(failure)) => Some(failure.to_string()),
-        Ending::Ended(Ok(_)) => {
-            let screen = machine.screen().text();
-            let has_crashed = LAST_WORDS.iter().any(|words| screen.contains(words));
-            has_crashed.then(|| "it stopped with a run-time error".into())
-        }
+        Ending::Ended(Ok(_)) => dos_screen::fault(&machine.screen().text()).map(String::from),
     }
 }
 
@@ -140,13 +129,8 @@ fn log_notices(machine: &Machine, logged: &mut usize) {
 }
 
 fn log_screen(machine: &Machine, why: &str) {
-    let screen = machine.screen().text();
-    if screen.is_empty() {
-        return log(&format!("{why}; its DOS screen is blank"));
-    }
-    log(&format!("{why}; this is its DOS screen:"));
-    for line in screen.lines().filter(|line| !line.is_empty()) {
-        log(&format!("| {line}"));
+    for line in dos_screen::report(why, &machine.screen().text()) {
+        log(&line);
     }
 }
 

@@ -1,6 +1,9 @@
 //! A DOS program under a real DOSBox.
 
-use doorsrv_external::{Channel, maintain};
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+
+use doorsrv_external::{Channel, Failure, maintain};
 use dropfile::Format;
 use term::{Charset, Display, Ended, Look};
 
@@ -76,4 +79,40 @@ async fn a_dos_doors_maintenance_runs_under_dos() {
             .unwrap()
             .contains("/reset")
     );
+}
+
+#[tokio::test]
+#[ignore = "needs dosbox"]
+async fn a_run_time_error_on_the_dos_screen_is_a_failure() {
+    let mut door = door();
+    let batch = "ECHO hello> COM1\r\nECHO Runtime error 002 at 0000:0001.\r\n";
+    std::fs::write(door.file("START.BAT"), batch).unwrap();
+    assert_eq!(door.watch().await.1, Ok(Err(Failure::Crashed)));
+    door.program.maintenance = words(&["start"]);
+    let maintained = maintain(&door.program, door.visit.now).await;
+    assert_eq!(maintained, Err(Failure::Crashed));
+}
+
+#[tokio::test]
+#[ignore = "needs dosbox"]
+async fn dosbox_x_will_do_and_a_door_may_set_its_speed() {
+    // A stand-in under DOSBox-X's name keeps the settings, and drops the flags that only it has.
+    let mut door = door();
+    let (stand_in, path) = (door.file("dosbox-x"), std::env::var("PATH").unwrap());
+    let script =
+        format!("#!/bin/sh\nPATH='{path}'\ncp \"$4\" drive-c\nexec dosbox \"$3\" \"$4\"\n");
+    std::fs::write(&stand_in, script).unwrap();
+    std::fs::set_permissions(stand_in, Permissions::from_mode(0o755)).unwrap();
+    door.program.environment = [
+        ("PATH".into(), door.file("").display().to_string()),
+        ("DOSBOX_CYCLES".into(), "fixed 9000".into()),
+    ]
+    .into();
+    let (mut caller, visit) = door.call(Look::ANSI);
+    caller.expect("░").await;
+    caller.send("q").await;
+    assert_eq!(outcome(visit).await, Ok(Ok(())));
+    let settings = std::fs::read_to_string(door.file("dosbox.conf")).unwrap();
+    assert!(settings.contains("cycles=fixed 9000\n"));
+    assert!(settings.contains("\nc:\nconfig -securemode\n"));
 }
