@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
 use tempfile::TempDir;
 use tokio::process::Command;
+use toml::Table;
 
 use crate::process::Server;
 use crate::seed;
@@ -73,6 +74,16 @@ impl<'a> Board<'a> {
         Ok(())
     }
 
+    /// Puts a copy of an external door on the lobby's key 1.
+    pub fn add_door(&self, folder: &Path, section: &Table) -> Result<()> {
+        copy_folder(folder, &self.home.path().join("doors/measured"))
+            .with_context(|| format!("cannot copy {}", folder.display()))?;
+        let door = Table::from_iter([("measured".into(), section.clone().into())]);
+        let doors = Table::from_iter([("external".into(), door.into())]);
+        let config = self.home.path().join("config/doorsrv.toml");
+        Ok(fs::write(config, format!("{CONFIG}{doors}"))?)
+    }
+
     /// Times one of the sysop's commands, which has to print `expected`.
     pub async fn time(&self, args: &[&str], expected: &str) -> Result<Duration> {
         let began = Instant::now();
@@ -94,4 +105,18 @@ impl<'a> Board<'a> {
         tokio::task::spawn_blocking(move || seed::make_event_due(&db)).await??;
         self.time(&["event"], "Rolled").await
     }
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (kind, copy) = (entry.file_type()?, to.join(entry.file_name()));
+        if kind.is_dir() {
+            copy_folder(&entry.path(), &copy)?;
+        } else if kind.is_file() {
+            fs::copy(entry.path(), copy)?;
+        }
+    }
+    Ok(())
 }

@@ -20,7 +20,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, value_parser};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-use scenarios::{Plan, Scenario, Story};
+use scenarios::{DosDoor, Plan, Scenario, Story};
 
 /// Descriptors that a process needs besides one for each caller.
 const SPARE_FILES: u64 = 500;
@@ -48,6 +48,15 @@ struct Args {
     /// The dfrotz to compare the Z-machine with, such as /usr/games/dfrotz
     #[arg(long, value_name = "FILE")]
     dfrotz: Option<PathBuf>,
+    /// A home in which DOS doors are set up. Only copies of them are run
+    #[arg(long, value_name = "FOLDER", requires = "dos_door")]
+    dos_home: Option<PathBuf>,
+    /// A door of that home, and words of a prompt to which Enter alone leads
+    #[arg(long, value_name = "NAME=PROMPT", requires = "dos_home")]
+    dos_door: Vec<DosDoor>,
+    /// Measure DOS doors under DOSBox too
+    #[arg(long)]
+    dosbox: bool,
     /// The doorsrv to measure [default: build it]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
@@ -76,6 +85,9 @@ fn main() -> Result<()> {
         callers: args.callers.into(),
         window: Duration::from_secs(args.seconds),
         dfrotz: args.dfrotz,
+        dos_home: args.dos_home,
+        dos_doors: args.dos_door,
+        dosbox: args.dosbox,
     };
     // The callers keep to one thread, which leaves the other cores to the server.
     let runtime = tokio::runtime::Builder::new_current_thread()

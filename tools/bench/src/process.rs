@@ -6,6 +6,9 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use nix::sys::signal::{Signal, kill};
+use nix::time::clock_getcpuclockid;
+use nix::unistd::Pid;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
@@ -50,6 +53,53 @@ impl Server {
     pub fn memory(&self) -> Result<u64> {
         pss(&self.read("smaps_rollup")?).context("the kernel gives no PSS")
     }
+
+    /// The server and its children: each door's process and its watchdog.
+    fn family(&self) -> Result<Vec<u32>> {
+        let id = self.child.id().context("the server has ended")?;
+        let names = fs::read_dir("/proc")?.flatten();
+        let all = names.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        let is_child = |other: &u32| {
+            let stat = fs::read_to_string(format!("/proc/{other}/stat"));
+            stat.is_ok_and(|stat| parent(&stat) == Some(id))
+        };
+        Ok(std::iter::once(id).chain(all.filter(is_child)).collect())
+    }
+
+    /// Their CPU time, from clocks that are far finer than the ticks in `/proc`.
+    pub fn cpu_with_doors(&self) -> Result<Duration> {
+        let of = |id: u32| {
+            let clock = clock_getcpuclockid(Pid::from_raw(id.cast_signed()))?;
+            Ok(Duration::from(clock.now()?))
+        };
+        self.family()?.into_iter().map(of).sum()
+    }
+
+    /// In KiB. Pages that they share are counted once.
+    pub fn memory_with_doors(&self) -> Result<u64> {
+        let of = |id| {
+            let rollup = fs::read_to_string(format!("/proc/{id}/smaps_rollup"))?;
+            pss(&rollup).context("the kernel gives no PSS")
+        };
+        self.family()?.into_iter().map(of).sum()
+    }
+
+    /// Left to its watchdog, a door would go on saving during the next measure.
+    pub fn end_with_doors(self) -> Result<()> {
+        for id in self.family()? {
+            kill(Pid::from_raw(id.cast_signed()), Signal::SIGKILL).ok();
+        }
+        Ok(())
+    }
+}
+
+fn parent(stat: &str) -> Option<u32> {
+    stat.rsplit_once(')')?
+        .1
+        .split_whitespace()
+        .nth(1)?
+        .parse()
+        .ok()
 }
 
 fn cpu_time(stat: &str) -> Option<Duration> {
@@ -72,6 +122,7 @@ mod tests {
     fn cpu_time_is_user_plus_system_without_the_childrens() {
         let stat = "7 (a) b) S 1 7 7 0 -1 4194304 90 0 0 0 120 35 9 9 20 0 4";
         assert_eq!(cpu_time(stat), Some(Duration::from_millis(1550)));
+        assert_eq!(parent(stat), Some(1));
     }
 
     #[test]

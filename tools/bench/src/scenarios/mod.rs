@@ -2,6 +2,7 @@
 
 mod churn;
 mod disturbed;
+mod dos;
 mod fiction;
 mod first_screen;
 mod history;
@@ -14,6 +15,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
+
+pub use dos::DosDoor;
 
 use crate::source;
 
@@ -36,6 +39,8 @@ pub enum Scenario {
     Churn,
     /// The Z-machine beside dfrotz
     Speed,
+    /// A DOS door that computes, and the cost of each --dos-door
+    Dos,
 }
 
 /// What the command line asks for.
@@ -46,6 +51,10 @@ pub struct Plan {
     pub window: Duration,
     pub story: Story,
     pub dfrotz: Option<PathBuf>,
+    pub dos_home: Option<PathBuf>,
+    pub dos_doors: Vec<DosDoor>,
+    /// Whether DOS doors are also measured under DOSBox.
+    pub dosbox: bool,
 }
 
 /// A story, and how to win it.
@@ -100,6 +109,7 @@ pub async fn run(chosen: &[Scenario], plan: &Plan) -> Result<()> {
             Scenario::History => history::run(plan).await?,
             Scenario::Churn => churn::run(plan).await?,
             Scenario::Speed => speed::run(plan).await?,
+            Scenario::Dos => dos::run(plan).await?,
         }
     }
     Ok(())
