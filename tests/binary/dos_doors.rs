@@ -188,9 +188,13 @@ fn maintenance_runs_under_dos_and_its_failure_fails_the_event() {
     board.ok(&["event"]);
     assert!(board.read("doors/keep/DONE.TXT").contains("/reset"));
 
+    board.write("doors/keep/WEEKLY.BAT", "BOUNCE\r\nMISSING\r\n");
+    board.set_time("2027-01-19T12:00:00Z");
+    assert!(board.fails(&["event"]).contains("keep failed"));
+
     // mov ax, 4C03h; int 21h
     board.write("doors/keep/WEEKLY.COM", [0xb8, 0x03, 0x4c, 0xcd, 0x21]);
-    board.set_time("2027-01-19T12:00:00Z");
+    board.set_time("2027-01-26T12:00:00Z");
     assert!(
         board
             .fails(&["event"])

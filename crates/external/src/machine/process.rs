@@ -68,7 +68,7 @@ fn with_caller(machine: &mut Machine, grace: Duration, stop: &AtomicBool) -> io:
     Ok(fault.inspect(|why| log_screen(machine, why)).is_none())
 }
 
-/// With nobody to play, an errorlevel is a failure.
+/// With nobody to play, an errorlevel or a missing program is a failure.
 fn without_caller(machine: &mut Machine, limit: Duration, stop: &AtomicBool) -> io::Result<bool> {
     machine.line().hang_up();
     let mut noticed = 0;
@@ -77,7 +77,7 @@ fn without_caller(machine: &mut Machine, limit: Duration, stop: &AtomicBool) -> 
     })?;
     let fault = fault(machine, &ending).or(match ending {
         Ending::Ended(Ok(level @ 1..)) => Some(format!("it ended with errorlevel {level}")),
-        _ => None,
+        _ => machine.missing_program().map(ToString::to_string),
     });
     Ok(fault.inspect(|why| log_screen(machine, why)).is_none())
 }
