@@ -135,3 +135,18 @@ fn a_file_that_is_no_archive_is_named() {
     assert!(said.contains("door.zip: it is not a ZIP archive"), "{said}");
     assert!(!board.path(CONFIG).exists());
 }
+
+#[test]
+fn a_folder_in_the_home_is_set_up_where_it_is_unless_a_disabled_door_has_it() {
+    let board = Board::new();
+    let old = "[external.old]\ncommand = 'true'\nfolder = 'doors/mylord'\nenabled = false\n";
+    board.write(CONFIG, old);
+    board.write("doors/mylord/lord.exe", PARROT);
+    board.write("doors/mylord/lenemy.dat", "");
+    let add = ["doors", "add", &text(board.path("doors/mylord"))];
+    assert!(board.fails(&add).contains("is the folder of old"));
+
+    board.write(CONFIG, "");
+    assert!(board.ok(&add).contains("[external.mylord]"));
+    assert!(board.path("doors/mylord/NODE1.DAT").exists() && !board.path("doors/lord").exists());
+}

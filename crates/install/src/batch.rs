@@ -3,6 +3,7 @@
 use dropfile::Format;
 
 use crate::plan::{Plan, dos_text};
+use crate::tree::stem_and_extension;
 
 /// A drop file's name in the node's folder.
 pub fn drop_name(format: Format) -> String {
@@ -60,7 +61,16 @@ pub(crate) fn put_beside(plan: &mut Plan, stem: &str, lines: &[String]) -> Resul
     let numbered = (2..100).map(|number| format!("{stem}{number}.BAT"));
     let mut names = std::iter::once(format!("{stem}.BAT")).chain(numbered);
     let is_free = |name: &String| !plan.tree.has(name) || plan.tree.file(name) == Some(&bytes);
-    let name = (names.find(is_free)).ok_or(format!("no name is free for {stem}.BAT"))?;
+    // Or the batch file would run itself, in place of a program of that name.
+    let is_run = |name: &String| {
+        let programs = lines
+            .iter()
+            .filter_map(|line| line.split_whitespace().next());
+        let mut stems = programs.map(|program| stem_and_extension(program).0);
+        stems.any(|stem| stem.eq_ignore_ascii_case(stem_and_extension(name).0))
+    };
+    let name = (names.find(|name| is_free(name) && !is_run(name)))
+        .ok_or(format!("no name is free for {stem}.BAT"))?;
     plan.put(&name, bytes)?;
     Ok(name)
 }

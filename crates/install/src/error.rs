@@ -1,20 +1,21 @@
 //! Why a door cannot be installed.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// A file, and what is wrong with it.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
+#[error("{path}: {cause}")]
 pub struct Error {
-    path: PathBuf,
+    path: String,
     cause: String,
 }
 
 impl Error {
     pub(crate) fn new(path: &Path, cause: impl Display) -> Self {
-        // A cause may quote a stranger's file, and is shown on the sysop's terminal.
-        let (path, cause) = (path.to_owned(), text::clean(&cause.to_string()));
+        // Both may come from a stranger's files, and are shown on the sysop's terminal.
+        let path = path.to_string_lossy().replace(char::is_control, "?");
+        let cause = text::clean(&cause.to_string());
         Self { path, cause }
     }
 }

@@ -33,7 +33,8 @@ pub(crate) fn read_destination(folder: &Path) -> Result<Tree, Error> {
     if folder.try_exists().map_err(about(folder))? {
         walk(folder, "", &mut Budget::new(), &mut |mut entry| {
             entry.on_disk = true;
-            tree.add(entry).map(drop)
+            let twice = format!("{} is there in two letter cases; remove one", entry.path);
+            tree.add(entry)?.then_some(()).ok_or(twice)
         })?;
     }
     Ok(tree)

@@ -96,7 +96,12 @@ impl Plan {
 
     /// The command by which the sysop runs one of the door's programs, in backquotes.
     pub(crate) fn console(&self, command: &str) -> String {
-        format!("`doorsrv doors console {} {command}`", self.site.name)
+        let words: Vec<_> = command.split_whitespace().map(quoted).collect();
+        format!(
+            "`doorsrv doors console {} {}`",
+            self.site.name,
+            words.join(" ")
+        )
     }
 
     /// The board runs maintenance on Mondays only.
@@ -116,7 +121,11 @@ impl Plan {
             for word in self.door.command.iter_mut().filter(|it| *it == "{node}") {
                 *word = "1".to_owned();
             }
-            self.door.cleanup.clear();
+            if let Some(cleanup) = std::mem::take(&mut self.door.cleanup).first() {
+                (self.notes).push(format!(
+                    "{cleanup} is not run, since DOSBox has no clean-up."
+                ));
+            }
             self.door.old_paths.clear();
         }
         if !self.replaced.is_empty() {
@@ -130,6 +139,17 @@ impl Plan {
         for line in lines.chain([&mut self.door.title, &mut self.door.blurb]) {
             *line = text::clean(line);
         }
+    }
+}
+
+/// A word as a Unix shell has to be given it, since the sysop will paste it into one.
+fn quoted(word: &str) -> String {
+    let is_plain = |ch: char| ch.is_ascii_alphanumeric() || "_./:=-".contains(ch);
+    if word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        // A backquote would seem to end the command that is shown.
+        format!("'{}'", word.replace('`', "").replace('\'', r"'\''"))
     }
 }
 

@@ -1,6 +1,7 @@
 //! `doorsrv doors add`: installing a DOS door, and giving it a section in the config.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use install::{Door, Maker, Package, Plan, Runtime, Site};
@@ -8,7 +9,7 @@ use toml_edit::Value;
 
 use crate::cli::output;
 use crate::cli::setup::{Change, Draft, Target};
-use crate::config::{BadConfig, DoorKind, Files};
+use crate::config::{BadConfig, Files};
 use crate::home::{self, Home};
 
 const WIDTH: usize = 79;
@@ -46,7 +47,8 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
 /// Does everything in memory.
 fn prepare(home: &Home, draft: &mut Draft, args: &Args) -> Result<(String, Plan)> {
     let package = Package::open(&args.source, args.ini.as_deref())?;
-    let name = args.name.clone().unwrap_or_else(|| package.name());
+    let name = (args.name.clone()).or_else(|| name_in_home(home, &args.source));
+    let name = name.unwrap_or_else(|| package.name());
     let name = name.to_ascii_lowercase();
     require_free(home, draft, &name)?;
     let plan = package.plan(Site {
@@ -68,27 +70,45 @@ fn require_free(home: &Home, draft: &Draft, name: &str) -> Result<()> {
         !name.is_empty() && name.chars().all(is_plain),
         "{name:?} cannot name a door; use letters, digits, - or _"
     );
-    let doors = &draft.config.doors;
+    let (doors, sections) = (&draft.config.doors, sections(home));
     ensure!(
-        !doors.iter().any(|door| door.info.name == name) && !has_section(home, name),
+        !doors.iter().any(|door| door.info.name == name) && !sections.contains_key(name),
         "there is already a door called {name}; choose another name with --name"
     );
     let folder = home.door_folder(name);
-    for door in doors {
-        if matches!(&door.kind, DoorKind::External(other) if other.program.folder == folder) {
-            let (folder, other) = (folder.display(), &door.info.name);
-            bail!("{folder} is the folder of {other}; choose another name with --name");
-        }
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if let Some((other, _)) = sections.iter().find(|(_, its)| real(its) == real(&folder)) {
+        let folder = folder.display();
+        bail!("{folder} is the folder of {other}; choose another name with --name");
     }
     Ok(())
 }
 
-/// A door that is not enabled has a section, but is not among the config's doors.
-fn has_section(home: &Home, name: &str) -> bool {
+/// A folder that is already in `doors` keeps its name, so that its game is not copied.
+fn name_in_home(home: &Home, source: &Path) -> Option<String> {
+    let source = source.canonicalize().ok()?;
+    let name = source.file_name()?.to_str()?;
+    let is_there = source.is_dir() && home.door_folder(name).canonicalize().ok()? == source;
+    is_there.then(|| name.to_owned())
+}
+
+/// Each external door's name and folder. One that is not enabled is not among the config's doors.
+fn sections(home: &Home) -> BTreeMap<String, PathBuf> {
+    fn get<'a>(table: &'a toml::Table, wanted: &str) -> Option<&'a toml::Value> {
+        let mut entries = table.iter();
+        entries.find_map(|(key, value)| key.eq_ignore_ascii_case(wanted).then_some(value))
+    }
     let config: toml::Table = Files::read(home).board.text.parse().unwrap_or_default();
-    let external = (config.iter()).filter(|(key, _)| key.eq_ignore_ascii_case("external"));
-    let mut names = external.filter_map(|(_, doors)| doors.as_table()).flatten();
-    names.any(|(key, _)| key.eq_ignore_ascii_case(name))
+    let doors = get(&config, "external").and_then(toml::Value::as_table);
+    let described = doors.into_iter().flatten().map(|(name, section)| {
+        let name = name.to_ascii_lowercase();
+        let folder = section
+            .as_table()
+            .and_then(|it| get(it, "folder")?.as_str());
+        let folder = folder.map_or_else(|| home.door_folder(&name), |path| home.join(path));
+        (name, folder)
+    });
+    described.collect()
 }
 
 /// The keys of a door's section, less those that would only repeat a default.

@@ -2,12 +2,15 @@
 
 use dropfile::Format;
 
+use super::main_program::has_dos_stem;
 use crate::plan::Plan;
 use crate::program::mentions;
 use crate::tree::{Tree, stem_and_extension};
 use crate::{batch, control};
 
 const LARGEST_TEXT: usize = 256 * 1024;
+const MOST_EXAMPLES: usize = 200;
+const MOST_WORDS: usize = 16;
 
 /// The program's arguments and its drop file. A settings file that it has is pointed at them.
 pub(super) fn choose(plan: &mut Plan, program: &str) -> Result<(String, Format), String> {
@@ -63,8 +66,9 @@ fn examples(tree: &Tree, stem: &str) -> Vec<Vec<String>> {
     for (_, text) in texts(tree, &["BAT", "DOC", "TXT", "1ST"]) {
         for line in text.to_ascii_uppercase().lines() {
             let mut words = line.split_whitespace().map(str::to_owned);
-            if (words.next()).is_some_and(|first| stem_and_extension(&first).0 == stem) {
-                examples.push(words.collect());
+            let runs_it = (words.next()).is_some_and(|first| stem_and_extension(&first).0 == stem);
+            if runs_it && examples.len() < MOST_EXAMPLES {
+                examples.push(words.take(MOST_WORDS).collect());
             }
         }
     }
@@ -73,7 +77,7 @@ fn examples(tree: &Tree, stem: &str) -> Vec<Vec<String>> {
 
 fn control_file(tree: &Tree, stem: &str) -> Option<String> {
     let sets_type = |text: &str| (text.lines()).any(|line| control::keyword(line) == "BBSTYPE");
-    let files = texts(tree, &["CTL"]).filter(|(_, text)| sets_type(text));
+    let files = texts(tree, &["CTL"]).filter(|(name, text)| has_dos_stem(name) && sets_type(text));
     let best = files.min_by_key(|(name, _)| (stem_and_extension(name).0 != stem, name.len()));
     best.map(|(name, _)| name.to_owned())
 }
@@ -84,7 +88,8 @@ fn point_settings_at_drop_file(
     stem: &str,
 ) -> Result<Option<(String, Format)>, String> {
     let drop_file = |line: &str| Format::of(line.trim().rsplit('\\').next()?.as_ref());
-    let files = texts(&plan.tree, &["CFG"]).filter(|(_, text)| !text.contains('\0'));
+    let files = texts(&plan.tree, &["CFG"])
+        .filter(|(name, text)| has_dos_stem(name) && !text.contains('\0'));
     let found = files.filter_map(|(name, text)| {
         let mut top = text.lines().take(3).enumerate();
         let (index, format) = top.find_map(|(index, line)| Some((index, drop_file(line)?)))?;

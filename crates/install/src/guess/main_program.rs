@@ -35,12 +35,15 @@ fn role(name: &str) -> Role {
 
 /// The programs at the top that have names which DOS can run.
 fn programs(tree: &Tree) -> impl Iterator<Item = (&str, &[u8])> {
-    tree.top_files().filter(|(name, _)| {
-        let (stem, extension) = stem_and_extension(name);
-        let is_plain = |ch: char| ch.is_ascii_alphanumeric() || "_-!#$&~".contains(ch);
-        let is_short = (1..=8).contains(&stem.len()) && stem.chars().all(is_plain);
-        is_short && matches!(extension, "EXE" | "COM")
-    })
+    let is_program = |name| matches!(stem_and_extension(name).1, "EXE" | "COM");
+    (tree.top_files()).filter(move |(name, _)| has_dos_stem(name) && is_program(name))
+}
+
+/// Whether DOS can see a file of this name, and a batch file takes the name for one word.
+pub(super) fn has_dos_stem(name: &str) -> bool {
+    let stem = stem_and_extension(name).0;
+    let is_plain = |ch: char| ch.is_ascii_alphanumeric() || "_-!#$&~".contains(ch);
+    (1..=8).contains(&stem.len()) && stem.chars().all(is_plain)
 }
 
 fn dos_programs(tree: &Tree) -> impl Iterator<Item = (&str, &[u8])> {

@@ -94,6 +94,10 @@ impl Installer {
         if let Some(Ok(program)) = command::program(&line, &plan.tree) {
             plan.choose_runtime(&program);
         }
+        // A node of two digits would be padded to four.
+        if line.contains("00%1") {
+            plan.door.max_callers.get_or_insert(9);
+        }
         body.push(line);
         plan.door.command = put_batch(plan, "START", &batch::start(format, &body), &commands)?;
         if door.get("clean_cmd").is_some() {
@@ -178,7 +182,9 @@ fn is_for_sysop(section: &Section) -> bool {
 fn is_maintenance(section: &Section) -> bool {
     let is_set = |key| section.get(key).is_some_and(|value| value != "0");
     let is_rare = is_set("mdays") || is_set("months") || days_a_week(section) == 0;
-    section.kind == "event" && obstacle(section).is_none() && !is_rare
+    let settings = section.get("settings").unwrap_or_default();
+    let is_disabled = settings.to_ascii_uppercase().contains("DISABLED");
+    section.kind == "event" && obstacle(section).is_none() && !is_rare && !is_disabled
 }
 
 fn days_a_week(event: &Section) -> u32 {
@@ -189,8 +195,16 @@ fn days_a_week(event: &Section) -> u32 {
 /// A key's command as a line for a batch file. What is amiss with it goes in the plan.
 fn translate(plan: &mut Plan, section: &Section, key: &str, commands: &mut Commands) -> String {
     let line = commands.translate(section.get(key).unwrap_or_default());
-    for specifier in commands.unknown.drain(..) {
-        let heading = section.heading();
+    let (heading, unknown) = (section.heading(), std::mem::take(&mut commands.unknown));
+    // Without its path, a command that tidies up would go to work on the door's own data.
+    if !unknown.is_empty() && (key != "cmd" || section.kind == "event") {
+        let unknown = unknown.join(" and ");
+        (plan.unused).push(format!(
+            "{heading} {key}: it needs {unknown}, so it is not run"
+        ));
+        return "REM A command of the ini is left out here.".to_owned();
+    }
+    for specifier in unknown {
         (plan.unused).push(format!("{heading} {key}: {specifier} is left out"));
     }
     match command::program(&line, &plan.tree) {

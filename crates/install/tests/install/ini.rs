@@ -36,6 +36,29 @@ fn install(ini: impl AsRef<[u8]>) -> (Scratch, Plan) {
 }
 
 #[test]
+fn what_could_harm_the_doors_data_or_the_sysops_shell_is_not_passed_on() {
+    let (scratch, plan) = install(
+        "[prog:A]\ncmd = castle\nclean_cmd = del %j*.dat\n\
+         [prog:B]\ncmd = castle /x; echo $(id)\nars = SYSOP\n\
+         [event:C]\ncmd = castle /wipe\nsettings = EVENT_DISABLED\n",
+    );
+    assert!(!scratch.read("CLEAN.BAT").contains("*.dat"));
+    assert!(plan.door.maintenance.is_empty());
+    assert_says(&plan.unused, "it needs %j, so it is not run");
+    assert_says(&plan.unused, "castle '/x;' echo '$(id)'`");
+}
+
+#[test]
+fn a_file_name_never_becomes_batch_code() {
+    let scratch = Scratch::new();
+    scratch.install(&[
+        ("CASTLE.EXE", PROGRAM),
+        ("x >PLAYER.DAT y.CFG", b"C:\\DOOR.SYS\r\n"),
+    ]);
+    assert!(!scratch.read("START.BAT").contains("PLAYER.DAT"));
+}
+
+#[test]
 fn the_program_its_clean_up_and_its_events_become_batch_files() {
     let (scratch, Plan { door, steps, .. }) = install(INI);
     assert_eq!(door.title, "Château");
