@@ -167,5 +167,5 @@ async fn a_guest_is_told_that_a_save_will_not_last() {
     };
     let mut call = board.play().await;
     call.keys("save\r").await;
-    call.sees("only until the call ends");
+    call.sees("last until the call ends, unless you");
 }
