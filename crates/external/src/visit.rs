@@ -84,7 +84,7 @@ async fn start(program: &Program, visit: &Visit, term: &mut Session) -> io::Resu
     let (program, visit, look) = (program.clone(), visit.clone(), term.look());
     let span = tracing::Span::current();
     let launching = spawn_blocking(move || span.in_scope(|| launch(&program, &call, look, &visit)));
-    tending_line(term, launching).await?
+    term.tend_line(launching).await?
 }
 
 fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
@@ -131,7 +131,7 @@ async fn attend(program: &Program, door: Launched, term: &mut Session) -> Result
         process.await_carrier_loss(&call).await;
         process.end().await;
     };
-    tending_line(term, closing).await;
+    term.tend_line(closing).await;
     process.finish().await;
     if let Ok(Exit::Process { silent, .. }) = outcome
         && program.channel == Channel::Dosbox
@@ -141,20 +141,6 @@ async fn attend(program: &Program, door: Launched, term: &mut Session) -> Result
     }
     spawn_blocking(move || drop(folder)).await.ok();
     outcome
-}
-
-/// Waits for `work`, even if the call ends. Meanwhile the line is kept up, since a browser takes
-/// a long silence for a dead one.
-async fn tending_line<T>(term: &mut Session, work: impl Future<Output = T>) -> T {
-    let tending = async {
-        while term.relay(false, false).await.is_ok() {}
-        std::future::pending().await
-    };
-    tokio::select! {
-        biased;
-        outcome = work => outcome,
-        never = tending => never,
-    }
 }
 
 async fn wait_for_line(

@@ -4,6 +4,7 @@ mod channels;
 mod dos;
 mod endings;
 mod handoff;
+mod heartbeat;
 mod maintenance;
 mod problems;
 mod support;

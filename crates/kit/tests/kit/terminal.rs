@@ -87,6 +87,18 @@ async fn idleness_is_warned_of_and_a_key_puts_it_off() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_caller_who_waits_for_the_host_is_told_why_and_is_not_idle() {
+    for look in [Look::ANSI, Look::PLAIN] {
+        let (mut caller, mut term) = TestCaller::connect(look);
+        let idle = Some(MINUTE);
+        term.set_limits(Limits { time: None, idle });
+        let waiting = term.wait_for("Saving", tokio::time::sleep(2 * MINUTE));
+        tokio::join!(waiting, caller.expect("Saving"));
+        assert_eq!(term.pause(MINUTE / 4).await, Ok(()));
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_flood_ends_the_call() {
     let (mut line, far_end) = tokio::io::duplex(1 << 20);
     line.write_all(&vec![b'x'; 1 << 19]).await.unwrap();

@@ -136,7 +136,7 @@ impl Clocks {
         if reached(self.idle_warning()) {
             self.idle_warned = true;
             return Ok(Some(
-                "Are you still there? Press a key, or the call will end as idle.".into(),
+                "Are you still there? Press a key, or the call will end.".into(),
             ));
         }
         Ok(None)

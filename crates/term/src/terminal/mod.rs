@@ -209,12 +209,15 @@ impl Terminal {
     }
 
     /// Waits for `work`, even if the call ends, and shows `notice` if it takes a while.
-    /// Keys typed meanwhile are kept for later.
+    /// That is not idleness. Keys typed meanwhile are kept for later.
     pub async fn wait_for<T>(&mut self, notice: &str, work: impl Future<Output = T>) -> T {
         let explaining = async {
-            if self.pause(Duration::from_secs(1)).await.is_ok() {
-                self.notice(notice);
-                while self.pause(Duration::from_secs(60)).await.is_ok() {}
+            let mut notice = Some(notice);
+            while self.pause(Duration::from_secs(1)).await.is_ok() {
+                self.clocks.key_pressed(Instant::now());
+                if let Some(notice) = notice.take() {
+                    self.notice(notice);
+                }
             }
             std::future::pending().await
         };

@@ -134,7 +134,7 @@ impl Terminal {
         self.poll_link(cx).map(|()| None)
     }
 
-    fn poll_link(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
+    pub(super) fn poll_link(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
         if !self.output.bytes.is_empty() {
             self.link.send(&self.output.bytes);
             self.output.bytes.clear();

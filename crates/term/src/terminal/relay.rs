@@ -1,5 +1,8 @@
 //! Passing bytes through undecoded, for a program that drives the terminal itself.
 
+use std::future::poll_fn;
+use std::task::Poll;
+
 use tokio::time::Instant;
 
 use super::{Ended, Session, Terminal};
@@ -50,6 +53,24 @@ impl Session {
             }
         })
         .await
+    }
+
+    /// Waits for `work`, even if the call ends, and keeps the line up meanwhile. A browser takes a
+    /// long silence for a dead line, and would call again without learning why its call ended.
+    pub async fn tend_line<T>(&mut self, work: impl Future<Output = T>) -> T {
+        let tending = async {
+            while self.relay(false, false).await.is_ok() {}
+            poll_fn(|cx| {
+                self.poll_link(cx).ok();
+                Poll::Pending
+            })
+            .await
+        };
+        tokio::select! {
+            biased;
+            outcome = work => outcome,
+            never = tending => never,
+        }
     }
 }
 
