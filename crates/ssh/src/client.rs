@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use term::link::Meter;
+use tokio::time::{Instant, sleep_until};
 
 const VERSION: &[u8] = b"SSH-2.0-";
 /// Enough of the client's first line to hold its name.
@@ -21,18 +22,24 @@ pub(crate) struct Client {
     state: Arc<Mutex<State>>,
 }
 
-#[derive(Default)]
 struct State {
     greeting: Vec<u8>,
+    /// When the client was last answered; `None` while it is waiting for us.
+    its_turn_since: Option<Instant>,
     /// The meter's total when a try was refused, until the next try reaches us.
     refused_at: Option<u64>,
 }
 
 impl Client {
     pub fn new(meter: Meter) -> Self {
+        let state = State {
+            greeting: Vec::new(),
+            its_turn_since: Some(Instant::now()),
+            refused_at: None,
+        };
         Self {
             meter,
-            state: Arc::default(),
+            state: Arc::new(Mutex::new(state)),
         }
     }
 
@@ -47,11 +54,25 @@ impl Client {
     }
 
     pub fn began_try(&self) {
-        self.state().refused_at = None;
+        let mut state = self.state();
+        (state.its_turn_since, state.refused_at) = (None, None);
     }
 
-    pub fn was_refused(&self) {
-        self.state().refused_at = Some(self.meter.total());
+    pub fn was_answered(&self, is_refused: bool) {
+        let mut state = self.state();
+        state.its_turn_since = Some(Instant::now());
+        state.refused_at = is_refused.then(|| self.meter.total());
+    }
+
+    /// Resolves once the client has taken `patience` over one step of logging in.
+    pub async fn dawdles(&self, patience: Duration) {
+        loop {
+            let since = self.state().its_turn_since;
+            sleep_until(since.unwrap_or_else(Instant::now) + patience).await;
+            if since.is_some() && self.state().its_turn_since == since {
+                return;
+            }
+        }
     }
 
     /// Resolves if the client is waiting for an answer that will never come.

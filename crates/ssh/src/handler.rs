@@ -84,13 +84,11 @@ impl<A: Accounts> Handler<A> {
     }
 }
 
-/// Runs one step of logging in, and keeps track of whether the client was last refused.
+/// Runs one step of logging in, and keeps track of when and how the client was last answered.
 async fn attempt(client: &Client, step: impl Future<Output = Auth>) -> Result<Auth, Error> {
     client.began_try();
     let auth = step.await;
-    if matches!(auth, Auth::Reject { .. }) {
-        client.was_refused();
-    }
+    client.was_answered(matches!(auth, Auth::Reject { .. }));
     Ok(auth)
 }
 

@@ -21,6 +21,8 @@ use crate::{Accounts, Login, SshLink, login};
 
 /// A client sends its version at once.
 const GREETING_TIME: Duration = Duration::from_secs(10);
+/// The time for logging in starts again at each step, up to this many times its length in all.
+const LOGIN_STEPS: u32 = 5;
 /// SyncTERM's cryptlib cannot renew keys, so time alone does not ask for it during a call.
 const KEY_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// How long a client that did not get in has to read why.
@@ -110,8 +112,8 @@ impl Server {
         &self.fingerprints
     }
 
-    /// Runs the handshake until the client asks for its session. `login_time` has to let a
-    /// person accept the host key and type a password.
+    /// Runs the handshake until the client asks for its session. A person has `login_time`
+    /// to accept the host key, and again for each password, whose keys we never see.
     ///
     /// The connection lives in this future and then in the link, and ends when that is dropped.
     pub async fn accept<S, A>(
@@ -148,7 +150,7 @@ impl Server {
         let start = tokio::select! {
             Ok(start) = start => Ok(start),
             ended = &mut session => return Err(ended.map_or_else(Into::into, |()| HandshakeError::Left)),
-            () = tokio::time::sleep(login_time) => Err(HandshakeError::TimedOut),
+            _ = timeout(login_time * LOGIN_STEPS, client.dawdles(login_time)) => Err(HandshakeError::TimedOut),
             () = client.stuck() => Err(HandshakeError::CannotRetry),
         };
         let start = match start {

@@ -145,6 +145,35 @@ async fn a_connection_that_never_logs_in_is_dropped() {
     ));
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_slow_typist_has_the_whole_time_for_each_password_and_its_check_is_not_counted() {
+    let mut pair = Pair::new().await;
+    for (password, works) in [
+        ("wrong", false),
+        ("slow wrong", false),
+        ("slow right", true),
+    ] {
+        tokio::time::sleep(LOGIN_TIME - SLOW_CHECK / 2).await;
+        assert_eq!(password_works(&mut pair, "comet", password).await, works);
+    }
+    assert_eq!(pair.shell().await.1.login, Login::Player(7));
+}
+
+#[tokio::test(start_paused = true)]
+async fn trying_again_and_again_holds_the_line_for_five_times_as_long_at_most() {
+    let (began, mut pair) = (Instant::now(), Pair::new().await);
+    for _ in 0..5 {
+        tokio::time::sleep(LOGIN_TIME * 9 / 10).await;
+        assert!(!password_works(&mut pair, "comet", "wrong").await);
+    }
+    let outcome = pair.accepted.await.unwrap();
+    assert!(matches!(outcome, Err(HandshakeError::TimedOut)));
+    assert_eq!(
+        began.elapsed().as_secs() / 10,
+        5 * LOGIN_TIME.as_secs() / 10
+    );
+}
+
 #[tokio::test]
 async fn the_algorithms_of_old_and_new_syncterm_are_enough() {
     let rsa = Algorithm::Rsa {
