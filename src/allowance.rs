@@ -1,6 +1,7 @@
 //! The time that a caller has, the minutes that doors add to it, and charging it as it passes.
 //!
-//! All of one player's calls share a meter, which runs while any of them is on.
+//! All of one player's calls share a meter, which runs while any of them is on. If the player is
+//! on in several processes, only the one that has the player's lock stores the time that passes.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU16, Ordering};
@@ -12,6 +13,7 @@ use term::TimeLimit;
 use tokio::time::Instant;
 
 use crate::ids::PlayerId;
+use crate::locks::{NamedLock, NamedLocks};
 use crate::store::{Store, StoreError, calls};
 
 /// One call's time. Won minutes come here and nowhere else.
@@ -67,19 +69,32 @@ impl Drop for Allowance {
             daily.meters().entry(*player).and_modify(|meter| {
                 meter.advance();
                 meter.calls -= 1;
+                if meter.calls == 0 {
+                    meter.duty = Duty::Elsewhere;
+                }
             });
         }
     }
 }
 
+/// Which process stores the time that a player spends.
+enum Duty {
+    /// This one. It has no lock if locks do not work.
+    Here {
+        _lock: Option<NamedLock>,
+    },
+    Elsewhere,
+}
+
 struct Meter {
     calls: usize,
+    duty: Duty,
     limit: TimeLimit,
     day: NaiveDate,
     advanced: Instant,
     /// The seconds used on that day, less those won.
     used: f64,
-    /// How many of them have been sent to the database.
+    /// How many of them have been sent to the database, by any process.
     charged: i64,
     /// The charges that are on their way there. The meter stays until they have arrived.
     in_flight: usize,
@@ -89,7 +104,24 @@ impl Meter {
     fn advance(&mut self) {
         let passed = std::mem::replace(&mut self.advanced, Instant::now()).elapsed();
         if self.calls > 0 {
+            let owed = self.owed();
             self.used += passed.as_secs_f64();
+            if let Duty::Elsewhere = self.duty {
+                self.charged += self.owed() - owed;
+            }
+        }
+    }
+
+    /// Takes on the storing of the player's time, unless another process has it.
+    fn seek_duty(&mut self, locks: &Arc<NamedLocks>, player: PlayerId) {
+        if self.calls > 0 && matches!(self.duty, Duty::Elsewhere) {
+            self.advance();
+            self.duty = match locks.try_lock(&format!("time/{}", player.0)) {
+                Ok(None) => Duty::Elsewhere,
+                lock => Duty::Here {
+                    _lock: lock.ok().flatten(),
+                },
+            };
         }
     }
 
@@ -106,13 +138,15 @@ impl Meter {
 #[derive(Clone)]
 pub struct DailyTime {
     store: Store,
+    locks: Arc<NamedLocks>,
     meters: Arc<Mutex<HashMap<PlayerId, Meter>>>,
 }
 
 impl DailyTime {
-    pub fn new(store: Store) -> Self {
+    pub fn new(store: Store, locks: Arc<NamedLocks>) -> Self {
         Self {
             store,
+            locks,
             meters: Arc::default(),
         }
     }
@@ -135,6 +169,7 @@ impl DailyTime {
         let mut meters = self.meters();
         let meter = meters.entry(player).or_insert_with(|| Meter {
             calls: 0,
+            duty: Duty::Elsewhere,
             limit: TimeLimit::after(daily),
             day,
             advanced: Instant::now(),
@@ -149,11 +184,19 @@ impl DailyTime {
         let left = (daily.as_secs_f64() - meter.used).max(0.0);
         meter.limit.set_left(Duration::from_secs_f64(left));
         meter.calls += 1;
+        meter.seek_duty(&self.locks, player);
         Ok(Allowance {
             limit: meter.limit.clone(),
             won: AtomicU16::new(0),
             meter: Some((self.clone(), player)),
         })
+    }
+
+    /// Takes over from other processes that their players have left. Until then, nobody charges.
+    pub fn seek_duties(&self) {
+        for (&player, meter) in self.meters().iter_mut() {
+            meter.seek_duty(&self.locks, player);
+        }
     }
 
     /// Stores the time that everyone has used. From now on, time counts towards `today`.
@@ -219,18 +262,46 @@ mod tests {
 
     const MINUTE: Duration = Duration::from_secs(60);
 
+    /// A database with one player.
+    async fn open(folder: &tempfile::TempDir) -> (Store, Arc<NamedLocks>, PlayerId) {
+        let home = Home::find(Some(folder.path())).unwrap();
+        let store = Store::open(&home).unwrap();
+        let adding = store.write(|db| players::find_or_add(db, &Origin::Bbs, "Owl"));
+        let player = adding.await.unwrap().id;
+        (store, NamedLocks::open(&home).unwrap(), player)
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn calls_in_two_processes_spend_time_once_whichever_ends_first() {
+        for first_to_end in [0, 1] {
+            let folder = tempfile::tempdir().unwrap();
+            let ((store, locks, player), day) = (open(&folder).await, NaiveDate::default());
+            let processes = [(); 2].map(|()| DailyTime::new(store.clone(), locks.clone()));
+            let mut calls = Vec::new();
+            for process in &processes {
+                calls.push(process.open(player, day, MINUTE).await.unwrap());
+                advance(MINUTE / 4).await;
+            }
+            calls.remove(first_to_end).close().await;
+            processes.iter().for_each(DailyTime::seek_duties);
+            advance(MINUTE / 4).await;
+            calls.remove(0).close().await;
+            let stored = store.read(move |db| calls::seconds_used(db, player, day));
+            assert_eq!(stored.await, Ok(45));
+            assert!(processes.iter().all(|process| process.meters().is_empty()));
+        }
+    }
+
     #[tokio::test(start_paused = true)]
     async fn overlapping_calls_spend_time_once_and_it_is_stored_as_it_passes() {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(&Home::find(Some(folder.path())).unwrap()).unwrap();
-        let adding = store.write(|db| players::find_or_add(db, &Origin::Bbs, "Owl"));
-        let (player, day) = (adding.await.unwrap().id, NaiveDate::default());
+        let ((store, locks, player), day) = (open(&folder).await, NaiveDate::default());
         let stored = async |day| {
             store
                 .read(move |db| calls::seconds_used(db, player, day))
                 .await
         };
-        let daily = DailyTime::new(store.clone());
+        let daily = DailyTime::new(store.clone(), locks);
 
         let first = daily.open(player, day, MINUTE).await.unwrap();
         advance(MINUTE / 4).await;

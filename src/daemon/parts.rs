@@ -23,6 +23,8 @@ const RETRY_EVERY: Duration = Duration::from_secs(2);
 const PUT_ASIDE_EVERY: Duration = Duration::from_secs(1);
 /// A crash gives players back at most this much of their time.
 const CHARGE_EVERY: Duration = Duration::from_secs(30);
+/// A player who leaves one process and stays on in another gets at most this much for nothing.
+const SEEK_DUTIES_EVERY: Duration = Duration::from_secs(2);
 
 /// Only the top of a process has this: the daemon, or one local door.
 #[derive(Clone)]
@@ -91,6 +93,9 @@ impl Parts {
             parts.services.unsaved.put_aside_slow().await
         });
         self.repeat(CHARGE_EVERY, async |parts| parts.charge_time().await);
+        self.repeat(SEEK_DUTIES_EVERY, async |parts| {
+            parts.services.daily_time.seek_duties()
+        });
     }
 
     /// Runs `work` now, and again after each `pause`, for as long as the process lasts.

@@ -63,6 +63,7 @@ impl Services {
             Store::open(home)?,
             Bulletins::new(home.clone(), settings.clone()),
         );
+        let locks = NamedLocks::open(home)?;
         Ok(Self {
             unsaved: Unsaved::new(
                 home.clone(),
@@ -70,10 +71,10 @@ impl Services {
                 store.clone(),
                 bulletins.clone(),
             ),
-            locks: NamedLocks::open(home)?,
-            daily_time: DailyTime::new(store.clone()),
+            daily_time: DailyTime::new(store.clone(), locks.clone()),
             shutdown: Shutdown::default(),
             store,
+            locks,
             bulletins,
         })
     }
