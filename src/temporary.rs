@@ -40,7 +40,8 @@ pub fn create_beside(owner: &NamedTempFile) -> io::Result<NamedTempFile> {
         .tempfile_in(path.parent().unwrap_or(path))
 }
 
-fn sweep(folder: &Path) {
+/// Removes what crashes have left in `folder`.
+pub fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let Some(name) = name.to_str().filter(|name| name.starts_with(PREFIX)) else {

@@ -73,7 +73,7 @@ pub fn restore(home: &Home, from: &Path) -> Result<Option<PathBuf>> {
 }
 
 /// Whether a restore was interrupted after its copy was whole.
-pub(super) fn is_restoring(database: &Path) -> bool {
+pub fn is_restoring(database: &Path) -> bool {
     suffixed(database, RESTORED).exists()
 }
 

@@ -12,6 +12,7 @@ use rusqlite_migration::{M, Migrations};
 use super::backup::{finish_restore, suffixed};
 use crate::home::{self, Home};
 use crate::locks::wait_for;
+use crate::temporary;
 
 /// In order. A released migration is never edited.
 const MIGRATIONS: &[&str] = &[
@@ -36,6 +37,7 @@ pub(super) fn open(home: &Home) -> Result<(Connection, File)> {
         let opening = home.run_file("opening.lock")?;
         wait_for(|| opening.try_lock()).context("another doorsrv is still opening it")?;
         finish_restore(&path).context("an interrupted restore cannot be finished")?;
+        temporary::sweep(home.path());
         if path.exists() {
             version(&connect_read_only(&path)?)?;
         } else {

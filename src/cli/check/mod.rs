@@ -52,6 +52,11 @@ fn problems(home: &Home) -> Result<Vec<Problem>> {
 }
 
 fn database(path: &Path) -> Option<Problem> {
+    if store::backup::is_restoring(path) {
+        let message = "is about to be replaced by a backup, since a restore was interrupted; \
+                       start the daemon to finish it";
+        return Some(Problem::new(path, None, message));
+    }
     // An empty file is given its tables when it is first opened.
     path.metadata().ok().filter(|file| file.len() > 0)?;
     let message = if paths::is_writable(path) {

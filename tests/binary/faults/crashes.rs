@@ -234,8 +234,15 @@ fn a_restore_that_is_killed_at_any_step_is_finished_and_the_old_database_stays_w
         board.crash_at(&format!("before moving {step}"));
         assert_eq!(board.run(&["restore", "copy.db"]).status.signal(), KILLED);
         board.crash_at("");
+        let is_reported = || {
+            let report = String::from_utf8(board.run(&["check"]).stdout).unwrap();
+            report.contains("a restore was interrupted")
+        };
+        assert!(is_reported(), "{step}");
 
         board.start().call().log_in("Owl", PASSWORD);
+        assert!(!is_reported(), "{step}");
+        assert!(names(&board, "", "partial").is_empty(), "{step}");
         assert!(!board.ok(&["players"]).contains("Wren"));
         let old = names(&board, "", ".before-").into_iter().min().unwrap();
         let old = rusqlite::Connection::open(board.path(&old)).unwrap();
