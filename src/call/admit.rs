@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Duration;
 
 use dropfile::DropFile;
 use term::{Charset, Ended, Look, Probe, Session};
@@ -19,6 +20,7 @@ use crate::store::{Store, players};
 
 /// The time for logging in starts again at each key, up to this many times its length in all.
 const TYPING_ALLOWANCE: u32 = 5;
+const NODE_WAIT: &str = "One moment: getting your node ready...";
 
 /// What it takes to let one connection in.
 pub(super) struct Admission<'a> {
@@ -71,14 +73,16 @@ impl Admission<'_> {
         match credentials {
             Credentials::None => self.stranger(None, None).await,
             Credentials::NewName(name) => self.stranger(None, Some(name)).await,
-            Credentials::MainPort => match drop_files.on_main_port().await? {
-                Some((node, file)) => self.bbs_caller(node, file, None).await,
-                None => self.stranger(None, None).await,
-            },
+            Credentials::MainPort => {
+                match await_node(self.term, drop_files.on_main_port()).await? {
+                    Some((node, file)) => self.bbs_caller(node, file, None).await,
+                    None => self.stranger(None, None).await,
+                }
+            }
             Credentials::NodePort(id)
                 if nodes.get(&id).is_some_and(|node| node.drop_file.is_some()) =>
             {
-                let (node, file) = drop_files.on_node_port(id).await?;
+                let (node, file) = await_node(self.term, drop_files.on_node_port(id)).await?;
                 self.bbs_caller(node, file, None).await
             }
             Credentials::NodePort(id) => self.stranger(Some(id), None).await,
@@ -87,7 +91,7 @@ impl Admission<'_> {
                 node,
                 charset,
             } => {
-                let node = drop_files.on_launch(node, &file).await?;
+                let node = await_node(self.term, drop_files.on_launch(node, &file)).await?;
                 self.bbs_caller(node, *file, charset).await
             }
             Credentials::Account(player) => {
@@ -193,6 +197,16 @@ impl Admission<'_> {
             detected: self.term.look(),
             drop_file: None,
         }
+    }
+}
+
+/// Waits for a node whose older call may have a door to save, with a word if that takes a while.
+async fn await_node<T>(term: &mut Session, taking: impl Future<Output = T>) -> T {
+    // Until then the line is left alone, so that the telnet opening goes out with the probe.
+    let mut taking = std::pin::pin!(taking);
+    match tokio::time::timeout(Duration::from_secs(1), &mut taking).await {
+        Ok(outcome) => outcome,
+        Err(_) => term.wait_for(NODE_WAIT, taking).await,
     }
 }
 

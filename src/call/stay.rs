@@ -54,9 +54,9 @@ impl Call<'_> {
         let (id, settings) = (self.node.id(), self.settings);
         tracing::Span::current().record("node", id.get());
         let door = door.or_else(|| settings.get().config.nodes.get(&id)?.door.clone());
+        self.publish_who();
         loop {
             let (who, Connection { via, address, .. }) = (&self.caller.who, &self.connection);
-            self.node.update(|presence| presence.who = who.clone());
             let from = address.map_or(String::new(), |address| format!(" from {address}"));
             tracing::info!("{} is on, by {via}{from}", who.name());
             let began = Instant::now();
@@ -69,9 +69,16 @@ impl Call<'_> {
         }
     }
 
+    /// From now on, orders for the player's calls reach this one.
+    fn publish_who(&self) {
+        let who = self.caller.who.clone();
+        self.node.update(|presence| presence.who = who);
+    }
+
     /// A guest goes back to the welcome screen, keeping the node, the time left and any saves.
     async fn log_in(&mut self, term: &mut Session) -> Result<(), Stop> {
         self.caller.who = self.login.welcome(term, None, false).await?;
+        self.publish_who();
         let doors = self.settings.get().catalog.all.clone();
         if !self.services.keep_guest_values(&self.caller, &doors).await {
             let kept = "Your account's own saves and settings are kept, in place of some that you made as a guest.";

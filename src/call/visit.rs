@@ -1,6 +1,7 @@
 //! One visit to one door, built in or external. A door that panics ends only its visit.
 
 use std::panic::AssertUnwindSafe;
+use std::time::Duration;
 
 use external::{Channel, Program};
 use futures_util::FutureExt;
@@ -69,6 +70,8 @@ impl Call<'_> {
         if let Some(count) = program.slots() {
             // The player's older call in this door may be on a dead line, and holds a slot.
             let locking = term.wait_for(TAKING_OVER, host.lock("visit")).await;
+            // No door is started for a call that ended meanwhile.
+            term.pause(Duration::ZERO).await?;
             visiting = locking
                 .inspect_err(|error| tracing::warn!("{name}: {error}"))
                 .ok();

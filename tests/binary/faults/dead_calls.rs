@@ -8,9 +8,9 @@ use super::{database, games_of, guest, member, start_tt};
 use crate::fiction::{open_story, read_on};
 use crate::support::{Board, Caller, PASSWORD, PUZZLE, door_sys, eventually};
 
-const REPLACED: &str = "A newer call has taken the place of this one";
+pub const REPLACED: &str = "A newer call has taken the place of this one";
 
-fn local_door(board: &Board, name: &str, args: &[&str]) -> Caller {
+pub fn local_door(board: &Board, name: &str, args: &[&str]) -> Caller {
     board.write("bbs/DOOR.SYS", door_sys(name, 30, "GR"));
     let command = board.command(&[&["door", "--drop", "home/bbs"], args].concat());
     Caller::on_pipes(command, Look::ANSI)

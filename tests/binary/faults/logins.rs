@@ -3,7 +3,7 @@
 use super::{guest, member};
 use crate::fiction::{open_story, read_on};
 use crate::guards::call_from;
-use crate::support::{Board, PASSWORD};
+use crate::support::{Board, Caller, Daemon, PASSWORD};
 
 #[test]
 fn a_full_board_logs_in_at_once() {
@@ -64,4 +64,42 @@ fn a_guest_who_signs_up_keeps_places_and_saves_and_is_paid_the_points() {
     assert_eq!(board.json(&["saves", "list", "Owl"])[0]["slot"], "mine");
     open_story(&mut caller).expect("Moves: 12");
     assert_eq!(board.scores("fiction"), [("Owl".into(), 15)]);
+}
+
+/// From the lobby, makes one move in the story and comes back.
+fn make_a_move(caller: &mut Caller, command: &str) {
+    read_on(open_story(caller), "Moves: 0");
+    read_on(caller.send(format!("{command}\r")), "Moves: 1");
+    caller.send("\x18").expect("Saved games");
+    caller.send("Q").expect("Lobby");
+}
+
+/// A guest who has a place in the story, and has just logged in to an account that has another.
+fn guest_with_two_places(daemon: &Daemon) -> Caller {
+    make_a_move(&mut member(daemon, "Owl"), "west");
+    let mut caller = guest(daemon);
+    make_a_move(&mut caller, "wait");
+    caller.send("N").expect("Sign up and join");
+    caller.send("L").expect("Handle:");
+    caller
+        .send(format!("Owl\r{PASSWORD}\r"))
+        .expect("Your account's own saves");
+    caller
+}
+
+#[test]
+fn a_guest_who_logs_in_is_told_that_the_account_keeps_its_own_place() {
+    let board = Board::new();
+    let daemon = board.start();
+    let mut caller = guest_with_two_places(&daemon);
+    open_story(caller.send("\r").expect("Lobby")).expect("Bakery");
+}
+
+#[test]
+fn a_new_password_ends_a_call_that_is_still_reading_that_message() {
+    let board = Board::new();
+    let daemon = board.start();
+    let mut caller = guest_with_two_places(&daemon);
+    board.ok(&["players", "password", "Owl"]);
+    caller.expect("Your password has been changed").expect_end();
 }

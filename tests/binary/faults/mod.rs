@@ -10,6 +10,7 @@ mod reloading;
 mod stopping;
 mod storage;
 mod unruly;
+mod waiting;
 
 use kit::testing::Emulator;
 use rusqlite::Connection;

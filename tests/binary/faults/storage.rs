@@ -17,7 +17,7 @@ fn a_locked_database_delays_a_score_and_keeps_nobody_out() {
     let other_program = database(&board);
     other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
 
-    caller.send(END_GAME);
+    caller.send(END_GAME).expect("Saving your score");
     daemon.call().log_in("Owl", PASSWORD);
     caller
         .expect("not saved yet")
@@ -49,7 +49,8 @@ fn a_score_that_meets_a_locked_database_outlasts_a_stop_or_a_kill_and_counts_onc
         drop(other_program);
         assert_eq!(games_of(&board, "Owl"), 0);
 
-        // Cron takes it in first. The daemon's round is as if a crash had come between storing and clearing away.
+        // Cron takes it in first. The daemon's round is as if a crash had come between storing
+        // and clearing away.
         let unsaved = || fs::read_dir(board.path("unsaved")).unwrap();
         let file = fs::read(unsaved().next().unwrap().unwrap().path()).unwrap();
         board.ok(&["players", "rename", "Owl", "Tawny"]);
