@@ -68,6 +68,14 @@ impl Catalog {
         self.by_node.get(&node).unwrap_or(&self.open)
     }
 
+    /// Whether any node's callers may enter the door called `name`.
+    pub fn check_open(&self, name: &str) -> Result<(), NoSuchDoor> {
+        if self.by_node.values().any(|doors| doors.find(name).is_ok()) {
+            return Ok(());
+        }
+        self.open.find(name).map(drop)
+    }
+
     /// What callers call the place where a node is: a door, or with `None` the lobby.
     pub fn location_title<'a>(&'a self, door: Option<&'a str>) -> &'a str {
         let title = |name| {

@@ -75,7 +75,7 @@ impl Greeter {
             guard.screen(service, address, config).ok()?;
             let server = self.web().clone()?;
             let call = server.serve(stream, address, self.site.clone()).await?;
-            return transport::web::greet(call, guard, &self.settings.get().config).await;
+            return transport::web::greet(call, guard, &self.settings.get()).await;
         }
         match (guard.admit(service, address, config), service) {
             (Err(why), Service::Rlogin) => rlogin::refuse(stream, &why.to_string()).await,

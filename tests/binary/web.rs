@@ -126,6 +126,19 @@ fn ftelnet_on_a_named_site_gets_telnet_and_can_go_straight_to_a_door() {
 }
 
 #[test]
+fn a_door_that_is_not_open_is_reported_before_any_login() {
+    let board = Board::with_puzzle(&format!("{WEB}[doors.letters]\nenabled = false\n"));
+    let daemon = board.start();
+    for name in ["tetris", "letters"] {
+        call(&daemon, &format!("/call?door={name}"), &[PAGE])
+            .unwrap()
+            .expect(&format!("There is no door called \"{name}\""))
+            .expect("wheel, tt, fiction")
+            .expect_end();
+    }
+}
+
+#[test]
 fn the_guards_apply_to_a_forwarded_address_once_the_proxy_is_named() {
     let guards = "[access]\ndeny = ['192.0.2.66']\n[limits]\nper_address = 1\n";
     let board = Board::with_puzzle(&format!("{guards}{WEB}"));

@@ -18,7 +18,12 @@ pub(crate) struct Logo {
 }
 
 impl Logo {
-    pub fn new(words: &str) -> Self {
+    /// `None` if the lettering lacks any of the characters.
+    pub fn new(words: &str) -> Option<Self> {
+        let is_drawn = |ch: char| !kit::art::lettering(&ch.to_string()).0.is_empty();
+        if !words.is_ascii() || !words.chars().all(|ch| ch == ' ' || is_drawn(ch)) {
+            return None;
+        }
         let (pixels, width) = kit::art::lettering(words);
         let path = |rows: Range<usize>| -> String {
             let within = pixels.iter().filter(|(_, y)| rows.contains(y));
@@ -26,6 +31,19 @@ impl Logo {
         };
         let layers = [("shadow", 0..7)].into_iter().chain(BANDS);
         let layers = layers.map(|(class, rows)| (class, path(rows))).collect();
-        Self { width, layers }
+        Some(Self { width, layers })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_lettered_whole_or_not_at_all() {
+        assert!(Logo::new("Dungeons & Doors: 2").is_some());
+        for words in ["C++ Corner", "Дверь", "Café"] {
+            assert!(Logo::new(words).is_none(), "{words}");
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use askama::Template;
 use axum::extract::{Path, State};
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router, middleware};
 use tokio::sync::Mutex;
@@ -66,6 +66,7 @@ pub(crate) fn router(gate: Arc<Gate>, xterm: Xterm) -> Router {
     Router::new()
         .route("/", get(terminal))
         .route("/scores", get(scores))
+        .route("/scores/", get(async || Redirect::permanent("../scores")))
         .route("/scores.json", get(scores_json))
         .route("/page/{name}", get(page_file))
         .route("/xterm/{name}", get(xterm_file))

@@ -41,6 +41,13 @@ async fn the_score_page_shows_this_week_past_winners_and_who_is_on() {
 }
 
 #[tokio::test]
+async fn the_score_page_is_found_with_a_slash_too_under_any_prefix() {
+    let (head, _) = get(&plain_server(), "/scores/").await;
+    assert!(head.starts_with("HTTP/1.1 308"), "{head}");
+    assert!(head.contains("location: ../scores\r\n"), "{head}");
+}
+
+#[tokio::test]
 async fn the_json_keeps_its_shape() {
     let entry = json!({
         "rank": 1, "name": MARKUP, "tag": MARKUP, "board": MARKUP, "score": 12500, "shown": "$12,500"
