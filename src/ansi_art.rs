@@ -1,6 +1,6 @@
 //! A sysop's .ANS file, drawn into a grid so that it can be sent to any terminal.
 
-use kit::{Cell, Color, Style};
+use kit::{Cell, Color, Look, Screen, Size, Style};
 use vte::{Params, Parser, Perform};
 
 pub const WIDTH: usize = 80;
@@ -33,6 +33,22 @@ impl Art {
             return Err("it shows nothing; save it as ANSI, or remove it".into());
         }
         Ok(Self(rows))
+    }
+
+    /// Its first screenful.
+    pub fn to_screen(&self) -> Screen {
+        let mut screen = Screen::new(Size::STANDARD, Look::ANSI);
+        self.draw(&mut screen, 0, Size::STANDARD.height);
+        screen
+    }
+
+    /// Draws so many `rows` from its row `first`.
+    pub fn draw(&self, screen: &mut Screen, first: usize, rows: usize) {
+        for (y, row) in self.0.iter().skip(first).take(rows).enumerate() {
+            for (x, &cell) in row.iter().enumerate() {
+                screen.set(x, y, cell);
+            }
+        }
     }
 }
 

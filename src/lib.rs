@@ -14,6 +14,7 @@ mod clock;
 mod config;
 mod crash_test;
 mod daemon;
+mod decor;
 mod event;
 mod guard;
 mod home;

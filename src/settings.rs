@@ -2,21 +2,16 @@
 
 use std::sync::{Arc, PoisonError, RwLock};
 
-use crate::ansi_art::Art;
 use crate::catalog::{BUILT_IN, Catalog};
 use crate::config::{BadConfig, Config, Files};
-use crate::home::{self, Home};
+use crate::decor::Decor;
+use crate::home::Home;
 use crate::problem::Problem;
-
-const MAX_ART: u64 = 1 << 20;
 
 pub struct Settings {
     pub config: Config,
     pub catalog: Catalog,
-    /// The sysop's own art, in place of the built-in screens.
-    pub welcome: Option<Art>,
-    pub goodbye: Option<Art>,
-    art_warnings: Vec<Problem>,
+    pub decor: Decor,
 }
 
 impl Settings {
@@ -31,13 +26,10 @@ impl Settings {
     /// Takes the default wherever the config has a mistake, and returns those too.
     pub fn read(home: &Home) -> (Self, Vec<Problem>) {
         let (config, mistakes) = Config::parse(&Files::read(home), home, BUILT_IN);
-        let mut art_warnings = Vec::new();
         let settings = Self {
             catalog: Catalog::new(home, &config),
             config,
-            welcome: load_art(home, "welcome.ans", &mut art_warnings),
-            goodbye: load_art(home, "goodbye.ans", &mut art_warnings),
-            art_warnings,
+            decor: Decor::load(home),
         };
         (settings, mistakes)
     }
@@ -52,7 +44,7 @@ impl Settings {
         [
             rlogin.unwrap_or_default(),
             self.catalog.load(),
-            self.art_warnings.clone(),
+            self.decor.warnings.clone(),
         ]
         .concat()
     }
@@ -77,13 +69,4 @@ impl CurrentSettings {
     pub fn set(&self, settings: Settings) {
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(settings);
     }
-}
-
-fn load_art(home: &Home, name: &str, warnings: &mut Vec<Problem>) -> Option<Art> {
-    let path = home::any_case(&home.join("art"), name);
-    path.symlink_metadata().ok()?;
-    let bytes = home::read_bounded(&path, MAX_ART).map_err(|error| error.to_string());
-    let art = bytes.and_then(|bytes| Art::parse(&bytes));
-    art.map_err(|why| warnings.push(Problem::new(&path, None, format!("is not used: {why}"))))
-        .ok()
 }

@@ -41,11 +41,11 @@ pub(super) fn ansi(board: &Board, door: &DoorInfo, table: &[Line]) -> Vec<u8> {
         logo_x,
         0,
         &door.name,
-        door.theme.accent,
+        door.theme.key.foreground(),
         door.theme.base,
     );
     let title = Line::new(Style::BOLD, &*door.title).then(Style::NORMAL, " at ");
-    screen.centered_line(top - 3, &title.then(door.theme.heading(), &board.name));
+    screen.centered_line(top - 3, &title.then(door.theme.heading, &board.name));
     art::rule(&mut screen, 0, top - 2, WIDTH, door.theme.base);
     let x = area.center(table.iter().map(Line::width).max().unwrap_or(0));
     for (y, line) in (top - 1..).zip(table) {

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use term::{Limits, Session, TimeLimit};
 
+use crate::accounts::passwords::check_length;
 use crate::accounts::{self, AccountError, Accounts, Request};
 use crate::ids::{Player, Who};
 use crate::lobby::welcome::{self, Choice};
@@ -29,7 +30,9 @@ impl Login<'_> {
         mut suspect: bool,
     ) -> Result<Who, Stop> {
         let time = term.time_left().map(TimeLimit::after);
-        let limits = &self.settings.get().config.limits;
+        let settings = self.settings.get();
+        term.set_theme(settings.decor.themes.board());
+        let limits = &settings.config.limits;
         let idle = Some(limits.idle.min(limits.login));
         term.set_limits(Limits { time, idle });
         let mut player = match handle {
@@ -60,7 +63,7 @@ impl Login<'_> {
 
     /// `None` if the caller went back. Only a wrong password counts as a try.
     async fn log_in(&self, term: &mut Session) -> Result<Option<Player>, Stop> {
-        let (mut form, mut tries) = (lobby::login::log_in(term), 0);
+        let (mut form, mut tries) = (lobby::login::log_in(term, self.settings.get()), 0);
         while form.fill(term).await? {
             let request = self.request();
             let checking = self.accounts.log_in(&request, form.text(0), form.text(1));
@@ -84,13 +87,18 @@ impl Login<'_> {
 
     /// `None` if the caller went back.
     async fn sign_up(&self, term: &mut Session, handle: &str) -> Result<Option<Player>, Stop> {
-        let (accounts, mut form) = (self.accounts, lobby::login::sign_up(term));
+        let (accounts, mut form) = (
+            self.accounts,
+            lobby::login::sign_up(term, self.settings.get()),
+        );
         form.suggest(0, &accounts::tidy_handle(handle).unwrap_or_default());
         while let Some(field) = form.next(term).await? {
             let (request, handle, password) = (&self.request(), form.text(0), form.text(1));
             let outcome = match field {
                 0 => accounts.free_handle(request, handle).await.map(|_| None),
-                1 => Ok(None),
+                1 => check_length(password)
+                    .map(|()| None)
+                    .map_err(AccountError::from),
                 _ if password != form.text(2) => {
                     form.complain(1, MISMATCH);
                     continue;
@@ -112,9 +120,18 @@ impl Login<'_> {
 
     /// Says whether the password was changed.
     pub async fn change_password(&self, term: &mut Session, player: &Player) -> Result<bool, Stop> {
-        let mut form = lobby::login::change_password(term);
-        while form.fill(term).await? {
+        let mut form = lobby::login::change_password(term, self.settings.get());
+        while let Some(field) = form.next(term).await? {
             let (request, old, new) = (&self.request(), form.text(0), form.text(1));
+            if field == 1
+                && let Err(error) = check_length(new)
+            {
+                form.complain(1, error);
+                continue;
+            }
+            if field < 2 {
+                continue;
+            }
             if new != form.text(2) {
                 form.complain(1, MISMATCH);
                 continue;

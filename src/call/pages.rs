@@ -3,18 +3,20 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use kit::widgets::scores::show;
-use kit::widgets::{message, pages};
-use kit::{HostError, Line, Week};
+use kit::widgets::message;
+use kit::widgets::scores::unreadable;
+use kit::{HostError, Week};
 use term::{Ended, Session, Visibility};
 
 use super::stay::Call;
 use crate::catalog::{Catalog, Door, Doors};
 use crate::ids::{PlayerId, Via};
 use crate::inbox::Calls;
+use crate::lobby::hall::PastWinner;
 use crate::lobby::menu::{self, Choice, Leaders, Lobby};
+use crate::lobby::scores::Weekly;
 use crate::lobby::who::Callers;
-use crate::lobby::{Stop, THEME, goodbye, preferences, scores, watch};
+use crate::lobby::{Stop, goodbye, hall, preferences, scores, watch};
 use crate::nodes::Presence;
 use crate::settings::Settings;
 use crate::store::{Store, players, standings};
@@ -37,7 +39,9 @@ impl Call<'_> {
         loop {
             let settings = self.settings.get();
             let (doors, calendar) = (settings.catalog.on(node), &settings.config.calendar);
+            term.set_theme(settings.decor.themes.board());
             let lobby = Lobby {
+                art: settings.decor.lobby.as_ref(),
                 board: &settings.config.board,
                 who,
                 node,
@@ -54,19 +58,26 @@ impl Call<'_> {
                 }
                 Choice::Scores => {
                     let asker = who.player().map(|player| player.id);
-                    let lines = this_week(store, doors.ranked(), calendar.week(), asker).await;
-                    show(term, THEME, "This week's scores", lines).await?;
+                    let week = calendar.week();
+                    match this_week(store, doors.ranked(), week, asker).await {
+                        Ok(tables) => scores::show(term, &settings.decor, week, &tables).await?,
+                        Err(error) => unreadable(term, &error).await?,
+                    }
                 }
                 Choice::HallOfFame => {
-                    let lines = hall_of_fame(store, doors.ranked(), calendar.week()).await;
-                    show(term, THEME, "Hall of fame", lines).await?;
+                    let (ranked, week) = (doors.ranked(), calendar.week());
+                    match hall_of_fame(store, ranked.clone(), week).await {
+                        Ok(winners) => {
+                            hall::show(term, &settings.decor, &ranked, week.previous(), &winners)
+                                .await?
+                        }
+                        Err(error) => unreadable(term, &error).await?,
+                    }
                 }
                 Choice::Who => {
                     let everyone = self.nodes.list().await;
-                    let lines = callers(store, &settings.catalog, everyone)
-                        .await
-                        .lines(node);
-                    pages(term, THEME, "Who is on", &lines).await?;
+                    let callers = callers(store, &settings.catalog, everyone).await;
+                    callers.show(term, node).await?;
                 }
                 Choice::Watch => self.watch(term, &settings.catalog).await?,
                 Choice::Preferences => {
@@ -77,7 +88,7 @@ impl Call<'_> {
                 Choice::Password => self.change_password(term).await?,
                 Choice::LogIn => return Ok(Next::LogIn),
                 Choice::Goodbye => {
-                    goodbye::show(term, &settings).await?;
+                    goodbye::show(term, &settings).await;
                     return Ok(Next::Goodbye);
                 }
             }
@@ -92,7 +103,7 @@ impl Call<'_> {
             let (id, except) = (player.id, Some(self.node.id()));
             let others = Calls::Player { id, except };
             self.nodes.end(others, Ended::PasswordChanged);
-            message(term, THEME, "Your password is changed.").await?;
+            message(term, "Your password is changed.").await?;
         }
         Ok(())
     }
@@ -103,7 +114,7 @@ impl Call<'_> {
         if let Some(node) = watch::choose(term, &callers).await?
             && let Some(why) = watch::follow(term, node, nodes.watch(node, needs), needs).await?
         {
-            message(term, THEME, why).await?;
+            message(term, why).await?;
         }
         Ok(())
     }
@@ -139,17 +150,21 @@ async fn this_week(
     doors: Doors,
     week: Week,
     asker: Option<PlayerId>,
-) -> Result<Vec<Line>, HostError> {
+) -> Result<Vec<Weekly>, HostError> {
     let mut tables = Vec::new();
     for door in doors.iter() {
         let (info, top) = (door.info.clone(), door.top_scores);
         let reading = store.read_long(move |db| standings::weekly(db, &info, week, top, asker));
         tables.push((door.info.clone(), reading.await?));
     }
-    Ok(scores::this_week(week, &tables))
+    Ok(tables)
 }
 
-async fn hall_of_fame(store: &Store, doors: Doors, week: Week) -> Result<Vec<Line>, HostError> {
+async fn hall_of_fame(
+    store: &Store,
+    doors: Doors,
+    week: Week,
+) -> Result<Arc<Vec<PastWinner>>, HostError> {
     let key = format!("hall of fame {week} {}", doors.names());
     let reading = store.read_shared(key, move |db| {
         let mut winners = Vec::new();
@@ -158,7 +173,7 @@ async fn hall_of_fame(store: &Store, doors: Doors, week: Week) -> Result<Vec<Lin
             winners.extend(past.map(|(week, winner)| (week, door.clone(), winner)));
         }
         winners.sort_by_key(|&(week, ..)| Reverse(week));
-        Ok(scores::hall_of_fame(week.previous(), &winners))
+        Ok(winners)
     });
-    Ok(reading.await?.to_vec())
+    Ok(reading.await?)
 }

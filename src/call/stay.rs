@@ -13,7 +13,8 @@ use super::pages::Next;
 use crate::allowance::Allowance;
 use crate::catalog::NoSuchDoor;
 use crate::home::Home;
-use crate::lobby::{Stop, THEME};
+use crate::ids::Origin;
+use crate::lobby::{Stop, welcome};
 use crate::nodes::{Connection, Node, NodeTable};
 use crate::services::{Caller, Services};
 use crate::settings::CurrentSettings;
@@ -82,24 +83,25 @@ impl Call<'_> {
         let doors = self.settings.get().catalog.all.clone();
         if !self.services.keep_guest_values(&self.caller, &doors).await {
             let kept = "Your account's own saves and settings are kept, in place of some that you made as a guest.";
-            message(term, THEME, kept).await?;
+            message(term, kept).await?;
         }
         Ok(())
     }
 
     async fn stay(&mut self, term: &mut Session, door: Option<&str>) -> Result<Leave, Stop> {
         self.begin(term).await?;
+        Box::pin(self.greet(term)).await?;
         if let Some(name) = door {
             let settings = self.settings.get();
             let door = settings.catalog.on(self.node.id()).find(name)?;
-            self.visit(term, door, &settings.config).await?;
+            self.visit(term, door, &settings).await?;
             return Ok(Leave::Goodbye);
         }
         let mut last_door = 0;
         loop {
             let next = Box::pin(self.lobby(term, &mut last_door)).await?;
             match next {
-                Next::Door(door, settings) => self.visit(term, &door, &settings.config).await?,
+                Next::Door(door, settings) => self.visit(term, &door, &settings).await?,
                 Next::LogIn => return Ok(Leave::LogIn),
                 Next::Goodbye => return Ok(Leave::Goodbye),
             }
@@ -139,6 +141,21 @@ impl Call<'_> {
         // A stop that came before this call had its node did not reach it.
         if self.services.shutdown.has_begun() {
             return Err(Ended::Shutdown.into());
+        }
+        Ok(())
+    }
+
+    /// A BBS's caller comes in past the welcome screen, so the sysop may have it shown.
+    async fn greet(&self, term: &mut Session) -> Result<(), Ended> {
+        let settings = self.settings.get();
+        term.set_theme(settings.decor.themes.board());
+        let through_bbs = self
+            .caller
+            .who
+            .player()
+            .is_some_and(|player| player.origin != Origin::Account);
+        if through_bbs && settings.config.welcome_bbs_callers {
+            welcome::show(term, &settings).await?;
         }
         Ok(())
     }

@@ -12,8 +12,8 @@ use term::{Ended, Session, Visibility};
 use super::stay::Call;
 use crate::catalog::{Door, Runner};
 use crate::config::Config;
-use crate::lobby::THEME;
 use crate::services::DoorHost;
+use crate::settings::Settings;
 use crate::store::door_names;
 
 impl Call<'_> {
@@ -22,7 +22,7 @@ impl Call<'_> {
         &self,
         term: &mut Session,
         door: &Door,
-        config: &Config,
+        settings: &Settings,
     ) -> Result<(), Ended> {
         let (look, refused, name) = (term.look(), term.refuses_watchers(), &door.info.name);
         self.node.update(|presence| {
@@ -30,12 +30,13 @@ impl Call<'_> {
             presence.watchable = door.info.watchable && !refused;
         });
         tracing::debug!("entered {name}");
+        term.set_theme(settings.decor.themes.door(&door.info));
         let outcome = {
-            let host = DoorHost::new(self.services, config, door, &self.caller);
+            let host = DoorHost::new(self.services, settings, door, &self.caller);
             let playing = match door.runner() {
                 Runner::BuiltIn(door) => door.play(term, &host),
                 Runner::External(program) => {
-                    Box::pin(self.run_external(term, program, config, &host))
+                    Box::pin(self.run_external(term, program, &settings.config, &host))
                 }
             };
             AssertUnwindSafe(playing).catch_unwind().await.ok()
@@ -46,16 +47,15 @@ impl Call<'_> {
         if term.look() != look {
             term.set_look(look);
         }
-        if term.refuses_watchers() != refused {
-            self.store_preferences(term).await;
-        }
+        term.set_refuses_watchers(refused);
+        term.set_theme(settings.decor.themes.board());
         if let Some(outcome) = outcome {
             return outcome;
         }
         tracing::error!("the {name} door crashed");
         let title = &door.info.short_title;
         let apology = format!("{title} has crashed, sorry. The sysop's log has the details.");
-        message(term, THEME, &apology).await
+        message(term, &apology).await
     }
 
     async fn run_external(
@@ -77,13 +77,13 @@ impl Call<'_> {
                 .ok();
             if matches!(visiting, Some(None)) {
                 let elsewhere = format!("You have {title} open on another node.");
-                return message(term, THEME, &elsewhere).await;
+                return message(term, &elsewhere).await;
             }
             slot = locks.take_slot(name, count);
             if slot.is_none() {
                 let full =
                     format!("{title} has as many callers as it can take. Please try again soon.");
-                return message(term, THEME, &full).await;
+                return message(term, &full).await;
             }
         }
         let dos_slot = slot.as_ref().filter(|_| program.channel == Channel::Dos);
@@ -93,7 +93,7 @@ impl Call<'_> {
             Err(error) => {
                 tracing::error!("cannot open {name}: {error:#}");
                 let apology = "The door cannot open. The sysop's log says why.";
-                return message(term, THEME, apology).await;
+                return message(term, apology).await;
             }
         };
         // We cannot tell a password from anything else that such a door shows.
@@ -102,7 +102,7 @@ impl Call<'_> {
         drop((slot, visiting));
         match outcome {
             Ok(()) => Ok(()),
-            Err(failure) => message(term, THEME, &failure.to_string()).await,
+            Err(failure) => message(term, &failure.to_string()).await,
         }
     }
 

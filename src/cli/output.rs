@@ -86,9 +86,12 @@ pub fn list<T: Serialize, const N: usize>(
         table.column(heading, Align::Left, 0)
     });
     for item in items {
-        table.row(cells(item).map(|cell| (Style::NORMAL, cell)).into());
+        table.row(cells(item).map(|cell| (Style::NORMAL, cell)).to_vec());
     }
-    table.lines(Theme::BOARD).iter().try_for_each(line)
+    table
+        .lines(Theme::BOARD, usize::MAX)
+        .iter()
+        .try_for_each(line)
 }
 
 /// To the minute, on the board's clock.

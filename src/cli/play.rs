@@ -105,13 +105,13 @@ fn print_scores(home: &Home, door: &DoorInfo, query: &Query) -> Result<()> {
     } else {
         Standings::default()
     };
-    kit::widgets::scores::table(door, &table)
+    kit::widgets::scores::table(door, &table, door.theme, usize::MAX)
         .iter()
         .try_for_each(output::line)
 }
 
 async fn play(home: &Home, parts: &Parts, door: &Door, game: Box<dyn LocalGame>) -> Result<()> {
-    let (services, config) = (&parts.services, &parts.settings.get().config);
+    let (services, settings) = (&parts.services, &parts.settings.get());
     let account = User::from_uid(getuid()).ok().flatten();
     let account = account.map_or_else(
         || format!("user{}", getuid()),
@@ -127,6 +127,7 @@ async fn play(home: &Home, parts: &Parts, door: &Door, game: Box<dyn LocalGame>)
     let mut term = Session::new(Box::new(link));
     term.set_look(look_from_environment());
     term.set_size(size);
+    term.set_theme(settings.decor.themes.door(&door.info));
     term.take_scripts();
     let caller = Caller::new(who, Some(term.signals()));
     let connection = Connection {
@@ -134,7 +135,7 @@ async fn play(home: &Home, parts: &Parts, door: &Door, game: Box<dyn LocalGame>)
         address: None,
         signals: term.signals(),
     };
-    let unconfigured = |id| !config.nodes.contains_key(&id);
+    let unconfigured = |id| !settings.config.nodes.contains_key(&id);
     let node = parts
         .nodes
         .take_first(1..=u16::MAX, unconfigured, &connection);
@@ -143,7 +144,7 @@ async fn play(home: &Home, parts: &Parts, door: &Door, game: Box<dyn LocalGame>)
     if services.shutdown.has_begun() {
         return Ok(());
     }
-    let host = DoorHost::new(services, config, door, &caller);
+    let host = DoorHost::new(services, settings, door, &caller);
     let playing = AssertUnwindSafe(game.play(&mut term, &host));
     let finished = playing.catch_unwind().await.is_ok();
     term.close().await;

@@ -70,7 +70,7 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
         None,
     );
     let door = settings.catalog.all.find(&fiction::DOOR.name)?;
-    let host = &DoorHost::new(&services, &settings.config, door, &caller);
+    let host = &DoorHost::new(&services, &settings, door, &caller);
     let (folder, quota) = (door.setup().folder, Quota::from_setup(&door.setup()));
     match args.action {
         Action::List { format, .. } => {

@@ -92,9 +92,9 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
             &table,
             &standings::winners(&db, door, week.previous())?,
         ),
-        None => scores::table(door, &table),
+        None => scores::table(door, &table, door.theme, usize::MAX),
     };
-    output::line(&Line::new(door.theme.heading(), &*door.title))?;
+    output::line(&Line::new(door.theme.heading, &*door.title))?;
     lines.iter().try_for_each(output::line)
 }
 

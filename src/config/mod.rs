@@ -8,6 +8,7 @@ mod network;
 mod node;
 mod rlogin;
 mod section;
+mod theme;
 mod web;
 
 use std::collections::BTreeMap;
@@ -24,6 +25,7 @@ pub use network::{Listen, Networks, parse_listen, parse_network};
 pub use node::{CHARSETS, Channel, NodeConfig};
 pub use rlogin::{RemoteBoard, Rlogin, UserField};
 pub use section::{Location, Section};
+pub use theme::Themes;
 pub use web::Web;
 
 use crate::clock::Calendar;
@@ -38,6 +40,8 @@ const MAX_NAME: usize = 60;
 #[derive(Clone, Debug)]
 pub struct Config {
     pub board: Board,
+    /// Whether a BBS's callers are shown the welcome screen on their way in.
+    pub welcome_bbs_callers: bool,
     pub calendar: Calendar,
     pub telnet: Option<Listen>,
     pub rlogin: Option<Rlogin>,
@@ -123,6 +127,7 @@ impl Config {
         let telnet_enabled = telnet.flag("enabled").unwrap_or(true);
         Self {
             board: names,
+            welcome_bbs_callers: board.flag("welcome_bbs_callers").unwrap_or(false),
             calendar: zone.unwrap_or_else(Calendar::system),
             telnet: Listen::read(telnet, Some(telnet_default)).filter(|_| telnet_enabled),
             rlogin: Rlogin::read(&mut file.table("rlogin")),

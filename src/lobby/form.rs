@@ -1,23 +1,30 @@
 //! A few fields on one screen, or asked in turn on a plain terminal.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use kit::widgets::{Entry, Input, Leave, chrome, plain_heading};
-use kit::{Ended, Rect, Screen, Style, Terminal, art};
+use kit::art::{self, Canvas};
+use kit::widgets::{Entry, Input, Leave, hints, plain_heading, say, title_bar};
+use kit::{Color, Ended, Key, Line, Rect, Screen, Terminal};
 use term::Session;
 
-use super::THEME;
+use super::scenery;
+use crate::settings::Settings;
 
-const PANEL_X: usize = 8;
-const PANEL_WIDTH: usize = 64;
-const TOP: usize = 9;
-const FIELD_X: usize = 34;
-const FIELD_WIDTH: usize = 30;
+const DOORWAY: &str = include_str!("art/doorway.txt");
+const DOORWAY_COLUMNS: usize = 22;
+const DOORWAY_ROWS: usize = 12;
+const PANEL_WIDTH: usize = 52;
+/// Room for the longest handle, and the cursor after it.
+const FIELD_WIDTH: usize = 25;
 /// How long a caller waits for an answer before being asked for patience.
 const MOMENT: Duration = Duration::from_millis(1500);
 
 pub struct Form {
+    settings: Arc<Settings>,
     title: &'static str,
+    /// A short form of the title, for large letters.
+    headline: &'static str,
     note: &'static str,
     fields: Vec<(&'static str, Input)>,
     at: usize,
@@ -25,13 +32,23 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn new(term: &mut Terminal, title: &'static str, note: &'static str) -> Self {
-        if term.look().is_plain() {
+    pub fn new(
+        term: &mut Terminal,
+        settings: Arc<Settings>,
+        (title, headline): (&'static str, &'static str),
+        note: &'static str,
+    ) -> Self {
+        if term.needs_lines() {
             plain_heading(term, title);
-            term.println(&format!("{note}\nLeave the first line empty to go back.\n"));
+            say(
+                term,
+                &format!("{note}\nLeave the first line empty to go back.\n"),
+            );
         }
         Self {
+            settings,
             title,
+            headline,
             note,
             fields: Vec::new(),
             at: 0,
@@ -78,17 +95,17 @@ impl Form {
         loop {
             let index = self.at;
             let leave = self.edit(term).await?;
-            self.at = (index
-                + if leave == Leave::Previous {
-                    count - 1
-                } else {
-                    1
-                })
-                % count;
+            self.at = match leave {
+                Leave::Click(field) => usize::from(field).min(count - 1),
+                Leave::Redraw => continue,
+                Leave::Previous => (index + count - 1) % count,
+                Leave::Enter | Leave::Next | Leave::Cancel => (index + 1) % count,
+            };
+            self.complaint.clear();
             match leave {
                 Leave::Enter if !self.text(0).is_empty() => return Ok(Some(index)),
                 Leave::Enter | Leave::Cancel => return Ok(None),
-                Leave::Next | Leave::Previous => {}
+                _ => {}
             }
         }
     }
@@ -112,65 +129,115 @@ impl Form {
             paused?;
             term.note_activity();
             match word.take() {
-                Some(word) if term.look().is_plain() => term.println(word),
-                Some(word) => self.draw(term.screen(), word),
+                Some(word) if term.needs_lines() => say(term, word),
+                Some(word) => drop(self.draw(term.new_screen(), word)),
                 None => {}
             }
         }
     }
 
     async fn edit(&mut self, term: &mut Terminal) -> Result<Leave, Ended> {
-        let complaint = std::mem::take(&mut self.complaint);
-        if !term.look().is_plain() {
-            self.draw(term.screen(), &complaint);
-            return self.fields[self.at]
-                .1
-                .edit(term, field(self.at), THEME.bar())
-                .await;
+        if !term.needs_lines() {
+            let (field, style) = (
+                self.draw(term.new_screen(), &self.complaint),
+                term.theme().bar,
+            );
+            return self.fields[self.at].1.edit(term, field, style).await;
         }
-        if !complaint.is_empty() {
-            term.println(&complaint);
+        if !self.complaint.is_empty() {
+            say(term, &self.complaint);
         }
         let (label, input) = &mut self.fields[self.at];
         let entered = input.ask(term, &format!("{label}: ")).await?;
         Ok(if entered { Leave::Enter } else { Leave::Cancel })
     }
 
-    fn draw(&self, screen: &mut Screen, complaint: &str) {
-        chrome(
-            screen,
-            THEME,
-            self.title,
-            "{Enter} Next   {Tab} Move   {Esc} Back",
-        );
-        let height = 2 * self.fields.len() + 3;
-        art::panel(
-            screen,
-            Rect::new(PANEL_X, TOP - 2, PANEL_WIDTH, height),
-            self.title,
-            THEME,
-        );
-        screen.centered(TOP - 4, self.note, Style::NORMAL);
+    /// Returns the place of the field that is being typed in.
+    fn draw(&self, screen: &mut Screen, complaint: &str) -> Rect {
+        let theme = screen.theme();
+        title_bar(screen, self.title);
+        let area = hints(screen, "{Enter} Next   {Tab} Move   {Esc} Back");
+        let width = PANEL_WIDTH.min(area.width);
+        let labels = self
+            .fields
+            .iter()
+            .map(|(label, _)| label.len() + 2)
+            .max()
+            .unwrap_or(0);
+        // A label stands beside its field if both fit, and else above it.
+        let beside = labels + FIELD_WIDTH + 4 <= width;
+        let field_rows = (2 * self.fields.len()).saturating_sub(usize::from(beside));
+        let words = match complaint {
+            "" => Line::new(theme.text, self.note),
+            _ => Line::new(theme.error, complaint),
+        };
+        // Three rows are kept for the words, so that a complaint does not move the fields.
+        let inside = if area.height >= field_rows + 7 {
+            let panel = self.scenery(screen, area, width, field_rows + 7);
+            art::panel(screen, panel, self.title);
+            panel.inset(2, 1).split_top(1).1
+        } else {
+            area.middle(width, field_rows + 4).inset(1, 0)
+        };
+        let (fields, below) = inside.split_top(field_rows);
+        let mut words = words.wrap(below.width);
+        let below = below.split_top(usize::from(words.len() < below.height)).1;
+        words.truncate(below.height);
+        screen.paragraphs(below, &words);
+
+        let fields = fields.middle(FIELD_WIDTH + if beside { labels } else { 0 }, field_rows);
+        let place = |index: usize| {
+            fields
+                .row(2 * index + usize::from(!beside))
+                .split_right(FIELD_WIDTH)
+                .1
+        };
         for (index, (label, input)) in self.fields.iter().enumerate() {
             let style = if index == self.at {
-                THEME.key()
+                theme.key
             } else {
-                Style::NORMAL
+                theme.text
             };
-            screen.text(
-                FIELD_X - 3 - label.len(),
-                field(index).y,
-                &format!("{label}:"),
-                style,
-            );
-            input.draw(screen, field(index), THEME.bar());
+            let x = fields.x + if beside { labels - label.len() - 2 } else { 0 };
+            screen.text(x, fields.y + 2 * index, &format!("{label}:"), style);
+            input.draw(screen, place(index), theme.bar);
+            screen.button(place(index), Key::Click(index as u16));
         }
-        screen.centered(TOP + height - 1, complaint, Style::ERROR);
+        place(self.at)
     }
-}
 
-fn field(index: usize) -> Rect {
-    Rect::new(FIELD_X, TOP + 2 * index, FIELD_WIDTH, 1)
+    /// Draws as much as fits of a wall with an open door, under the title in large letters.
+    /// Returns where a panel of this size goes.
+    fn scenery(&self, screen: &mut Screen, area: Rect, width: usize, height: usize) -> Rect {
+        if art::backdrop(screen, self.settings.decor.forms.as_ref()) {
+            return area.middle(width, height);
+        }
+        let wide = area.width >= DOORWAY_COLUMNS + width + 4 && area.height >= DOORWAY_ROWS + 2;
+        let wall_rows = if wide {
+            height.max(DOORWAY_ROWS) + 3
+        } else {
+            height + 3
+        };
+        if area.height < wall_rows + art::SMALL_LOGO_HEIGHT {
+            return area.middle(width, height);
+        }
+        let (sky, wall) = area.split_bottom(wall_rows);
+        let base = screen.theme().base;
+        art::headline(screen, sky, self.headline, Color::Cyan, base);
+        art::sparkles(screen, sky);
+        scenery::wall(screen, wall);
+        let mut room = wall.inset(0, 1);
+        if wide && screen.look().has_color_blocks() {
+            let doorway;
+            (doorway, room) = room.split_left(DOORWAY_COLUMNS + 3);
+            Canvas::from_picture(DOORWAY).draw(
+                screen,
+                doorway.x + 2,
+                doorway.bottom() - DOORWAY_ROWS,
+            );
+        }
+        room.middle(width, height)
+    }
 }
 
 #[cfg(test)]
@@ -182,11 +249,14 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_caller_who_waits_for_us_is_told_so_and_is_not_idle() {
+        let folder = tempfile::tempdir().unwrap();
+        let settings =
+            Arc::new(Settings::read(&crate::home::Home::find(Some(folder.path())).unwrap()).0);
         for look in [Look::ANSI, Look::PLAIN] {
             let (mut caller, mut term) = TestCaller::connect(look);
             let idle = Some(Duration::from_secs(60));
             term.set_limits(Limits { time: None, idle });
-            let form = Form::new(&mut term, "Log in", "");
+            let form = Form::new(&mut term, settings.clone(), ("Log in", ""), "");
             let waiting = form.wait_for(&mut term, tokio::time::sleep(Duration::from_secs(100)));
             assert_eq!(tokio::join!(waiting, caller.expect("One moment")).0, Ok(()));
         }

@@ -1,38 +1,58 @@
 //! The end of a call.
 
-use kit::{Color, Ended, Line, Style, Terminal, art};
+use std::time::Duration;
+
+use kit::widgets::say;
+use kit::{Color, Ended, Line, Screen, Terminal, art};
 use term::Session;
 
 use super::{Stop, scenery};
 use crate::settings::Settings;
 
-/// The closing screen. It stays up after the line closes, so it needs no delay.
-pub async fn show(term: &mut Session, settings: &Settings) -> Result<(), Ended> {
-    let board = &settings.config.board;
-    let thanks = Line::new(Style::NORMAL, "Thank you for calling ").then(Style::BOLD, &board.name);
-    if let Some(art) = settings
-        .goodbye
-        .as_ref()
-        .filter(|_| term.look().has_color())
-    {
-        scenery::roll_art(term, art).await?;
-    } else if term.look().is_plain() {
-        term.println(&format!("\n{}. Goodbye!", thanks.text()));
-    } else {
-        let screen = term.screen();
-        screen.clear();
-        let x = screen.area().center(art::logo_width("Goodbye"));
-        art::logo(screen, x, 1, "Goodbye", Color::Magenta, Color::Blue);
-        scenery::stars(screen, 0);
-        scenery::street(screen, 7, &settings.catalog.open.ranked(), Color::Black);
-        screen.centered_line(18, &thanks);
-        screen.centered(
-            19,
-            "The boards start afresh every Monday. Goodbye!",
-            Style::NORMAL,
-        );
+/// How long the closing screen stays up, unless a key is pressed. Once the line closes, SyncTERM
+/// covers it and a BBS clears it.
+const LINGER: Duration = Duration::from_secs(3);
+
+/// The closing screen. The caller has said goodbye, so it no longer matters how the call ends.
+pub async fn show(term: &mut Session, settings: &Settings) {
+    if term.needs_lines() {
+        let name = &settings.config.board.name;
+        return say(term, &format!("\nThank you for calling {name}. Goodbye!"));
     }
-    Ok(())
+    match scenery::showable(term, &settings.decor.goodbye) {
+        Some(art) => drop(scenery::roll_art(term, art).await),
+        None => draw(term.new_screen(), settings),
+    }
+    term.key_within(LINGER).await.ok();
+}
+
+fn draw(screen: &mut Screen, settings: &Settings) {
+    let (theme, area) = (screen.theme(), screen.area());
+    let words = [
+        Line::new(theme.text, "Thank you for calling ")
+            .then(theme.strong, &settings.config.board.name),
+        Line::new(theme.text, "The boards start afresh every Monday. Goodbye!"),
+    ];
+    let rows: usize = words
+        .iter()
+        .map(|line| line.wrap(area.width.saturating_sub(2)).len())
+        .sum();
+    // The last rows stay free for whatever the caller's own program prints.
+    let (picture, foot) = area
+        .split_bottom(2)
+        .0
+        .middle(area.width, 18 + rows)
+        .split_bottom(rows);
+    let (sky, street) = picture.split_top(art::LOGO_HEIGHT + 2);
+    art::headline(screen, sky, "Goodbye", Color::Magenta, theme.base);
+    art::sparkles(screen, sky);
+    scenery::street(
+        screen,
+        street.split_bottom(1).0,
+        &settings.catalog.open.ranked(),
+        Color::Black,
+    );
+    screen.paragraphs(foot.inset(1, 0), &words);
 }
 
 /// Says why a call is ending, if it was not the caller's own choice.
@@ -53,7 +73,7 @@ pub fn farewell(term: &mut Terminal, outcome: &Result<(), Stop>) {
         Err(Stop::Ended(Ended::Shutdown)) => "The board is shutting down. Please call again soon.",
     };
     term.print("\n");
-    for line in textwrap::wrap(why, term.size().width.saturating_sub(1)) {
+    for line in textwrap::wrap(why, term.line_width()) {
         term.print_line(&Line::new(Color::Yellow.ink(), line));
     }
 }

@@ -3,16 +3,19 @@
 use std::sync::Arc;
 
 use kit::widgets::{Menu, hints, title_bar};
-use kit::{Board, DoorInfo, Ended, Line, Rect, Screen, Standing, Style, art};
+use kit::{Board, DoorInfo, Ended, Line, Rect, Screen, Standing, art};
 use term::Session;
 
-use super::{THEME, scenery};
+use super::scenery;
 use crate::catalog::Doors;
 use crate::ids::{NodeId, Origin, Who};
 
-const DOORS: Rect = Rect::new(0, 7, 58, 16);
-const THIS_WEEK: Rect = Rect::new(58, 7, 22, 10);
-const LAST_WEEK: Rect = Rect::new(58, 17, 22, 6);
+/// The width of the leaders' panels when they stand beside the menu.
+const SIDE_WIDTH: usize = 22;
+/// The rows of the menu with the built-in doors and no blank ones.
+const MENU_ROWS: usize = 11;
+/// A panel with a row for each built-in door.
+const LEADERS_ROWS: usize = 6;
 /// For the doors that have no key of their own, in order. Those beyond are reached with the arrows.
 const SPARE_KEYS: &str = "123456789ABDEGIJKMRUXYZ";
 
@@ -40,6 +43,8 @@ pub struct Leaders {
 /// All that the lobby shows.
 pub struct Lobby<'a> {
     pub board: &'a Board,
+    /// The sysop's, for behind the panels.
+    pub art: Option<&'a Screen>,
     pub who: &'a Who,
     pub node: NodeId,
     pub doors: &'a Doors,
@@ -54,23 +59,58 @@ pub async fn choose(term: &mut Session, lobby: &Lobby<'_>) -> Result<Choice, End
     let minutes = term.minutes_left().map_or(String::new(), |minutes| {
         format!(", with {minutes} min left")
     });
-    let menu = Menu::new(THEME, format!("{}: Lobby", board.name))
+    let menu = Menu::new(format!("{}: Lobby", board.name))
         .intro(format!("{name}, you are on node {node}{minutes}."));
     let mut menu = add_others(add_doors(menu, lobby.doors), lobby).default_item(lobby.default);
-    menu.run(term, DOORS.inset(1, 1), |screen| {
-        title_bar(screen, THEME, &format!("Lobby · Node {node} · {name}"));
-        scenery::name(screen, 2, board);
-        scenery::stars(screen, 1);
-        art::panel(screen, DOORS, &board.name, THEME);
-        draw_this_week(screen, lobby.leaders);
-        draw_last_week(screen, lobby.leaders);
-        hints(
-            screen,
-            THEME,
-            "Press a {key}, or choose with the {arrows} and {Enter}",
-        );
+    menu.run(term, |screen| {
+        title_bar(screen, &format!("Lobby · Node {node} · {name}"));
+        let area = match screen.size().width {
+            60.. => hints(
+                screen,
+                "Press a {key}, or choose with the {arrows} and {Enter}",
+            ),
+            _ => hints(screen, "Press a {key}, or {arrows} and {Enter}"),
+        };
+        backdrop(screen, area, lobby)
     })
     .await
+}
+
+/// The menu comes first, then its frame, the leaders and the board's name. Returns the menu's area.
+fn backdrop(screen: &mut Screen, area: Rect, lobby: &Lobby<'_>) -> Rect {
+    let framed = MENU_ROWS + 2;
+    // A low menu takes two columns, if there is room for them.
+    if area.height < framed && area.width < 44 {
+        return area;
+    }
+    let beside = area.width >= 66;
+    let below = if !beside && area.height >= framed + LEADERS_ROWS {
+        LEADERS_ROWS
+    } else {
+        0
+    };
+    let sky_rows = match area.height.saturating_sub(framed + below) {
+        spare @ 0..=3 => spare / 3 * 3,
+        spare => spare.min(6),
+    };
+    let (sky, rest) = area.split_top(sky_rows);
+    if !art::backdrop(screen, lobby.art) {
+        scenery::name(screen, sky, lobby.board);
+    }
+    let (menu, leaders) = if beside {
+        rest.split_right(SIDE_WIDTH)
+    } else {
+        rest.split_bottom(below)
+    };
+    if beside && leaders.height >= 10 + LEADERS_ROWS {
+        let (this_week, last_week) = leaders.split_bottom(LEADERS_ROWS);
+        draw_this_week(screen, this_week, lobby.leaders);
+        draw_last_week(screen, last_week, lobby.leaders);
+    } else if leaders.height > 0 {
+        draw_this_week(screen, leaders, lobby.leaders);
+    }
+    art::panel(screen, menu, &lobby.board.name);
+    menu.inset(1, 1)
 }
 
 fn add_doors(mut menu: Menu<Choice>, doors: &Doors) -> Menu<Choice> {
@@ -111,29 +151,40 @@ fn add_others(menu: Menu<Choice>, lobby: &Lobby<'_>) -> Menu<Choice> {
     menu.item('Q', "Goodbye", Choice::Goodbye).without_escape()
 }
 
-fn draw_this_week(screen: &mut Screen, leaders: &[Leaders]) {
-    art::panel(screen, THIS_WEEK, "This week", THEME);
-    let area = THIS_WEEK.inset(2, 1);
-    for (index, leaders) in leaders.iter().take(area.height / 2).enumerate() {
-        let (door, y) = (&leaders.door, area.y + 2 * index);
-        let title = text::fit(&door.short_title, area.width);
-        screen.text(area.x, y, title, scenery::paint(index).bright().ink());
+/// A door's name goes above its leader, or in a low panel beside them.
+fn draw_this_week(screen: &mut Screen, panel: Rect, leaders: &[Leaders]) {
+    art::panel(screen, panel, "This week");
+    let (theme, area) = (screen.theme(), panel.inset(2, 1));
+    let rows_each = if panel.height > LEADERS_ROWS { 2 } else { 1 };
+    for (index, leaders) in leaders.iter().take(area.height / rows_each).enumerate() {
+        let (door, row) = (&leaders.door, area.row(rows_each * index));
+        let (title, place) = match rows_each {
+            1 => (&*door.name, row.split_left(8).1),
+            _ => (&*door.short_title, row.row(1)),
+        };
+        screen.text(
+            row.x,
+            row.y,
+            text::fit(title, row.width),
+            scenery::paint(index).bright().ink(),
+        );
         let line = leaders.this_week.as_ref().map(|leader| {
             let points = door.scoring.show(leader.points);
-            let room = area.width.saturating_sub(points.len() + 1);
-            Line::new(Style::BOLD, format!("{:room$} ", leader.who(room))).then(THEME.key(), points)
+            let points = text::fit(&points, place.width.saturating_sub(2));
+            let room = place.width.saturating_sub(points.len() + 1);
+            Line::new(theme.strong, format!("{:room$} ", leader.who(room))).then(theme.key, points)
         });
         screen.line(
-            area.x,
-            y + 1,
-            &line.unwrap_or(Line::new(Style::FAINT, "Up for grabs")),
+            place.x,
+            place.y,
+            &line.unwrap_or(Line::new(theme.faint, "Up for grabs")),
         );
     }
 }
 
-fn draw_last_week(screen: &mut Screen, leaders: &[Leaders]) {
-    art::panel(screen, LAST_WEEK, "Last week", THEME);
-    let area = LAST_WEEK.inset(2, 1);
+fn draw_last_week(screen: &mut Screen, panel: Rect, leaders: &[Leaders]) {
+    art::panel(screen, panel, "Last week");
+    let (theme, area) = (screen.theme(), panel.inset(2, 1));
     for (index, leaders) in leaders.iter().take(area.height).enumerate() {
         let (key, y) = (leaders.door.key.unwrap_or(' '), area.y + index);
         let x = screen.text(
@@ -143,8 +194,8 @@ fn draw_last_week(screen: &mut Screen, leaders: &[Leaders]) {
             scenery::paint(index).bright().ink(),
         );
         match &leaders.last_week {
-            Some(winner) => screen.text(x, y, &winner.who(area.width - 2), Style::BOLD),
-            None => screen.text(x, y, "No winner", Style::FAINT),
+            Some(winner) => screen.text(x, y, &winner.who(area.width - 2), theme.strong),
+            None => screen.text(x, y, "No winner", theme.faint),
         };
     }
 }

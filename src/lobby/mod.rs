@@ -2,6 +2,7 @@
 
 pub mod form;
 pub mod goodbye;
+pub mod hall;
 pub mod login;
 pub mod menu;
 pub mod preferences;
@@ -11,9 +12,7 @@ pub mod watch;
 pub mod welcome;
 pub mod who;
 
-use kit::{Ended, Theme};
-
-pub const THEME: Theme = Theme::BOARD;
+use kit::Ended;
 
 /// Why a call ends, other than by saying goodbye in the lobby.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,8 +4,6 @@ use kit::widgets::{Choice, Field, confirm, options};
 use kit::{Charset, Display, Ended, Look, Terminal};
 use term::Session;
 
-use super::THEME;
-
 const DISPLAYS: [Display; 3] = [Display::Color, Display::Mono, Display::Plain];
 const CHARSETS: [Charset; 3] = [Charset::Cp437, Charset::Utf8, Charset::Ascii];
 
@@ -42,14 +40,14 @@ async fn page(term: &mut Terminal, title: &str, more: Option<Field<'_>>) -> Resu
         Field::pick(
             "Characters",
             &mut charset,
-            &["CP437 (BBS terminals)", "UTF-8", "ASCII"],
+            &["CP437 (BBS)", "UTF-8", "ASCII"],
         )
         .help("If boxes look like letters or question marks, try another."),
     ];
     if let Some(field) = more {
         fields.push(field);
     }
-    let accepted = options(term, THEME, title, "Save", &mut fields).await? == Choice::Accept;
+    let accepted = options(term, title, "Save", &mut fields).await? == Choice::Accept;
     if accepted {
         try_look(term, Look::new(DISPLAYS[display], CHARSETS[charset])).await?;
     }
@@ -61,15 +59,8 @@ async fn try_look(term: &mut Terminal, look: Look) -> Result<(), Ended> {
     let before = term.look();
     term.set_look(look);
     if look.has_blocks() && look.charset != before.charset {
-        term.screen().clear();
-        if !confirm(
-            term,
-            THEME,
-            "Is this a row of shaded blocks? ░▒▓█▓▒░",
-            false,
-        )
-        .await?
-        {
+        term.new_screen();
+        if !confirm(term, "Is this a row of shaded blocks? ░▒▓█▓▒░", false).await? {
             term.set_look(Look::new(look.display, before.charset));
         }
     }

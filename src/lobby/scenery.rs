@@ -6,7 +6,7 @@ use kit::art::{self, Canvas};
 use kit::{Board, Color, Ended, Rect, Screen, Style};
 use term::Session;
 
-use crate::ansi_art::Art;
+use crate::ansi_art::{self, Art};
 use crate::catalog::Doors;
 
 /// An arched door. `D` is its colour, `d` its shade, `o` the window and `Y` the knob.
@@ -25,119 +25,102 @@ wkdDDDddDDDdkw
 wkdDDDddDDDdkw
 wkdDDDddDDDdkw
 wkddddddddddkw";
-const DOOR_WIDTH: usize = 14;
-const WALL_ROWS: usize = 8;
-const STARS: [(usize, usize); 10] = [
-    (2, 0),
-    (9, 2),
-    (4, 4),
-    (17, 0),
-    (38, 0),
-    (61, 0),
-    (70, 1),
-    (77, 0),
-    (74, 3),
-    (68, 4),
-];
+/// The same for narrow screens.
+const SMALL_DOOR: &str = "\
+..www..
+.wooow.
+wdddddw
+wdDdDdw
+wdDdDdw
+wddddYw
+wdDdDdw
+wdddddw";
 /// How fast tall art rolls by.
 const ART_ROW_TIME: Duration = Duration::from_millis(70);
 
-/// The rows that [`street`] takes.
-pub(super) const STREET_HEIGHT: usize = WALL_ROWS + 2;
+/// The rows that [`street`] takes with its large doors, and with its small ones.
+pub(super) const STREET_ROWS: [usize; 2] = [10, 6];
 
-/// The board's name in large letters, or on a plaque if it is too long for them.
-pub(super) fn name(screen: &mut Screen, top: usize, board: &Board) {
-    let has_letter = |ch: char| ch == ' ' || !art::lettering(&ch.to_string()).0.is_empty();
-    let fits = |name: &&str| art::logo_width(name) <= 78 && name.chars().all(has_letter);
+/// The board's name in the largest letters that fit `area`, under stars if there is room.
+pub(super) fn name(screen: &mut Screen, area: Rect, board: &Board) {
     let whole = board.name.as_str();
     let short = whole.strip_prefix("The ").unwrap_or(whole);
-    let area = screen.area();
-    if let Some(name) = [whole, short, short.trim_end_matches(" BBS")]
-        .into_iter()
-        .find(fits)
-    {
-        art::logo(
-            screen,
-            area.center(art::logo_width(name)),
-            top,
-            name,
-            Color::Cyan,
-            Color::Blue,
-        );
-    } else {
-        let width = whole.chars().count() + 12;
-        art::double_frame(
-            screen,
-            Rect::new(area.center(width), top, width, 3),
-            Color::LightCyan.ink(),
-        );
-        screen.centered(top + 1, &format!("░▒▓ {whole} ▓▒░"), Color::Cyan.ink());
-        screen.centered(top + 1, whole, Style::BOLD);
+    let names = [whole, short, short.trim_end_matches(" BBS")];
+    let fitting = |width: fn(&str) -> usize, rows| {
+        let fits =
+            |name: &&str| art::can_letter(name) && width(name) <= area.width && rows <= area.height;
+        names.into_iter().find(fits)
+    };
+    let name = fitting(art::logo_width, art::LOGO_HEIGHT)
+        .or_else(|| fitting(art::small_logo_width, art::SMALL_LOGO_HEIGHT));
+    let base = screen.theme().base;
+    art::headline(screen, area, name.unwrap_or(whole), Color::Cyan, base);
+    if area.height > 1 {
+        art::sparkles(screen, area);
     }
 }
 
-/// Scatters stars over the empty cells of five rows.
-pub(super) fn stars(screen: &mut Screen, top: usize) {
-    for (index, (x, y)) in STARS.into_iter().enumerate() {
-        let (ch, color) = [
-            ('·', Color::Gray),
-            ('∙', Color::DarkGray),
-            ('+', Color::LightBlue),
-        ][index % 3];
-        if (x - 2..=x + 2).all(|x| screen.get(x, top + y).ch() == ' ') {
-            screen.put(x, top + y, ch, color.ink());
-        }
-    }
-}
-
-/// A brick wall with a door for each game, their windows in `light`, and names on the pavement.
-pub(super) fn street(screen: &mut Screen, top: usize, doors: &Doors, light: Color) {
-    let look = screen.look();
-    let painted = look.has_color_blocks();
-    let width = screen.size().width;
-    if painted {
-        screen.fill(Rect::new(0, top, width, 1), '▄', Color::DarkGray.ink());
-        for y in 1..WALL_ROWS {
-            let course = if y % 2 == 0 {
-                "──┴──┬"
-            } else {
-                "──┬──┴"
+/// Bricks, with a coping on the first row and the pavement on the last.
+pub(super) fn wall(screen: &mut Screen, area: Rect) {
+    const COURSE: [char; 6] = ['─', '─', '┴', '─', '─', '┬'];
+    if screen.look().has_color_blocks() {
+        screen.fill(area.row(0), '▄', Color::DarkGray.ink());
+        for y in area.y + 1..area.bottom() {
+            for x in area.x..area.right() {
+                screen.put(x, y, COURSE[(x + 3 * y) % COURSE.len()], Color::Red.ink());
             }
-            .repeat(width / 6 + 1);
-            screen.text(0, top + y, &course, Color::Red.ink());
         }
     }
-    screen.fill(
-        Rect::new(0, top + WALL_ROWS, width, 1),
-        '▀',
-        Color::DarkGray.ink(),
-    );
-    let each = width / doors.len().max(1);
-    for (index, door) in doors.iter().enumerate() {
-        let plot = Rect::new(index * each, top + 1, each, WALL_ROWS - 1);
-        let x = plot.center(DOOR_WIDTH);
-        if painted {
-            painted_door(paint(index), light).draw(screen, x, plot.y);
-        } else {
-            art::double_frame(
-                screen,
-                Rect::new(x, plot.y, DOOR_WIDTH, plot.height),
-                Style::NORMAL,
-            );
-            art::frame(
-                screen,
-                Rect::new(x + 3, plot.y + 1, DOOR_WIDTH - 6, 3),
-                Style::NORMAL,
-            );
-            screen.put(x + DOOR_WIDTH - 4, plot.y + 4, 'o', Style::BOLD);
-        }
-        let title = text::fit(&door.info.short_title, each);
-        screen.text(
-            plot.center(title.chars().count()),
-            top + WALL_ROWS + 1,
-            title,
-            paint(index).bright().ink(),
+    screen.fill(area.split_bottom(1).1, '▀', Color::DarkGray.ink());
+}
+
+/// A wall along the foot of `area` with a door for each game, their windows in `light`.
+/// Large doors have their names on the pavement. Nothing is drawn if there is too little room.
+pub(super) fn street(screen: &mut Screen, area: Rect, doors: &Doors, light: Color) {
+    let [large, small] = STREET_ROWS;
+    let each = area.width / doors.len().max(1);
+    let (picture, (street, names)) = if area.height >= large && each >= 16 {
+        (DOOR, area.split_bottom(large).1.split_bottom(1))
+    } else if area.height >= small {
+        (SMALL_DOOR, area.split_bottom(small).1.split_bottom(0))
+    } else {
+        return;
+    };
+    wall(screen, street);
+    let width = picture.lines().map(str::len).max().unwrap_or(0);
+    let count = doors.len().min(area.width / (width + 1)).max(1);
+    let each = area.width / count;
+    for (index, door) in doors.iter().take(count).enumerate() {
+        let plot = Rect::new(
+            street.x + index * each,
+            street.y + 1,
+            each,
+            street.height - 2,
         );
+        let place = plot.middle(width, plot.height);
+        if screen.look().has_color_blocks() {
+            painted_door(picture, paint(index), light).draw(screen, place.x, place.y);
+        } else {
+            art::double_frame(screen, place, Style::NORMAL);
+            if picture == DOOR {
+                art::frame(screen, place.inset(3, 1).split_top(3).0, Style::NORMAL);
+            }
+            screen.put(
+                place.x + width * 3 / 4,
+                place.y + place.height * 2 / 3,
+                'o',
+                Style::BOLD,
+            );
+        }
+        if names.height > 0 {
+            let title = text::fit(&door.info.short_title, each);
+            screen.text(
+                plot.center(title.chars().count()),
+                names.y,
+                title,
+                paint(index).bright().ink(),
+            );
+        }
     }
 }
 
@@ -147,9 +130,10 @@ pub(super) fn paint(index: usize) -> Color {
     PAINTS[index % PAINTS.len()]
 }
 
-fn painted_door(color: Color, light: Color) -> Canvas {
-    let mut canvas = Canvas::new(DOOR_WIDTH, DOOR.lines().count());
-    for (y, row) in DOOR.lines().enumerate() {
+fn painted_door(picture: &str, color: Color, light: Color) -> Canvas {
+    let width = picture.lines().map(str::len).max().unwrap_or(0);
+    let mut canvas = Canvas::new(width, picture.lines().count());
+    for (y, row) in picture.lines().enumerate() {
         for (x, letter) in row.chars().enumerate() {
             let pixel = match letter {
                 'w' => Color::Gray,
@@ -166,33 +150,28 @@ fn painted_door(color: Color, light: Color) -> Canvas {
     canvas
 }
 
-/// Draws the sysop's art from its row `first`, leaving the screen's last row free.
-pub(super) fn draw_art(screen: &mut Screen, art: &Art, first: usize) {
-    for (y, row) in art
-        .0
-        .iter()
-        .skip(first)
-        .take(screen.size().height - 1)
-        .enumerate()
-    {
-        row.iter()
-            .enumerate()
-            .for_each(|(x, &cell)| screen.set(x, y, cell));
-    }
+/// The sysop's `art`, if this terminal can show it: in colour, and with all its columns.
+pub(super) fn showable<'a>(term: &Session, art: &'a Option<Art>) -> Option<&'a Art> {
+    let fits = term.size().width >= ansi_art::WIDTH && !term.needs_lines();
+    art.as_ref().filter(|_| fits && term.look().has_color())
+}
+
+/// Draws the last screenful of the sysop's art, leaving the screen's last row free.
+pub(super) fn draw_art(screen: &mut Screen, art: &Art) {
+    let rows = screen.size().height - 1;
+    art.draw(screen, art.0.len().saturating_sub(rows), rows);
 }
 
 /// Rolls art that is taller than the screen up to its end, or until a key is pressed.
-/// Returns the first row of its last screenful.
-pub(super) async fn roll_art(term: &mut Session, art: &Art) -> Result<usize, Ended> {
-    term.screen().clear();
-    let last = art.0.len().saturating_sub(term.screen().size().height - 1);
-    for first in 0..last {
-        draw_art(term.screen(), art, first);
+pub(super) async fn roll_art(term: &mut Session, art: &Art) -> Result<(), Ended> {
+    let rows = term.new_screen().size().height - 1;
+    for first in 0..art.0.len().saturating_sub(rows) {
+        art.draw(term.screen(), first, rows);
         term.shown().await?;
         if term.has_key_within(ART_ROW_TIME).await? {
             break;
         }
     }
-    draw_art(term.screen(), art, last);
-    Ok(last)
+    draw_art(term.screen(), art);
+    Ok(())
 }

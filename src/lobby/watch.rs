@@ -1,11 +1,10 @@
 //! Watching another caller's game, drawn for the watcher's own terminal.
 
-use kit::widgets::{BODY, Menu, chrome, dialog, message};
-use kit::{Ended, Key, Line, Screen, Style, Terminal, Visibility};
+use kit::widgets::{Menu, chrome, dialog, message, title_bar};
+use kit::{Ended, Key, Line, Screen, Terminal, Visibility};
 use term::{Session, View};
 use tokio::sync::watch;
 
-use super::THEME;
 use super::who::Callers;
 use crate::ids::NodeId;
 
@@ -20,27 +19,37 @@ pub async fn choose(term: &mut Terminal, callers: &Callers<'_>) -> Result<Option
             .filter(|on| on.watchable)
             .take(MOST_LISTED),
     );
-    if term.look().is_plain() || players.is_empty() {
-        let why = match term.look().is_plain() {
-            true => "Watching needs a terminal with cursor addressing.",
+    if term.needs_lines() || players.is_empty() {
+        let why = match term.needs_lines() {
+            true => "Watching needs a terminal with cursor addressing, and 32x12.",
             false => "Nobody is playing a game that can be watched just now.",
         };
-        return message(term, THEME, why).await.map(|()| None);
+        return message(term, why).await.map(|()| None);
     }
-    let mut menu = Menu::new(THEME, "Watch a game");
+    let mut menu = Menu::new("Watch a game");
+    let name_width = (term.size().width / 2 - 6).min(30);
     for (on, key) in players
         .into_iter()
         .zip(('1'..='9').chain(std::iter::repeat(' ')))
     {
         let game = callers.catalog.location_title(on.door.as_deref());
         menu = menu
-            .item(key, format!("{:30}", callers.name(on)), Some(on.node))
-            .detail(format!("{game}, node {}", on.node));
+            .item(
+                key,
+                format!("{:name_width$}", callers.name(on, name_width)),
+                Some(on.node),
+            )
+            .detail(match name_width {
+                30 => format!("{game}, node {}", on.node),
+                _ => text::fit(game, name_width + 4).to_owned(),
+            });
     }
     let mut menu = menu.gap().item('Q', "Back", None);
-    let backdrop =
-        |screen: &mut Screen| chrome(screen, THEME, "Watch a game", "{Enter} Watch   {Q} Back");
-    menu.run(term, BODY.inset(4, 0), backdrop).await
+    menu.run(term, |screen| {
+        let body = chrome(screen, "Watch a game", "{Enter} Watch   {Q} Back");
+        body.middle(68, body.height)
+    })
+    .await
 }
 
 /// Shows a node's `views` until the watcher presses Q. Returns the reason if it ends otherwise.
@@ -50,41 +59,48 @@ pub async fn follow(
     mut views: watch::Receiver<View>,
     needs: Visibility,
 ) -> Result<Option<&'static str>, Ended> {
-    term.screen().clear();
-    term.notice(&format!("Watching node {node}. Press Q to stop."));
     loop {
         let view = views.borrow_and_update().clone();
+        if matches!(view, View::Screen(_) | View::Scene(_)) {
+            term.note_activity();
+        }
+        let screen = term.new_screen();
         match view {
-            View::Screen(screen) => {
-                term.note_activity();
-                term.screen().clear();
-                term.screen().paste(&screen);
-            }
+            View::Screen(theirs) => screen.paste(&theirs),
+            View::Scene(scene) => scene(screen),
             View::Refused => return Ok(Some("The player would rather not be watched.")),
+            View::Full => return Ok(Some("That game has as many watchers as it can take.")),
             View::Hidden => {
-                chrome(
-                    term.screen(),
-                    THEME,
-                    &format!("Watching node {node}"),
-                    "{Q} Stop watching",
-                );
-                let why = if needs == Visibility::Public {
-                    "Waiting for a game to start."
-                } else {
-                    "Nothing can be shown just now."
+                let why = match needs {
+                    Visibility::Public => "Waiting for a game to start.",
+                    _ => "Nothing can be shown just now.",
                 };
-                dialog(term.screen(), THEME, &[Line::new(Style::NORMAL, why)]);
+                dialog(screen, &[Line::new(screen.theme().text, why)]);
             }
         }
+        label(screen, node);
         tokio::select! {
             changed = views.changed() => if changed.is_err() {
                 return Ok(Some("The caller has left."));
             },
-            key = term.key() => if matches!(key?.upper(), Key::Char('Q') | Key::Esc | Key::Ctrl('c')) {
+            key = term.key_or_redraw() => if matches!(key?.map(Key::upper), Some(Key::Char('Q') | Key::Esc | Key::Ctrl('c'))) {
                 return Ok(None);
             },
         }
     }
+}
+
+/// Takes the title bar over, so that the way out shows for just as long as it is true.
+fn label(screen: &mut Screen, node: NodeId) {
+    screen.remove_buttons(screen.area());
+    title_bar(
+        screen,
+        &match screen.size().width {
+            60.. => format!("Watching node {node}. Press Q to stop."),
+            _ => "Watching. Q stops.".to_owned(),
+        },
+    );
+    screen.button(screen.area().row(0), Key::Char('Q'));
 }
 
 #[cfg(test)]

@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
-use kit::widgets::{Menu, hints};
-use kit::{Color, Key, Line, Rect, Screen, Style};
+use kit::widgets::{Menu, hints, say};
+use kit::{Color, Ended, Key, Line, Rect, Screen, art};
 use term::Session;
 
-use super::{Stop, THEME, scenery};
+use super::{Stop, scenery};
+use crate::ansi_art;
 use crate::config::Config;
 use crate::settings::Settings;
 
-const MENU: Rect = Rect::new(12, 18, 56, 5);
+const MENU_WIDTH: usize = 56;
+const MENU_ROWS: usize = 5;
+/// How long a BBS's caller is shown the screen, unless a key is pressed.
+const GLANCE: Duration = Duration::from_secs(10);
 /// How long a terminal that did not answer has to press its first key.
 const FIRST_KEY: Duration = Duration::from_secs(30);
 /// Long enough for the rest of a word that a program is typing.
@@ -28,7 +32,7 @@ pub enum Choice {
 
 fn menu(config: &Config) -> Menu<Choice> {
     let board = &config.board;
-    let mut menu = Menu::new(THEME, format!("Welcome to {}", board.name))
+    let mut menu = Menu::new(format!("Welcome to {}", board.name))
         .intro(format!("Your sysop is {}.", board.sysop));
     if config.access.guests {
         menu = menu
@@ -52,57 +56,105 @@ pub async fn choose(
     settings: &Settings,
     suspect: bool,
 ) -> Result<Choice, Stop> {
-    let config = &settings.config;
-    let (mut menu, mut area) = (menu(config), MENU);
-    if let Some(art) = settings
-        .welcome
-        .as_ref()
-        .filter(|_| term.look().has_color())
-    {
-        let first_row = scenery::roll_art(term, art).await?;
-        let guest = if config.access.guests {
-            "{G} Guest   "
-        } else {
-            ""
-        };
-        area = Rect::new(0, 0, 0, 0);
-        menu.show(term, area, |screen| {
-            scenery::draw_art(screen, art, first_row);
-            hints(
-                screen,
-                THEME,
-                &format!(
-                    "{guest}{{L}} Log in   {{N}} New account   {{T}} Terminal   {{Q}} Goodbye"
-                ),
-            );
-        });
-    } else {
-        menu.show(term, area, |screen| backdrop(screen, settings));
+    let mut menu = menu(&settings.config);
+    let art = scenery::showable(term, &settings.decor.welcome);
+    if let Some(art) = art {
+        scenery::roll_art(term, art).await?;
     }
+    let backdrop =
+        |screen: &mut Screen| match art.filter(|_| screen.size().width >= ansi_art::WIDTH) {
+            Some(art) => {
+                let guest = if settings.config.access.guests {
+                    "{G} Guest   "
+                } else {
+                    ""
+                };
+                scenery::draw_art(screen, art);
+                hints(
+                    screen,
+                    &format!(
+                        "{guest}{{L}} Log in   {{N}} New account   {{T}} Terminal   {{Q}} Goodbye"
+                    ),
+                );
+                Rect::default()
+            }
+            None => {
+                let (above, menu) = screen.area().split_bottom(MENU_ROWS + 1);
+                picture(screen, above, settings);
+                menu.middle(MENU_WIDTH, menu.height)
+                    .inset(1, 0)
+                    .split_top(MENU_ROWS)
+                    .0
+            }
+        };
+    let area = menu.show(term, backdrop);
     if suspect {
         await_a_person(term, &menu).await?;
     }
-    Ok(menu.choose(term, area).await?)
+    Ok(menu.choose(term, area, backdrop).await?)
 }
 
-fn backdrop(screen: &mut Screen, settings: &Settings) {
-    let board = &settings.config.board;
-    scenery::name(screen, 1, board);
+/// The same screen without its menu, for a caller who is in already.
+pub async fn show(term: &mut Session, settings: &Settings) -> Result<(), Ended> {
+    if term.needs_lines() {
+        say(
+            term,
+            &format!("\nWelcome to {}.", settings.config.board.name),
+        );
+        return Ok(());
+    }
+    match scenery::showable(term, &settings.decor.welcome) {
+        Some(art) => scenery::roll_art(term, art).await?,
+        None => {
+            let screen = term.new_screen();
+            picture(
+                screen,
+                screen.area().inset(0, 1).middle(usize::MAX, 18),
+                settings,
+            );
+        }
+    }
+    hints(term.screen(), "{Enter} Go on");
+    term.key_within(GLANCE).await.map(drop)
+}
+
+/// The board's name over a street of doors, or as much of that as fits.
+fn picture(screen: &mut Screen, area: Rect, settings: &Settings) {
+    let (board, theme) = (&settings.config.board, screen.theme());
+    let room = area.width.saturating_sub(2);
     let welcome =
-        Line::new(Style::NORMAL, "Welcome to ").then(Style::BOLD, text::fit(&board.name, 36));
-    screen.centered_line(
-        5,
-        &welcome
-            .then(Style::NORMAL, ". Sysop: ")
-            .then(THEME.key(), text::fit(&board.sysop, 20)),
-    );
-    scenery::stars(screen, 0);
+        Line::new(theme.text, "Welcome to ").then(theme.strong, text::fit(&board.name, 36));
+    let sysop = text::fit(&board.sysop, 20);
+    let mut words = welcome
+        .clone()
+        .then(theme.text, ". Sysop: ")
+        .then(theme.key, sysop)
+        .wrap(room);
+    if words.len() > 1 {
+        words = welcome.wrap(room);
+        words.push(Line::new(theme.text, "Sysop: ").then(theme.key, sysop));
+    }
+    let sky_rows = words.len() + art::LOGO_HEIGHT + 1;
+    let [large, small] = scenery::STREET_ROWS;
+    let wanted = if area.width >= 64 {
+        [large, small]
+    } else {
+        [small, small]
+    };
+    let street_rows = wanted
+        .into_iter()
+        .find(|rows| sky_rows + rows < area.height);
+    let (sky, street) = area.split_bottom(street_rows.map_or(0, |rows| rows + 1));
     scenery::street(
         screen,
-        MENU.y - 1 - scenery::STREET_HEIGHT,
+        street.split_bottom(1).0,
         &settings.catalog.open.ranked(),
         Color::Yellow,
     );
+    let sky = sky.middle(sky.width, sky_rows + 2);
+    let (name, caption) = sky.split_bottom(words.len() + usize::from(sky.height > sky_rows));
+    scenery::name(screen, name, board);
+    screen.paragraphs(caption, &words);
 }
 
 /// A person reads the menu and presses one of its keys. A scanner sends a login or some other

@@ -1,20 +1,20 @@
 //! What one door can ask for on behalf of one caller.
 
 use kit::{
-    Board, Change, Host, HostError, Lock, Moment, PlayerKind, Query, Standing, Standings, Stored,
-    Week, async_trait,
+    Board, Change, Host, HostError, Lock, Moment, PlayerKind, Query, Screen, Standing, Standings,
+    Stored, Week, async_trait,
 };
 
 use super::{Caller, Services};
 use crate::catalog::Door;
-use crate::config::Config;
 use crate::ids::Origin;
+use crate::settings::Settings;
 use crate::store::values::Values;
 use crate::store::{cards, standings};
 
 pub struct DoorHost<'a> {
     services: &'a Services,
-    config: &'a Config,
+    settings: &'a Settings,
     door: &'a Door,
     caller: &'a Caller,
     player: kit::Player,
@@ -23,7 +23,7 @@ pub struct DoorHost<'a> {
 impl<'a> DoorHost<'a> {
     pub fn new(
         services: &'a Services,
-        config: &'a Config,
+        settings: &'a Settings,
         door: &'a Door,
         caller: &'a Caller,
     ) -> Self {
@@ -35,7 +35,7 @@ impl<'a> DoorHost<'a> {
         let name = caller.who.name().to_owned();
         Self {
             services,
-            config,
+            settings,
             door,
             caller,
             player: kit::Player { name, kind },
@@ -58,7 +58,11 @@ impl<'a> DoorHost<'a> {
 #[async_trait]
 impl Host for DoorHost<'_> {
     fn board(&self) -> &Board {
-        &self.config.board
+        &self.settings.config.board
+    }
+
+    fn score_art(&self) -> Option<&Screen> {
+        self.settings.decor.scores.as_ref()
     }
 
     fn player(&self) -> &kit::Player {
@@ -66,7 +70,7 @@ impl Host for DoorHost<'_> {
     }
 
     fn now(&self) -> Moment {
-        self.config.calendar.now()
+        self.settings.config.calendar.now()
     }
 
     fn seed(&self) -> u64 {
@@ -118,7 +122,7 @@ impl Host for DoorHost<'_> {
         let stored = listed.into_iter().map(|(key, bytes, saved)| Stored {
             key,
             bytes: bytes as usize,
-            saved: self.config.calendar.at_second(saved),
+            saved: self.settings.config.calendar.at_second(saved),
         });
         Ok(stored.collect())
     }

@@ -24,7 +24,7 @@ async fn both_hosts_keep_the_contract_for_every_door_whether_built_in_or_externa
     let settings = settings.get();
     assert_eq!(settings.catalog.all.len(), 5);
     for door in settings.catalog.all.iter() {
-        let real = DoorHost::new(&services, &settings.config, door, &caller);
+        let real = DoorHost::new(&services, &settings, door, &caller);
         contract::check(&real, door.info.scoring).await;
         let in_memory = MemoryHost::new(&door.info, PlayerKind::Caller);
         contract::check(&*in_memory, door.info.scoring).await;

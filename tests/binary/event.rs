@@ -82,6 +82,8 @@ fn the_event_catches_up_after_missed_weeks() {
         .call()
         .as_guest()
         .send("H")
+        .expect("Page 1 of 2")
+        .send("\r")
         .expect("2027-01-04")
         .expect("Owl");
 }

@@ -82,13 +82,13 @@ fn letter_invaders_can_be_watched_until_its_player_leaves() {
 }
 
 #[test]
-fn a_player_sees_the_watcher_and_can_refuse_for_good() {
+fn a_player_sees_the_watcher_and_can_refuse_for_the_visit_or_for_good() {
     let board = Board::new();
     let daemon = board.start();
     let (mut player, mut watcher) = (member(&daemon, "Owl"), guest(&daemon));
     start_tt(&mut player);
     watch_owl(&mut watcher).expect(IN_TT);
-    player.expect("1 watching (^W ends)").send("\x17");
+    player.expect("1 watching (^E ends)").send("\x05");
     watcher
         .expect("would rather not be watched")
         .send("\r")
@@ -101,9 +101,19 @@ fn a_player_sees_the_watcher_and_can_refuse_for_good() {
         .send(END_GAME)
         .expect("Play again")
         .send("N")
-        .expect("Lobby")
+        .expect("Lobby");
+    start_tt(&mut player);
+    watch_owl(&mut watcher)
+        .expect(IN_TT)
         .send("Q")
-        .expect_end();
+        .expect("Lobby");
+    assert!(!watcher.text().contains("Press Q"));
+    player
+        .send(END_GAME)
+        .expect("Play again")
+        .send("N")
+        .expect("Lobby");
+    player.send("P3\r").expect("Lobby").send("Q").expect_end();
 
     let mut player = daemon.call();
     start_tt(player.log_in("Owl", PASSWORD));

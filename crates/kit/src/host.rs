@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 
-use crate::{Best, Moment, Query, Score, Standing, Standings, Week};
+use crate::{Best, Moment, Query, Score, Screen, Standing, Standings, Week};
 
 /// The BBS.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,6 +93,11 @@ pub type Lock = Box<dyn Send + Sync>;
 #[async_trait]
 pub trait Host: Send + Sync {
     fn board(&self) -> &Board;
+
+    /// The sysop's art for behind score pages.
+    fn score_art(&self) -> Option<&Screen> {
+        None
+    }
 
     fn player(&self) -> &Player;
 

@@ -3,6 +3,10 @@
 //!
 //! Doors write cells and text, never escape codes. A door's loop draws the newest state
 //! and awaits [`Terminal::next`], which sends the difference when the link has room.
+//!
+//! A page starts with [`Terminal::new_screen`], and again on [`Event::Redraw`]. Its view lays
+//! itself out in that screen's area, which is 80x24 or as little as [`Size::SMALLEST`], and takes
+//! its colours from [`Screen::theme`].
 
 pub mod art;
 mod best;
@@ -15,7 +19,6 @@ mod setup;
 mod stored;
 #[cfg(feature = "testing")]
 pub mod testing;
-mod theme;
 mod week;
 pub mod widgets;
 
@@ -31,8 +34,7 @@ pub use score::{
 pub use setup::{Allowed, Setting, Setup, Warning};
 pub use stored::{Format, Unreadable, load_options, save_options};
 pub use term::{
-    Cell, Charset, Color, Display, Ended, Event, Key, Line, Look, Rect, Screen, Size, Style,
-    Terminal, Visibility,
+    Cell, Charset, Color, Display, Ended, Event, Key, Layout, Line, Look, Rect, Screen, Size,
+    Style, Terminal, Theme, Typing, Visibility,
 };
-pub use theme::Theme;
 pub use week::{Moment, Week};

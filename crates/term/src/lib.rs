@@ -4,21 +4,28 @@
 //! The host holds a [`Session`], and lends a door only the [`Terminal`] inside it.
 
 mod keys;
+mod layout;
 pub mod link;
 mod look;
+mod rect;
 mod render;
 mod screen;
 mod style;
 mod terminal;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod theme;
 
 pub use keys::{Key, KeyDecoder, Token};
+pub use layout::Layout;
+pub use link::Typing;
 pub use look::{Charset, Display, Look, Size};
+pub use rect::Rect;
 pub use render::Renderer;
-pub use screen::{Cell, Rect, Screen};
+pub use screen::{Cell, Screen};
 pub use style::{Color, Line, Style};
 pub use terminal::{
-    Ended, Event, Limits, Probe, Relay, Session, Signal, Signals, Terminal, TimeLimit, View,
+    Ended, Event, Limits, Probe, Relay, Scene, Session, Signal, Signals, Terminal, TimeLimit, View,
     Visibility, Watcher,
 };
+pub use theme::Theme;

@@ -84,6 +84,8 @@ pub struct Size {
 impl Size {
     /// The size that doors are designed for.
     pub const STANDARD: Self = Self::new(80, 24);
+    /// The smallest window that every page is laid out for.
+    pub const SMALLEST: Self = Self::new(32, 12);
     /// The largest size that is used, whatever a terminal claims.
     pub const MAX: Self = Self::new(255, 128);
 
@@ -94,6 +96,11 @@ impl Size {
     /// A size that a terminal reported. Zero means that it does not know.
     pub fn reported(width: usize, height: usize) -> Option<Self> {
         (width > 0 && height > 0).then(|| Self { width, height }.within(Self::MAX))
+    }
+
+    /// Whether `other` fits in this size.
+    pub fn holds(self, other: Self) -> bool {
+        self.within(other) == other
     }
 
     /// The part of this size that fits in `other`.

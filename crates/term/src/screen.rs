@@ -1,7 +1,7 @@
 //! The grid of cells that a door draws on.
 
 use crate::render::Damage;
-use crate::{Color, Line, Look, Size, Style};
+use crate::{Color, Key, Layout, Line, Look, Rect, Size, Style, Theme};
 
 /// One character and its style.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,40 +37,8 @@ impl Cell {
     }
 }
 
-/// A rectangle of cells. Columns and rows count from 0, top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rect {
-    pub x: usize,
-    pub y: usize,
-    pub width: usize,
-    pub height: usize,
-}
-
-impl Rect {
-    pub const fn new(x: usize, y: usize, width: usize, height: usize) -> Self {
-        Self {
-            x,
-            y,
-            width,
-            height,
-        }
-    }
-
-    /// What is left inside a margin of `x` columns and `y` rows.
-    #[must_use]
-    pub const fn inset(self, x: usize, y: usize) -> Self {
-        let width = self.width.saturating_sub(2 * x);
-        let height = self.height.saturating_sub(2 * y);
-        Self::new(self.x + x, self.y + y, width, height)
-    }
-
-    /// The column at which something `width` wide is centred.
-    pub const fn center(self, width: usize) -> usize {
-        self.x + self.width.saturating_sub(width) / 2
-    }
-}
-
-/// What the caller should see. Drawing outside it does nothing.
+/// What the caller should see. Drawing outside it does nothing, but [`Screen::text`] that is cut
+/// off fails a test.
 ///
 /// The screen keeps its content between frames, so a door may redraw all of it or only what
 /// moved. Either way only the difference is sent. The bottom-right cell is never shown.
@@ -78,9 +46,13 @@ impl Rect {
 pub struct Screen {
     size: Size,
     look: Look,
+    theme: Theme,
     cells: Vec<Cell>,
     cursor: Option<(usize, usize)>,
     status: Option<(Rect, Style)>,
+    buttons: Vec<(Rect, Key)>,
+    /// The first text that did not fit. Only debug builds look.
+    cut_off: Option<Box<str>>,
     /// What has changed since this was last taken.
     touched: Damage,
 }
@@ -91,9 +63,12 @@ impl Screen {
         Self {
             size,
             look,
+            theme: Theme::BOARD,
             cells: vec![Cell::BLANK; size.width * size.height],
             cursor: None,
             status: None,
+            buttons: Vec::new(),
+            cut_off: None,
             touched: Damage::ALL,
         }
     }
@@ -112,11 +87,27 @@ impl Screen {
         self.look
     }
 
-    /// Blanks every cell, hides the cursor and removes the status area.
+    /// Whether this is smaller than a standard page, either way.
+    pub fn is_compact(&self) -> bool {
+        Layout::of(self.size) == Layout::Compact
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.theme
+    }
+
+    /// Changes the colours of what is drawn from now on.
+    pub fn set_theme(&mut self, theme: Theme) {
+        self.theme = theme;
+    }
+
+    /// Blanks every cell, hides the cursor and removes the status area and the buttons.
     pub fn clear(&mut self) {
         self.cells.fill(Cell::BLANK);
         self.cursor = None;
         self.status = None;
+        self.buttons.clear();
+        self.cut_off = None;
         self.touched = Damage::ALL;
     }
 
@@ -155,10 +146,20 @@ impl Screen {
 
     /// Writes `text` on one row, and returns the column after it.
     pub fn text(&mut self, x: usize, y: usize, text: &str, style: Style) -> usize {
+        if cfg!(debug_assertions) {
+            self.note_cut_off(x, y, text);
+        }
         text.chars().fold(x, |x, ch| {
             self.put(x, y, ch, style);
             x + 1
         })
+    }
+
+    fn note_cut_off(&mut self, x: usize, y: usize, text: &str) {
+        let width = text.trim_end().chars().count();
+        if width > 0 && !self.area().contains(x + width - 1, y) {
+            self.cut_off.get_or_insert_with(|| text.into());
+        }
     }
 
     /// Writes `line` on one row, and returns the column after it.
@@ -177,6 +178,21 @@ impl Screen {
         self.line(self.area().center(line.width()), y, line);
     }
 
+    /// Writes `lines` from the top of `area`, each wrapped to its width and centred.
+    /// Returns the row after the last.
+    pub fn paragraphs(&mut self, area: Rect, lines: &[Line]) -> usize {
+        let rows = lines.iter().flat_map(|line| line.wrap(area.width));
+        rows.fold(area.y, |y, row| {
+            if cfg!(debug_assertions) && y >= area.bottom() {
+                self.cut_off.get_or_insert_with(|| row.text().into());
+            }
+            if y < area.bottom() {
+                self.line(area.center(row.width()), y, &row);
+            }
+            y + 1
+        })
+    }
+
     pub fn fill(&mut self, area: Rect, ch: char, style: Style) {
         let cell = Cell::new(ch, style);
         for y in area.y..(area.y + area.height).min(self.size.height) {
@@ -186,11 +202,12 @@ impl Screen {
         }
     }
 
-    /// Copies `other` to the top left corner.
+    /// Copies `other` to the middle, as far as it fits.
     pub fn paste(&mut self, other: &Self) {
+        let (left, top) = Layout::origin(other.size, self.size);
         for y in 0..other.size.height {
             for (x, &cell) in other.row(y).iter().enumerate() {
-                self.set(x, y, cell);
+                self.set(left + x, top + y, cell);
             }
         }
     }
@@ -212,14 +229,34 @@ impl Screen {
         self.cursor = at;
     }
 
-    /// The width that [`Screen::reserve_status`] takes.
-    pub const STATUS_WIDTH: usize = 34;
+    /// Has a tap or a click in `area` count as `key`, in place of any button that it overlaps.
+    pub fn button(&mut self, area: Rect, key: Key) {
+        self.remove_buttons(area);
+        self.buttons.push((area, key));
+    }
 
-    /// Gives the terminal a place where it keeps the time left and the number of watchers,
-    /// aligned to the right.
-    pub fn reserve_status(&mut self, x: usize, y: usize, style: Style) {
-        self.status = Some((Rect::new(x, y, Self::STATUS_WIDTH, 1), style));
-        self.touched.add_cell(x, y.min(Size::MAX.height - 1));
+    /// Removes the buttons that reach into `area`.
+    pub fn remove_buttons(&mut self, area: Rect) {
+        self.buttons.retain(|(old, _)| {
+            let beside = old.right() <= area.x || area.right() <= old.x;
+            beside || old.bottom() <= area.y || area.bottom() <= old.y
+        });
+    }
+
+    pub(crate) fn buttons(&self) -> &[(Rect, Key)] {
+        &self.buttons
+    }
+
+    pub(crate) fn cut_off(&self) -> Option<&str> {
+        self.cut_off.as_deref()
+    }
+
+    /// Gives the terminal a row in which it keeps the time left and the number of watchers,
+    /// aligned to the right and as briefly as the width demands.
+    pub fn reserve_status(&mut self, area: Rect, style: Style) {
+        self.status = Some((area, style));
+        self.touched
+            .add_cell(area.x, area.y.min(Size::MAX.height - 1));
     }
 
     pub(crate) fn status(&self) -> Option<(Rect, Style)> {
@@ -228,6 +265,10 @@ impl Screen {
 
     pub(crate) fn set_look(&mut self, look: Look) {
         self.look = look;
+    }
+
+    pub(crate) fn touch_all(&mut self) {
+        self.touched = Damage::ALL;
     }
 
     pub(crate) fn is_touched(&self, y: usize) -> bool {

@@ -121,6 +121,35 @@ impl Line {
         self.0.iter().map(|(_, text)| text.chars().count()).sum()
     }
 
+    /// Breaks it between words into lines of at most `width`, each under the first one's indent.
+    pub fn wrap(&self, width: usize) -> Vec<Self> {
+        if self.width() <= width {
+            return vec![self.clone()];
+        }
+        let spans = self.0.iter();
+        let chars: Vec<(Style, char)> = spans
+            .flat_map(|(style, text)| text.chars().map(|ch| (*style, ch)))
+            .collect();
+        let blanks = |chars: &[(Style, char)]| chars.iter().take_while(|c| c.1 == ' ').count();
+        let indent = blanks(&chars).min(width / 2);
+        let room = (width - indent).max(1);
+        let (mut lines, mut rest) = (Vec::new(), &chars[blanks(&chars)..]);
+        while !rest.is_empty() {
+            let word_ends =
+                |&at: &usize| rest[at - 1].1 != ' ' && rest.get(at).is_none_or(|c| c.1 == ' ');
+            let most = room.min(rest.len());
+            let (row, after) = rest.split_at((1..=most).rfind(word_ends).unwrap_or(most));
+            let runs = row.chunk_by(|a, b| a.0 == b.0);
+            lines.push(
+                runs.fold(Self::new(Style::NORMAL, " ".repeat(indent)), |line, run| {
+                    line.then(run[0].0, String::from_iter(run.iter().map(|c| c.1)))
+                }),
+            );
+            rest = &after[blanks(after)..];
+        }
+        lines
+    }
+
     /// The text without its styles.
     pub fn text(&self) -> String {
         self.0.iter().map(|(_, text)| text.as_str()).collect()

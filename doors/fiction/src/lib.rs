@@ -17,10 +17,7 @@ use std::borrow::Cow::Borrowed;
 
 use kit::{BuiltIn, Color, Crown, DoorInfo, Scoring, Tally, Theme};
 
-const THEME: Theme = Theme {
-    base: Color::Blue,
-    accent: Color::Yellow,
-};
+const THEME: Theme = Theme::new(Color::Blue, Color::Yellow);
 
 /// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {

@@ -13,7 +13,7 @@ use crate::options::Options;
 use crate::play::Visit;
 use crate::rules::{HANDICAPS, LEVELS};
 use crate::words::{Drill, Skipped, WordList};
-use crate::{BUILT_IN, DOOR, THEME};
+use crate::{BUILT_IN, DOOR};
 
 /// Letter Invaders: type the falling words before they land
 #[derive(Debug, Parser)]
@@ -98,7 +98,7 @@ impl LocalGame for Local {
         options.drill = flags.string.unwrap_or(options.drill);
         if let Some(path) = flags.dictionary {
             if let Some(skipped) = self.skipped {
-                widgets::message(term, THEME, &format!("{path}: {skipped}.")).await?;
+                widgets::message(term, &format!("{path}: {skipped}.")).await?;
             }
             (options.list, options.drill) = (path, String::new());
         }

@@ -21,10 +21,7 @@ use kit::{
 
 use library::Library;
 
-const THEME: Theme = Theme {
-    base: Color::Magenta,
-    accent: Color::Yellow,
-};
+const THEME: Theme = Theme::new(Color::Magenta, Color::Yellow);
 
 /// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {

@@ -6,10 +6,10 @@ use kit::widgets::{self, Choice, Field};
 use kit::{Ended, Host, Terminal};
 use serde::{Deserialize, Serialize};
 
+use crate::DOOR;
 use crate::library::Library;
 use crate::rules::{HANDICAPS, LEVELS};
 use crate::words::{Drill, Source};
-use crate::{DOOR, THEME};
 
 const DRILL_WIDTH: usize = 100;
 
@@ -88,7 +88,7 @@ impl Options {
             Field::toggle("Beeps", &mut self.beeps)
                 .help("One for a wrong key, two for a finished word."),
         ];
-        let choice = widgets::options(term, THEME, &DOOR.title, "Play", &mut fields).await?;
+        let choice = widgets::options(term, &DOOR.title, "Play", &mut fields).await?;
         let other = list.checked_sub(1).map(|index| &library.others[index].0);
         self.list = other.cloned().unwrap_or_default();
         kit::save_options(host, self).await;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kit::widgets::arcade::{self, ArcadeGame, Receipt};
+use kit::widgets::arcade::{self, ArcadeGame, Receipt, ResultPage};
 use kit::widgets::{self, Choice};
 use kit::{
     Ended, Event, Host, Key, Period, Query, Rect, Score, Screen, Terminal, Visibility, Week,
@@ -10,11 +10,11 @@ use kit::{
 };
 use tokio::time::Instant;
 
+use crate::DOOR;
 use crate::library::Library;
 use crate::options::Options;
 use crate::rules::{Bonus, Invaders, wpm};
 use crate::view::{self, Debris, View};
-use crate::{DOOR, THEME};
 
 const DEBRIS_TIME: Duration = Duration::from_millis(250);
 /// A break is a quiet spell and then a banner.
@@ -30,17 +30,17 @@ pub struct Visit<'a> {
 #[async_trait]
 impl ArcadeGame for Visit<'_> {
     const INSTRUCTIONS: &'static str = include_str!("../content/instructions.txt");
-    const MENU: Rect = view::title::MENU;
 
-    fn draw_title(screen: &mut Screen) {
+    fn draw_title(screen: &mut Screen, _: Rect) -> Rect {
         view::title::draw(screen);
+        view::title::MENU
     }
 
     async fn options(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended> {
         self.options.edit(term, host, self.library).await
     }
 
-    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<ResultPage, Ended> {
         let began = host.now();
         let mut play = Play::new(term, host.seed(), self);
         term.set_visibility(Visibility::Public);
@@ -63,12 +63,17 @@ impl ArcadeGame for Visit<'_> {
             interruption(term, Instant::now() + BANNER_TIME).await?;
             term.discard_keys();
         }
-        let verdict = receipt.lines(&DOOR, host).await;
+        let verdict = receipt.lines(&DOOR, host, term.theme()).await;
         let query = Query::new(Period::Week(Week::at(began)), view::result::TABLE_LINES);
         let standings = host.standings(query).await.ok();
-        view::result::draw(term.screen(), &game, wpm, &verdict, standings.as_ref());
         term.set_visibility(Visibility::Sysop);
-        Ok(())
+        let mut page = term.new_screen().clone();
+        view::result::draw(&mut page, &game, wpm, &verdict, standings.as_ref());
+        Ok(Box::new(move |screen, area| {
+            for y in area.y..area.bottom() {
+                (0..area.width).for_each(|x| screen.set(x, y, page.get(x, y)));
+            }
+        }))
     }
 }
 
@@ -119,7 +124,7 @@ impl<'a> Play<'a> {
                 Event::Key(Key::Backspace | Key::Delete) => self.game.sky.reset(),
                 Event::Key(Key::Enter) => self.press(term, ' '),
                 Event::Key(Key::Char(ch)) => self.press(term, ch),
-                Event::Key(_) | Event::Resize => continue,
+                Event::Key(_) | Event::Redraw => continue,
             }
             if let Some(pending) = self.game.pending
                 && self.take_break(term, pending).await?
@@ -164,10 +169,10 @@ impl<'a> Play<'a> {
         let since = Instant::now();
         let answer = if key == Key::Ctrl('z') {
             term.suspend().await?;
-            let paused = widgets::message(term, THEME, "Paused.").await;
+            let paused = widgets::message(term, "Paused.").await;
             paused.map(|()| false)
         } else {
-            widgets::confirm(term, THEME, "Quit this game?", false).await
+            widgets::confirm(term, "Quit this game?", false).await
         };
         self.stopped += since.elapsed();
         self.tick_due += since.elapsed();
@@ -226,7 +231,7 @@ async fn interruption(term: &mut Terminal, deadline: Instant) -> Result<Option<K
         match term.next(Some(deadline)).await? {
             Event::Deadline => return Ok(None),
             Event::Key(key) if interrupts(key) => return Ok(Some(key)),
-            Event::Key(_) | Event::Resize => {}
+            Event::Key(_) | Event::Redraw => {}
         }
     }
 }

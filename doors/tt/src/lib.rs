@@ -18,10 +18,7 @@ use kit::{
     async_trait,
 };
 
-const THEME: Theme = Theme {
-    base: Color::Blue,
-    accent: Color::LightCyan,
-};
+const THEME: Theme = Theme::new(Color::Blue, Color::LightCyan);
 
 /// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {

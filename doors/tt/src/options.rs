@@ -4,9 +4,9 @@ use kit::widgets::{self, Choice, Field};
 use kit::{Ended, Host, Terminal};
 use serde::{Deserialize, Serialize};
 
+use crate::DOOR;
 use crate::controls::{Arrow, COMMANDS, Controls, Keys};
 use crate::rules::{LEVELS, Spin};
-use crate::{DOOR, THEME};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -47,7 +47,7 @@ impl Options {
                 }
                 Err(why) => {
                     let text = format!("The keys stay as they were: {why}.");
-                    widgets::message(term, THEME, &text).await?;
+                    widgets::message(term, &text).await?;
                 }
             }
         }
@@ -75,7 +75,7 @@ impl Options {
             Field::pick("Down arrow", &mut down, &Arrow::NAMES)
                 .help("A drop goes all the way down, and locks at once."),
         ];
-        let choice = widgets::options(term, THEME, &DOOR.title, "Play", &mut fields).await?;
+        let choice = widgets::options(term, &DOOR.title, "Play", &mut fields).await?;
         self.clockwise = spin == 1;
         (self.controls.up, self.controls.down) = (Arrow::ALL[up], Arrow::ALL[down]);
         Ok(choice)

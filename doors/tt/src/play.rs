@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kit::widgets::Choice;
-use kit::widgets::arcade::{self, ArcadeGame, Receipt};
+use kit::widgets::arcade::{self, ArcadeGame, Receipt, ResultPage};
 use kit::{Ended, Event, Host, Rect, Score, Screen, Terminal, Visibility, async_trait};
 use tokio::time::Instant;
 
@@ -27,17 +27,17 @@ pub struct Visit {
 #[async_trait]
 impl ArcadeGame for Visit {
     const INSTRUCTIONS: &str = include_str!("../content/instructions.txt");
-    const MENU: Rect = view::title::MENU;
 
-    fn draw_title(screen: &mut Screen) {
+    fn draw_title(screen: &mut Screen, _: Rect) -> Rect {
         view::title::draw(screen);
+        view::title::MENU
     }
 
     async fn options(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended> {
         self.options.edit(term, host).await
     }
 
-    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<ResultPage, Ended> {
         let began = host.now();
         let game = Tetris::new(host.seed(), self.options.spin());
         let mut play = Play {
@@ -90,7 +90,7 @@ impl Play<'_> {
                     }
                     None => {}
                 },
-                Event::Resize => {}
+                Event::Redraw => {}
             }
             while let Some(step) = self.game.act() {
                 self.view.step(term.screen(), &self.game, step);
@@ -143,7 +143,7 @@ impl Play<'_> {
         term: &mut Terminal,
         host: &dyn Host,
         receipt: Receipt,
-    ) -> Result<(), Ended> {
+    ) -> Result<ResultPage, Ended> {
         if self.game.is_over() {
             view::floor(term.screen(), "Game over");
             for half in 0..2 * BLINKS {
@@ -155,9 +155,11 @@ impl Play<'_> {
             }
             term.discard_keys();
         }
-        let verdict = receipt.lines(&DOOR, host).await;
-        view::result(term.screen(), &self.game, self.options.level, &verdict);
+        let verdict = receipt.lines(&DOOR, host, term.theme()).await;
         term.set_visibility(Visibility::Sysop);
-        Ok(())
+        let (game, level) = (self.game.clone(), self.options.level);
+        Ok(Box::new(move |screen, _| {
+            view::result(screen, &game, level, &verdict)
+        }))
     }
 }

@@ -44,10 +44,10 @@ impl Presenter for FullScreen {
 
     async fn read(&mut self, term: &mut Terminal, input: &mut Input) -> Result<bool, Ended> {
         while let Some(field) = self.field {
-            match input.edit(term, field, DOOR.theme.bar()).await? {
+            match input.edit(term, field, DOOR.theme.bar).await? {
                 Leave::Enter => return Ok(true),
                 Leave::Cancel => break,
-                Leave::Next | Leave::Previous => {}
+                Leave::Next | Leave::Previous | Leave::Click(_) | Leave::Redraw => {}
             }
         }
         Ok(false)

@@ -61,10 +61,7 @@ pub static DOOR: DoorInfo = DoorInfo {
     short_title: Borrowed("Wheel of Fortune"),
     blurb: Borrowed("Spin, call letters and solve it"),
     key: Some('W'),
-    theme: Theme {
-        base: Color::Blue,
-        accent: Color::Yellow,
-    },
+    theme: Theme::new(Color::Blue, Color::Yellow),
     scoring: Scoring {
         tally: Tally::Sum,
         crown: Crown::Overall,

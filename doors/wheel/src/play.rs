@@ -3,7 +3,6 @@
 use kit::widgets::{self, Entry, Input};
 use kit::{Ended, Host, Key, Line, Size, Terminal, Visibility, async_trait};
 
-use crate::DOOR;
 use crate::active_round::{ActiveRound, NoMove};
 use crate::full_screen::FullScreen;
 use crate::plain::Plain;
@@ -104,7 +103,7 @@ impl RoundLoop<'_> {
                         "That move could not be saved ({error}), so it was not played. \
                          You can take up your round again today."
                     );
-                    return widgets::message(self.term, DOOR.theme, &apology).await;
+                    return widgets::message(self.term, &apology).await;
                 }
             }
         }
@@ -174,7 +173,7 @@ impl RoundLoop<'_> {
             return Ok(Reply::Leave);
         };
         let question = "Give up and see the answer?";
-        if answer.is_empty() && !widgets::confirm(self.term, DOOR.theme, question, true).await? {
+        if answer.is_empty() && !widgets::confirm(self.term, question, true).await? {
             return Ok(Reply::AskAgain);
         }
         Ok(Reply::Move(Move::Solve(answer)))

@@ -34,12 +34,12 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
                 };
                 match active {
                     Ok(active) => play::round(term, host, active).await?,
-                    Err(why) => widgets::message(term, DOOR.theme, &words::no_round(&why)).await?,
+                    Err(why) => widgets::message(term, &words::no_round(&why)).await?,
                 }
             }
             Choice::Instructions => {
-                let lines = widgets::article(&instructions(wheel), DOOR.theme);
-                widgets::pages(term, DOOR.theme, "How to play Wheel of Fortune", &lines).await?;
+                widgets::instructions(term, "How to play Wheel of Fortune", &instructions(wheel))
+                    .await?;
             }
             Choice::TopScores => scores::show_weekly(term, host, &DOOR).await?,
             Choice::Quit => return Ok(()),
@@ -51,14 +51,15 @@ async fn choose(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<C
     let (play, status) = greeting(wheel, host).await;
     let board = host.board();
     let credit = format!("{} - Sysop: {}", board.name, board.sysop);
-    Menu::new(DOOR.theme, &*DOOR.title)
+    Menu::new(&*DOOR.title)
         .intro(format!("{credit}\n{status}"))
         .item('P', play, Choice::Play)
         .item('I', "Instructions", Choice::Instructions)
         .item('T', "Top Scores", Choice::TopScores)
         .item('Q', "Quit", Choice::Quit)
-        .run(term, view::title::MENU, |screen| {
+        .run(term, |screen| {
             view::title::draw(screen, &credit, &status);
+            view::title::MENU
         })
         .await
 }

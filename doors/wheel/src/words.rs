@@ -111,7 +111,7 @@ fn landed(active: &ActiveRound) -> Line {
         _ => String::new(),
     };
     Line::new(Style::BOLD, "The wheel stops on ")
-        .then(DOOR.theme.key(), wedge_name(wedge))
+        .then(DOOR.theme.key, wedge_name(wedge))
         .then(Style::BOLD, format!(".{offer}"))
 }
 

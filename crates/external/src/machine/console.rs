@@ -65,7 +65,7 @@ pub async fn run_console(
         match (last_key.take(), key) {
             (Some(ALT), Key::Char(ch)) => drop(machine.press(dos::Key::Alt(ch))),
             (None, ALT) => last_key = Some(ALT),
-            _ => drop(machine.press(pc_key(key))),
+            _ => drop(pc_key(key).map(|key| machine.press(key))),
         }
     }
     Ok(machine.notices().to_vec())
@@ -95,8 +95,8 @@ fn style(attribute: u8) -> Style {
     color(attribute & 15).on(color((attribute >> 4) & 7))
 }
 
-fn pc_key(key: Key) -> dos::Key {
-    match key {
+fn pc_key(key: Key) -> Option<dos::Key> {
+    Some(match key {
         Key::Char(ch) => dos::Key::Char(ch),
         Key::Ctrl(letter) => dos::Key::Char((letter as u8 & 0x1f).into()),
         Key::Enter => dos::Key::Char('\r'),
@@ -115,5 +115,6 @@ fn pc_key(key: Key) -> dos::Key {
         Key::Insert => dos::Key::Insert,
         Key::Delete => dos::Key::Delete,
         Key::F(number) => dos::Key::Function(number),
-    }
+        Key::Click(_) => return None,
+    })
 }

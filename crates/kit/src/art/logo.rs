@@ -1,27 +1,35 @@
-//! Large lettering. Each line of `font.txt` is a character and its seven rows of pixels.
+//! Large lettering. Each line of a font is a character and its rows of pixels.
 
 use super::Canvas;
-use crate::{Color, Screen};
+use crate::{Color, Rect, Screen};
 
 const FONT: &str = include_str!("font.txt");
+const SMALL_FONT: &str = include_str!("font-small.txt");
 const PIXEL_ROWS: usize = 7;
 const SPACE: usize = 3;
+const SHADES: [char; 3] = ['▓', '▒', '░'];
 
 /// The rows that [`logo`] takes.
 pub const LOGO_HEIGHT: usize = 4;
+/// The rows that [`headline`] needs for its smaller letters.
+pub const SMALL_LOGO_HEIGHT: usize = 3;
 
-fn glyph(ch: char) -> Option<Vec<&'static str>> {
+fn glyph(font: &'static str, ch: char) -> Option<Vec<&'static str>> {
     let upper = char::from(text::ascii(ch)).to_ascii_uppercase();
-    let line = FONT.lines().find(|line| line.starts_with(upper))?;
+    let line = font.lines().find(|line| line.starts_with(upper))?;
     Some(line.split(' ').skip(1).collect())
 }
 
 /// The pixels of `text` as columns and rows, seven high, and the width that they take.
 pub fn lettering(text: &str) -> (Vec<(usize, usize)>, usize) {
+    set_in(FONT, text)
+}
+
+fn set_in(font: &'static str, text: &str) -> (Vec<(usize, usize)>, usize) {
     let mut pixels = Vec::new();
     let mut left = 0;
     for ch in text.chars() {
-        let rows = glyph(ch).unwrap_or_default();
+        let rows = glyph(font, ch).unwrap_or_default();
         for (y, row) in rows.iter().enumerate() {
             pixels.extend(row.match_indices('#').map(|(x, _)| (left + x, y)));
         }
@@ -55,6 +63,74 @@ pub fn logo(screen: &mut Screen, left: usize, top: usize, text: &str, color: Col
     for &(x, y) in &pixels {
         if y == 4 && pixels.contains(&(x, y + 1)) {
             screen.put(left + x, top + y / 2, '▒', bright.on(dim));
+        }
+    }
+}
+
+/// Draws `text` in the middle of `area`: as a [`logo`], in smaller letters or in one shaded row,
+/// whichever is the largest that fits.
+pub fn headline(screen: &mut Screen, area: Rect, text: &str, color: Color, shadow: Color) {
+    let width = logo_width(text);
+    if width <= area.width && LOGO_HEIGHT <= area.height && can_letter(text) {
+        let place = area.middle(width, LOGO_HEIGHT);
+        return logo(screen, place.x, place.y, text, color, shadow);
+    }
+    let (pixels, width) = set_in(SMALL_FONT, text);
+    if width <= area.width
+        && SMALL_LOGO_HEIGHT <= area.height
+        && can_letter(text)
+        && screen.look().has_blocks()
+    {
+        let place = area.middle(width, SMALL_LOGO_HEIGHT);
+        let fade = [
+            Color::White,
+            Color::White,
+            color.bright(),
+            color.bright(),
+            color.bright(),
+        ];
+        let mut canvas = Canvas::new(width, fade.len());
+        for (x, y) in pixels {
+            canvas.set(x, y, fade[y]);
+        }
+        return canvas.draw(screen, place.x, place.y);
+    }
+    if area.height > 0 {
+        shaded_row(screen, area, text, color);
+    }
+}
+
+/// Whether the fonts have all of `text`.
+pub fn can_letter(text: &str) -> bool {
+    text.chars()
+        .all(|ch| ch == ' ' || glyph(FONT, ch).is_some())
+}
+
+/// The columns that [`headline`] needs for its smaller letters: about four for each.
+pub fn small_logo_width(text: &str) -> usize {
+    set_in(SMALL_FONT, text).1
+}
+
+fn shaded_row(screen: &mut Screen, area: Rect, text: &str, color: Color) {
+    let spaced = Vec::from_iter(text.chars().map(String::from)).join(" ");
+    let ends = 2 * SHADES.len();
+    let words = if spaced.chars().count() + ends + 2 <= area.width.min(40) {
+        &spaced
+    } else {
+        text
+    };
+    let words = format!(" {} ", text::fit(words, area.width.saturating_sub(2)));
+    let place = area.middle(words.chars().count(), 1);
+    let ink = if color.dim() == Color::Gray {
+        Color::Black
+    } else {
+        Color::White
+    };
+    screen.text(place.x, place.y, &words, ink.on(color));
+    if screen.look().has_color_blocks() && place.width + ends <= area.width {
+        for (step, shade) in SHADES.into_iter().enumerate() {
+            screen.put(place.x - 1 - step, place.y, shade, color.dim().ink());
+            screen.put(place.right() + step, place.y, shade, color.dim().ink());
         }
     }
 }

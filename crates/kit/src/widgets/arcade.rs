@@ -5,10 +5,10 @@ use std::time::Duration;
 use async_trait::async_trait;
 use tokio::time::Instant;
 
-use super::{Choice, Menu, article, hints, pages, scores, title_bar, with_cursor_addressing};
+use super::{Choice, Menu, hints, instructions, scores, title_bar, with_cursor_addressing};
 use crate::{
     Change, DoorInfo, Ended, Host, Key, Line, Period, PlayerKind, Query, Rect, Score, Screen,
-    Standing, Style, Terminal, Week,
+    Standing, Terminal, Theme, Week,
 };
 
 /// How far down a table a game's rank is looked for.
@@ -17,29 +17,33 @@ const RANKS: usize = 100;
 /// After a game, the keyboard has to rest this long before any key will start another.
 const QUIET: Duration = Duration::from_millis(700);
 
+pub const MENU_ROWS: usize = 6;
+pub const MENU_WIDTH: usize = 22;
+
+/// Draws how a game went, in the area between a title bar and hints.
+pub type ResultPage = Box<dyn Fn(&mut Screen, Rect) + Send + Sync>;
+
 /// A real-time game, with the options that one caller has chosen.
 #[async_trait]
 pub trait ArcadeGame: Send {
-    /// As [`article`] reads it.
+    /// As [`super::article`] reads it.
     const INSTRUCTIONS: &str;
-    /// Where the six lines of the menu go on the title page.
-    const MENU: Rect;
 
-    /// Draws the title page between its first and last rows.
-    fn draw_title(screen: &mut Screen);
+    /// Draws the title page in `area`, and returns where the menu goes. It has [`MENU_ROWS`]
+    /// lines of [`MENU_WIDTH`], which can also stand in two columns.
+    fn draw_title(screen: &mut Screen, area: Rect) -> Rect;
 
     /// Runs the options page.
     async fn options(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended>;
 
-    /// Plays one game, and leaves its result on the screen, under a title bar.
-    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended>;
+    /// Plays one game, and returns its result.
+    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<ResultPage, Ended>;
 }
 
 #[derive(Clone, Copy)]
 enum Page {
     Title,
     Game,
-    Result,
     Options,
     Instructions,
     Weekly,
@@ -55,13 +59,16 @@ pub async fn visit<G: ArcadeGame>(
     host: &dyn Host,
 ) -> Result<(), Ended> {
     let (mut page, title) = (Page::Title, &door.title);
-    if !with_cursor_addressing(term, door.theme, title).await? {
+    if !with_cursor_addressing(term, title).await? {
         return Ok(());
     }
     loop {
         page = match page {
             Page::Exit => return Ok(()),
-            Page::Game => game.play(term, host).await.map(|()| Page::Result)?,
+            Page::Game => {
+                let result = game.play(term, host).await?;
+                Box::pin(ask_again(result, door, term, host)).await?
+            }
             Page::Options => match game.options(term, host).await? {
                 Choice::Accept => Page::Game,
                 Choice::Back => Page::Title,
@@ -79,38 +86,47 @@ async fn browse<G: ArcadeGame>(
     term: &mut Terminal,
     host: &dyn Host,
 ) -> Result<Page, Ended> {
-    let theme = door.theme;
     match page {
-        Page::Result => return ask_again(door, term, host).await,
-        Page::Instructions => {
-            pages(term, theme, &door.title, &article(G::INSTRUCTIONS, theme)).await?;
-        }
+        Page::Instructions => instructions(term, &door.title, G::INSTRUCTIONS).await?,
         Page::Weekly => scores::show_weekly(term, host, door).await?,
         Page::AllTime => scores::show_all_time(term, host, door).await?,
         _ => {}
     }
     let backdrop = |screen: &mut Screen| {
-        G::draw_title(screen);
-        title_bar(screen, theme, &door.title);
-        hints(screen, theme, "{Arrows} Choose   {Enter} Go   {Q} Leave");
+        title_bar(screen, &door.title);
+        let area = hints(screen, "{Arrows} Choose   {Enter} Go   {Q} Leave");
+        G::draw_title(screen, area)
     };
-    Menu::new(theme, &*door.title)
+    Menu::new(&*door.title)
         .item('P', "Play", Page::Game)
         .item('O', "Options", Page::Options)
         .item('I', "Instructions", Page::Instructions)
         .item('S', "This week's scores", Page::Weekly)
         .item('A', "All-time scores", Page::AllTime)
         .item('Q', "Quit", Page::Exit)
-        .run(term, G::MENU, backdrop)
+        .run(term, backdrop)
         .await
 }
 
-async fn ask_again(door: &DoorInfo, term: &mut Terminal, host: &dyn Host) -> Result<Page, Ended> {
-    let keys = "{Enter} Play again   {S} Scores   {O} Options   {M} Menu   {N} Leave";
-    hints(term.screen(), door.theme, keys);
+async fn ask_again(
+    result: ResultPage,
+    door: &DoorInfo,
+    term: &mut Terminal,
+    host: &dyn Host,
+) -> Result<Page, Ended> {
     let (mut quiet_at, mut typing) = (Instant::now() + QUIET, false);
     loop {
-        let (key, now) = (term.key().await?.upper(), Instant::now());
+        let screen = term.new_screen();
+        title_bar(screen, &door.title);
+        let area = hints(
+            screen,
+            "{Enter} Play again   {S} Scores   {O} Options   {M} Menu   {N} Leave",
+        );
+        result(screen, area);
+        let Some(key) = term.key_or_redraw().await?.map(Key::upper) else {
+            continue;
+        };
+        let now = Instant::now();
         // Keys that were meant for the game must not sweep its result away.
         let leaves = !typing && matches!(key, Key::Char('N' | 'Q'));
         if now < quiet_at && !leaves && !matches!(key, Key::Enter | Key::Esc | Key::Ctrl(_)) {
@@ -121,11 +137,9 @@ async fn ask_again(door: &DoorInfo, term: &mut Terminal, host: &dyn Host) -> Res
             Key::Char('N' | 'Q') | Key::Esc | Key::Ctrl('c') => return Ok(Page::Exit),
             Key::Char('M') => return Ok(Page::Title),
             Key::Char('O') => return Ok(Page::Options),
-            Key::Char('S') => {
-                let result = term.screen().clone();
-                scores::show_weekly(term, host, door).await?;
-                term.screen().paste(&result);
-            }
+            Key::Char('S') => scores::show_weekly(term, host, door).await?,
+            // A swipe or the mouse wheel sends these.
+            Key::PageUp | Key::PageDown => {}
             Key::Ctrl('z') => term.suspend().await?,
             _ => return Ok(Page::Game),
         }
@@ -159,24 +173,24 @@ pub async fn record(term: &mut Terminal, host: &dyn Host, score: Score) -> Recei
 }
 
 impl Receipt {
-    /// Tells the player, with the ranks earned, in lines of at most 60 columns.
-    pub async fn lines(&self, door: &DoorInfo, host: &dyn Host) -> Vec<Line> {
+    /// Tells the player, with the ranks earned, in sentences that may need wrapping.
+    pub async fn lines(&self, door: &DoorInfo, host: &dyn Host, theme: Theme) -> Vec<Line> {
         let score = match self {
             Self::Saved(score) => score,
-            Self::Unranked(why) => return vec![Line::new(Style::NORMAL, *why)],
+            Self::Unranked(why) => return vec![Line::new(theme.text, *why)],
             Self::Failed(why) => {
                 return vec![
-                    Line::new(Style::ERROR, "Your score is not saved yet:"),
-                    Line::new(Style::ERROR, text::fit(why, 60)),
-                    Line::new(Style::NORMAL, "The server will keep trying."),
+                    Line::new(theme.error, "Your score is not saved yet:"),
+                    Line::new(theme.error, text::fit(why, 60)),
+                    Line::new(theme.text, "The server will keep trying."),
                 ];
             }
         };
-        let mut lines = vec![Line::new(door.theme.heading(), "Score saved.")];
+        let mut lines = vec![Line::new(theme.heading, "Score saved.")];
         let week = Period::Week(Week::at(score.began));
         for (period, name) in [(week, "this week"), (Period::AllTime, "of all time")] {
             let best = best_on(&score.leaderboard, period, host).await;
-            lines.extend(best.map(|best| rank(door, score, &best, name)));
+            lines.extend(best.map(|best| rank(door, score, &best, name, theme)));
         }
         lines
     }
@@ -197,12 +211,12 @@ async fn best_on(leaderboard: &str, period: Period, host: &dyn Host) -> Option<S
 }
 
 /// Where the player now stands on the score's leaderboard, whether by this game or a better one.
-fn rank(door: &DoorInfo, score: &Score, best: &Standing, period: &str) -> Line {
+fn rank(door: &DoorInfo, score: &Score, best: &Standing, period: &str, theme: Theme) -> Line {
     let text = if best.points > score.points {
         let points = door.scoring.show(best.points);
         format!("Your best {period} is {points}, at rank {{{}}}.", best.rank)
     } else {
         format!("You earned rank {{{}}} {period}!", best.rank)
     };
-    Line::marked(&text, Style::NORMAL, door.theme.key())
+    Line::marked(&text, theme.text, theme.key)
 }

@@ -1,13 +1,19 @@
 //! A list of choices, each with a hot key.
 
-use super::plain_heading;
-use crate::{Ended, Key, Rect, Screen, Style, Terminal, Theme};
+use super::{plain_heading, prompt, say};
+use crate::{Ended, Key, Rect, Screen, Terminal};
 
 /// On the last row of a list that goes on.
-const MORE: &str = " (more) ";
+const MORE: &str = " more ";
+/// The columns before a label, which hold its key.
+const KEY_WIDTH: usize = 4;
+/// A remark longer than this is cut short, sooner than all being left out.
+const LONG_DETAIL: usize = 20;
 
 struct Item<T> {
     key: char,
+    /// Another key that picks it, which is not shown.
+    alias: Option<char>,
     label: String,
     detail: String,
     /// Whether a blank row follows.
@@ -17,7 +23,6 @@ struct Item<T> {
 
 /// A hot key picks at once; the arrows move a bar and Enter picks that. Esc means `Q`.
 pub struct Menu<T> {
-    theme: Theme,
     title: String,
     intro: String,
     items: Vec<Item<T>>,
@@ -27,9 +32,8 @@ pub struct Menu<T> {
 
 impl<T: Clone> Menu<T> {
     /// `title` is for plain terminals; on others the backdrop says where the caller is.
-    pub fn new(theme: Theme, title: impl Into<String>) -> Self {
+    pub fn new(title: impl Into<String>) -> Self {
         Self {
-            theme,
             title: title.into(),
             intro: String::new(),
             items: Vec::new(),
@@ -50,6 +54,7 @@ impl<T: Clone> Menu<T> {
     pub fn item(mut self, key: char, label: impl Into<String>, value: T) -> Self {
         self.items.push(Item {
             key,
+            alias: None,
             label: label.into(),
             detail: String::new(),
             gap: false,
@@ -58,11 +63,20 @@ impl<T: Clone> Menu<T> {
         self
     }
 
-    /// Gives the last choice a remark, shown in a second column.
+    /// Gives the last choice a remark, shown in a second column where there is room.
     #[must_use]
     pub fn detail(mut self, detail: impl Into<String>) -> Self {
         if let Some(item) = self.items.last_mut() {
             item.detail = detail.into();
+        }
+        self
+    }
+
+    /// Lets `key` pick the last choice too, without saying so.
+    #[must_use]
+    pub fn alias(mut self, key: char) -> Self {
+        if let Some(item) = self.items.last_mut() {
+            item.alias = Some(key);
         }
         self
     }
@@ -85,9 +99,7 @@ impl<T: Clone> Menu<T> {
 
     /// Whether `key` is the hot key of a choice.
     pub fn has_key(&self, key: Key) -> bool {
-        self.items
-            .iter()
-            .any(|item| Key::Char(item.key) == key.upper())
+        matches!(key.upper(), Key::Char(ch) if self.index_of(ch).is_some())
     }
 
     /// Makes the choice at `index` the default, in place of the first.
@@ -97,129 +109,207 @@ impl<T: Clone> Menu<T> {
         self
     }
 
-    /// Draws `backdrop` on a cleared screen and the choices in `area`, and waits for one.
-    /// A list that is longer than the area scrolls.
+    /// Draws `backdrop` on a new screen and the choices in the area that it returns, and waits
+    /// for one. A list that is too long for the area takes more columns, or else scrolls.
     pub async fn run(
         &mut self,
         term: &mut Terminal,
-        area: Rect,
-        backdrop: impl FnOnce(&mut Screen),
+        backdrop: impl Fn(&mut Screen) -> Rect,
     ) -> Result<T, Ended> {
-        self.show(term, area, backdrop);
-        self.choose(term, area).await
+        let area = self.show(term, &backdrop);
+        self.choose(term, area, backdrop).await
     }
 
-    /// The first half of [`Menu::run`].
-    pub fn show(&self, term: &mut Terminal, area: Rect, backdrop: impl FnOnce(&mut Screen)) {
-        if is_listed(term, area) {
+    /// The first half of [`Menu::run`]. Returns the list's area, unless it is scrolling text.
+    pub fn show(
+        &self,
+        term: &mut Terminal,
+        backdrop: impl Fn(&mut Screen) -> Rect,
+    ) -> Option<Rect> {
+        if term.needs_lines() {
             self.print(term);
-        } else {
-            term.screen().clear();
-            backdrop(term.screen());
-            self.draw(term.screen(), area);
+            return None;
         }
+        let area = backdrop(term.new_screen());
+        self.draw(term.screen(), area);
+        Some(area)
     }
 
     /// The second half of [`Menu::run`].
-    pub async fn choose(&mut self, term: &mut Terminal, area: Rect) -> Result<T, Ended> {
-        let plain = is_listed(term, area);
+    pub async fn choose(
+        &mut self,
+        term: &mut Terminal,
+        mut area: Option<Rect>,
+        backdrop: impl Fn(&mut Screen) -> Rect,
+    ) -> Result<T, Ended> {
         loop {
-            if !plain {
-                self.draw(term.screen(), area);
-            }
-            let key = term.key().await?;
-            if key == Key::Ctrl('z') {
-                term.suspend().await?;
-            }
-            if let Some(item) = self.press(key, plain) {
-                if plain {
-                    term.println(&item.label);
+            match term.key_or_redraw().await? {
+                None if area.is_none() && term.needs_lines() => {}
+                None => area = self.show(term, &backdrop),
+                Some(Key::Ctrl('z')) => term.suspend().await?,
+                Some(key) => {
+                    if let Some(item) = self.press(key, area) {
+                        if area.is_none() {
+                            term.println(item.label.trim_end());
+                        }
+                        return Ok(item.value.clone());
+                    }
+                    if let Some(area) = area {
+                        self.draw(term.screen(), area);
+                    }
                 }
-                return Ok(item.value.clone());
             }
         }
     }
 
-    fn press(&mut self, key: Key, plain: bool) -> Option<&Item<T>> {
+    fn press(&mut self, key: Key, area: Option<Rect>) -> Option<&Item<T>> {
         let count = self.items.len().max(1);
-        let hot_key = match key.upper() {
-            Key::Enter => return self.items.get(self.chosen),
-            Key::Esc | Key::Ctrl('c') if self.escapes => 'Q',
-            Key::Char(ch) if ch != ' ' => ch,
-            _ if plain => return None,
+        self.chosen = match key.upper() {
+            Key::Enter => self.chosen,
+            Key::Click(index) => usize::from(index).min(count - 1),
+            Key::Esc | Key::Ctrl('c') if self.escapes => self.index_of('Q')?,
+            Key::Char(ch) if ch != ' ' => self.index_of(ch)?,
             other => {
+                let grid = self.grid(area?);
+                let (chosen, page) = (self.chosen, grid.rows.max(1));
                 self.chosen = match other {
-                    Key::Up | Key::BackTab => (self.chosen + count - 1) % count,
-                    Key::Down | Key::Tab => (self.chosen + 1) % count,
-                    Key::Home | Key::PageUp => 0,
-                    Key::End | Key::PageDown => count - 1,
-                    _ => self.chosen,
+                    Key::Up | Key::BackTab => (chosen + count - 1) % count,
+                    Key::Down | Key::Tab => (chosen + 1) % count,
+                    Key::Left if grid.columns > 1 => chosen.checked_sub(page).unwrap_or(chosen),
+                    Key::Right if grid.columns > 1 => (chosen + page).min(count - 1),
+                    Key::PageUp => chosen.saturating_sub(page),
+                    Key::PageDown => (chosen + page).min(count - 1),
+                    Key::Home => 0,
+                    Key::End => count - 1,
+                    _ => chosen,
                 };
                 return None;
             }
         };
-        self.chosen = self.items.iter().position(|item| item.key == hot_key)?;
         self.items.get(self.chosen)
     }
 
-    /// The width of the labels that have a remark after them.
-    fn label_width(&self) -> usize {
-        let with_detail = self.items.iter().filter(|item| !item.detail.is_empty());
-        with_detail
-            .map(|item| item.label.chars().count())
-            .max()
-            .unwrap_or(0)
+    fn index_of(&self, key: char) -> Option<usize> {
+        let picks = |item: &Item<T>| item.key == key || item.alias == Some(key);
+        self.items.iter().position(picks)
+    }
+
+    /// The width of the labels that have a remark after them, if the remarks fit in `width`.
+    fn detail_column(&self, width: usize) -> Option<usize> {
+        let with_detail = || self.items.iter().filter(|item| !item.detail.is_empty());
+        let labels = with_detail().map(|item| item.label.chars().count()).max()?;
+        let details = with_detail()
+            .map(|item| item.detail.chars().count())
+            .max()?;
+        (labels + 2 + details.min(LONG_DETAIL) <= width).then_some(labels + 2)
     }
 
     fn print(&self, term: &mut Terminal) {
         plain_heading(term, &self.title);
         if !self.intro.is_empty() {
-            term.println(&format!("{}\n", self.intro.trim_end()));
+            say(term, &format!("{}\n", self.intro.trim_end()));
         }
-        let width = self.label_width();
+        let room = term.line_width().saturating_sub("  (K) ".len());
+        let column = self.detail_column(room);
         for item in &self.items {
-            let line = format!("  ({}) {:width$}  {}", item.key, item.label, item.detail);
-            term.println(text::fit(line.trim_end(), term.size().width - 1));
+            let line = match column {
+                Some(width) => format!("{:width$}{}", item.label, item.detail),
+                None => item.label.clone(),
+            };
+            term.println(&format!(
+                "  ({}) {}",
+                item.key,
+                text::fit(line.trim_end(), room)
+            ));
         }
         let default = self.items.get(self.chosen).map_or(' ', |item| item.key);
-        term.print(&format!("\nYour choice [{default}]: "));
+        prompt(term, &format!("\nYour choice [{default}]:"));
+    }
+
+    /// The fewest columns that show the whole list, or one column if none do.
+    fn grid(&self, area: Rect) -> Grid {
+        let labels = self
+            .items
+            .iter()
+            .map(|item| item.label.trim_end().chars().count());
+        let widest = KEY_WIDTH + labels.max().unwrap_or(0);
+        let columns = self.items.len().div_ceil(area.height.max(1)).max(1);
+        if columns > 1 && columns * widest <= area.width {
+            let rows = self.items.len().div_ceil(columns);
+            return Grid { columns, rows };
+        }
+        Grid {
+            columns: 1,
+            rows: area.height,
+        }
     }
 
     fn draw(&self, screen: &mut Screen, area: Rect) {
-        let first = (self.chosen + 1).saturating_sub(area.height);
-        let width = self.label_width();
-        let shown = self.items.iter().enumerate().skip(first).take(area.height);
+        if area.height == 0 {
+            return;
+        }
+        screen.fill(area, ' ', screen.theme().text);
+        let Grid { columns, rows } = self.grid(area);
+        let width = area.width / columns;
+        let first = (self.chosen + 1).saturating_sub(rows * columns);
         let gaps = self.items.iter().filter(|item| item.gap).count();
         let roomy = self.items.len() + gaps <= area.height;
-        let mut y = area.y;
-        for (index, item) in shown {
-            let [key, label, detail] = if index == self.chosen {
-                [
-                    self.theme.accent.on(self.theme.base),
-                    self.theme.bar(),
-                    self.theme.bar(),
-                ]
-            } else {
-                [self.theme.key(), Style::NORMAL, self.theme.heading()]
-            };
-            let room = |x: usize| (area.x + area.width).saturating_sub(x);
-            screen.fill(Rect::new(area.x, y, area.width, 1), ' ', label);
-            screen.put(area.x + 1, y, item.key, key);
-            let x = area.x + 4;
-            screen.text(x, y, text::fit(&item.label, room(x)), label);
-            let x = x + width + 2;
-            screen.text(x, y, text::fit(&item.detail, room(x)), detail);
-            y += 1 + usize::from(roomy && item.gap);
+        let details = self.detail_column(width.saturating_sub(KEY_WIDTH));
+        let mut place = 0;
+        for (index, item) in self
+            .items
+            .iter()
+            .enumerate()
+            .skip(first)
+            .take(rows * columns)
+        {
+            let row = Rect::new(
+                area.x + place / rows * width,
+                area.y + place % rows,
+                width,
+                1,
+            );
+            self.draw_item(screen, row, index, details);
+            place += 1 + usize::from(roomy && item.gap);
         }
-        if area.height > 0 && first + area.height < self.items.len() {
-            let x = (area.x + area.width).saturating_sub(MORE.len());
-            screen.text(x, area.y + area.height - 1, MORE, self.theme.key());
+        if first + rows * columns < self.items.len() {
+            let (row, more) = area.row(rows - 1).split_right(MORE.len());
+            screen.text(
+                more.x,
+                more.y,
+                text::fit(MORE, more.width),
+                screen.theme().key,
+            );
+            screen.button(more, Key::PageDown);
+            screen.button(row, click(first + rows - 1));
         }
+    }
+
+    fn draw_item(&self, screen: &mut Screen, row: Rect, index: usize, details: Option<usize>) {
+        let (theme, item) = (screen.theme(), &self.items[index]);
+        let [key, label, detail] = if index == self.chosen {
+            [theme.bar_key(), theme.bar, theme.bar]
+        } else {
+            [theme.key, theme.text, theme.faint]
+        };
+        screen.fill(row, ' ', label);
+        screen.put(row.x + 1, row.y, item.key, key);
+        let rest = row.split_left(KEY_WIDTH).1;
+        screen.text(rest.x, row.y, text::fit(&item.label, rest.width), label);
+        if let Some(column) = details {
+            let rest = rest.split_left(column).1;
+            screen.text(rest.x, row.y, text::fit(&item.detail, rest.width), detail);
+        }
+        screen.button(row, click(index));
     }
 }
 
-/// Whether the menu has to be scrolling text: the terminal is plain, or too small to show it.
-fn is_listed(term: &Terminal, area: Rect) -> bool {
-    let size = term.size();
-    term.look().is_plain() || area.x + area.width > size.width || area.y + area.height > size.height
+#[derive(Clone, Copy)]
+struct Grid {
+    columns: usize,
+    rows: usize,
+}
+
+fn click(index: usize) -> Key {
+    Key::Click(index.try_into().unwrap_or(u16::MAX))
 }

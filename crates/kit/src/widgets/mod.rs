@@ -2,17 +2,23 @@
 //! where it is plain. Enter alone always takes the default.
 
 pub mod arcade;
+mod chrome;
 mod dialog;
 mod input;
+mod listing;
 mod menu;
 mod options;
 mod page;
+mod plain;
 pub mod scores;
 mod table;
 
+pub use chrome::{chrome, hints, title_bar};
 pub use dialog::{confirm, dialog, message, with_cursor_addressing};
 pub use input::{Entry, Input, Leave};
+pub use listing::{Listing, banner, draw_listings, listings, print_listings};
 pub use menu::Menu;
 pub use options::{Choice, Field, options};
-pub use page::{BODY, article, chrome, hints, pages, plain_heading, title_bar};
-pub use table::{Align, Table};
+pub use page::{article, instructions, pages, turn_pages};
+pub use plain::{plain_heading, prompt, say};
+pub use table::{Align, Table, TableCell};

@@ -1,6 +1,7 @@
 //! Score tables, the same in doors, in the lobby and in bulletins.
 
-use super::{Align, Table, message, pages};
+use super::{Align, Listing, Table, TableCell, listings, message};
+use crate::art::Emblem;
 use crate::{
     Color, Crown, DoorInfo, Ended, Host, HostError, Line, Period, Query, Standing, Standings,
     Style, Terminal, Theme, Week, thousands,
@@ -13,108 +14,126 @@ const ALL_TIME_TOP: usize = 15;
 const MEDALS: [Color; 3] = [Color::Yellow, Color::White, Color::Brown];
 
 /// A table, with the asking player's line added if it is further down.
-pub fn table(door: &DoorInfo, standings: &Standings) -> Vec<Line> {
+pub fn table(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize) -> Vec<Line> {
     let scoring = &door.scoring;
     let mut table = Table::default()
-        .column("Rank", Align::Right, 0)
+        .column(if width < 48 { "#" } else { "Rank" }, Align::Right, 0)
         .column("Player", Align::Left, 26)
+        .flexible()
         .column("Score", Align::Right, 9);
     if let Some(leaderboard) = scoring.leaderboard {
-        let align = if scoring.crown == Crown::EachLeaderboard {
-            Align::Left
-        } else {
-            Align::Right
+        table = match scoring.crown {
+            Crown::EachLeaderboard => table.column(leaderboard, Align::Left, 0).flexible(),
+            Crown::Overall => table.column(leaderboard, Align::Right, 0).optional(),
         };
-        table = table.column(leaderboard, align, 0);
     }
     for heading in scoring.details {
-        table = table.column(heading, Align::Right, 0);
+        table = table.column(heading, Align::Right, 0).optional();
     }
     let further_down = standings
         .own
         .iter()
         .filter(|own| own.rank > standings.top.len());
     for standing in standings.top.iter().chain(further_down) {
-        table.row(row(door, standing));
+        table.row(row(door, standing, theme));
     }
-    let mut lines = table.lines(door.theme);
+    let mut lines = table.lines(theme, width);
     if standings.top.is_empty() {
-        lines.push(Line::new(
-            Style::NORMAL,
-            "      No scores yet. Be the first!",
-        ));
+        lines.push(Line::new(theme.text, "No scores yet. Be the first!"));
     }
     lines
 }
 
-fn row(door: &DoorInfo, standing: &Standing) -> Vec<(Style, String)> {
-    let style = |color: Color| {
-        if standing.own {
-            door.theme.bar()
-        } else {
-            color.ink()
-        }
-    };
-    let medal = MEDALS.get(standing.rank.saturating_sub(1)).copied();
+fn row(door: &DoorInfo, standing: &Standing, theme: Theme) -> Vec<TableCell> {
+    let style = |style| if standing.own { theme.bar } else { style };
+    let cell = |ink, text: String| TableCell::from((style(ink), text));
+    let medal = MEDALS.get(standing.rank.saturating_sub(1));
+    let name = medal.map_or(theme.text, |_| theme.strong);
     let mut cells = vec![
-        (
-            style(medal.unwrap_or(Color::Gray)),
+        cell(
+            medal.map_or(theme.text, |medal| medal.ink()),
             format!("{}.", standing.rank),
         ),
-        (
-            style(medal.map_or(Color::Gray, |_| Color::White)),
-            standing.who(NAME_WIDTH),
-        ),
-        (style(door.theme.accent), door.scoring.show(standing.points)),
+        TableCell::name(style(name), &standing.name, standing.tag.as_deref()),
+        cell(theme.key, door.scoring.show(standing.points)),
     ];
     if door.scoring.leaderboard.is_some() {
-        cells.push((
-            style(Color::Gray),
+        cells.push(cell(
+            theme.text,
             text::fit(&standing.leaderboard, LEADERBOARD_WIDTH).to_owned(),
         ));
     }
     let details = (0..door.scoring.details.len()).map(|index| standing.details.get(index));
-    cells.extend(details.map(|figure| {
-        (
-            style(Color::Gray),
-            figure.map_or(String::new(), |&n| thousands(n)),
-        )
-    }));
+    cells.extend(
+        details.map(|figure| cell(theme.text, figure.map_or(String::new(), |&n| thousands(n)))),
+    );
     cells
 }
 
-/// A week's table, and the winners of the week before it.
+/// A week's table and the winners of the week before it, as bulletins and commands print them.
 pub fn weekly(
     door: &DoorInfo,
     week: Week,
     standings: &Standings,
     winners: &[Standing],
 ) -> Vec<Line> {
-    let heading = Line::new(
-        Style::BOLD,
-        format!("Top Scores for the week of {}", week.in_words()),
-    );
-    let mut lines = vec![heading, Line::default()];
-    lines.extend(table(door, standings));
+    let mut lines = vec![
+        Line::new(Style::BOLD, weekly_caption(week)),
+        Line::default(),
+    ];
+    lines.extend(table(door, standings, door.theme, usize::MAX));
     lines.push(Line::default());
-    let label = "Last week's top scorer: ";
+    lines.extend(last_winners(door, winners, door.theme));
+    lines
+}
+
+fn weekly_caption(week: Week) -> String {
+    format!("Top Scores for the week of {}", week.in_words())
+}
+
+fn last_winners(door: &DoorInfo, winners: &[Standing], theme: Theme) -> Vec<Line> {
+    let (mut lines, label) = (Vec::new(), "Last week's top scorer: ");
     for winner in winners {
         if door.scoring.crown == Crown::EachLeaderboard {
-            lines.push(Line::new(
-                door.theme.heading(),
-                text::fit(&winner.leaderboard, 70),
-            ));
+            lines.push(Line::new(theme.heading, text::fit(&winner.leaderboard, 70)));
         }
-        let line = Line::new(Style::NORMAL, label)
+        let line = Line::new(theme.text, label)
             .then(Color::Yellow.ink(), winner.who(NAME_WIDTH))
-            .then(Style::NORMAL, " with ")
-            .then(door.theme.key(), door.scoring.show(winner.points));
+            .then(theme.text, " with ")
+            .then(theme.key, door.scoring.show(winner.points));
         lines.push(line);
     }
     if winners.is_empty() {
-        lines.push(Line::new(Style::NORMAL, format!("{label}nobody")));
+        lines.push(Line::new(theme.text, format!("{label}nobody")));
     }
     lines
+}
+
+/// A week's table, and the winners of the week before it.
+pub fn weekly_listing(
+    door: &DoorInfo,
+    week: Week,
+    (standings, winners): &(Standings, Vec<Standing>),
+    theme: Theme,
+    width: usize,
+) -> Listing {
+    Listing {
+        caption: weekly_caption(week),
+        foot: last_winners(door, winners, theme),
+        ..listing(door, standings, theme, width)
+    }
+}
+
+fn listing(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize) -> Listing {
+    Listing {
+        title: door.title.to_string(),
+        headline: door.name.to_uppercase(),
+        emblem: Emblem::Trophy,
+        theme,
+        caption: String::new(),
+        table: table(door, standings, theme, width),
+        foot: Vec::new(),
+    }
 }
 
 /// Shows this week's scores, and last week's winners.
@@ -123,15 +142,21 @@ pub async fn show_weekly(
     host: &dyn Host,
     door: &DoorInfo,
 ) -> Result<(), Ended> {
-    let week = Week::at(host.now());
-    let lines = async {
-        let standings = host
-            .standings(Query::new(Period::Week(week), host.top_scores()))
-            .await?;
-        let winners = host.winners(week.previous()).await?;
-        Ok(weekly(door, week, &standings, &winners))
+    let (week, theme) = (Week::at(host.now()), term.theme());
+    let reading = async {
+        let query = Query::new(Period::Week(week), host.top_scores());
+        Ok((
+            host.standings(query).await?,
+            host.winners(week.previous()).await?,
+        ))
     };
-    show(term, door.theme, &door.title, lines.await).await
+    match reading.await {
+        Ok(scores) => {
+            let lay_out = |width| vec![weekly_listing(door, week, &scores, theme, width)];
+            listings(term, &door.title, host.score_art(), lay_out).await
+        }
+        Err(error) => unreadable(term, &error).await,
+    }
 }
 
 /// Shows the best scores of all time.
@@ -140,25 +165,23 @@ pub async fn show_all_time(
     host: &dyn Host,
     door: &DoorInfo,
 ) -> Result<(), Ended> {
-    let top = host.top_scores().max(ALL_TIME_TOP);
-    let standings = host.standings(Query::new(Period::AllTime, top)).await;
-    let heading = vec![
-        Line::new(Style::BOLD, "All-time high scores"),
-        Line::default(),
-    ];
-    let lines = standings.map(|standings| [heading, table(door, &standings)].concat());
-    show(term, door.theme, &door.title, lines).await
+    let (top, theme) = (host.top_scores().max(ALL_TIME_TOP), term.theme());
+    match host.standings(Query::new(Period::AllTime, top)).await {
+        Ok(standings) => {
+            let lay_out = |width| {
+                vec![Listing {
+                    headline: "ALL TIME".to_owned(),
+                    caption: "All-time high scores".to_owned(),
+                    ..listing(door, &standings, theme, width)
+                }]
+            };
+            listings(term, &door.title, host.score_art(), lay_out).await
+        }
+        Err(error) => unreadable(term, &error).await,
+    }
 }
 
-/// Shows pages of scores, or why they could not be read.
-pub async fn show(
-    term: &mut Terminal,
-    theme: Theme,
-    title: &str,
-    lines: Result<Vec<Line>, HostError>,
-) -> Result<(), Ended> {
-    match lines {
-        Ok(lines) => pages(term, theme, title, &lines).await,
-        Err(error) => message(term, theme, &format!("The scores cannot be read: {error}.")).await,
-    }
+/// Says why scores could not be read.
+pub async fn unreadable(term: &mut Terminal, error: &HostError) -> Result<(), Ended> {
+    message(term, &format!("The scores cannot be read: {error}.")).await
 }

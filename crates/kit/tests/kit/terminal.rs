@@ -13,7 +13,7 @@ const MINUTE: Duration = Duration::from_secs(60);
 /// Shows a page and reads keys until the call ends.
 fn sit(mut term: Session) -> JoinHandle<Ended> {
     tokio::spawn(async move {
-        widgets::chrome(term.screen(), crate::widgets::THEME, "Title", "");
+        widgets::chrome(term.screen(), "Title", "");
         loop {
             if let Err(ended) = term.key().await {
                 return ended;

@@ -1,20 +1,15 @@
 use kit::testing::TestCaller;
 use kit::widgets::{self, Choice, Entry, Field, Input, Menu};
-use kit::{Color, Look, Rect, Theme};
-
-pub const THEME: Theme = Theme {
-    base: Color::Blue,
-    accent: Color::Yellow,
-};
+use kit::{Look, Rect};
 
 async fn choose(look: Look, keys: &str) -> u8 {
     let (mut caller, mut term) = TestCaller::connect(look);
     caller.send(keys).await;
-    let mut menu = Menu::new(THEME, "Menu")
+    let mut menu = Menu::new("Menu")
         .item('P', "Play", 1)
         .item('H', "Help", 2)
         .item('Q', "Quit", 3);
-    menu.run(&mut term, Rect::new(0, 0, 30, 2), |_| {})
+    menu.run(&mut term, |_| Rect::new(0, 0, 30, 2))
         .await
         .unwrap()
 }
@@ -39,7 +34,7 @@ async fn options_take_only_numbers_in_their_range() {
             Field::number("Level", &mut level, -10..=20),
             Field::toggle("Ghost", &mut ghost),
         ];
-        let choice = widgets::options(&mut term, THEME, "Options", "Play", fields).await;
+        let choice = widgets::options(&mut term, "Options", "Play", fields).await;
         assert_eq!((choice, level, ghost), (Ok(Choice::Accept), -6, true));
     }
 }
@@ -71,16 +66,15 @@ fn a_tag_shrinks_to_a_star_but_never_vanishes() {
 async fn a_window_too_small_for_a_menu_or_a_game_is_not_left_guessing() {
     let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
     term.set_size(kit::Size {
-        width: 40,
+        width: 30,
         height: 15,
     });
     tokio::spawn(async move {
-        let mut menu = Menu::new(THEME, "Menu").item('P', "Play", ());
-        menu.run(&mut term, Rect::new(50, 18, 20, 1), |_| {})
-            .await?;
-        widgets::with_cursor_addressing(&mut term, THEME, "tt").await
+        let mut menu = Menu::new("Menu").item('P', "Play", ());
+        menu.run(&mut term, |screen| screen.area()).await?;
+        widgets::with_cursor_addressing(&mut term, "tt").await
     });
     caller.expect("(P) Play").await;
     caller.send("\r").await;
-    caller.expect("tt needs 80x24").await;
+    caller.expect("tt needs 32x12").await;
 }

@@ -31,6 +31,8 @@ pub enum Key {
     Delete,
     /// A function key, from 1.
     F(u8),
+    /// A click on a button that stands for no key, by the number that its page gave it.
+    Click(u16),
 }
 
 impl Key {

@@ -1,5 +1,6 @@
 //! The line to a caller. Transports implement it; doors never see it.
 
+mod hints;
 mod meter;
 mod pulse;
 
@@ -9,6 +10,7 @@ use std::task::{Context, Poll, ready};
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
+pub use hints::{Hints, Typing};
 pub use meter::{Meter, Metered};
 pub use pulse::Pulse;
 
@@ -23,6 +25,11 @@ pub enum Incoming {
     /// Something arrived, and the caller's bytes in it, if any, were appended.
     Data,
     Resize(Size),
+    /// A tap or a click on a cell of the window, counted from 0.
+    Click {
+        x: usize,
+        y: usize,
+    },
     /// The terminal's name for itself.
     TerminalName(String),
     /// So many bytes came that were only framing or padding. They count as input all the same.
@@ -52,6 +59,14 @@ pub trait Link: Send {
 
     /// Has the closing tell the caller's program to call again by itself, if the link has a way.
     fn invite_redial(&mut self) {}
+
+    /// Whether the caller's program wants [`Link::hint`].
+    fn takes_hints(&self) -> bool {
+        false
+    }
+
+    /// Queues hints that have changed, ahead of the bytes that go with them.
+    fn hint(&mut self, _hints: &Hints) {}
 
     /// Stops the whole process until it is continued, if this is its own terminal.
     fn suspend(&mut self) {}

@@ -9,7 +9,7 @@ mod pen;
 pub(crate) use damage::Damage;
 pub(crate) use pen::{Pen, mono};
 
-use crate::{Cell, Look, Screen, Size};
+use crate::{Cell, Layout, Look, Screen, Size};
 use pen::visible;
 
 /// Below this many changed cells, clearing or scrolling first cannot pay.
@@ -24,9 +24,12 @@ pub struct Renderer {
     terminal: Size,
     /// The part of the screen that fits on the terminal.
     size: Size,
+    /// Where that begins, since a screen is centred on a larger terminal.
+    origin: (usize, usize),
     /// Empty when the terminal's content is unknown.
     shown: Vec<Cell>,
     pen: Pen,
+    /// The cursor's place on the terminal.
     at: Option<(usize, usize)>,
     cursor_visible: Option<bool>,
 }
@@ -38,6 +41,7 @@ impl Renderer {
             look,
             terminal,
             size: terminal,
+            origin: (0, 0),
             shown: Vec::new(),
             pen: Pen::default(),
             at: None,
@@ -55,6 +59,7 @@ impl Renderer {
         let size = screen.size().within(self.terminal);
         if self.shown.is_empty() || size != self.size {
             self.size = size;
+            self.origin = Layout::origin(size, self.terminal);
             self.clear(out);
             damage = Damage::ALL;
         } else if self.clear_or_scroll(screen, damage, out) {
@@ -75,7 +80,8 @@ impl Renderer {
     pub fn leave(&mut self, out: &mut Vec<u8>) {
         if !self.shown.is_empty() {
             let last = (0..self.size.height).rfind(|&y| non_blank(self.shown_row(y)) > 0);
-            self.go((0, last.unwrap_or(0)), out);
+            let row = last.map_or(0, |y| self.origin.1 + y);
+            motion::travel(self.at, (0, row), out);
             self.pen.reset(out);
             self.show_cursor(true, out);
             if last.is_some() {
@@ -128,7 +134,9 @@ impl Renderer {
                 by,
             )
         };
-        match (1..height).map(scrolled).min() {
+        // Scrolling would push rows into the margin above a centred screen.
+        let steps = if self.origin.1 == 0 { 1..height } else { 0..0 };
+        match steps.map(scrolled).min() {
             Some((cost, by)) if cost < in_place.min(cleared) => self.scroll(by, out),
             // Clearing flickers, so it has to save a good deal.
             _ if cleared + cleared / 4 < in_place => self.clear(out),
@@ -166,29 +174,36 @@ impl Renderer {
             self.pen.print(visible(cell, self.look), self.look, out);
             self.shown[start + x] = cell;
             // Terminals disagree on where the cursor is after the last column.
-            self.at = (x + 1 < self.size.width).then_some((x + 1, y));
+            self.at = (x + 1 < self.size.width).then(|| self.on_terminal((x + 1, y)));
         }
     }
 
     /// Moves to a cell, by printing a short gap again if that is cheaper than a code.
     fn approach(&mut self, x: usize, y: usize, out: &mut Vec<u8>) {
-        if let Some((from, row)) = self.at
-            && row == y
+        let (left, top) = self.origin;
+        if let Some((column, row)) = self.at
+            && row == top + y
+            && let Some(from) = column.checked_sub(left)
             && (from..from + MOVE_COST).contains(&x)
         {
             let gap = self.shown_row(y)[from..x].iter();
             let gap = gap.map(|&cell| visible(cell, self.look));
             if gap.clone().all(|cell| self.pen.fits(cell)) {
                 gap.for_each(|cell| self.look.charset.encode(cell.ch(), out));
-                self.at = Some((x, y));
+                self.at = Some(self.on_terminal((x, y)));
             }
         }
         self.go((x, y), out);
     }
 
     fn go(&mut self, to: (usize, usize), out: &mut Vec<u8>) {
+        let to = self.on_terminal(to);
         motion::travel(self.at, to, out);
         self.at = Some(to);
+    }
+
+    fn on_terminal(&self, (x, y): (usize, usize)) -> (usize, usize) {
+        (self.origin.0 + x, self.origin.1 + y)
     }
 
     fn show_cursor(&mut self, visible: bool, out: &mut Vec<u8>) {

@@ -23,14 +23,34 @@ pub enum Visibility {
     Public,
 }
 
+/// Draws a moment of a game on a blank screen of any size.
+pub type Scene = Arc<dyn Fn(&mut Screen) + Send + Sync>;
+
 /// What a watcher gets.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum View {
+    /// The caller's own screen.
     Screen(Arc<Screen>),
+    /// The game, to be drawn for the watcher's window.
+    Scene(Scene),
     /// There is nothing that this watcher may see just now.
     Hidden,
-    /// The caller does not want to be watched, or has too many watchers.
+    /// The caller does not want to be watched.
     Refused,
+    /// The caller has as many watchers as one may have.
+    Full,
+}
+
+impl std::fmt::Debug for View {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Screen(_) => "Screen",
+            Self::Scene(_) => "Scene",
+            Self::Hidden => "Hidden",
+            Self::Refused => "Refused",
+            Self::Full => "Full",
+        })
+    }
 }
 
 /// The way to one watcher. The channel closes when the call ends.
@@ -48,11 +68,12 @@ impl Watcher {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Audience {
     watchers: Vec<Watcher>,
     visibility: Visibility,
     refusing: bool,
+    scene: Option<Scene>,
     /// Whether the watchers are owed a view even if the screen has not changed.
     stale: bool,
     /// Scrolling text, kept only while someone watches: the page and the column.
@@ -72,9 +93,11 @@ impl Audience {
     }
 
     pub(super) fn admit(&mut self, watcher: Watcher) {
-        let full = self.watchers.len() >= MAX_WATCHERS;
-        if watcher.needs == Visibility::Public && (self.refusing || full) {
+        self.watchers.retain(|watcher| !watcher.views.is_closed());
+        if watcher.needs == Visibility::Public && self.refusing {
             watcher.views.send_replace(View::Refused);
+        } else if watcher.needs == Visibility::Public && self.watchers.len() >= MAX_WATCHERS {
+            watcher.views.send_replace(View::Full);
         } else {
             self.watchers.push(watcher);
             self.stale = true;
@@ -87,6 +110,12 @@ impl Audience {
 
     pub(super) fn set_visibility(&mut self, visibility: Visibility) {
         self.visibility = visibility;
+        self.scene = None;
+        self.stale = true;
+    }
+
+    pub(super) fn set_scene(&mut self, scene: impl FnOnce() -> Scene) {
+        self.scene = (!self.watchers.is_empty()).then(scene);
         self.stale = true;
     }
 
@@ -135,9 +164,11 @@ impl Audience {
             return;
         }
         let screen = screen.or(self.teletype.as_ref().map(|(page, _)| page));
-        let view = screen.map_or(View::Hidden, |screen| {
-            View::Screen(Arc::new(screen.clone()))
-        });
+        let view = match (&self.scene, screen) {
+            (Some(scene), _) => View::Scene(scene.clone()),
+            (None, Some(screen)) => View::Screen(Arc::new(screen.clone())),
+            (None, None) => View::Hidden,
+        };
         for watcher in &self.watchers {
             let allowed = watcher.needs <= self.visibility;
             watcher

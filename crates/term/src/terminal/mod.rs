@@ -12,24 +12,26 @@ mod pump;
 mod relay;
 mod session;
 mod signals;
+mod status;
 mod turns;
 
 use std::collections::VecDeque;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, Sleep};
 
-pub use audience::{View, Visibility, Watcher};
+pub use audience::{Scene, View, Visibility, Watcher};
 pub use limits::{Limits, TimeLimit};
 pub use probe::Probe;
 pub use relay::Relay;
 pub use session::Session;
 pub use signals::{Signal, Signals};
 
-use crate::link::Link;
-use crate::{Key, KeyDecoder, Line, Look, Screen, Size, Style};
+use crate::link::{Hints, Link, Typing};
+use crate::{Key, KeyDecoder, Layout, Line, Look, Screen, Size, Style, Theme};
 use audience::Audience;
 use limits::Clocks;
 use output::Output;
@@ -62,8 +64,9 @@ pub enum Ended {
 pub enum Event {
     Key(Key),
     Deadline,
-    /// [`Terminal::size`] has changed. The screen is repainted without the door's help.
-    Resize,
+    /// Everything should be drawn again: [`Terminal::size`] has changed, or a new watcher
+    /// needs a scene. Until then the caller sees the old screen, as far as it fits.
+    Redraw,
 }
 
 /// The caller's keyboard and screen.
@@ -87,7 +90,10 @@ pub struct Terminal {
     /// When to give up on the sequence that the decoder holds.
     decoder_due: Option<Instant>,
     keys: VecDeque<Key>,
-    resized: bool,
+    /// Whether an [`Event::Redraw`] is owed.
+    redraw: bool,
+    /// What the link was last told, if it takes hints.
+    hints: Option<Box<Hints>>,
     /// Present while a probe waits for its answers.
     reports: Option<Vec<(usize, usize)>>,
     name: Option<String>,
@@ -111,9 +117,47 @@ impl Terminal {
         self.output.size()
     }
 
-    /// The 80x24 screen, as it was left.
+    /// Whether pages have to be scrolling text: the terminal is plain, or its window too small.
+    pub fn needs_lines(&self) -> bool {
+        self.look().is_plain() || !self.size().holds(Size::SMALLEST)
+    }
+
+    /// The longest line of scrolling text that reads well and does not wrap by itself.
+    pub fn line_width(&self) -> usize {
+        Layout::page(self.size()).width.saturating_sub(1).max(1)
+    }
+
+    /// The colours of the pages here. The host sets a door's own for the time of a visit.
+    pub fn theme(&self) -> Theme {
+        self.output.theme()
+    }
+
+    /// Starts a blank screen, of the size that [`Layout::page`] gives the window now.
+    pub fn new_screen(&mut self) -> &mut Screen {
+        self.output.typing = Typing::Keys;
+        let screen = self.output.screen(Layout::page(self.size()));
+        screen.clear();
+        screen
+    }
+
+    /// The screen as it was left, even if the window has changed since.
     pub fn screen(&mut self) -> &mut Screen {
-        self.output.screen(Size::STANDARD)
+        let size = self.output.current_screen().map(Screen::size);
+        self.output
+            .screen(size.unwrap_or_else(|| Layout::page(self.size())))
+    }
+
+    /// Puts back a copy of an earlier screen. A redraw is then owed, since the window may have
+    /// changed meanwhile.
+    pub fn restore_screen(&mut self, screen: Screen) {
+        self.redraw = true;
+        self.output.restore(screen);
+    }
+
+    /// Says what keyboard a phone should offer, until the next new screen. With
+    /// [`Typing::Keys`] it offers one for text wherever a cursor shows.
+    pub fn set_typing(&mut self, typing: Typing) {
+        self.output.typing = typing;
     }
 
     /// Whether a screen is showing, and not scrolling text.
@@ -168,19 +212,36 @@ impl Terminal {
         self.audience.set_visibility(visibility);
     }
 
+    /// Gives watchers a way to draw the game as it is now, in place of the caller's screen.
+    /// `capture` is called only if someone watches. The scene lasts until the visibility is set.
+    pub fn set_scene<F>(&mut self, capture: impl FnOnce() -> F)
+    where
+        F: Fn(&mut Screen) + Send + Sync + 'static,
+    {
+        self.audience.set_scene(|| Arc::new(capture()));
+    }
+
     /// Sends the newest screen and waits for something to happen.
     /// A deadline that has passed comes before any key, so typing never holds back a game.
     pub async fn next(&mut self, deadline: Option<Instant>) -> Result<Event, Ended> {
         self.wait(deadline, |term, now| {
             if deadline.is_some_and(|deadline| now >= deadline) {
                 Some(Event::Deadline)
-            } else if std::mem::take(&mut term.resized) {
-                Some(Event::Resize)
+            } else if std::mem::take(&mut term.redraw) {
+                Some(Event::Redraw)
             } else {
                 term.take_key().map(Event::Key)
             }
         })
         .await
+    }
+
+    /// Waits for a key, or returns `None` when the page should be drawn again.
+    pub async fn key_or_redraw(&mut self) -> Result<Option<Key>, Ended> {
+        Ok(match self.next(None).await? {
+            Event::Key(key) => Some(key),
+            Event::Redraw | Event::Deadline => None,
+        })
     }
 
     /// Waits for a key.
@@ -271,8 +332,7 @@ impl Terminal {
             self.flush().await?;
             self.link.suspend();
             if let Some(screen) = screen {
-                let size = screen.size();
-                *self.output.screen(size) = screen;
+                self.output.restore(screen);
                 self.output.repaint();
             }
         }

@@ -4,38 +4,13 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::status::{DISMISS, Status};
+use crate::link::{Hints, Typing};
 use crate::render::{Damage, Pen, mono};
-use crate::{Color, Look, Rect, Renderer, Screen, Size, Style};
+use crate::{Color, Key, Layout, Look, Rect, Renderer, Screen, Size, Style, Theme};
 
 const NOTICE_STYLE: Style = Color::Yellow.on(Color::Red);
 const NOTICE_TIME: Duration = Duration::from_secs(8);
-
-/// What the status area says.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Status {
-    pub minutes: Option<u64>,
-    pub watchers: usize,
-    pub may_refuse: bool,
-}
-
-impl Status {
-    fn text(self) -> String {
-        let watchers = match self.watchers {
-            0 => None,
-            count if self.may_refuse => Some(format!("{count} watching (^W ends)")),
-            _ => Some("Sysop watching".to_owned()),
-        };
-        let minutes = self.minutes.map(|minutes| match watchers {
-            Some(_) => format!("{minutes} min"),
-            None => format!("{minutes} min left"),
-        });
-        [watchers, minutes]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" · ")
-    }
-}
 
 /// A full screen, and how far the terminal is behind it.
 #[derive(Debug)]
@@ -52,8 +27,10 @@ struct Page {
 pub(super) struct Output {
     look: Look,
     size: Size,
+    theme: Theme,
+    pub typing: Typing,
     /// Present in full-screen mode.
-    page: Option<Page>,
+    page: Option<Box<Page>>,
     pen: Pen,
     /// The unfinished line of scrolling text, to print again after a notice.
     prompt: String,
@@ -66,6 +43,8 @@ impl Output {
         Self {
             look: Look::PLAIN,
             size: Size::STANDARD,
+            theme: Theme::BOARD,
+            typing: Typing::Keys,
             page: None,
             pen: Pen::default(),
             prompt: String::new(),
@@ -79,6 +58,17 @@ impl Output {
 
     pub(super) fn size(&self) -> Size {
         self.size
+    }
+
+    pub(super) fn theme(&self) -> Theme {
+        self.theme
+    }
+
+    pub(super) fn set_theme(&mut self, theme: Theme) {
+        self.theme = theme;
+        if let Some(page) = &mut self.page {
+            page.screen.set_theme(theme);
+        }
     }
 
     pub(super) fn set_look(&mut self, look: Look) {
@@ -114,19 +104,68 @@ impl Output {
         let page = self.page.get_or_insert_with(|| {
             self.pen = Pen::default();
             self.prompt.clear();
-            Page {
+            Box::new(Page {
                 screen: Screen::new(size, self.look),
                 renderer: Renderer::new(self.look, self.size),
                 unsent: Damage::NONE,
                 sent_cursor: None,
                 status: Status::default(),
                 notice: None,
-            }
+            })
         });
         if page.screen.size() != size {
             page.screen = Screen::new(size, self.look);
         }
+        page.screen.set_theme(self.theme);
         &mut page.screen
+    }
+
+    /// Shows a screen that was put aside.
+    pub(super) fn restore(&mut self, mut screen: Screen) {
+        screen.set_look(self.look);
+        screen.touch_all();
+        let size = screen.size();
+        *self.screen(size) = screen;
+    }
+
+    /// The buttons, with their places in the window.
+    fn buttons(&self) -> impl Iterator<Item = (Rect, Key)> {
+        self.page.iter().flat_map(|page| {
+            let (left, top) = Layout::origin(page.screen.size(), self.size);
+            let watched = page.status.may_refuse && page.status.watchers > 0;
+            let status = page.screen.status().filter(|_| watched);
+            let buttons = page.screen.buttons().iter().copied();
+            let buttons = buttons.chain(status.map(|(area, _)| (area, DISMISS)));
+            buttons.map(move |(area, key)| {
+                (
+                    Rect::new(left + area.x, top + area.y, area.width, area.height),
+                    key,
+                )
+            })
+        })
+    }
+
+    /// The key that a click on a cell of the window stands for.
+    pub(super) fn key_at(&self, x: usize, y: usize) -> Option<Key> {
+        let button = self.buttons().find(|(area, _)| area.contains(x, y));
+        button.map(|(_, key)| key)
+    }
+
+    pub(super) fn hints(&self, hosted: bool) -> Hints {
+        let has_cursor = self
+            .current_screen()
+            .is_none_or(|screen| screen.cursor().is_some());
+        let places = self.buttons().map(|(area, _)| area);
+        Hints {
+            typing: match self.typing {
+                Typing::Keys if has_cursor => Typing::Text,
+                typing => typing,
+            },
+            hosted,
+            buttons: places
+                .map(|area| [area.x, area.y, area.width, area.height])
+                .collect(),
+        }
     }
 
     /// Brings the status area and the notice up to date, and says whether the screen changed.
@@ -137,9 +176,8 @@ impl Output {
         if let Some((area, style)) = page.screen.status()
             && (status != page.status || page.screen.is_touched(area.y))
         {
-            let text = format!("{:>1$}", status.text(), area.width);
-            page.screen
-                .text(area.x, area.y, text::fit(&text, area.width), style);
+            let text = format!("{:>1$}", status.text(area.width), area.width);
+            page.screen.text(area.x, area.y, &text, style);
             page.status = status;
         }
         if page.notice.take_if(|(_, until)| now >= *until).is_some() {
@@ -153,7 +191,7 @@ impl Output {
     pub(super) fn has_frame(&self) -> bool {
         let behind =
             |page: &Page| !page.unsent.is_empty() || page.sent_cursor != page.screen.cursor();
-        !self.look.is_plain() && self.page.as_ref().is_some_and(behind)
+        !self.look.is_plain() && self.page.as_deref().is_some_and(behind)
     }
 
     /// Renders the newest screen, and returns how many bytes that took.
@@ -161,6 +199,14 @@ impl Output {
         let Some(page) = self.page.as_mut().filter(|_| !self.look.is_plain()) else {
             return 0;
         };
+        debug_assert!(
+            !cfg!(feature = "testing")
+                || page.screen.cut_off().is_none()
+                || !page.screen.size().holds(Size::SMALLEST),
+            "{:?} is cut off on a screen of {:?}",
+            page.screen.cut_off(),
+            page.screen.size()
+        );
         let before = self.bytes.len();
         page.unsent.add(page.screen.take_touched());
         let covered = page
@@ -186,18 +232,24 @@ impl Output {
             page.unsent = Damage::ALL;
         } else {
             let prompt = std::mem::take(&mut self.prompt);
-            self.print(&format!("\n*** {message}\n"), Some(Color::Yellow.ink()));
+            let width = self.size.width.saturating_sub(1);
+            let message = textwrap::fill(&format!("*** {message}"), width);
+            self.print(&format!("\n{message}\n"), Some(Color::Yellow.ink()));
             self.print(&prompt, None);
         }
     }
 
-    /// Goes to scrolling text, below the last screen, with the terminal's own colours.
-    pub(super) fn release(&mut self) {
+    pub(super) fn dismiss_notice(&mut self) {
         if let Some(page) = &mut self.page
             && page.notice.take().is_some()
         {
             page.unsent = Damage::ALL;
         }
+    }
+
+    /// Goes to scrolling text, below the last screen, with the terminal's own colours.
+    pub(super) fn release(&mut self) {
+        self.dismiss_notice();
         self.frame();
         if let Some(mut page) = self.page.take() {
             page.renderer.leave(&mut self.bytes);

@@ -49,7 +49,7 @@ impl Session {
         })
         .await?;
         let reports = self.reports.take().unwrap_or_default();
-        self.resized = false;
+        self.redraw = false;
 
         let named = self.name.as_deref().and_then(look_by_name);
         let Some(&(rows, columns)) = reports.first() else {

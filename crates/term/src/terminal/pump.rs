@@ -4,7 +4,7 @@ use std::task::{Context, Poll, ready};
 
 use tokio::time::Instant;
 
-use super::output::Status;
+use super::status::{DISMISS, Status};
 use super::{Ended, Signal, Terminal, Visibility, turns};
 use crate::link::{Incoming, READ_SIZE};
 use crate::{Key, Size, Token};
@@ -94,7 +94,10 @@ impl Terminal {
         while let Some(signal) = self.signals.poll(cx) {
             match signal {
                 Signal::Notice(message) => self.notice(&message),
-                Signal::Watch(watcher) => self.audience.admit(watcher),
+                Signal::Watch(watcher) => {
+                    self.audience.admit(watcher);
+                    self.redraw |= self.audience.visibility() == Visibility::Public;
+                }
                 Signal::End(why) => return Err(why),
             }
         }
@@ -114,6 +117,7 @@ impl Terminal {
         };
         let changed = self.output.refresh(status, now);
         self.audience.publish(self.output.current_screen(), changed);
+        self.send_hints();
 
         self.poll_link(cx)?;
         if !self.flushed || !self.output.has_frame() {
@@ -132,6 +136,16 @@ impl Terminal {
             self.output.bytes.extend_from_slice(CURSOR_REQUEST);
         }
         self.poll_link(cx).map(|()| None)
+    }
+
+    fn send_hints(&mut self) {
+        if self.link.takes_hints() {
+            let hints = self.output.hints(self.relaying);
+            if self.hints.as_deref() != Some(&hints) {
+                self.link.hint(&hints);
+                self.hints = Some(Box::new(hints));
+            }
+        }
     }
 
     pub(super) fn poll_link(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
@@ -166,6 +180,11 @@ impl Terminal {
             Poll::Pending => return Ok(false),
             Poll::Ready(Incoming::Closed) => return self.closed(),
             Poll::Ready(Incoming::Resize(size)) => self.resize(size),
+            Poll::Ready(Incoming::Click { x, y }) => {
+                if let Some(key) = self.output.key_at(x, y) {
+                    self.accept(Token::Key(key), now);
+                }
+            }
             Poll::Ready(Incoming::TerminalName(name)) => {
                 self.name = Some(text::fit(&text::clean(&name), 40).to_lowercase());
             }
@@ -196,7 +215,7 @@ impl Terminal {
     }
 
     fn resize(&mut self, size: Size) {
-        self.resized |= size != self.size();
+        self.redraw |= size != self.size();
         self.output.set_size(size);
     }
 
@@ -227,7 +246,10 @@ impl Terminal {
         self.clocks.key_pressed(now);
         match key {
             Key::Ctrl('l') => self.output.repaint(),
-            Key::Ctrl('w') if self.audience.visibility() == Visibility::Public => {
+            DISMISS | Key::Ctrl('w')
+                if self.audience.visibility() == Visibility::Public
+                    && self.audience.count() > 0 =>
+            {
                 self.audience.set_refusing(true);
             }
             _ if self.keys.len() < MAX_KEYS => self.keys.push_back(key),

@@ -6,6 +6,7 @@ use std::task::Poll;
 use tokio::time::Instant;
 
 use super::{Ended, Session, Terminal};
+use crate::Size;
 
 /// What [`Session::relay`] waited for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +25,14 @@ impl Session {
         self.settle().await?;
         self.discard_keys();
         (self.relaying, self.decoder_due) = (true, None);
+        if self.link.takes_hints() {
+            // The caller's program is about to make its window this large, and then says so.
+            let (window, least) = (self.size(), Size::STANDARD);
+            self.set_size(Size::new(
+                window.width.max(least.width),
+                window.height.max(least.height),
+            ));
+        }
         Ok(())
     }
 
@@ -46,7 +55,7 @@ impl Session {
         self.wait(None, |term, now| {
             if reading && let Some(input) = term.take_input(now) {
                 Some(Relay::Input(input))
-            } else if std::mem::take(&mut term.resized) {
+            } else if std::mem::take(&mut term.redraw) {
                 Some(Relay::Resize)
             } else {
                 (sending && term.is_drained()).then_some(Relay::Drained)

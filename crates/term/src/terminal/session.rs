@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::{Audience, Clocks, Ended, Limits, Output, Signals, Terminal, signals};
 use crate::link::Link;
-use crate::{Key, KeyDecoder, Size};
+use crate::{Key, KeyDecoder, Size, Theme};
 
 /// How long a closing call waits for its last words to be sent.
 const CLOSE_WAIT: Duration = Duration::from_secs(2);
@@ -39,7 +39,8 @@ impl Session {
             decoder: KeyDecoder::default(),
             decoder_due: None,
             keys: VecDeque::new(),
-            resized: false,
+            redraw: false,
+            hints: None,
             reports: None,
             name: None,
             relaying: false,
@@ -55,6 +56,10 @@ impl Session {
 
     pub fn set_size(&mut self, size: Size) {
         self.output.set_size(size);
+    }
+
+    pub fn set_theme(&mut self, theme: Theme) {
+        self.output.set_theme(theme);
     }
 
     /// Starts the call's clocks anew.
@@ -82,7 +87,7 @@ impl Session {
         self.clocks.minutes_left(Instant::now())
     }
 
-    /// Whether other callers are turned away. Ctrl-W sets this while any are watching.
+    /// Whether other callers are turned away. Ctrl-E sets this while any are watching.
     pub fn refuses_watchers(&self) -> bool {
         self.audience.is_refusing()
     }

@@ -53,6 +53,12 @@ impl Emulator {
         }
     }
 
+    pub fn resize(&mut self, size: Size) {
+        self.parser
+            .screen_mut()
+            .set_size(size.height as u16, size.width as u16);
+    }
+
     pub fn size(&self) -> Size {
         let (height, width) = self.parser.screen().size();
         Size {
@@ -104,6 +110,28 @@ impl Emulator {
         (0..self.size().height)
             .map(|y| self.row(y) + "\n")
             .collect()
+    }
+
+    /// The column and row at which `text` last appears.
+    pub fn find(&self, text: &str) -> Option<(usize, usize)> {
+        (0..self.size().height).rev().find_map(|y| {
+            let row = self.row(y);
+            Some((row[..row.rfind(text)?].chars().count(), y))
+        })
+    }
+
+    /// Panics unless each of `words` is whole on one row, and no letter is too dark to read.
+    pub fn assert_page(&self, words: &[&str]) {
+        let (size, text) = (self.size(), self.text());
+        for word in words {
+            assert!(text.contains(word), "no {word:?} at {size:?} on:\n{text}");
+        }
+        let dark = [Color::Blue.ink(), Color::DarkGray.ink()];
+        for (x, y) in (0..size.height).flat_map(|y| (0..size.width).map(move |x| (x, y))) {
+            let cell = self.cell(x, y);
+            let readable = !cell.ch().is_ascii_alphanumeric() || !dark.contains(&cell.style());
+            assert!(readable, "dark text at {x}, {y} at {size:?} on:\n{text}");
+        }
     }
 
     /// What it shows, as a CP437 .ANS file for an art viewer.

@@ -61,7 +61,7 @@ proptest! {
     fn any_run_of_screens_leaves_exactly_the_last_on_the_terminal(
         frames in prop::collection::vec(prop::collection::vec(edit(), 0..6), 1..10),
         charset in prop::sample::select(vec![Charset::Cp437, Charset::Utf8]),
-        (width, height) in prop::sample::select(vec![(80, 24), (80, 24), (80, 25), (100, 40), (40, 16)]),
+        (width, height) in prop::sample::select(vec![(80, 24), (80, 24), (80, 25), (100, 40), (106, 14), (100, 25), (40, 16)]),
     ) {
         let (look, size) = (Look::new(Display::Color, charset), Size { width, height });
         let mut emulator = Emulator::new(charset, size);
@@ -72,11 +72,14 @@ proptest! {
             emulator.feed(&frame(&mut renderer, &screen));
         }
         let corner = (width.min(80) - 1, height.min(24) - 1);
+        let (left, top) = (width.saturating_sub(80) / 2, height.saturating_sub(24) / 2);
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            let expected = if (x, y) == corner { Cell::BLANK } else { screen.get(x, y) };
+            let on_screen = x.checked_sub(left).zip(y.checked_sub(top)).filter(|&at| at != corner);
+            let expected = on_screen.map_or(Cell::BLANK, |(x, y)| screen.get(x, y));
             prop_assert_eq!(emulator.cell(x, y), expected, "at {},{}", x, y);
         }
         let cursor = screen.cursor().filter(|&(x, y)| x < width && y < height);
+        let cursor = cursor.map(|(x, y)| (left + x, top + y));
         prop_assert_eq!((!emulator.cursor_is_hidden()).then(|| emulator.cursor()), cursor);
         prop_assert_eq!(frame(&mut renderer, &screen), b"");
     }

@@ -3,7 +3,7 @@
 use kit::art::{self, Canvas};
 use kit::{Color, Rect, Screen, Style, widgets};
 
-use crate::{DOOR, THEME};
+use crate::DOOR;
 
 pub const MOTTO: &str = "You are at an open door. There is a light on.";
 
@@ -24,8 +24,8 @@ pub fn menu_area(rows: usize) -> Rect {
 
 pub fn title(screen: &mut Screen, board: &str, menu: Rect) {
     let heading = format!("{} · {}", &DOOR.title, text::clean(board));
-    widgets::title_bar(screen, THEME, &heading);
-    widgets::hints(screen, THEME, "{Enter} Play   {Arrows} Choose   {Q} Quit");
+    widgets::title_bar(screen, &heading);
+    widgets::hints(screen, "{Enter} Play   {Arrows} Choose   {Q} Quit");
     if screen.look().has_color() && screen.look().has_blocks() {
         Canvas::from_picture(PICTURE).draw(screen, 0, 1);
     } else {
@@ -37,5 +37,5 @@ pub fn title(screen: &mut Screen, board: &str, menu: Rect) {
     art::logo(screen, left, 2, "FICTION", Color::Yellow, Color::Blue);
     screen.text(PAGE.center(MOTTO.len()), 6, MOTTO, Color::Cyan.ink());
     let frame = Rect::new(menu.x - 2, menu.y - 1, menu.width + 4, menu.height + 2);
-    art::panel(screen, frame, "Stories", THEME);
+    art::panel(screen, frame, "Stories");
 }

@@ -17,7 +17,7 @@ use kit::{Allowed, Door, Ended, Host, Launch, Setting, Setup, Terminal, async_tr
 
 use crate::library::{Entry, Library};
 use crate::slots::Quota;
-use crate::{DOOR, THEME, local};
+use crate::{DOOR, local};
 pub use best_score::merge;
 use options::Options;
 use pager::Pager;
@@ -142,7 +142,7 @@ impl Fiction {
         let text = INSTRUCTIONS
             .replace("$SLOTS", &self.quota.slots.to_string())
             .replace("$KILOBYTES", &(self.quota.bytes / 1024).to_string());
-        widgets::pages(term, THEME, &DOOR.title, &widgets::article(&text, THEME)).await
+        widgets::instructions(term, &DOOR.title, &text).await
     }
 }
 
@@ -155,7 +155,7 @@ async fn title_page(
     last: usize,
 ) -> Result<Pick, Ended> {
     let places = place::list(host).await.unwrap_or_default();
-    let mut menu = Menu::new(THEME, &*DOOR.title).intro(art::MOTTO);
+    let mut menu = Menu::new(&*DOOR.title).intro(art::MOTTO);
     for (key, entry) in pager.page(entries) {
         let remark = match &entry.id {
             Err(_) => "damaged",
@@ -178,8 +178,9 @@ async fn title_page(
         .item('Q', "Quit", Pick::Quit)
         .default_item(pager.row_of(last).unwrap_or(0));
     let area = art::menu_area(pager.rows() + 7);
-    menu.run(term, area, |screen| {
-        art::title(screen, &host.board().name, area)
+    menu.run(term, |screen| {
+        art::title(screen, &host.board().name, area);
+        area
     })
     .await
 }

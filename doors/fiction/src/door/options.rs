@@ -5,11 +5,11 @@ use kit::{Ended, Host, Terminal};
 use serde::{Deserialize, Serialize};
 use zmachine::Seed;
 
+use crate::DOOR;
 use crate::frontend::full::Palette;
 use crate::frontend::{Bounds, dumb, full};
 use crate::library::Opened;
 use crate::model::LARGEST;
-use crate::{DOOR, THEME};
 
 /// Undo is most of what a caller's game can grow by.
 const UNDO_BYTES: usize = 12 * 1024;
@@ -75,7 +75,7 @@ impl Options {
             Field::text("Line-by-line commands", &mut self.commands, 60)
                 .help("Obeyed at the start of every story, such as: \\lt0 \\ch1"),
         ];
-        let choice = widgets::options(term, THEME, &DOOR.title, "Play", &mut fields).await?;
+        let choice = widgets::options(term, &DOOR.title, "Play", &mut fields).await?;
         kit::save_options(host, self).await;
         Ok(choice)
     }
@@ -99,7 +99,7 @@ impl Options {
             Field::toggle("Pirate copy", &mut self.pirated)
                 .help("What a story is told if it asks whether it is genuine."),
         ];
-        let choice = widgets::options(term, THEME, &DOOR.title, "Play", &mut fields).await?;
+        let choice = widgets::options(term, &DOOR.title, "Play", &mut fields).await?;
         kit::save_options(host, self).await;
         Ok(choice)
     }

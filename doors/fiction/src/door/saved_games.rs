@@ -8,9 +8,9 @@ use kit::{Change, Ended, Host, HostError, Rect, Style, Terminal, art};
 use super::pager::Pager;
 use super::place;
 use super::visit::{Start, lock};
+use crate::DOOR;
 use crate::library::Entry;
 use crate::slots::{self, Kind, Quota, Slot};
-use crate::{DOOR, THEME};
 
 const PER_PAGE: usize = 9;
 const LIST: Rect = Rect::new(4, 6, 72, PER_PAGE + 2);
@@ -66,7 +66,7 @@ pub async fn run(
         let rows = match rows(host, entries).await {
             Ok(rows) => rows,
             Err(error) => {
-                message(term, THEME, &format!("Your saves cannot be read: {error}.")).await?;
+                message(term, &format!("Your saves cannot be read: {error}.")).await?;
                 return Ok(None);
             }
         };
@@ -131,7 +131,7 @@ async fn list(
         quota.bytes / 1024,
         quota.slots
     );
-    let mut menu = Menu::new(THEME, "Saved games").intro(&usage);
+    let mut menu = Menu::new("Saved games").intro(&usage);
     for (key, row) in pager.page(rows) {
         let saved = row.slot.saved.format("%e %b %H:%M").to_string();
         menu = menu
@@ -141,34 +141,35 @@ async fn list(
     let mut menu = pager
         .offer_more(menu, "More", Pick::More)
         .item('Q', "Back", Pick::Back);
-    menu.run(term, LIST, |screen| {
+    menu.run(term, |screen| {
         backdrop(screen, "Saved games");
         screen.centered(LIST.y + LIST.height + 3, &usage, Style::NORMAL);
+        LIST
     })
     .await
 }
 
-fn backdrop(screen: &mut kit::Screen, title: &str) {
-    widgets::chrome(screen, THEME, &DOOR.title, KEYS);
+fn backdrop(screen: &mut kit::Screen, title: &str) -> Rect {
+    widgets::chrome(screen, &DOOR.title, KEYS);
     let frame = Rect::new(LIST.x - 2, LIST.y - 2, LIST.width + 4, LIST.height + 4);
-    art::panel(screen, frame, title, THEME);
+    art::panel(screen, frame, title);
+    LIST
 }
 
 async fn action(term: &mut Terminal, row: &Row) -> Result<Action, Ended> {
     let title = text::clean(&row.label());
-    let mut menu = Menu::new(THEME, &title);
+    let mut menu = Menu::new(&title);
     if row.entry.is_some() && row.kind != Some(Kind::Data) {
         menu = menu.item('P', "Play from here", Action::Play);
     }
     let mut menu = menu
         .item('D', "Delete", Action::Delete)
         .item('Q', "Back", Action::Back);
-    menu.run(term, LIST, |screen| backdrop(screen, &title))
-        .await
+    menu.run(term, |screen| backdrop(screen, &title)).await
 }
 
 async fn delete(term: &mut Terminal, host: &dyn Host, row: &Row) -> Result<(), Ended> {
-    if !confirm(term, THEME, "Delete it for good?", false).await? {
+    if !confirm(term, "Delete it for good?", false).await? {
         return Ok(());
     }
     let deleted = async {
@@ -180,6 +181,6 @@ async fn delete(term: &mut Terminal, host: &dyn Host, row: &Row) -> Result<(), E
     };
     match deleted.await {
         Ok(()) => Ok(()),
-        Err(error) => message(term, THEME, &format!("Not deleted: {error}.")).await,
+        Err(error) => message(term, &format!("Not deleted: {error}.")).await,
     }
 }

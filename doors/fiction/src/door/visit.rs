@@ -10,7 +10,6 @@ use super::best_score::BestScore;
 use super::options::Options;
 use super::storage::{HostStorage, MachineSetup};
 use super::{Fiction, place};
-use crate::THEME;
 use crate::frontend::{Dumb, Frontend, Full};
 use crate::game::{self, Playthrough, StoryEnd};
 use crate::library::Entry;
@@ -71,7 +70,6 @@ impl Fiction {
             Err(reason) => {
                 message(
                     term,
-                    THEME,
                     &format!("{} cannot be played: {reason}.", entry.title),
                 )
                 .await
@@ -160,7 +158,7 @@ async fn begin(
         }
     };
     if let Some(question) = question
-        && !confirm(term, THEME, &question, false).await?
+        && !confirm(term, &question, false).await?
     {
         return Ok(None);
     }

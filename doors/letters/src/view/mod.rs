@@ -10,7 +10,7 @@ use crate::THEME;
 use crate::rules::{Bonus, GROUND, Invaders, Word};
 
 /// The status line up to the terminal's own part of it, which stops short of the last cell.
-const FIELDS_WIDTH: usize = Size::STANDARD.width - 1 - Screen::STATUS_WIDTH;
+const FIELDS_WIDTH: usize = Size::STANDARD.width - 1 - 34;
 /// The fields of the status line.
 pub const LABELS: [&str; 5] = ["Score", "Level", "Words", "Lives", "WPM"];
 const SHORT_LABELS: [&str; 5] = ["Score", "Lv", "Wds", "Lives", "WPM"];
@@ -56,7 +56,7 @@ impl View {
     pub fn new(screen: &mut Screen) -> Self {
         screen.clear();
         scenery::draw(screen);
-        screen.reserve_status(FIELDS_WIDTH, GROUND, THEME.bar());
+        screen.reserve_status(kit::Rect::new(FIELDS_WIDTH, GROUND, 34, 1), THEME.bar);
         Self {
             debris: Vec::new(),
             drawn: Vec::new(),
@@ -107,8 +107,8 @@ fn status(screen: &mut Screen, figures: [u64; 5]) {
         let fields = labels.iter().zip(figures).enumerate();
         fields.fold(Line::default(), |line, (index, (label, figure))| {
             let gap = if index == 0 { " " } else { gap };
-            line.then(THEME.bar(), format!("{gap}{label} "))
-                .then(THEME.accent.on(THEME.base), figure.to_string())
+            line.then(THEME.bar, format!("{gap}{label} "))
+                .then(THEME.key.foreground().on(THEME.base), figure.to_string())
         })
     };
     let fields = [(LABELS, "  "), (LABELS, " "), (SHORT_LABELS, "  ")]
@@ -116,7 +116,7 @@ fn status(screen: &mut Screen, figures: [u64; 5]) {
         .map(|(labels, gap)| line(labels, gap))
         .find(|fields| fields.width() <= FIELDS_WIDTH)
         .unwrap_or_else(|| line(SHORT_LABELS, " "));
-    screen.fill(Rect::new(0, GROUND, FIELDS_WIDTH, 1), ' ', THEME.bar());
+    screen.fill(Rect::new(0, GROUND, FIELDS_WIDTH, 1), ' ', THEME.bar);
     screen.line(0, GROUND, &fields);
 }
 
@@ -138,7 +138,7 @@ pub fn news(why: Bonus) -> (&'static str, String) {
 /// Writes one line in the middle of the sky.
 pub fn caption(screen: &mut Screen, text: &str) {
     let y = BANNER_TOP + art::LOGO_HEIGHT + 1;
-    screen.centered(y, &format!(" {text} "), THEME.key());
+    screen.centered(y, &format!(" {text} "), THEME.key);
 }
 
 /// Writes large letters across the sky, over a caption.

@@ -1,6 +1,6 @@
 //! The page after a game: its figures, the keys that were missed, and the week's leaderboard.
 
-use kit::widgets::{self, scores};
+use kit::widgets::scores;
 use kit::{Color, Line, Rect, Screen, Standings, Style, art, thousands};
 
 use crate::rules::{Invaders, Typing};
@@ -28,15 +28,13 @@ pub fn draw(
     verdict: &[Line],
     standings: Option<&Standings>,
 ) {
-    screen.clear();
-    widgets::title_bar(screen, THEME, &DOOR.title);
     figures(screen, game, wpm);
     misses(screen, &game.typing);
     for (y, line) in (VERDICT_TOP + usize::from(verdict.len() == 1)..).zip(verdict) {
         screen.centered_line(y, line);
     }
     if let Some(standings) = standings {
-        let table = scores::table(&DOOR, standings);
+        let table = scores::table(&DOOR, standings, screen.theme(), 78);
         let x = screen.area().center(table.first().map_or(0, Line::width));
         for (y, line) in (TABLE_TOP..).zip(&table) {
             screen.line(x, y, line);
@@ -45,7 +43,7 @@ pub fn draw(
 }
 
 fn figures(screen: &mut Screen, game: &Invaders, wpm: u64) {
-    art::panel(screen, FIGURES, "Your game", THEME);
+    art::panel(screen, FIGURES, "Your game");
     let number = |figure: u64| thousands(figure as i64);
     let accuracy = game.typing.accuracy();
     let lines = [
@@ -59,13 +57,13 @@ fn figures(screen: &mut Screen, game: &Invaders, wpm: u64) {
     for (y, (label, figure)) in (FIGURES.y + 1..).zip(lines) {
         screen.text(FIGURES.x + 2, y, label, Style::NORMAL);
         let x = FIGURES.x + FIGURES.width - 2 - figure.len();
-        screen.text(x, y, &figure, THEME.key());
+        screen.text(x, y, &figure, THEME.key);
     }
 }
 
 /// A keyboard whose keys glow by how often they were missed, and the worst of them in words.
 fn misses(screen: &mut Screen, typing: &Typing) {
-    art::panel(screen, MISSES, "Missed keys", THEME);
+    art::panel(screen, MISSES, "Missed keys");
     let missed = typing.most_missed();
     let worst = missed.first().map_or(0, |&(_, count)| count);
     for (y, (indent, plain, shifted)) in (MISSES.y + 1..).zip(KEYBOARD) {
@@ -83,11 +81,11 @@ fn misses(screen: &mut Screen, typing: &Typing) {
     let mut line = Line::new(Style::NORMAL, "Most missed:");
     for (ch, count) in missed.iter().take(WORST) {
         line = line
-            .then(THEME.key(), format!(" {ch}"))
+            .then(THEME.key, format!(" {ch}"))
             .then(Style::NORMAL, format!(" ({count})"));
     }
     if missed.is_empty() {
-        line = line.then(THEME.key(), " none");
+        line = line.then(THEME.key, " none");
     }
     screen.line(MISSES.center(line.width()), MISSES.y + 6, &line);
 }

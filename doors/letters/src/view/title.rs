@@ -48,12 +48,12 @@ pub fn draw(screen: &mut Screen) {
         raid(screen, x, words);
     }
     let frame = Rect::new(MENU.x - 2, MENU.y - 1, MENU.width + 4, MENU.height + 2);
-    art::panel(screen, frame, "", THEME);
+    art::panel(screen, frame, "");
 }
 
 fn raid(screen: &mut Screen, x: usize, [short, long]: [&str; 2]) {
     let area = Rect::new(x, SAUCER_TOP, SAUCER_WIDTH, 8);
-    screen.fill(area, ' ', THEME.key());
+    screen.fill(area, ' ', THEME.key);
     if screen.look().has_color_blocks() {
         Canvas::from_picture(SAUCER).draw(screen, x, area.y);
         for (y, width) in (area.y + 3..).zip([7, 9, 11, 13, 15]) {
@@ -65,7 +65,7 @@ fn raid(screen: &mut Screen, x: usize, [short, long]: [&str; 2]) {
             screen.text(x, y, line, Color::LightCyan.ink());
         }
     }
-    screen.text(area.center(short.len()), area.y + 4, short, THEME.key());
+    screen.text(area.center(short.len()), area.y + 4, short, THEME.key);
     let x = screen.text(area.center(long.len()), area.y + 6, &long[..3], TYPED);
     screen.text(x, area.y + 6, &long[3..], Color::LightGreen.ink());
 }

@@ -49,7 +49,7 @@ impl View {
     /// Draws all but the pieces.
     pub fn new(screen: &mut Screen, game: &Tetris, options: Options) -> Self {
         screen.clear();
-        widgets::title_bar(screen, THEME, &DOOR.title);
+        widgets::title_bar(screen, &DOOR.title);
         walls(screen);
         floor(screen, "");
         panels::frames(screen, &options);
@@ -115,11 +115,11 @@ fn walls(screen: &mut Screen) {
     let rich = screen.look().has_color_blocks();
     for depth in 0..WELL.height {
         let (left, right, style) = match depth {
-            _ if !rich => (" |", "| ", THEME.heading()),
+            _ if !rich => (" |", "| ", THEME.heading),
             0 => ("▄█", "█▄", Color::LightRed.ink()),
-            1..=5 => ("░▒", "▒░", THEME.border()),
-            6..=12 => ("▒▓", "▓▒", THEME.border()),
-            _ => ("▓█", "█▓", THEME.border()),
+            1..=5 => ("░▒", "▒░", THEME.border),
+            6..=12 => ("▒▓", "▓▒", THEME.border),
+            _ => ("▓█", "█▓", THEME.border),
         };
         screen.text(WELL.x - 2, WELL.y + depth, left, style);
         screen.text(WELL.x + WELL.width, WELL.y + depth, right, style);
@@ -131,12 +131,12 @@ pub fn floor(screen: &mut Screen, message: &str) {
     let y = WELL.y + WELL.height;
     if screen.look().has_color_blocks() {
         let area = Rect::new(WELL.x - 2, y, WELL.width + 4, 1);
-        screen.fill(area, '█', THEME.border());
+        screen.fill(area, '█', THEME.border);
     } else {
-        screen.text(WELL.x - 1, y, "+====================+", THEME.heading());
+        screen.text(WELL.x - 1, y, "+====================+", THEME.heading);
     }
     if !message.is_empty() {
-        screen.centered(y, &format!(" {message} "), THEME.bar());
+        screen.centered(y, &format!(" {message} "), THEME.bar);
     }
 }
 
@@ -150,13 +150,11 @@ pub fn paused(screen: &mut Screen) {
 
 /// The page after a game.
 pub fn result(screen: &mut Screen, game: &Tetris, level: i64, verdict: &[Line]) {
-    screen.clear();
-    widgets::title_bar(screen, THEME, &DOOR.title);
     let x = screen.area().center(art::logo_width("GAME OVER"));
     art::logo(screen, x, 2, "GAME OVER", Color::Cyan, Color::Blue);
     title::pile(screen);
     let area = Rect::new(8, 8, 64, 9);
-    art::panel(screen, area, "Your game", THEME);
+    art::panel(screen, area, "Your game");
     art::rule(screen, area.x + 4, area.y + 3, area.width - 8, THEME.base);
     let [score, pieces, rows] = [game.score, game.pieces(), game.rows].map(|n| thousands(n.into()));
     let figures =

@@ -37,20 +37,20 @@ pub fn frames(screen: &mut Screen, options: &Options) {
     tally(screen);
     let height = if options.preview { 6 } else { 11 };
     let area = Rect::new(KEYS.x, FIGURES_TOP, KEYS.width, height);
-    art::panel(screen, area, "Game", THEME);
+    art::panel(screen, area, "Game");
     for (index, label) in FIGURES.iter().enumerate() {
         screen.text(area.x + 2, figure_row(options, index), label, Style::NORMAL);
     }
     let level = format!("{:>8}", options.level);
     screen.text(area.x + 11, figure_row(options, 0), &level, Style::BOLD);
     if options.preview {
-        art::panel(screen, NEXT, "Next", THEME);
+        art::panel(screen, NEXT, "Next");
     }
     keys(screen, options);
 }
 
 fn tally(screen: &mut Screen) {
-    art::panel(screen, TALLY, "Tally", THEME);
+    art::panel(screen, TALLY, "Tally");
     for kind in Kind::ALL {
         let y = tally_row(kind);
         if screen.look().has_color_blocks() {
@@ -60,7 +60,7 @@ fn tally(screen: &mut Screen) {
             Tile::Settled(kind).draw(screen, TALLY.x + 2, y);
         }
         let worth = format!("{} pt", kind.points());
-        screen.text(TALLY.x + 8, y, &worth, THEME.heading());
+        screen.text(TALLY.x + 8, y, &worth, THEME.heading);
     }
 }
 
@@ -69,7 +69,7 @@ fn tally_row(kind: Kind) -> usize {
 }
 
 fn keys(screen: &mut Screen, options: &Options) {
-    art::panel(screen, KEYS, "Keys", THEME);
+    art::panel(screen, KEYS, "Keys");
     let controls = &options.controls;
     let bound = COMMANDS.iter().zip(controls.keys.0).map(|(job, key)| {
         let key = match key {
@@ -83,8 +83,8 @@ fn keys(screen: &mut Screen, options: &Options) {
     let lines = bound.chain([("Redraw", "Ctrl-L".to_owned(), "")]);
     for (y, (job, key, arrow)) in (KEYS.y + 1..).zip(lines) {
         screen.text(KEYS.x + 2, y, job, Style::NORMAL);
-        screen.text(KEYS.x + 9, y, &key, THEME.key());
-        screen.text(KEYS.x + 19 - arrow.len(), y, arrow, THEME.key());
+        screen.text(KEYS.x + 9, y, &key, THEME.key);
+        screen.text(KEYS.x + 19 - arrow.len(), y, arrow, THEME.key);
     }
 }
 

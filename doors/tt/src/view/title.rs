@@ -3,7 +3,6 @@
 use kit::{Color, Rect, Screen, Style, art};
 
 use super::tile;
-use crate::THEME;
 
 pub const MENU: Rect = Rect::new(45, 10, 26, 6);
 
@@ -36,7 +35,7 @@ pub fn draw(screen: &mut Screen) {
     let subtitle = "F O R   T E R M I N A L S";
     screen.text(MENU.center(subtitle.len()), 7, subtitle, Style::BOLD);
     let frame = Rect::new(MENU.x - 2, MENU.y - 1, MENU.width + 4, MENU.height + 2);
-    art::panel(screen, frame, "", THEME);
+    art::panel(screen, frame, "");
 }
 
 /// A heap of pieces along the foot of a page.

@@ -26,7 +26,7 @@ const FIELD_WIDTH: usize = 40;
 /// Draws all but the last two rows, on a cleared screen.
 pub fn round(screen: &mut Screen, heading: &str, round: &Round) {
     screen.clear();
-    widgets::title_bar(screen, DOOR.theme, &format!("{} · {heading}", &DOOR.title));
+    widgets::title_bar(screen, &format!("{} · {heading}", &DOOR.title));
     tiles::draw(screen, round);
     let position = (round.pointer % WEDGES.len()) as f32;
     wheel::draw(screen, WHEEL_LEFT, position, wheel::Detail::Sharp);
@@ -42,12 +42,12 @@ pub fn news(screen: &mut Screen, news: &Line) {
 
 /// Text for the last row, with its keys in braces.
 pub fn hint(screen: &mut Screen, hint: &str) {
-    widgets::hints(screen, DOOR.theme, hint);
+    widgets::hints(screen, hint);
 }
 
 /// Draws the question. If its answer is a line, returns the field for it.
 pub fn prompt(screen: &mut Screen, prompt: Prompt, round: &Round) -> Option<Rect> {
-    let line = Line::marked(&prompt.text(round), Style::NORMAL, DOOR.theme.key());
+    let line = Line::marked(&prompt.text(round), Style::NORMAL, DOOR.theme.key);
     let takes_line = matches!(prompt, Prompt::Answer | Prompt::LastTry);
     let room = if takes_line { FIELD_WIDTH } else { 1 };
     let left = screen.area().center(line.width() + room);

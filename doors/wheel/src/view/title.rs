@@ -14,7 +14,7 @@ const STATUS: Rect = Rect::new(54, 18, 24, 4);
 
 /// `credit` names the BBS and its sysop, and `status` says where the player stands.
 pub fn draw(screen: &mut Screen, credit: &str, status: &str) {
-    widgets::title_bar(screen, DOOR.theme, &DOOR.title);
+    widgets::title_bar(screen, &DOOR.title);
     celebration::confetti(screen, SKY, 0);
     let width = art::logo_width("WHEEL OF") + 4;
     let behind_logo = Rect::new(SKY.center(width), SKY.y, width, SKY.height);
@@ -26,7 +26,7 @@ pub fn draw(screen: &mut Screen, credit: &str, status: &str) {
     screen.centered(10, text::fit(credit, TEXT_WIDTH), Style::BOLD);
     wheel::draw(screen, 1, 0.0, wheel::Detail::Sharp);
     menu_box(screen, status);
-    widgets::hints(screen, DOOR.theme, "{Enter} or a letter chooses");
+    widgets::hints(screen, "{Enter} or a letter chooses");
 }
 
 /// Each sentence of `status` starts a line.
@@ -36,7 +36,7 @@ fn menu_box(screen: &mut Screen, status: &str) {
     let lines: Vec<_> = lines.take(STATUS.height).collect();
     let height = MENU.height + lines.len() + 3;
     let frame = Rect::new(STATUS.x - 1, MENU.y - 1, STATUS.width + 2, height);
-    art::panel(screen, frame, "", DOOR.theme);
+    art::panel(screen, frame, "");
     art::rule(screen, MENU.x, STATUS.y - 1, MENU.width, Color::Blue);
     for (y, line) in (STATUS.y..).zip(lines) {
         screen.text(STATUS.center(line.len()), y, &line, Color::LightCyan.ink());

@@ -99,7 +99,7 @@ impl<'a> Full<'a> {
             match event {
                 Event::Key(key) => return Ok(Some(key)),
                 Event::Deadline => return Ok(None),
-                Event::Resize => {}
+                Event::Redraw => {}
             }
         }
     }
@@ -118,7 +118,7 @@ impl<'a> Full<'a> {
     async fn panel(&mut self, text: &str, keys: &str) -> Result<Key, Ended> {
         let mut lines = view::paragraph(text, self.term.size().width, Style::BOLD);
         lines.push(Line::default());
-        lines.push(Line::marked(keys, Style::NORMAL, THEME.key()));
+        lines.push(Line::marked(keys, Style::NORMAL, THEME.key));
         self.key(&Overlay::Panel(&lines, None)).await
     }
 
@@ -292,7 +292,7 @@ impl Frontend for Full<'_> {
         let mut lines = vec![title, Line::default()];
         for key in keys.iter().filter(|&&key| key != HotKey::Help) {
             let (letter, purpose) = key.describe();
-            lines.push(Line::new(THEME.key(), format!("{letter}  ")).then(Style::NORMAL, purpose));
+            lines.push(Line::new(THEME.key, format!("{letter}  ")).then(Style::NORMAL, purpose));
         }
         let key = self.key(&Overlay::Panel(&lines, None)).await?;
         Ok(match key.upper() {

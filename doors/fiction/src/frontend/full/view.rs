@@ -71,14 +71,17 @@ pub fn bar(screen: &mut Screen, title: &str, overlay: &Overlay) {
     let (width, y) = (screen.size().width, screen.size().height - 1);
     screen.fill(Rect::new(0, y, width, 1), ' ', Style::FAINT);
     // The terminal blanks all of its status area, so what is ours has to end before that.
-    let status = width.saturating_sub(Screen::STATUS_WIDTH + 1);
+    let status = width.saturating_sub(34 + 1);
     let keys = Line::marked(keys, Style::FAINT, Color::Cyan.ink());
     let end = screen.line(1, y, &keys) + 2;
     if end < status {
         screen.text(end, y, text::fit(title, status - end), Style::FAINT);
     }
     let fits = status >= end - 1;
-    screen.reserve_status(if fits { status } else { width }, y, Style::FAINT);
+    screen.reserve_status(
+        Rect::new(status, y, if fits { 34 } else { 0 }, 1),
+        Style::FAINT,
+    );
 }
 
 /// Lays out `text` for a panel on a screen `width` wide.
@@ -100,15 +103,15 @@ fn panel(screen: &mut Screen, lines: &[Line], typing: Option<Typing>) {
     let height = lines.len() + field_rows + 2 + 2 * padding;
     let top = size.height.saturating_sub(height + 1) / 2;
     let area = Rect::new(screen.area().center(width), top, width, height);
-    art::panel(screen, area, "", THEME);
+    art::panel(screen, area, "");
     let inside = area.inset(3, 1 + padding);
     for (y, text) in (inside.y..).zip(lines) {
         screen.line(inside.x, y, text);
     }
     if let Some(typing) = typing {
         let field = Rect::new(inside.x, inside.y + lines.len(), inside.width, 1);
-        screen.fill(field, ' ', THEME.bar());
-        line(screen, field, typing, THEME.bar());
+        screen.fill(field, ' ', THEME.bar);
+        line(screen, field, typing, THEME.bar);
     }
 }
 
