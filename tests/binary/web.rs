@@ -197,6 +197,13 @@ fn browser(script: &str, daemon: &Daemon) -> Command {
     node
 }
 
+fn run_in_chromium(script: &str, args: &[&str]) {
+    let board = board_for_chromium("");
+    let daemon = board.start();
+    let status = browser(script, &daemon).args(args).status();
+    assert!(status.unwrap().success());
+}
+
 fn play_in_chromium(device: &str) {
     let board = board_for_chromium("");
     let daemon = board.start();
@@ -223,8 +230,57 @@ fn chromium_on_a_desktop_signs_up_plays_tt_and_finds_its_score() {
 
 #[test]
 #[ignore = "needs chromium, and npm ci in crates/web"]
-fn chromium_on_a_phone_does_the_same_by_touch() {
+fn chromium_on_a_phone_does_the_same_by_taps() {
     play_in_chromium("phone");
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_keeps_the_type_readable_and_the_prompt_in_view_however_a_phone_is_held() {
+    run_in_chromium("terminal.js", &["sizes"]);
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_pans_over_a_hosted_door_and_returns_to_its_prompt() {
+    run_in_chromium("terminal.js", &["hosted"]);
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_turns_pages_for_a_swipe_or_the_wheel() {
+    run_in_chromium("terminal.js", &["scrolling"]);
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_brings_the_keyboard_that_the_board_wants_and_pastes() {
+    run_in_chromium("terminal.js", &["keyboard"]);
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_gives_a_screen_reader_the_words_without_the_art() {
+    run_in_chromium("terminal.js", &["reader"]);
+}
+
+#[test]
+#[ignore = "needs chromium, and npm ci in crates/web"]
+fn chromium_follows_a_play_link_out_of_another_sites_frame() {
+    run_in_chromium("frame.js", &[]);
+}
+
+#[test]
+#[ignore = "needs chromium, xvfb-run, xdotool, and npm ci in crates/web"]
+fn chromium_in_a_real_window_passes_on_ctrl_e_pastes_and_asks_before_ctrl_w_ends_a_call() {
+    let board = board_for_chromium("");
+    let daemon = board.start();
+    let node = browser("window.js", &daemon);
+    let mut display = Command::new("xvfb-run");
+    display
+        .args(["--auto-servernum", "node"])
+        .args(node.get_args());
+    assert!(display.status().unwrap().success());
 }
 
 /// Runs one test of `redial.js`. Whenever it asks, the board restarts on the same port.

@@ -6,7 +6,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { expect, expectDrawn, inChromium, photograph } from "./support.js";
+import { callStandIn, expect, expectDrawn, inChromium, photograph } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -28,17 +28,6 @@ async function expectNewCall(page, cause) {
   await Promise.all([page.waitForEvent("websocket"), cause()]);
   await expect(page, /^(?![^]*(shutting down|too long))[^]*New account/);
   await expectDrawn(page);
-}
-
-/**
- * Puts a line of the test's own in the board's place.
- * @param {Page} page
- * @returns {Promise<import("playwright-core").WebSocketRoute>}
- */
-function callStandIn(page) {
-  return new Promise((resolve, reject) => {
-    page.routeWebSocket(/call/, resolve).then(() => page.goto(url)).catch(reject);
-  });
 }
 
 /** @type {Record<string, (page: Page) => Promise<void>>} */
@@ -63,7 +52,7 @@ const TESTS = {
 
   async silence(page) {
     await page.clock.install();
-    const line = await callStandIn(page);
+    const line = await callStandIn(page, url);
     await page.waitForSelector("#carrier.lit");
     // From here on, the page's time moves only when the test moves it.
     await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 10_000);
@@ -81,7 +70,8 @@ const TESTS = {
 
   /** A hosted door can reset the terminal too, at a moment when it has just scrolled. */
   async reset(page) {
-    const line = await callStandIn(page);
+    const line = await callStandIn(page, url);
+    line.send(JSON.stringify({ typing: "text", hosted: true, buttons: [] }));
     line.send(Buffer.from("\n".repeat(100)));
     await page.waitForFunction(() => document.querySelector(".xterm-viewport")?.scrollTop);
     await page.evaluate(async (script) => {

@@ -2,6 +2,22 @@
 
 import { element } from "./dom.js";
 
+/**
+ * What the board says about the screen, beyond its characters.
+ * @typedef {object} Hints
+ * @property {"keys" | "text" | "secret"} typing
+ * @property {boolean} hosted Whether a door that was made for 80x24 has the terminal.
+ * @property {import("./buttons.js").Place[]} buttons
+ */
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} connected
+ * @property {(hints: Hints) => void} hinted
+ */
+
+/** @type {Hints} */
+const NO_HINTS = { typing: "keys", hosted: false, buttons: [] };
 /** The close code of a call that the board ended on purpose. */
 const GOODBYE = 1000;
 /** The close code of a board that is shutting down, and will probably be back. */
@@ -38,16 +54,30 @@ function blink(id) {
   }
 }
 
+/**
+ * Ctrl-W cannot be kept from the browser, but this makes it ask first.
+ * @param {BeforeUnloadEvent} event
+ */
+function askBeforeLeaving(event) {
+  event.preventDefault();
+}
+
 export class Modem {
   /** @type {WebSocket | undefined} */
   #socket;
   #terminal;
+  #listener;
+  #hints = NO_HINTS;
   #redials = 0;
 
-  /** @param {import("@xterm/xterm").Terminal} terminal */
-  constructor(terminal) {
+  /**
+   * @param {import("@xterm/xterm").Terminal} terminal
+   * @param {Listener} listener
+   */
+  constructor(terminal, listener) {
     this.#terminal = terminal;
-    terminal.onData((text) => this.send(text));
+    this.#listener = listener;
+    terminal.onData((text) => this.#send(text));
     terminal.onResize(() => this.#sendSize());
     element("redial").addEventListener("click", () => {
       this.#redials = 0;
@@ -56,7 +86,7 @@ export class Modem {
   }
 
   dial() {
-    element("redial").hidden = true;
+    element("redial").hidden = element("lobby").hidden = true;
     announce("DIALING", location.host);
     const address = new URL(`call${location.search}`, location.href);
     address.protocol = address.protocol.replace("http", "ws");
@@ -78,22 +108,41 @@ export class Modem {
       clearTimeout(silence);
       silence = window.setTimeout(() => hangUp(DROPPED), SILENCE_MS);
     };
-    const receive = (/** @type {MessageEvent<ArrayBuffer>} */ { data }) => {
+    const receive = (/** @type {MessageEvent<ArrayBuffer | string>} */ { data }) => {
       awaitMore();
-      if (data.byteLength > 0) {
+      if (typeof data === "string") {
+        this.#hint(JSON.parse(data));
+      } else if (data.byteLength > 0) {
         blink("received");
         this.#terminal.write(new Uint8Array(data));
       }
     };
-    socket.addEventListener("open", () => this.#connected(), { signal });
+    socket.addEventListener("open", () => this.#connected(signal), { signal });
     socket.addEventListener("message", receive, { signal });
     socket.addEventListener("close", ({ code }) => hangUp(code), { signal });
     awaitMore();
     this.#socket = socket;
   }
 
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  click(x, y) {
+    this.#transmit(JSON.stringify({ click: [x, y] }));
+  }
+
+  /**
+   * The terminal draws a little later than it is written to, and hints wait for their turn.
+   * @param {Hints} hints
+   */
+  #hint(hints) {
+    this.#hints = hints;
+    this.#terminal.write("", () => this.#listener.hinted(hints));
+  }
+
   /** @param {string} text */
-  send(text) {
+  #send(text) {
     this.#transmit(new TextEncoder().encode(text).subarray(0, MAX_BYTES));
   }
 
@@ -109,11 +158,16 @@ export class Modem {
     }
   }
 
-  #connected() {
+  /** @param {AbortSignal} signal The end of the call. */
+  #connected(signal) {
+    addEventListener("beforeunload", askBeforeLeaving, { signal });
     element("notice").hidden = true;
     element("carrier").classList.add("lit");
     this.#terminal.reset();
     this.#terminal.focus();
+    this.#hint(NO_HINTS);
+    this.#listener.connected();
+    this.#transmit(JSON.stringify({ hints: true }));
     this.#sendSize();
   }
 
@@ -123,6 +177,8 @@ export class Modem {
    */
   #lost(code, lasted) {
     element("carrier").classList.remove("lit");
+    // A hosted door's last screen keeps its size, so that it can still be read.
+    this.#hint({ ...NO_HINTS, hosted: this.#hints.hosted });
     if (lasted > STEADY_MS || code === RESTART) {
       this.#redials = 0;
     }
@@ -134,6 +190,7 @@ export class Modem {
     }
     announce(code === GOODBYE ? "NO CARRIER" : "NO ANSWER", "");
     element("redial").hidden = false;
+    element("lobby").hidden = !new URLSearchParams(location.search).get("door");
     element("redial").focus();
   }
 }

@@ -8,7 +8,7 @@ use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
 use term::Size;
-use term::link::{Incoming, Link, Meter, Pulse, READ_SIZE};
+use term::link::{Hints, Incoming, Link, Meter, Pulse, READ_SIZE};
 
 use crate::Framing;
 
@@ -16,11 +16,21 @@ const MAX_PIECE: usize = 16 * 1024;
 /// What our page's terminal is, in terms that the probe knows.
 const PAGE_TERMINAL: &str = "xterm";
 
-/// The one text message that our page sends.
+/// The text messages that our page sends.
 #[derive(Deserialize)]
-struct Window {
-    columns: usize,
-    rows: usize,
+#[serde(untagged)]
+enum Report {
+    Window {
+        columns: usize,
+        rows: usize,
+    },
+    Click {
+        click: [u16; 2],
+    },
+    /// Whether it wants hints. Until it says so, it is sent no text.
+    Wish {
+        hints: bool,
+    },
 }
 
 /// The line to a caller in a browser.
@@ -32,6 +42,9 @@ pub struct WebLink {
     /// The rest of the last message.
     unread: Bytes,
     queue: Vec<u8>,
+    takes_hints: bool,
+    /// The newest hints, until they have been sent. A slow line skips the older ones.
+    hints: Option<Message>,
     meter: Meter,
     pulse: Pulse,
     /// Whether our page is owed an empty message. A script cannot see pings.
@@ -49,6 +62,8 @@ impl WebLink {
             name: (framing == Framing::Page).then_some(PAGE_TERMINAL),
             unread: Bytes::new(),
             queue: Vec::new(),
+            takes_hints: false,
+            hints: None,
             pulse: Pulse::new(meter.clone()),
             meter,
             heartbeat_due: false,
@@ -77,6 +92,9 @@ impl WebLink {
             self.heartbeat_due = self.framing == Framing::Page;
             return Some(Message::Ping(Bytes::new()));
         }
+        if self.hints.is_some() {
+            return self.hints.take();
+        }
         if !std::mem::take(&mut self.heartbeat_due) && self.queue.is_empty() {
             return None;
         }
@@ -101,7 +119,9 @@ impl WebLink {
         self.unread = match message {
             Some(Ok(Message::Binary(bytes))) => bytes,
             Some(Ok(Message::Text(message))) => match self.framing {
-                Framing::Page => return Poll::Ready(resize(&message).unwrap_or(Incoming::Data)),
+                Framing::Page => {
+                    return Poll::Ready(self.read_report(&message).unwrap_or(Incoming::Data));
+                }
                 Framing::Telnet => bytes_of(&message),
             },
             Some(Ok(Message::Ping(_) | Message::Pong(_))) => Bytes::new(),
@@ -110,11 +130,20 @@ impl WebLink {
         self.meter.excuse(self.unread.len());
         Poll::Ready(Incoming::Data)
     }
-}
 
-fn resize(message: &str) -> Option<Incoming> {
-    let Window { columns, rows } = serde_json::from_str(message).ok()?;
-    Size::reported(columns, rows).map(Incoming::Resize)
+    fn read_report(&mut self, message: &str) -> Option<Incoming> {
+        match serde_json::from_str(message).ok()? {
+            Report::Window { columns, rows } => Size::reported(columns, rows).map(Incoming::Resize),
+            Report::Click { click } => {
+                let [x, y] = click.map(usize::from);
+                self.takes_hints.then_some(Incoming::Click { x, y })
+            }
+            Report::Wish { hints } => {
+                self.takes_hints = hints;
+                None
+            }
+        }
+    }
 }
 
 /// Terminals that send text mean one byte by each character.
@@ -171,5 +200,13 @@ impl Link for WebLink {
 
     fn invite_redial(&mut self) {
         self.farewell = self.farewell.and(Some(close_code::RESTART));
+    }
+
+    fn takes_hints(&self) -> bool {
+        self.takes_hints
+    }
+
+    fn hint(&mut self, hints: &Hints) {
+        self.hints = serde_json::to_string(hints).ok().map(Message::text);
     }
 }

@@ -20,20 +20,33 @@ use crate::{Scores, Site, Xterm};
 pub(crate) const CSS: &str = "text/css; charset=utf-8";
 pub(crate) const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
-const PAGE_FILES: [(&str, &str, &str); 9] = [
-    (
-        "icon.svg",
-        "image/svg+xml",
-        include_str!("../page/icon.svg"),
-    ),
-    ("base.css", CSS, include_str!("../page/base.css")),
-    ("scores.css", CSS, include_str!("../page/scores.css")),
-    ("terminal.css", CSS, include_str!("../page/terminal.css")),
-    ("main.js", JAVASCRIPT, include_str!("../page/main.js")),
-    ("dom.js", JAVASCRIPT, include_str!("../page/dom.js")),
-    ("keys.js", JAVASCRIPT, include_str!("../page/keys.js")),
-    ("modem.js", JAVASCRIPT, include_str!("../page/modem.js")),
-    ("screen.js", JAVASCRIPT, include_str!("../page/screen.js")),
+/// The name, the content type and the contents of a file in `page/`.
+macro_rules! page_file {
+    ($name:literal, $content_type:expr) => {
+        (
+            $name,
+            $content_type,
+            include_str!(concat!("../page/", $name)),
+        )
+    };
+}
+
+const PAGE_FILES: &[(&str, &str, &str)] = &[
+    page_file!("icon.svg", "image/svg+xml"),
+    page_file!("base.css", CSS),
+    page_file!("scores.css", CSS),
+    page_file!("terminal.css", CSS),
+    page_file!("buttons.js", JAVASCRIPT),
+    page_file!("dom.js", JAVASCRIPT),
+    page_file!("keyboard.js", JAVASCRIPT),
+    page_file!("keys.js", JAVASCRIPT),
+    page_file!("main.js", JAVASCRIPT),
+    page_file!("modem.js", JAVASCRIPT),
+    page_file!("reader.js", JAVASCRIPT),
+    page_file!("screen.js", JAVASCRIPT),
+    page_file!("scrolling.js", JAVASCRIPT),
+    page_file!("shape.js", JAVASCRIPT),
+    page_file!("view.js", JAVASCRIPT),
 ];
 
 struct App {
@@ -131,8 +144,8 @@ async fn scores_json(
 }
 
 async fn page_file(Path(name): Path<String>) -> Result<Response, StatusCode> {
-    let file = PAGE_FILES.into_iter().find(|file| file.0 == name);
-    let (_, content_type, contents) = file.ok_or(StatusCode::NOT_FOUND)?;
+    let file = PAGE_FILES.iter().find(|file| file.0 == name);
+    let &(_, content_type, contents) = file.ok_or(StatusCode::NOT_FOUND)?;
     Ok(([(header::CONTENT_TYPE, content_type)], contents).into_response())
 }
 

@@ -28,7 +28,7 @@ const READ_BUFFER: usize = 1024;
 /// What is inside the socket's messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Framing {
-    /// From our page: binary messages are the caller's bytes, and text tells the window's size.
+    /// From our page: binary messages are the caller's bytes, and text is JSON about the screen.
     Page,
     /// From any other client: telnet, which the host has to speak over the link.
     Telnet,

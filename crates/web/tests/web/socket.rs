@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use doorsrv_web::{Call, Framing, Origin, Server, Trust, Xterm};
 use futures_util::{SinkExt, StreamExt};
-use term::link::{Incoming, Link};
+use term::link::{Hints, Incoming, Link, Typing};
 use term::{Ended, Session, Size};
 use tokio::io::{AsyncWriteExt, DuplexStream};
 use tokio::time::{Instant, timeout};
@@ -18,6 +18,7 @@ use crate::support::connect;
 
 const PROTOCOL: &str = "sec-websocket-protocol";
 const FORWARDED: &str = "x-forwarded-for";
+const ASK_FOR_HINTS: &str = r#"{"hints":true}"#;
 
 struct Line {
     client: WebSocketStream<DuplexStream>,
@@ -101,6 +102,45 @@ async fn our_page_sends_keys_as_bytes_and_its_size_as_text() {
     assert_eq!(line.receive().await.1.len(), 88);
     assert_eq!(line.pass(Message::Close(None)).await.0, Incoming::Closed);
     assert_eq!(line.receive().await.0, Incoming::Closed);
+}
+
+#[tokio::test]
+async fn clicks_and_hints_are_only_for_a_page_that_asks() {
+    let mut line = Line::offering("doorsrv", "/").await;
+    line.receive().await;
+    let click = Message::text(r#"{"click":[3,7]}"#);
+    assert_eq!(line.pass(click.clone()).await.0, Incoming::Data);
+    assert!(!line.call.link.takes_hints());
+
+    line.pass(Message::text(ASK_FOR_HINTS)).await;
+    assert!(line.call.link.takes_hints());
+    assert_eq!(line.pass(click).await.0, Incoming::Click { x: 3, y: 7 });
+    for place in ["[-1,0]", "[1]", "[1e30,0]", "[70000,0]", "null"] {
+        let click = Message::text(format!(r#"{{"click":{place}}}"#));
+        assert_eq!(line.pass(click).await, (Incoming::Data, vec![]), "{place}");
+    }
+
+    let mut ftelnet = Line::offering("binary", "/").await;
+    ftelnet.pass(Message::text(ASK_FOR_HINTS)).await;
+    assert!(!ftelnet.call.link.takes_hints());
+}
+
+#[tokio::test]
+async fn only_the_newest_hints_are_sent_and_they_go_before_the_bytes() {
+    let mut line = Line::offering("doorsrv", "/").await;
+    let link = &mut line.call.link;
+    link.hint(&Hints::default());
+    link.hint(&Hints {
+        typing: Typing::Secret,
+        hosted: false,
+        buttons: vec![[1, 2, 3, 4]],
+    });
+    link.send(b"Password");
+    poll_fn(|cx| link.poll_flush(cx)).await.unwrap();
+    let hints = r#"{"typing":"secret","hosted":false,"buttons":[[1,2,3,4]]}"#;
+    for expected in [Message::text(hints), Message::binary("Password")] {
+        assert_eq!(line.client.next().await.unwrap().unwrap(), expected);
+    }
 }
 
 #[tokio::test]
@@ -214,17 +254,19 @@ async fn a_busy_host_does_not_take_its_own_silence_for_the_callers() {
 #[tokio::test(start_paused = true)]
 async fn input_that_holds_no_key_counts_as_a_flood_too() {
     /// A masked frame whose first byte is `kind`.
-    fn frame(kind: u8, length: u8) -> Vec<u8> {
+    fn frame(kind: u8, payload: &str) -> Vec<u8> {
         [
-            vec![kind, 0x80 | length, 0, 0, 0, 0],
-            vec![b' '; length.into()],
+            &[kind, 0x80 | payload.len() as u8, 0, 0, 0, 0],
+            payload.as_bytes(),
         ]
         .concat()
     }
-    let text = frame(0x81, 125).repeat(3000);
-    let pongs = frame(0x8a, 125).repeat(3000);
-    let empty_fragments = [frame(0x02, 0), frame(0x00, 0).repeat(60_000)].concat();
-    for flood in [text, pongs, empty_fragments] {
+    let text = frame(0x81, &" ".repeat(125)).repeat(3000);
+    let pongs = frame(0x8a, &" ".repeat(125)).repeat(3000);
+    let empty_fragments = [frame(0x02, ""), frame(0x00, "").repeat(60_000)].concat();
+    let clicks = frame(0x81, r#"{"click":[1,1]}"#).repeat(20_000);
+    let clicks = [frame(0x81, ASK_FOR_HINTS), clicks].concat();
+    for flood in [text, pongs, empty_fragments, clicks] {
         let mut line = Line::offering("doorsrv", "/").await;
         let mut session = Session::new(Box::new(line.call.link));
         let caller = async {
