@@ -174,7 +174,9 @@ impl Form {
         // Three rows are kept for the words, so that a complaint does not move the fields.
         let inside = if area.height >= field_rows + 7 {
             let panel = self.scenery(screen, area, width, field_rows + 7);
-            art::panel(screen, panel, self.title);
+            art::double_frame(screen, panel, theme.highlight());
+            let title = Line::new(theme.bar, format!(" {} ", self.title));
+            screen.paragraphs(panel.row(0), &[title]);
             panel.inset(2, 1).split_top(1).1
         } else {
             area.middle(width, field_rows + 4).inset(1, 0)
@@ -212,24 +214,23 @@ impl Form {
         if art::backdrop(screen, self.settings.decor.forms.as_ref()) {
             return area.middle(width, height);
         }
-        let wide = area.width >= DOORWAY_COLUMNS + width + 4 && area.height >= DOORWAY_ROWS + 2;
-        let wall_rows = if wide {
+        let wide = area.width >= DOORWAY_COLUMNS + width + 4 && screen.look().has_color_blocks();
+        let rows = if wide {
             height.max(DOORWAY_ROWS) + 3
         } else {
-            height + 3
+            height + 2
         };
-        if area.height < wall_rows + art::SMALL_LOGO_HEIGHT {
+        if area.height < rows + art::SMALL_LOGO_HEIGHT {
             return area.middle(width, height);
         }
-        let (sky, wall) = area.split_bottom(wall_rows);
+        let (sky, mut room) = area.middle(area.width, rows + 7).split_bottom(rows);
         let base = screen.theme().base;
         art::headline(screen, sky, self.headline, Color::Cyan, base);
         art::sparkles(screen, sky);
-        scenery::wall(screen, wall);
-        let mut room = wall.inset(0, 1);
-        if wide && screen.look().has_color_blocks() {
+        if wide {
+            scenery::wall(screen, room);
             let doorway;
-            (doorway, room) = room.split_left(DOORWAY_COLUMNS + 3);
+            (doorway, room) = room.inset(0, 1).split_left(DOORWAY_COLUMNS + 3);
             Canvas::from_picture(DOORWAY).draw(
                 screen,
                 doorway.x + 2,

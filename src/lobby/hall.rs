@@ -21,8 +21,8 @@ const CUP: &str = include_str!("art/cup.txt");
 const SKETCH: &str = include_str!("art/cup-sketch.txt");
 const CUP_COLUMNS: usize = 15;
 const CUP_ROWS: usize = 8;
-/// A pedestal's top and foot, and three lines between them.
-const PEDESTAL_ROWS: usize = 5;
+/// A pedestal's top, three lines, its foot and the door's name.
+const PEDESTAL_ROWS: usize = 6;
 const PEDESTAL_COLUMNS: usize = 19;
 const MOST_PEDESTALS: usize = 4;
 
@@ -65,33 +65,54 @@ pub async fn show(
     .await
 }
 
+/// A narrow table has no room for a column of weeks, so each week heads its own rows.
 fn listing(last_week: Week, winners: &[PastWinner], theme: Theme, width: usize) -> Listing {
-    let mut table = (Table::default().column("Week of", Align::Left, 10))
-        .column("Game", Align::Left, 16)
-        .flexible()
+    let narrow = width < 60;
+    let when = |week: Week| {
+        if week == last_week {
+            "Last week".to_owned()
+        } else {
+            week.to_string()
+        }
+    };
+    let mut table = Table::default();
+    if !narrow {
+        table = table.column("Week of", Align::Left, 10);
+    }
+    table = (table.column("Game", Align::Left, 16).flexible())
         .column("Winner", Align::Left, 24)
         .flexible()
         .column("Score", Align::Right, 9);
     for (week, door, winner) in winners {
-        let (when, name) = match (*week == last_week, width) {
-            (true, 48..) => ("Last week".to_owned(), theme.key),
-            (true, _) => ("Last".to_owned(), theme.key),
-            (false, 48..) => (week.to_string(), theme.strong),
-            // The month and the day.
-            (false, _) => (week.to_string().chars().skip(5).collect(), theme.strong),
-        };
         let game = match door.scoring.crown {
+            _ if narrow => &*door.name,
             Crown::EachLeaderboard => &*winner.leaderboard,
             Crown::Overall => &door.short_title,
         };
-        table.row(vec![
-            (theme.text, when).into(),
+        let name = if *week == last_week {
+            theme.key
+        } else {
+            theme.strong
+        };
+        let mut cells = vec![
+            (theme.text, when(*week)).into(),
             (theme.heading, text::fit(game, 22).to_owned()).into(),
             TableCell::name(name, &winner.name, winner.tag.as_deref()),
             (theme.key, door.scoring.show(winner.points)).into(),
-        ]);
+        ];
+        table.row(cells.split_off(usize::from(narrow)));
     }
-    let mut table = table.lines(theme, width);
+    let mut rows = table.lines(theme, width).into_iter();
+    let mut table = Vec::from_iter(rows.by_ref().take(2));
+    for of_one_week in winners.chunk_by(|a, b| a.0 == b.0) {
+        if narrow {
+            table.push(Line::new(
+                theme.bar,
+                format!(" {} ", when(of_one_week[0].0)),
+            ));
+        }
+        table.extend(rows.by_ref().take(of_one_week.len()));
+    }
     if winners.is_empty() {
         table.extend(Line::new(theme.text, FIRST_WINNERS).wrap(width));
     }
@@ -122,7 +143,13 @@ fn stage(screen: &mut Screen, body: Rect, champions: &[Champion], art: Option<&S
     };
     let (top, rest) = body.split_top(rows);
     if !art::backdrop(screen, art) && rows > 0 {
-        banner(screen, top, "CHAMPIONS", Emblem::Crown);
+        let fits = art::small_logo_width("CHAMPIONS") + Emblem::COLUMNS < top.width;
+        banner(
+            screen,
+            top,
+            if fits { "CHAMPIONS" } else { "CHAMPS" },
+            Emblem::Crown,
+        );
     }
     let (caption, rest) = rest.split_top(1);
     let words = match champions.iter().any(|champion| champion.winner.is_some()) {
@@ -153,9 +180,9 @@ fn stage(screen: &mut Screen, body: Rect, champions: &[Champion], art: Option<&S
 /// A cup in a spotlight, on a block that bears the winner's name.
 fn pedestal(screen: &mut Screen, plot: Rect, champion: &Champion, color: Color) {
     let (air, block) = plot.split_bottom(PEDESTAL_ROWS);
-    let block = block.inset(1, 0);
-    let (theme, face) = (screen.theme(), block.inset(0, 1));
-    let (mut title, mut name, mut points) = (theme.heading, theme.strong, theme.key);
+    let (block, label) = block.split_bottom(1);
+    let (theme, face) = (screen.theme(), block.inset(1, 1));
+    let (mut name, mut points) = (theme.strong, theme.key);
     if screen.look().has_color_blocks() {
         for row in 0..air.height {
             let beam = air.row(row).middle(5 + 2 * (6 * (row + 1) / air.height), 1);
@@ -165,30 +192,29 @@ fn pedestal(screen: &mut Screen, plot: Rect, champion: &Champion, color: Color) 
             let cup = air.split_bottom(CUP_ROWS).1.middle(CUP_COLUMNS, CUP_ROWS);
             Canvas::from_picture(CUP).draw(screen, cup.x, cup.y);
         }
+        let block = block.inset(1, 0);
         screen.fill(block.row(0), '▀', Color::White.on(color));
         screen.fill(face, ' ', Color::White.on(color));
-        screen.fill(block.row(PEDESTAL_ROWS - 1), '▄', Color::DarkGray.on(color));
-        (title, name, points) = (
-            Color::Black.on(color),
-            Color::White.on(color),
-            Color::Yellow.on(color),
-        );
+        screen.fill(block.split_bottom(1).1, '▀', color.ink());
+        (name, points) = (Color::White.on(color), Color::Yellow.on(color));
     } else {
-        art::double_frame(screen, plot.split_bottom(PEDESTAL_ROWS).1, theme.text);
+        art::double_frame(screen, block, theme.text);
         let sketch = SKETCH.lines().filter(|_| champion.winner.is_some());
         let lines = Vec::from_iter(sketch.map(|line| Line::new(theme.key, line)));
         screen.paragraphs(air.split_bottom(lines.len()).1, &lines);
     }
+    // A long name takes two lines, unless it would need three.
+    let whole = Line::new(name, champion.words(2 * face.width).0).wrap(face.width);
     let (who, score) = champion.words(face.width);
-    let door = text::fit(&champion.door.short_title, face.width);
-    screen.paragraphs(
-        face,
-        &[
-            Line::new(name, who),
-            Line::new(points, score),
-            Line::new(title, door),
-        ],
-    );
+    let mut lines = if whole.len() < face.height {
+        whole
+    } else {
+        vec![Line::new(name, who)]
+    };
+    lines.push(Line::new(points, score));
+    screen.paragraphs(face, &lines);
+    let door = text::fit(&champion.door.short_title, label.width);
+    screen.paragraphs(label, &[Line::new(color.bright().ink(), door)]);
 }
 
 /// A strip in the door's colour, and the winner under it.

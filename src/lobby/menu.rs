@@ -65,11 +65,12 @@ pub async fn choose(term: &mut Session, lobby: &Lobby<'_>) -> Result<Choice, End
     menu.run(term, |screen| {
         title_bar(screen, &format!("Lobby · Node {node} · {name}"));
         let area = match screen.size().width {
+            _ if screen.size().height < MENU_ROWS + 2 => screen.area().split_top(1).1,
             60.. => hints(
                 screen,
                 "Press a {key}, or choose with the {arrows} and {Enter}",
             ),
-            _ => hints(screen, "Press a {key}, or {arrows} and {Enter}"),
+            _ => hints(screen, "Press a {key}, or {Enter}"),
         };
         backdrop(screen, area, lobby)
     })

@@ -152,7 +152,7 @@ fn picture(screen: &mut Screen, area: Rect, settings: &Settings) {
         Color::Yellow,
     );
     let sky = sky.middle(sky.width, sky_rows + 2);
-    let (name, caption) = sky.split_bottom(words.len() + usize::from(sky.height > sky_rows));
+    let (name, caption) = sky.split_bottom(words.len() + usize::from(sky.height > sky_rows + 1));
     scenery::name(screen, name, board);
     screen.paragraphs(caption, &words);
 }

@@ -16,6 +16,7 @@ mod local_door;
 mod play;
 mod released;
 mod rlogin;
+mod screens;
 mod setup;
 mod ssh;
 mod support;

@@ -87,6 +87,21 @@ impl Caller {
         caller
     }
 
+    /// Changes the window, and says so as a telnet client does.
+    pub fn resize(&mut self, window: Size) -> &mut Self {
+        self.emulator.resize(window);
+        let [width, height] = [window.width, window.height].map(|size| size as u8);
+        self.send([255, 251, 31, 255, 250, 31, 0, width, 0, height, 255, 240])
+    }
+
+    /// Waits for a page, and checks that it shows all of `words` and can be read.
+    pub fn expect_page(&mut self, words: &[&str]) -> &mut Self {
+        let shows_all = |screen: &Emulator| words.iter().all(|word| screen.text().contains(word));
+        self.until(&format!("{words:?}"), shows_all)
+            .assert_page(words);
+        self
+    }
+
     /// Our end of the line.
     pub fn line(&self) -> &File {
         &self.to

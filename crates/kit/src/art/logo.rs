@@ -89,9 +89,11 @@ pub fn headline(screen: &mut Screen, area: Rect, text: &str, color: Color, shado
             color.bright(),
             color.bright(),
         ];
-        let mut canvas = Canvas::new(width, fade.len());
+        let mut canvas = Canvas::new(width, 2 * SMALL_LOGO_HEIGHT);
+        // The spare half row goes above, where it parts the letters from a title bar.
+        let drop = usize::from(place.y == area.y && area.height > SMALL_LOGO_HEIGHT);
         for (x, y) in pixels {
-            canvas.set(x, y, fade[y]);
+            canvas.set(x, y + drop, fade[y]);
         }
         return canvas.draw(screen, place.x, place.y);
     }

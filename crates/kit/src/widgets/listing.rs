@@ -98,6 +98,8 @@ pub fn draw_listings(
         if (count..count + its_pages).contains(&page) {
             screen.set_theme(listing.theme);
             if !art::backdrop(screen, art) {
+                // The frame takes the place of the rule above the hints.
+                screen.fill(screen.area().inset(0, 1), ' ', listing.theme.text);
                 banner(screen, parts.banner, &listing.headline, listing.emblem);
             }
             let shown = rows.iter().skip((page - count) * room).take(room);

@@ -1,5 +1,6 @@
 //! A list of choices, each with a hot key.
 
+use super::plain::key_or_room;
 use super::{plain_heading, prompt, say};
 use crate::{Ended, Key, Rect, Screen, Terminal};
 
@@ -143,8 +144,11 @@ impl<T: Clone> Menu<T> {
         backdrop: impl Fn(&mut Screen) -> Rect,
     ) -> Result<T, Ended> {
         loop {
-            match term.key_or_redraw().await? {
-                None if area.is_none() && term.needs_lines() => {}
+            let key = match area {
+                Some(_) => term.key_or_redraw().await?,
+                None => key_or_room(term).await?,
+            };
+            match key {
                 None => area = self.show(term, &backdrop),
                 Some(Key::Ctrl('z')) => term.suspend().await?,
                 Some(key) => {

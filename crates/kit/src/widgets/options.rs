@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::plain::key_or_room;
 use super::{Entry, Input, Leave, chrome, plain_heading, prompt, say};
 use crate::{Ended, Key, Line, Rect, Screen, Style, Terminal, art};
 
@@ -194,9 +195,9 @@ impl Page<'_, '_> {
             term,
             &format!("\nA number changes that option. Enter: {accept}. Q: Back."),
         );
-        let key = term.key().await?;
+        let key = key_or_room(term).await?;
         term.print("\n");
-        Ok(Some(key.upper()))
+        Ok(key.map(Key::upper))
     }
 
     /// Has the caller type a number or a text; steps anything else.

@@ -1,6 +1,6 @@
 //! What is read a page at a time.
 
-use super::{chrome, plain_heading, prompt, say};
+use super::{chrome, hints, plain_heading, prompt, say};
 use crate::{Ended, Key, Line, Rect, Screen, Terminal, Theme};
 
 /// The rows of a plain terminal that a page leaves for its heading and prompt.
@@ -75,7 +75,7 @@ pub async fn turn_pages(
                 page + 1
             ),
         };
-        chrome(screen, title, &keys);
+        hints(screen, &keys);
         page = match term.key_or_redraw().await?.map(Key::upper) {
             None => page,
             Some(Key::Char('Q') | Key::Esc) => count,

@@ -1,6 +1,6 @@
 //! Scrolling text, wrapped at the terminal's own width.
 
-use crate::{Line, Style, Terminal};
+use crate::{Ended, Key, Line, Style, Terminal};
 
 /// Starts a page.
 pub fn plain_heading(term: &mut Terminal, title: &str) {
@@ -18,6 +18,16 @@ pub fn say(term: &mut Terminal, text: &str) {
 pub fn prompt(term: &mut Terminal, text: &str) {
     let text = wrapped(text, term.line_width().saturating_sub(1));
     term.print(&format!("{text} "));
+}
+
+/// Waits for a key after lines of text, or returns `None` once the window can hold a screen.
+pub(super) async fn key_or_room(term: &mut Terminal) -> Result<Option<Key>, Ended> {
+    loop {
+        let key = term.key_or_redraw().await?;
+        if key.is_some() || !term.needs_lines() {
+            return Ok(key);
+        }
+    }
 }
 
 fn wrapped(text: &str, width: usize) -> String {
