@@ -31,6 +31,7 @@ await inChromium(url, "window", async (page) => {
   await page.evaluate(() => navigator.clipboard.writeText("Comet"));
   xdotool("key", "ctrl+v");
   await expect(page, /Comet/);
+  assert(!sent.includes("\x16"), "Ctrl-V was typed as well");
 
   // A search box would take the keys that follow.
   xdotool("key", "ctrl+e", "s");
