@@ -109,7 +109,7 @@ impl Program {
             return Some("name the program to run".into());
         };
         if self.channel.is_dos() {
-            return dosbox::command_fault(words, &self.folder);
+            return dos_command_fault(words, &self.folder);
         }
         if self.locate(program).is_some() {
             return None;
@@ -149,6 +149,37 @@ fn refuse(problems: Vec<Problem>) -> io::Result<()> {
         Some((key, fault)) => Err(io::Error::other(format!("{key}: {fault}"))),
         None => Ok(()),
     }
+}
+
+/// Why DOS could not run `words` in `folder`. DOSBox would exit without a word.
+fn dos_command_fault(words: &[String], folder: &Path) -> Option<String> {
+    if let Some(word) = words.iter().find(|word| word.contains(char::is_control)) {
+        return Some(format!(
+            "{word:?} is not one line; put several commands in a .BAT file"
+        ));
+    }
+    let program = words.first()?;
+    let (stem, extension) = program.split_once('.').unwrap_or((program, ""));
+    if stem.len() > 8 || extension.len() > 3 || program.contains(' ') {
+        return Some(format!(
+            "{program:?} is not a DOS name of up to 8 letters, a dot and 3 more; \
+             rename the file, and give each argument as a string of its own"
+        ));
+    }
+    let spellings = ["", ".com", ".exe", ".bat"].map(|extension| format!("{program}{extension}"));
+    let mut entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_there = entries.any(|entry| {
+        let name = entry.file_name();
+        spellings
+            .iter()
+            .any(|spelling| name.eq_ignore_ascii_case(spelling))
+    });
+    (!is_there).then(|| {
+        format!(
+            "{program:?} is not in {}; name a .BAT, .COM or .EXE file there",
+            folder.display()
+        )
+    })
 }
 
 fn uses(template: &str, placeholder: &str) -> bool {
