@@ -10,6 +10,9 @@ use crate::program::{self, Kind};
 use crate::tree::{Content, REPLACED, Tree};
 use crate::write::{self, Maker, Written};
 
+const TITLE_WIDTH: usize = 40;
+const BLURB_WIDTH: usize = 60;
+
 /// An installation that is ready to be written.
 pub struct Plan {
     /// The door's section of the config.
@@ -135,11 +138,19 @@ impl Plan {
         let mut said = HashSet::new();
         self.steps.retain(|step| said.insert(step.clone()));
         let lists = [&mut self.notes, &mut self.unused, &mut self.steps];
-        let lines = lists.into_iter().flatten();
-        for line in lines.chain([&mut self.door.title, &mut self.door.blurb]) {
+        for line in lists.into_iter().flatten() {
             *line = text::clean(line);
         }
+        self.door.title = shorten(&text::clean(&self.door.title), TITLE_WIDTH);
+        self.door.blurb = shorten(&text::clean(&self.door.blurb), BLURB_WIDTH);
     }
+}
+
+/// As many whole words of a line as fit.
+fn shorten(line: &str, width: usize) -> String {
+    let start = text::fit(line, width);
+    let whole_words = start.rsplit_once(' ').filter(|_| start != line);
+    whole_words.map_or(start, |(words, _)| words).to_owned()
 }
 
 /// A word as a Unix shell has to be given it, since the sysop will paste it into one.

@@ -2,15 +2,11 @@
 
 use crate::tree::{Tree, stem_and_extension};
 
-const TITLE_WIDTH: usize = 40;
-const BLURB_WIDTH: usize = 60;
-
 /// A title and a blurb: the first two lines of FILE_ID.DIZ that have words, without their frames.
 pub(super) fn read(tree: &Tree) -> (Option<String>, Option<String>) {
     let text = tree.text("FILE_ID.DIZ").unwrap_or_default();
     let mut lines = text.lines().filter_map(words);
-    let title = lines.next().map(|line| shorten(&line, TITLE_WIDTH));
-    (title, lines.next().map(|line| shorten(&line, BLURB_WIDTH)))
+    (lines.next(), lines.next())
 }
 
 fn words(line: &str) -> Option<String> {
@@ -18,12 +14,6 @@ fn words(line: &str) -> Option<String> {
     let line = line.trim_start_matches(|ch: char| !ch.is_ascii_alphanumeric());
     let line = line.trim_end_matches(|ch: char| !ch.is_ascii_alphanumeric() && ch != ')');
     (line.matches(char::is_alphabetic).count() >= 3).then(|| line.to_owned())
-}
-
-fn shorten(line: &str, width: usize) -> String {
-    let start = text::fit(line, width);
-    let whole_words = start.rsplit_once(' ').filter(|_| start != line);
-    whole_words.map_or(start, |(words, _)| words).to_owned()
 }
 
 /// The file that most likely tells the sysop how to run the door.

@@ -49,6 +49,16 @@ fn what_could_harm_the_doors_data_or_the_sysops_shell_is_not_passed_on() {
 }
 
 #[test]
+fn a_long_name_or_description_is_cut_to_fit_the_lobby() {
+    let (name, description) = ("x".repeat(5000), "Storm it. ".repeat(500));
+    let (_, plan) = install(format!(
+        "Desc: {description}\n[prog:A]\nname = {name}\ncmd = castle\n"
+    ));
+    assert_eq!(plan.door.title, name[..40]);
+    assert_eq!(plan.door.blurb, description[..59]);
+}
+
+#[test]
 fn a_file_name_never_becomes_batch_code() {
     let scratch = Scratch::new();
     scratch.install(&[
