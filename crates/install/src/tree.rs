@@ -197,7 +197,7 @@ impl Tree {
     }
 
     pub(crate) fn text(&self, path: &str) -> Option<String> {
-        self.file(path).map(text::decode)
+        self.file(path).map(read_dos_text)
     }
 
     /// The files at the top, with their names in upper case.
@@ -236,6 +236,13 @@ fn names_in(path: &str) -> Result<Vec<&str>, String> {
         return Ok(names);
     };
     Err(format!("{} {fault}", text::fit(path, LONGEST_PATH)))
+}
+
+/// A DOS text file, up to its Ctrl-Z or its padding. It is CP437 even if it could be UTF-8, so that
+/// the lines which are written back keep their bytes.
+pub(crate) fn read_dos_text(bytes: &[u8]) -> String {
+    let body = bytes.split(|&byte| byte == 0x1a).next().unwrap_or_default();
+    text::cp437::decode(body).trim_end_matches('\0').to_owned()
 }
 
 /// A file's name before its last dot, and after it.

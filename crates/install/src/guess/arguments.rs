@@ -5,7 +5,7 @@ use dropfile::Format;
 use super::main_program::has_dos_stem;
 use crate::plan::Plan;
 use crate::program::mentions;
-use crate::tree::{Tree, stem_and_extension};
+use crate::tree::{Tree, read_dos_text, stem_and_extension};
 use crate::{batch, control};
 
 const LARGEST_TEXT: usize = 256 * 1024;
@@ -57,7 +57,7 @@ fn texts<'a>(tree: &'a Tree, extensions: &[&str]) -> impl Iterator<Item = (&'a s
     let files = tree.top_files().filter(|(name, bytes)| {
         bytes.len() <= LARGEST_TEXT && extensions.contains(&stem_and_extension(name).1)
     });
-    files.map(|(name, bytes)| (name, text::decode(bytes)))
+    files.map(|(name, bytes)| (name, read_dos_text(bytes)))
 }
 
 /// The arguments on each line of the door's batch files and manuals that runs the program.

@@ -70,6 +70,24 @@ fn a_control_file_gets_our_line_and_keeps_its_names() {
 }
 
 #[test]
+fn a_settings_file_keeps_its_bytes_even_if_they_could_be_utf_8() {
+    let cases: [(&[&str], &str, &[u8]); 3] = [
+        (&["USURPER.EXE"], "USURP.CTL", b"BBSTYPE RBBS"),
+        (&["DEATH.EXE", "PWRNAMES.RES"], "DEATH.CFG", b"DoorDir X:"),
+        (&["A.EXE"], "A.CFG", br"C:\DOOR.SYS"),
+    ];
+    for (marks, name, first_line) in cases {
+        let settings = [first_line, b"\r\nBBSNAME \xc4\xb4Attic\xc3\xa9\r\n\x1ajunk"].concat();
+        let mut files: Vec<_> = marks.iter().map(|mark| (*mark, PROGRAM)).collect();
+        files.push((name, &settings));
+        let scratch = Scratch::new();
+        assert_says(&scratch.install(&files).replaced, name);
+        assert_has(&scratch.read(name), "BBSNAME ─┤Attic├⌐\r\n");
+        assert!(!scratch.read(name).contains("junk"));
+    }
+}
+
+#[test]
 fn a_protected_mode_build_goes_to_dosbox_on_one_node() {
     let program = newer_program("NE", "rtm.exe");
     let plan = Scratch::new().install(&[("TW2002.EXE", &program)]);
