@@ -32,7 +32,7 @@ pub(crate) fn read(
     notes: &mut Vec<String>,
 ) -> Result<Tree, String> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|why| not_zip(bytes, &why))?;
-    let mut tree = Tree::default();
+    let (mut tree, mut links) = (Tree::default(), Vec::new());
     for index in 0..archive.len() {
         budget.count()?;
         let listed = archive
@@ -42,6 +42,7 @@ pub(crate) fn read(
         let (size, modified) = (listed.size(), listed.last_modified().and_then(local_time));
         if listed.is_symlink() {
             notes.push(format!("Left out {name}, which is a link."));
+            links.push(Entry::new(&name, Content::Other));
             continue;
         }
         if listed.encrypted() {
@@ -58,6 +59,10 @@ pub(crate) fn read(
         if !tree.add(Entry { modified, ..entry })? {
             notes.push(format!("Left out {name}, as another file has its name."));
         }
+    }
+    // These come last, so that none takes the name of a real file or folder.
+    for link in links {
+        tree.add(link)?;
     }
     Ok(tree)
 }

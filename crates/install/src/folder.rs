@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::error::{Error, about};
 use crate::tree::{Budget, Content, Entry, Tree};
 
-/// A folder to copy a door from. Links are not followed, and are named in `notes`.
+/// A folder to copy a door from. Links are not followed or copied, and are named in `notes`.
 pub(crate) fn read_source(
     folder: &Path,
     budget: &mut Budget,
@@ -19,6 +19,7 @@ pub(crate) fn read_source(
         let path = entry.path.clone();
         if entry.content == Content::Other {
             notes.push(format!("Left out {path}, which is a link or a device."));
+            tree.add(entry)?;
         } else if !tree.add(entry)? {
             notes.push(format!("Left out {path}, as another file has its name."));
         }

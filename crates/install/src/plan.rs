@@ -48,7 +48,8 @@ impl Plan {
     /// How many files are new to the door's folder.
     pub fn new_files(&self) -> usize {
         let new = self.tree.entries().filter(|entry| !entry.on_disk);
-        new.filter(|it| it.content != Content::Folder).count()
+        new.filter(|it| matches!(it.content, Content::File(_)))
+            .count()
     }
 
     /// Writes the door's folder. A failure leaves it as it was.

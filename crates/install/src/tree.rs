@@ -54,7 +54,7 @@ fn too_many_files() -> String {
 pub(crate) enum Content {
     Folder,
     File(Vec<u8>),
-    /// A link or a device that is already in the door's folder. It only holds its name.
+    /// A link or a device. It only holds its name, and is never written.
     Other,
 }
 
@@ -185,8 +185,17 @@ impl Tree {
         self.entries.get(&path.to_ascii_uppercase())
     }
 
+    /// Whether the door's folder will have it. A link that came with the door is left out.
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.get(path).is_some()
+        (self.get(path)).is_some_and(|entry| entry.on_disk || entry.content != Content::Other)
+    }
+
+    /// The link that is at this path, or that the path leads through.
+    pub(crate) fn link_on(&self, path: &str) -> Option<&str> {
+        let ends = path.match_indices('/').map(|(end, _)| end);
+        let mut entries = (ends.chain([path.len()])).filter_map(|end| self.get(&path[..end]));
+        let link = entries.find(|entry| entry.content == Content::Other)?;
+        Some(&link.path)
     }
 
     pub(crate) fn file(&self, path: &str) -> Option<&[u8]> {

@@ -78,7 +78,13 @@ impl Recipe {
         self.write_batch_files(plan)?;
         (self.node_files)(plan)?;
         for run in self.first_runs {
-            if !plan.tree.has(run.makes) {
+            // Behind a link there may be a game in progress, which must not be started afresh.
+            if let Some(link) = plan.tree.link_on(run.makes) {
+                plan.steps.push(format!(
+                    "{link} is a link, which DOS cannot follow. Put what it leads to at {}.",
+                    plan.site.folder.join(link).display()
+                ));
+            } else if !plan.tree.has(run.makes) {
                 let step = format!("{}: {}", run.purpose, plan.console(run.command));
                 plan.steps.push(step);
             }

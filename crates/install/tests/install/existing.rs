@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use install::Maker;
 
-use crate::support::{LORD, Scratch, assert_has, assert_says};
+use crate::support::{LORD, PROGRAM, Scratch, assert_has, assert_says};
 use crate::zip_file::zip_of;
 
 #[test]
@@ -54,6 +54,22 @@ fn nothing_is_written_through_a_link_in_the_doors_folder() {
     scratch.install(&[LORD, &[("data/new", b"")]].concat());
     assert!(!scratch.path("outside/new").exists());
     assert_eq!(fs::read_to_string(outside).unwrap(), "mine");
+}
+
+#[test]
+fn a_game_behind_a_link_is_to_be_fetched_and_not_started_afresh() {
+    for source in ["door", "old"] {
+        let scratch = Scratch::new();
+        scratch.write(&format!("{source}/USURPER.EXE"), PROGRAM);
+        scratch.write("outside/NPCS.DAT", "years of play");
+        let link = scratch.path(source).join("data");
+        symlink(scratch.path("outside"), link).unwrap();
+        let plan = scratch.install_from(&scratch.path(source), None);
+        assert_eq!(plan.steps.len(), 1, "{:?}", plan.steps);
+        assert_says(&plan.steps, "data is a link, which DOS cannot follow");
+        assert_eq!(scratch.has("data"), source == "door");
+        assert_eq!(plan.new_files(), if source == "door" { 2 } else { 3 });
+    }
 }
 
 #[test]
