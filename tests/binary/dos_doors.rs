@@ -145,6 +145,11 @@ fn a_door_that_fails_or_shows_nothing_leaves_its_screen_in_the_log() {
             "run-time error",
             "| Runtime error 002",
         ),
+        (
+            "@ECHO hello> COM1\r\n@ECHO Run-time error occurred\r\n@ECHO Exitcode = 204\r\n",
+            "run-time error",
+            "| Exitcode = 204",
+        ),
     ] {
         let board = hosting(batch, "");
         let daemon = board.start();

@@ -1,8 +1,10 @@
 //! A DOS door's own screen, which is where it puts its errors.
 
-/// What the Pascal, C and BASIC libraries leave on the screen when they stop a program.
-const LAST_WORDS: [&str; 4] = [
+/// What the Pascal, C and BASIC libraries, and the DDPlus door kit, leave on the screen when they
+/// stop a program.
+const LAST_WORDS: [&str; 5] = [
     "Runtime error ",
+    "Run-time error occurred",
     "Abnormal program termination",
     "run-time error R6",
     "Hit any key to return to system",
