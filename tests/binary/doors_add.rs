@@ -59,6 +59,20 @@ fn a_known_door_is_added_and_plays_its_modules() {
 }
 
 #[test]
+fn usurpers_maintenance_flag_goes_only_after_a_crash() {
+    let board = Board::with_puzzle(MINE);
+    board.ok(&["doors", "add", &door_folder(&board, "usurper.exe")]);
+    let flag = board.write("doors/usurper/NODE/MAINT.FLG", "");
+    let daemon = board.start();
+    for (name, key, stays) in [("Owl", "o", true), ("Wren", "m", false)] {
+        let mut caller = daemon.call();
+        caller.sign_up(name).send("1").expect("/PD:");
+        caller.send(key).expect("Lobby");
+        assert_eq!(flag.exists(), stays);
+    }
+}
+
+#[test]
 fn a_door_is_run_as_its_ini_says() {
     let board = Board::with_puzzle(MINE);
     let source = door_folder(&board, "KEEP.COM");

@@ -110,7 +110,12 @@ pub(super) static ALL: &[Recipe] = &[
         marks: &["USURPER.EXE"],
         // The day's first call runs the maintenance, which a hang-up must not cut short.
         hangup_seconds: Some(120),
-        start: Start::Lines(&[r"USURPER.EXE /N%1 /PD:\"]),
+        // A crash in the maintenance leaves a flag that would keep everyone out for good. After a
+        // plain exit the flag is another node's, and must stay.
+        start: Start::Lines(&[
+            r"USURPER.EXE /N%1 /PD:\",
+            r"IF ERRORLEVEL 1 IF EXIST NODE\MAINT.FLG DEL NODE\MAINT.FLG",
+        ]),
         node_files: |plan| control::connect(plan, "USURP.CTL"),
         first_runs: &[FirstRun {
             makes: "DATA/NPCS.DAT",
