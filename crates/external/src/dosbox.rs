@@ -14,9 +14,14 @@ use crate::{Program, dos_screen};
 const EMULATORS: [(&str, &[&str]); 2] = [("dosbox", &[]), ("dosbox-x", &["-nolog", "-fastlaunch"])];
 /// The variable in a door's `environment` that sets the processor's speed.
 const CYCLES_VARIABLE: &str = "DOSBOX_CYCLES";
-/// DOSBox's own 3000 is too slow for doors with large overlays. With `max`, the speed falls
-/// whenever the host is busy.
-const USUAL_CYCLES: &str = "fixed 100000";
+/// DOSBox's own choice: 3000 in real mode, and all that it can get in protected mode. Doors poll,
+/// so whatever they are given they also spend at a prompt.
+const USUAL_CYCLES: &str = "auto";
+/// A door with a larger overlay file than this reloads it so often that it never starts at the
+/// usual speed. Usurper's has 2 MB.
+const LARGE_OVERLAY: u64 = 1024 * 1024;
+/// The speed for such a door. With `max`, it would fall whenever the host is busy.
+const HIGH_CYCLES: &str = "fixed 100000";
 /// The node's folder, as DOS sees it.
 pub(crate) const NODE_DRIVE: &str = "D:\\";
 
@@ -106,9 +111,25 @@ pub(crate) fn command(
     Ok(command)
 }
 
+fn cycles(program: &Program) -> &str {
+    match program.environment.get(CYCLES_VARIABLE) {
+        Some(cycles) => cycles,
+        None if has_large_overlay(&program.folder) => HIGH_CYCLES,
+        None => USUAL_CYCLES,
+    }
+}
+
+fn has_large_overlay(folder: &Path) -> bool {
+    let mut entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.any(|entry| {
+        let path = entry.path();
+        (path.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("ovr"))
+            && path.metadata().is_ok_and(|file| file.len() > LARGE_OVERLAY)
+    })
+}
+
 fn settings(program: &Program, words: &[String], port: Option<u16>) -> String {
-    let cycles = program.environment.get(CYCLES_VARIABLE);
-    let cycles = cycles.map_or(USUAL_CYCLES, String::as_str);
+    let cycles = cycles(program);
     let serial = port.map_or("dummy".to_owned(), |port| {
         format!("nullmodem server:127.0.0.1 port:{port} transparent:1 txdelay:1 usedtr:1")
     });

@@ -93,26 +93,44 @@ async fn a_run_time_error_on_the_dos_screen_is_a_failure() {
     assert_eq!(maintained, Err(Failure::Crashed));
 }
 
-#[tokio::test]
-#[ignore = "needs dosbox"]
-async fn dosbox_x_will_do_and_a_door_may_set_its_speed() {
-    // A stand-in under DOSBox-X's name keeps the settings, and drops the flags that only it has.
-    let mut door = door();
+/// Plays the door, and gives the settings that it ran with. A stand-in under DOSBox-X's name keeps
+/// them, and drops the flags that only DOSBox-X has.
+async fn settings_for(door: &mut Setup) -> String {
     let (stand_in, path) = (door.file("dosbox-x"), std::env::var("PATH").unwrap());
     let script =
         format!("#!/bin/sh\nPATH='{path}'\ncp \"$4\" drive-c\nexec dosbox \"$3\" \"$4\"\n");
     std::fs::write(&stand_in, script).unwrap();
     std::fs::set_permissions(stand_in, Permissions::from_mode(0o755)).unwrap();
-    door.program.environment = [
-        ("PATH".into(), door.file("").display().to_string()),
-        ("DOSBOX_CYCLES".into(), "fixed 9000".into()),
-    ]
-    .into();
+    let folder = door.file("").display().to_string();
+    door.program.environment.insert("PATH".into(), folder);
     let (mut caller, visit) = door.call(Look::ANSI);
     caller.expect("░").await;
     caller.send("q").await;
     assert_eq!(outcome(visit).await, Ok(Ok(())));
-    let settings = std::fs::read_to_string(door.file("dosbox.conf")).unwrap();
-    assert!(settings.contains("cycles=fixed 9000\n"));
+    std::fs::read_to_string(door.file("dosbox.conf")).unwrap()
+}
+
+#[tokio::test]
+#[ignore = "needs dosbox"]
+async fn dosbox_x_will_do() {
+    let settings = settings_for(&mut door()).await;
     assert!(settings.contains("\nc:\nconfig -securemode\n"));
+}
+
+#[tokio::test]
+#[ignore = "needs dosbox"]
+async fn the_speed_is_dosboxs_own_unless_the_door_has_a_large_overlay_or_sets_one() {
+    let mut door = door();
+    std::fs::write(door.file("SMALL.OVR"), vec![0; 750_000]).unwrap();
+    std::fs::write(door.file("LARGE.DAT"), vec![0; 2_000_000]).unwrap();
+    assert!(settings_for(&mut door).await.contains("cycles=auto\n"));
+
+    std::fs::rename(door.file("LARGE.DAT"), door.file("large.ovr")).unwrap();
+    let settings = settings_for(&mut door).await;
+    assert!(settings.contains("cycles=fixed 100000\n"));
+
+    let variables = &mut door.program.environment;
+    variables.insert("DOSBOX_CYCLES".into(), "fixed 9000".into());
+    let settings = settings_for(&mut door).await;
+    assert!(settings.contains("cycles=fixed 9000\n"));
 }
