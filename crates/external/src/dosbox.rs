@@ -138,8 +138,10 @@ fn settings(program: &Program, words: &[String], port: Option<u16>) -> String {
         "mount d .",
         // DOSBox-X refuses a change of drive once it is in secure mode.
         "c:",
-        // Keeps a caller who reaches the DOS prompt from mounting anything more.
-        "config -securemode",
+        // Keeps a caller who reaches the DOS prompt from mounting anything more. The path is in full,
+        // since doors have a CONFIG of their own. The second is DOSBox-X's.
+        r"if exist z:\config.com z:\config.com -securemode",
+        r"if not exist z:\config.com z:\system\config.com -securemode",
         "d:\\answer.com",
         "cls",
         &format!("call {}", words.join(" ")),

@@ -114,7 +114,21 @@ async fn settings_for(door: &mut Setup) -> String {
 #[ignore = "needs dosbox"]
 async fn dosbox_x_will_do() {
     let settings = settings_for(&mut door()).await;
-    assert!(settings.contains("\nc:\nconfig -securemode\n"));
+    let (before, _) = settings.split_once("-securemode").unwrap();
+    assert!(before.contains("\nc:\n"));
+}
+
+#[tokio::test]
+#[ignore = "needs dosbox"]
+async fn a_door_cannot_mount_more_even_if_it_has_a_config_program() {
+    let mut door = door();
+    std::fs::write(door.file("CONFIG.BAT"), "ECHO ran> RAN.TXT\r\nEXIT\r\n").unwrap();
+    std::fs::write(door.file("WEEKLY.BAT"), "MOUNT E . > SAID.TXT\r\n").unwrap();
+    door.program.maintenance = words(&["weekly"]);
+    assert_eq!(maintain(&door.program, door.visit.now).await, Ok(()));
+    assert!(!door.file("RAN.TXT").exists());
+    let said = std::fs::read_to_string(door.file("SAID.TXT")).unwrap();
+    assert!(said.contains("not permitted in secure mode"), "{said}");
 }
 
 #[tokio::test]
