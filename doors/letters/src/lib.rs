@@ -21,8 +21,6 @@ use kit::{
 
 use library::Library;
 
-const THEME: Theme = Theme::new(Color::Magenta, Color::Yellow);
-
 /// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
     name: Borrowed("letters"),
@@ -30,7 +28,7 @@ pub static DOOR: DoorInfo = DoorInfo {
     short_title: Borrowed("Letter Invaders"),
     blurb: Borrowed("Type the words before they land"),
     key: Some('L'),
-    theme: THEME,
+    theme: Theme::new(Color::Magenta, Color::Yellow),
     scoring: Scoring {
         details: &["Level", "Words", "WPM"],
         ..Scoring::BEST

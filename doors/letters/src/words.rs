@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rand::Rng;
 
-/// The longest word that fits across the screen.
+/// The longest word that fits across the sky.
 pub const MAX_LENGTH: usize = 78;
 const DRILL_LENGTHS: RangeInclusive<usize> = 3..=7;
 const BONUS_LENGTH: usize = 10;

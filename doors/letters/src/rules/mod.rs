@@ -21,7 +21,7 @@ pub const LEVELS: RangeInclusive<i64> = 1..=22;
 pub const HANDICAPS: RangeInclusive<i64> = 1..=1000;
 const TOP_LEVEL: u64 = 99;
 const FIRST_LIVES: u64 = 2;
-const ROUND_WORDS: u64 = 15;
+pub const ROUND_WORDS: u64 = 15;
 const ROUNDS_PER_BONUS: u64 = 3;
 const BONUS_PER_LEVEL: u64 = 10;
 const QUICKEST_TICK: Duration = Duration::from_millis(10);
@@ -99,6 +99,11 @@ impl<'a> Invaders<'a> {
 
     pub fn is_over(&self) -> bool {
         self.lives == 0
+    }
+
+    /// How many words of this round are typed.
+    pub fn round_words(&self) -> u64 {
+        self.round.words
     }
 
     /// Moves every word down, and returns those that landed.

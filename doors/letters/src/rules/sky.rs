@@ -7,7 +7,7 @@ use rand::seq::IteratorRandom;
 
 use crate::words::MAX_LENGTH;
 
-/// The row of the status line.
+/// The row on which a word has landed. The sky has this height in every window.
 pub const GROUND: usize = 23;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,8 +30,13 @@ impl Word {
     }
 
     /// The rows that it will be on, tick by tick.
-    fn path(&self) -> impl Iterator<Item = usize> {
+    pub fn path(&self) -> impl Iterator<Item = usize> {
         (self.y..GROUND).step_by(self.speed())
+    }
+
+    /// How many more ticks it takes to land.
+    pub fn ticks_left(&self) -> usize {
+        self.path().count()
     }
 
     fn begins_with(&self, keys: &[char]) -> bool {

@@ -4,10 +4,13 @@
 use std::sync::LazyLock;
 
 use kit::art::Canvas;
-use kit::{Cell, Color, Look, Screen, Size};
+use kit::{Color, Rect, Screen};
 
-/// The city's highest row.
-const ROOFS: usize = 20;
+use super::sprites;
+
+/// The colour of the buildings.
+pub const WALL: Color = Color::Blue;
+const CITY_ROWS: usize = 3;
 const CITY: &str = "\
 .........r..........................bb.............................r............
 ........bbb..........bbbb..........bbbb..............bbbbb.........b............
@@ -15,6 +18,12 @@ const CITY: &str = "\
 ..bYbb..bbb.bbbbb....bbbb..bbbb....bbbb.bbbb..bbb....bbbbb.bbbb...bYb..b..bbYb..
 bbbbbbb.bbbbbbbYbbb..bbbbbbbbYbbb..bbbbbbbYbb.bYbbbb.bbbYbbbbbbb.bbbbbbbb.bbbbbb
 bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb";
+/// The city from further off, for a low sky.
+const SKYLINE: &str = "\
+..bb..b..bbb...bb.b...bbb..b...bb..bbb..b..bb...bbb.b...bb..bbb...b..bb..bbb..b.
+bbbbbbbbbbYbbbbbbbbbbbbYbbbbbbbbbbbbYbbbbbbbbbbbbYbbbbbbbbbbbYbbbbbbbbbbbbYbbbbb";
+/// The columns and rows over which the stars are spread.
+const HEAVENS: (usize, usize) = (80, 20);
 const STARS: [(usize, usize); 22] = [
     (6, 1),
     (47, 1),
@@ -40,26 +49,27 @@ const STARS: [(usize, usize); 22] = [
     (22, 18),
 ];
 
-static NIGHT: LazyLock<Screen> = LazyLock::new(|| {
-    let mut screen = Screen::new(Size::STANDARD, Look::ANSI);
-    for (x, y) in STARS {
-        screen.put(x, y, '·', Color::LightBlue.ink());
-    }
-    Canvas::from_picture(CITY).draw(&mut screen, 0, ROOFS);
-    screen
-});
+static PICTURES: LazyLock<[Canvas; 2]> =
+    LazyLock::new(|| [CITY, SKYLINE].map(Canvas::from_picture));
 
-/// Puts back the scenery on `width` cells of one row.
-pub fn restore(screen: &mut Screen, x: usize, y: usize, width: usize) {
-    let shown = screen.look().has_color_blocks();
-    for x in x..x + width {
-        screen.set(x, y, if shown { NIGHT.get(x, y) } else { Cell::BLANK });
-    }
+/// The rows that the city takes at the foot of `sky`.
+pub fn city_rows(sky: Rect) -> usize {
+    if sprites::is_tall(sky) { CITY_ROWS } else { 1 }
 }
 
-/// Draws all of it.
-pub fn draw(screen: &mut Screen) {
-    for y in 0..crate::rules::GROUND {
-        restore(screen, 0, y, Size::STANDARD.width);
+/// Fills `sky`, which begins at the screen's left edge.
+pub fn draw(screen: &mut Screen, sky: Rect) {
+    if !screen.look().has_color_blocks() || sky.height == 0 {
+        return;
     }
+    let (above, city) = sky.split_bottom(city_rows(sky));
+    // A smaller sky has fewer stars, so that it is no busier.
+    let spacing = HEAVENS.0 * HEAVENS.1 / (above.width * above.height).max(1);
+    for (x, y) in STARS.into_iter().step_by(spacing.clamp(1, 3)) {
+        let (x, y) = (x * above.width / HEAVENS.0, y * above.height / HEAVENS.1);
+        screen.put(x, above.y + y, '·', Color::LightBlue.ink());
+    }
+    let [near, far] = &*PICTURES;
+    let picture = if sprites::is_tall(sky) { near } else { far };
+    picture.draw(screen, 0, city.y);
 }

@@ -1,5 +1,7 @@
 //! The door as a caller meets it, and as `doorsrv play letters` starts it.
 
+mod windows;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -71,7 +73,7 @@ async fn a_player_gets_through_a_bonus_round_and_scores_by_the_rules() {
 #[tokio::test(start_paused = true)]
 async fn a_typed_letter_costs_a_median_of_at_most_16_bytes() {
     let (mut caller, _) = call(door(&[]), Look::ANSI, "\r").await;
-    let mut costs = Vec::new();
+    let (mut costs, at_start) = (Vec::new(), caller.received.len());
     for _ in 0..30 {
         for key in words(&caller).pop().unwrap().bytes() {
             let before = caller.received.len();
@@ -83,15 +85,17 @@ async fn a_typed_letter_costs_a_median_of_at_most_16_bytes() {
     costs.sort_unstable();
     let median = costs[costs.len() / 2];
     println!("median bytes for a typed letter: {median}");
+    let rate = (caller.received.len() - at_start) * 5 / costs.len();
+    println!("bytes a second in all: {rate}");
     assert!((1..=16).contains(&median), "{costs:?}");
 }
 
 #[tokio::test(start_paused = true)]
 async fn only_the_typed_part_is_highlighted_and_backspace_repairs_nothing() {
     let (mut caller, _) = call(door(&[("WORDS.TXT", b"rocket")]), MONO, "\rroc").await;
-    let x = caller.row(0).find("rocket").unwrap();
+    let (x, y) = caller.find("rocket").unwrap();
     let lit = |caller: &TestCaller| {
-        let is_lit = |&x: &usize| caller.cell(x, 0).style().background() != Color::Black;
+        let is_lit = |&x: &usize| caller.cell(x, y).style().background() != Color::Black;
         (0..80).filter(is_lit).collect::<Vec<_>>()
     };
     assert_eq!(lit(&caller), [x, x + 1, x + 2]);
