@@ -16,10 +16,22 @@ struct Item<T> {
     /// Another key that picks it, which is not shown.
     alias: Option<char>,
     label: String,
+    /// What stands in for the label where that does not fit, longest first.
+    shorter: Vec<String>,
     detail: String,
     /// Whether a blank row follows.
     gap: bool,
     value: T,
+}
+
+impl<T> Item<T> {
+    /// The fullest wording that fits in `width`, or else as much as fits of the shortest.
+    fn label_within(&self, width: usize) -> &str {
+        let mut wordings = std::iter::once(&self.label).chain(&self.shorter);
+        let fitting = wordings.find(|label| label.chars().count() <= width);
+        let label = fitting.or(self.shorter.last()).unwrap_or(&self.label);
+        text::fit(label, width)
+    }
 }
 
 /// A hot key picks at once; the arrows move a bar and Enter picks that. Esc means `Q`.
@@ -57,6 +69,7 @@ impl<T: Clone> Menu<T> {
             key,
             alias: None,
             label: label.into(),
+            shorter: Vec::new(),
             detail: String::new(),
             gap: false,
             value,
@@ -69,6 +82,15 @@ impl<T: Clone> Menu<T> {
     pub fn detail(mut self, detail: impl Into<String>) -> Self {
         if let Some(item) = self.items.last_mut() {
             item.detail = detail.into();
+        }
+        self
+    }
+
+    /// Gives the last choice another label, for where those before it do not fit.
+    #[must_use]
+    pub fn or_shorter(mut self, label: impl Into<String>) -> Self {
+        if let Some(item) = self.items.last_mut() {
+            item.shorter.push(label.into());
         }
         self
     }
@@ -154,7 +176,7 @@ impl<T: Clone> Menu<T> {
                 Some(key) => {
                     if let Some(item) = self.press(key, area) {
                         if area.is_none() {
-                            term.println(item.label.trim_end());
+                            say(term, &item.label);
                         }
                         return Ok(item.value.clone());
                     }
@@ -218,7 +240,7 @@ impl<T: Clone> Menu<T> {
         for item in &self.items {
             let line = match column {
                 Some(width) => format!("{:width$}{}", item.label, item.detail),
-                None => item.label.clone(),
+                None => item.label_within(room).to_owned(),
             };
             term.println(&format!(
                 "  ({}) {}",
@@ -299,7 +321,7 @@ impl<T: Clone> Menu<T> {
         screen.fill(row, ' ', label);
         screen.put(row.x + 1, row.y, item.key, key);
         let rest = row.split_left(KEY_WIDTH).1;
-        screen.text(rest.x, row.y, text::fit(&item.label, rest.width), label);
+        screen.text(rest.x, row.y, item.label_within(rest.width), label);
         if let Some(column) = details {
             let rest = rest.split_left(column).1;
             screen.text(rest.x, row.y, text::fit(&item.detail, rest.width), detail);

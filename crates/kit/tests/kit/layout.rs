@@ -205,3 +205,21 @@ async fn the_thirty_third_watcher_finds_the_game_full() {
         .position(|views| matches!(*views.borrow(), View::Full));
     assert_eq!(full, Some(32));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_menu_shows_the_fullest_label_that_fits() {
+    let (mut caller, mut term) = TestCaller::with_window(Look::ANSI, Size::STANDARD);
+    let long = "The Very Long Name of a Door, with Its Maker";
+    tokio::spawn(async move {
+        let mut menu = Menu::new("Doors")
+            .item('1', long, ())
+            .or_shorter("The Very Long Name of a Door.")
+            .or_shorter("A Door!");
+        menu.run(&mut term, |screen| screen.area()).await
+    });
+    caller.expect(long).await;
+    caller.resize(Size::new(40, 25)).await;
+    caller.expect("Name of a Door.").await;
+    caller.resize(Size::SMALLEST).await;
+    caller.expect("A Door!").await;
+}
