@@ -82,18 +82,13 @@ pub fn headline(screen: &mut Screen, area: Rect, text: &str, color: Color, shado
         && screen.look().has_blocks()
     {
         let place = area.middle(width, SMALL_LOGO_HEIGHT);
-        let fade = [
-            Color::White,
-            Color::White,
-            color.bright(),
-            color.bright(),
-            color.bright(),
-        ];
         let mut canvas = Canvas::new(width, 2 * SMALL_LOGO_HEIGHT);
         // The spare half row goes above, where it parts the letters from a title bar.
         let drop = usize::from(place.y == area.y && area.height > SMALL_LOGO_HEIGHT);
         for (x, y) in pixels {
-            canvas.set(x, y + drop, fade[y]);
+            // The colour changes between two rows, since a cell cannot hold two bright ones.
+            let y = y + drop;
+            canvas.set(x, y, if y < 2 { Color::White } else { color.bright() });
         }
         return canvas.draw(screen, place.x, place.y);
     }
