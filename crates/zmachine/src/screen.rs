@@ -197,6 +197,8 @@ impl Style {
     pub const BOLD: Self = Self(2);
     /// Italic, or underlined.
     pub const ITALIC: Self = Self(4);
+    /// Fixed pitch.
+    pub const FIXED: Self = Self(8);
 
     /// Whether all of `other` is in the set.
     pub fn contains(self, other: Self) -> bool {

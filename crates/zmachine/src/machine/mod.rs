@@ -10,6 +10,7 @@ mod files;
 mod input;
 mod output;
 mod print;
+mod prompt_save;
 mod rare;
 mod snapshot;
 mod start;
