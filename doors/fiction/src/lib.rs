@@ -17,8 +17,6 @@ use std::borrow::Cow::Borrowed;
 
 use kit::{BuiltIn, Color, Crown, DoorInfo, Scoring, Tally, Theme};
 
-const THEME: Theme = Theme::new(Color::Blue, Color::Yellow);
-
 /// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
     name: Borrowed("fiction"),
@@ -26,7 +24,7 @@ pub static DOOR: DoorInfo = DoorInfo {
     short_title: Borrowed("Fiction"),
     blurb: Borrowed("Text adventures, saved as you go"),
     key: Some('F'),
-    theme: THEME,
+    theme: Theme::new(Color::Blue, Color::Yellow),
     scoring: Scoring {
         tally: Tally::Sum,
         crown: Crown::EachLeaderboard,

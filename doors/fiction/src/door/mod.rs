@@ -7,6 +7,7 @@ mod pager;
 mod place;
 mod quitting;
 mod saved_games;
+mod shorten;
 mod storage;
 mod visit;
 
@@ -21,11 +22,16 @@ use crate::{DOOR, local};
 pub use best_score::merge;
 use options::Options;
 use pager::Pager;
+use shorten::shorten;
 use visit::Start;
 
 const INSTRUCTIONS: &str = include_str!("../../content/instructions.txt");
 const STORIES_PER_PAGE: usize = 6;
-const TITLE_WIDTH: usize = 27;
+/// The lines of the title menu that follow the stories.
+const OTHER_CHOICES: usize = 7;
+/// The most columns that a story's title takes, which the narrowest window has, and the least.
+const TITLE_WIDTH: usize = 25;
+const LEAST_TITLE_WIDTH: usize = 17;
 
 pub const MILLION_STEPS: Setting = Setting {
     key: "million_steps_per_turn",
@@ -162,7 +168,7 @@ async fn title_page(
             Ok(id) if places.iter().any(|place| place.story_id == *id) => "resume",
             Ok(_) => "begin",
         };
-        let title = format!("{:TITLE_WIDTH$}", text::fit(&entry.title, TITLE_WIDTH));
+        let title = format!("{:LEAST_TITLE_WIDTH$}", shorten(&entry.title, TITLE_WIDTH));
         menu = menu
             .item(key, title, Pick::Story(entry.clone()))
             .detail(remark);
@@ -170,17 +176,15 @@ async fn title_page(
     let mut menu = pager
         .offer_more(menu, "More stories", Pick::MoreStories)
         .item('G', "Saved games", Pick::SavedGames)
-        .item('T', "Top scores this week", Pick::Weekly)
+        .item('S', "This week's scores", Pick::Weekly)
+        .alias('T')
         .item('A', "All-time scores", Pick::AllTime)
         .item('I', "Instructions", Pick::Instructions)
         .item('O', "Options", Pick::Options)
         .item('Z', "Z-machine options", Pick::MachineOptions)
         .item('Q', "Quit", Pick::Quit)
         .default_item(pager.row_of(last).unwrap_or(0));
-    let area = art::menu_area(pager.rows() + 7);
-    menu.run(term, |screen| {
-        art::title(screen, &host.board().name, area);
-        area
-    })
-    .await
+    let (board, rows) = (&host.board().name, pager.rows() + OTHER_CHOICES);
+    menu.run(term, |screen| art::title(screen, board, rows))
+        .await
 }

@@ -23,6 +23,7 @@ pub struct Options {
     pub line_by_line: bool,
     palette: usize,
     more: bool,
+    margins: bool,
     width: i64,
     height: i64,
     /// Backslash commands for the dumb frontend.
@@ -42,6 +43,7 @@ impl Default for Options {
             line_by_line: false,
             palette: 0,
             more: true,
+            margins: true,
             width: 0,
             height: 0,
             commands: String::new(),
@@ -64,16 +66,18 @@ impl Options {
         let palettes = Palette::ALL.map(|palette| palette.name);
         let mut fields = [
             Field::toggle("Line by line", &mut self.line_by_line)
-                .help("Scrolling text in place of a full screen, for screen readers."),
+                .help("Scrolling text and no full screen, for screen readers."),
             Field::pick("Colours", &mut self.palette, &palettes)
-                .help("Green and amber screens also hide any colours of a story's own."),
+                .help("Green and amber screens also hide a story's own colours."),
             Field::toggle("MORE prompts", &mut self.more).help("Wait after each screenful."),
             Field::number("Width", &mut self.width, 0..=LARGEST.width as i64)
                 .help("In columns. 0 is Auto, which fits your terminal."),
             Field::number("Height", &mut self.height, 0..=LARGEST.height as i64)
                 .help("In rows. 0 is Auto, which fits your terminal."),
-            Field::text("Line-by-line commands", &mut self.commands, 60)
-                .help("Obeyed at the start of every story, such as: \\lt0 \\ch1"),
+            Field::text("Commands", &mut self.commands, 60)
+                .help("Obeyed first in play line by line, such as: \\lt0 \\ch1"),
+            Field::toggle("Margins", &mut self.margins)
+                .help("Room beside the text, and no long lines, if Width is 0."),
         ];
         let choice = widgets::options(term, &DOOR.title, "Play", &mut fields).await?;
         kit::save_options(host, self).await;
@@ -90,8 +94,8 @@ impl Options {
                 .help("Again, examine and wait, for old stories that lack the short forms."),
             Field::number("Random seed", &mut self.seed, 0..=32_767)
                 .help("New games draw the same numbers every time, and are unranked. 0 is none."),
-            Field::toggle("Carry on after errors", &mut self.ignore_errors)
-                .help("Gets past some of the bugs in old stories."),
+            Field::toggle("Ignore errors", &mut self.ignore_errors)
+                .help("Carries on past some of the bugs in old stories."),
             Field::number("Interpreter number", &mut self.interpreter, 0..=11)
                 .help("The computer that a story thinks it is on. 0 is the usual one."),
             Field::toggle("Tandy bit", &mut self.tandy)
@@ -118,6 +122,7 @@ impl Options {
             title: title.to_owned(),
             palette,
             more: self.more,
+            margins: self.margins,
         }
     }
 

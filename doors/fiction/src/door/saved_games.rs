@@ -3,17 +3,21 @@
 use std::sync::Arc;
 
 use kit::widgets::{self, Menu, confirm, message};
-use kit::{Change, Ended, Host, HostError, Rect, Style, Terminal, art};
+use kit::{Change, Ended, Host, HostError, Line, Rect, Screen, Terminal, art};
 
+use super::art::{COTTAGE_SIZE, landscape};
 use super::pager::Pager;
 use super::place;
+use super::shorten::shorten;
 use super::visit::{Start, lock};
 use crate::DOOR;
 use crate::library::Entry;
 use crate::slots::{self, Kind, Quota, Slot};
 
 const PER_PAGE: usize = 9;
-const LIST: Rect = Rect::new(4, 6, 72, PER_PAGE + 2);
+const PANEL_WIDTH: usize = 76;
+/// The columns for a story's title and a save's name: in full, and in ever narrower windows.
+const COLUMNS: [(usize, usize); 4] = [(26, 24), (17, 19), (14, 16), (11, 12)];
 const KEYS: &str = "{Arrows} Choose   {Enter} Open   {Q} Back";
 
 /// A place, a save or a story's data file, and its story if that is still here.
@@ -26,17 +30,23 @@ struct Row {
 }
 
 impl Row {
-    fn label(&self) -> String {
-        let story = self
-            .entry
-            .as_ref()
-            .map_or("(story removed)", |entry| &entry.title);
-        let name = if self.kind.is_some() {
-            &self.slot.name
-        } else {
-            "(your place)"
-        };
-        format!("{:26}  {:24}", text::fit(story, 26), text::fit(name, 24))
+    fn story(&self) -> &str {
+        let entry = self.entry.as_ref();
+        entry.map_or("(story removed)", |entry| &entry.title)
+    }
+
+    fn name(&self) -> &str {
+        self.kind.map_or("(your place)", |_| &self.slot.name)
+    }
+
+    fn date(&self) -> String {
+        self.slot.saved.format("%e %b %H:%M").to_string()
+    }
+
+    fn label(&self, (story_width, name_width): (usize, usize)) -> String {
+        let story = shorten(self.story(), story_width);
+        let name = shorten(self.name(), name_width);
+        format!("{story:story_width$}  {name:name_width$}")
     }
 }
 
@@ -132,40 +142,69 @@ async fn list(
         quota.slots
     );
     let mut menu = Menu::new("Saved games").intro(&usage);
+    // The columns are no wider than what is in them, which leaves room for the dates.
+    let longest = |part: fn(&Row) -> &str| {
+        let lengths = pager.page(rows).map(|(_, row)| part(row).chars().count());
+        lengths.max().unwrap_or(0)
+    };
+    let (stories, names) = (longest(Row::story), longest(Row::name));
+    let [full, narrower @ ..] = COLUMNS.map(|(story, name)| (story.min(stories), name.min(names)));
     for (key, row) in pager.page(rows) {
-        let saved = row.slot.saved.format("%e %b %H:%M").to_string();
         menu = menu
-            .item(key, row.label(), Pick::Row(row.clone()))
-            .detail(saved);
+            .item(key, row.label(full), Pick::Row(row.clone()))
+            .detail(row.date());
+        for columns in narrower {
+            menu = menu.or_shorter(row.label(columns));
+        }
     }
     let mut menu = pager
         .offer_more(menu, "More", Pick::More)
         .item('Q', "Back", Pick::Back);
-    menu.run(term, |screen| {
-        backdrop(screen, "Saved games");
-        screen.centered(LIST.y + LIST.height + 3, &usage, Style::NORMAL);
-        LIST
-    })
-    .await
+    let empty = "Nothing is saved yet. In a story, press Esc and choose Save.".to_owned();
+    let notes = [if rows.is_empty() { empty } else { usage }];
+    menu.run(term, |screen| backdrop(screen, &notes, pager.rows() + 1))
+        .await
 }
 
-fn backdrop(screen: &mut kit::Screen, title: &str) -> Rect {
-    widgets::chrome(screen, &DOOR.title, KEYS);
-    let frame = Rect::new(LIST.x - 2, LIST.y - 2, LIST.width + 4, LIST.height + 4);
-    art::panel(screen, frame, title);
-    LIST
+/// Draws a frame with `notes` in it, and returns the place under them for a menu of `rows`.
+fn backdrop(screen: &mut Screen, notes: &[String], rows: usize) -> Rect {
+    let body = widgets::chrome(screen, &DOOR.title, KEYS);
+    let side = if body.width < PANEL_WIDTH { 1 } else { 2 };
+    let width = body.width.min(PANEL_WIDTH).saturating_sub(2 * side + 2);
+    let style = screen.theme().faint;
+    let wrapped = |note: &String| Line::new(style, note).wrap(width);
+    let mut notes = Vec::from_iter(notes.iter().flat_map(wrapped));
+    // As room runs short the blank row goes first, then the notes, and then the list scrolls.
+    let spare = body.height.saturating_sub(rows + 2);
+    if notes.len() > spare {
+        notes.clear();
+    } else if notes.len() < spare {
+        notes.push(Line::default());
+    }
+    let height = notes.len() + rows + 2;
+    let picture_rows = Some(COTTAGE_SIZE.height + 1).filter(|rows| height + rows <= body.height);
+    let picture_rows = picture_rows.unwrap_or(0);
+    let both = body.middle(PANEL_WIDTH, picture_rows + height);
+    let (picture, frame) = both.split_top(picture_rows);
+    landscape(screen, picture);
+    art::panel(screen, frame, "Saved games");
+    let (above, list) = frame.inset(side, 1).split_top(notes.len());
+    for (y, note) in (above.y..).zip(&notes) {
+        screen.line(above.x + 1, y, note);
+    }
+    list
 }
 
 async fn action(term: &mut Terminal, row: &Row) -> Result<Action, Ended> {
-    let title = text::clean(&row.label());
-    let mut menu = Menu::new(&title);
+    let notes = [row.story(), row.name(), row.date().trim()].map(str::to_owned);
+    let mut menu = Menu::new(format!("{} {}", row.story(), row.name()));
     if row.entry.is_some() && row.kind != Some(Kind::Data) {
         menu = menu.item('P', "Play from here", Action::Play);
     }
     let mut menu = menu
         .item('D', "Delete", Action::Delete)
         .item('Q', "Back", Action::Back);
-    menu.run(term, |screen| backdrop(screen, &title)).await
+    menu.run(term, |screen| backdrop(screen, &notes, 3)).await
 }
 
 async fn delete(term: &mut Terminal, host: &dyn Host, row: &Row) -> Result<(), Ended> {

@@ -166,13 +166,15 @@ impl<'a> HostStorage<'a> {
             slots.len(),
             self.quota.slots
         )];
-        lines.extend(
-            slots
-                .iter()
-                .map(|slot| format!("  {:26}{}", slot.name, slot.saved.format("%-d %b %H:%M"))),
-        );
+        let longest = slots.iter().map(|slot| slot.name.chars().count()).max();
+        let width = longest.unwrap_or(0);
+        for Slot { name, saved, .. } in slots {
+            lines.push(format!("  {name:width$}  {}", saved.format("%-d %b %H:%M")));
+        }
         if self.host.player().kind == PlayerKind::Guest {
-            lines.push("A guest's saves last until the call ends, unless you sign up.".to_owned());
+            // First, since a low window shows only the last lines.
+            let warning = "A guest's saves last until the call ends, unless you sign up.";
+            lines.insert(0, warning.to_owned());
         }
         let default = slots.first().map_or(FIRST_NAME, |slot| &slot.name);
         let answer = frontend

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kit::widgets::{confirm, message};
+use kit::widgets::{confirm, message, say};
 use kit::{Ended, Host, HostError, Lock, TAKING_OVER, Terminal};
 use zmachine::Machine;
 
@@ -111,9 +111,15 @@ impl Fiction {
         );
         if options.line_by_line || term.look().is_plain() {
             let (settings, unknown) = options.dumb(version);
-            term.println("\nType \\X to exit and keep your place, or \\help for more.\n");
+            say(
+                term,
+                "\nType \\X to exit and keep your place, or \\help for more.\n",
+            );
             for command in unknown {
-                term.println(&format!("Your options have an unknown command: {command}"));
+                say(
+                    term,
+                    &format!("Your options have an unknown command: {command}"),
+                );
             }
             let mut frontend = Dumb::new(term, model, settings, options.bounds());
             Ok(play(&mut game, &mut frontend, storage).await?)
@@ -150,11 +156,11 @@ async fn begin(
                 kind: Kind::Save,
             };
             let kept = slots.load(&name).await.map_err(because)?;
-            let mut machine = Machine::new(story, setup.options(host));
-            machine.restore(&kept.bytes).map_err(because)?;
+            let mut game = Playthrough::restored(Machine::new(story, setup.options(host)), true);
+            game.restore(&kept).map_err(because)?;
             let question =
                 stored.map(|_| format!("Give up your place, and go on from \"{name}\"?"));
-            (Playthrough::restored(machine, kept.ranked), question)
+            (game, question)
         }
     };
     if let Some(question) = question

@@ -143,10 +143,13 @@ pub enum HotKey {
     Playback,
     Help,
     Exit,
+    Save,
+    Restore,
 }
 
 impl HotKey {
-    pub const ALL: [Self; 8] = [
+    /// Those that can be typed after a backslash. The others are only on the menu.
+    pub const TYPED: [Self; 8] = [
         Self::Undo,
         Self::NewGame,
         Self::Seed,
@@ -158,7 +161,9 @@ impl HotKey {
     ];
 
     pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|key| key.describe().0 == letter)
+        Self::TYPED
+            .into_iter()
+            .find(|key| key.describe().0 == letter)
     }
 
     /// Its letter, and what it does.
@@ -172,6 +177,8 @@ impl HotKey {
             Self::Playback => ('P', "Play back input"),
             Self::Help => ('H', "Help: this list"),
             Self::Exit => ('X', "Exit the story"),
+            Self::Save => ('V', "Save"),
+            Self::Restore => ('L', "Restore"),
         }
     }
 }

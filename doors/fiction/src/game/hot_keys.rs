@@ -3,13 +3,15 @@
 use kit::Ended;
 use zmachine::{Stream, Traces, Undone};
 
-use super::{Interpreter, Storage, StoryEnd};
+use super::{File, Interpreter, Storage, StoryEnd};
 use crate::frontend::{Frontend, HotKey};
 
 /// Where a hot key leaves the game.
 pub(super) enum After {
     /// Waiting for the same input as before.
     SameRead,
+    /// The same, with a new save.
+    Saved,
     /// Somewhere else in the story.
     Moved,
     Left,
@@ -24,7 +26,10 @@ impl After {
 impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
     pub(super) async fn hot_key(&mut self, mut key: HotKey) -> Result<After, Ended> {
         while key == HotKey::Help {
-            let mut offered = HotKey::ALL.to_vec();
+            let mut offered = HotKey::TYPED.to_vec();
+            if self.at_line {
+                offered.splice(..0, [HotKey::Save, HotKey::Restore]);
+            }
             offered
                 .retain(|key| !(S::ON_BOARD && matches!(key, HotKey::Record | HotKey::Playback)));
             match self.frontend.list_hot_keys(&offered).await? {
@@ -34,6 +39,8 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
         }
         match key {
             HotKey::Undo => return self.undo().await,
+            HotKey::Save => return self.save().await,
+            HotKey::Restore => return self.restore().await,
             HotKey::NewGame if self.frontend.confirm("Start the story again?").await? => {
                 self.start_again();
                 return Ok(After::Moved);
@@ -54,6 +61,31 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
             HotKey::NewGame | HotKey::Exit | HotKey::Help => {}
         }
         Ok(After::SameRead)
+    }
+
+    /// Saves without the story, which may have no command for it or be asking a question.
+    async fn save(&mut self) -> Result<After, Ended> {
+        let Some(bytes) = self.game.machine.save_at_prompt() else {
+            let refusal = "The story cannot be saved at this prompt.";
+            return self.frontend.tell(refusal).await.map(|()| After::SameRead);
+        };
+        let kept = self.game.stored_file(bytes);
+        if !self.storage.store(self.frontend, &File::Game, kept).await? {
+            return Ok(After::SameRead);
+        }
+        self.frontend.model().aside("[Saved.]");
+        Ok(After::Saved)
+    }
+
+    async fn restore(&mut self) -> Result<After, Ended> {
+        let Some(kept) = self.storage.fetch(self.frontend, &File::Game).await? else {
+            return Ok(After::SameRead);
+        };
+        if !self.restore_game(&kept).await? {
+            return Ok(After::SameRead);
+        }
+        self.frontend.model().echo("\n");
+        Ok(After::Moved)
     }
 
     async fn undo(&mut self) -> Result<After, Ended> {

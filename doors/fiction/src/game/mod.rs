@@ -6,7 +6,7 @@ mod score;
 mod storage;
 
 use kit::Ended;
-use zmachine::{Machine, Request, Stream};
+use zmachine::{Machine, Request, SaveError, Stream};
 
 pub use score::shown_score;
 pub use storage::{File, Storage, StoredFile};
@@ -29,6 +29,8 @@ pub struct Playthrough {
     pub ranked: bool,
     /// How many slices in a row the story has worked without waiting for anything.
     busy_slices: u32,
+    /// Whether it has yet to come to a prompt since a save was restored.
+    just_restored: bool,
 }
 
 impl Playthrough {
@@ -42,7 +44,21 @@ impl Playthrough {
             machine,
             ranked,
             busy_slices: 0,
+            just_restored: false,
         }
+    }
+
+    /// Goes on from a saved game. After an error nothing has changed.
+    pub fn restore(&mut self, kept: &StoredFile) -> Result<(), SaveError> {
+        self.machine.restore(&kept.bytes)?;
+        self.ranked &= kept.ranked;
+        self.just_restored = true;
+        Ok(())
+    }
+
+    fn stored_file(&self, bytes: Vec<u8>) -> StoredFile {
+        let ranked = self.ranked && !self.machine.is_seeded();
+        StoredFile { bytes, ranked }
     }
 
     /// Whether the story is in the middle of work that, for all anyone knows, has no end.
@@ -73,6 +89,7 @@ pub async fn play<F: Frontend, S: Storage>(
         frontend,
         storage,
         recording: false,
+        at_line: false,
         files: 0,
     };
     loop {
@@ -87,6 +104,8 @@ struct Interpreter<'a, F, S> {
     frontend: &'a mut F,
     storage: &'a mut S,
     recording: bool,
+    /// Whether the story is waiting for a line.
+    at_line: bool,
     /// Requests for files and streams since the last prompt.
     files: usize,
 }
@@ -94,6 +113,7 @@ struct Interpreter<'a, F, S> {
 impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
     async fn step(&mut self) -> Result<Option<StoryEnd>, Ended> {
         let request = self.run_slice();
+        self.at_line = matches!(request, Request::Line(_));
         self.copy_transcript().await?;
         if let Some(habit) = self.runaway(&request) {
             let reason = format!("the story seems to be {habit} for ever: it never asks for input");
@@ -170,9 +190,13 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
     }
 
     async fn input(&mut self, mut prompt: Prompt) -> Result<Option<StoryEnd>, Ended> {
-        self.frontend
-            .model()
-            .begin_input(if prompt.resumed { "" } else { prompt.text() });
+        let model = self.frontend.model();
+        // A save from the menu comes back after the story has printed its prompt.
+        if std::mem::take(&mut self.game.just_restored) && self.at_line && model.printed() == 0 {
+            model.aside("[Restored.]");
+            model.echo(">");
+        }
+        model.begin_input(if prompt.resumed { "" } else { prompt.text() });
         self.storage
             .at_prompt(self.game, self.frontend, &prompt)
             .await?;
@@ -183,6 +207,13 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
             match self.frontend.read(&mut prompt).await? {
                 Answer::Hot(key) => match self.hot_key(key).await? {
                     hot_keys::After::SameRead => prompt.resumed = true,
+                    hot_keys::After::Saved => {
+                        prompt.resumed = true;
+                        // The place must not fall behind the save.
+                        self.storage
+                            .at_prompt(self.game, self.frontend, &prompt)
+                            .await?;
+                    }
                     after => return Ok(after.outcome()),
                 },
                 answer => break answer,
@@ -222,10 +253,7 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
     }
 
     async fn store(&mut self, file: File, bytes: Vec<u8>) -> Result<(), Ended> {
-        let kept = StoredFile {
-            bytes,
-            ranked: self.game.ranked && !self.game.machine.is_seeded(),
-        };
+        let kept = self.game.stored_file(bytes);
         match self.storage.store(self.frontend, &file, kept).await? {
             true => self.game.machine.saved(),
             false => self.game.machine.cancel(),
@@ -244,17 +272,23 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
                 machine.restore_data(&kept.bytes);
                 self.game.ranked &= kept.ranked;
             }
-            (Some(kept), File::Game) => match machine.restore(&kept.bytes) {
-                Ok(()) => self.game.ranked &= kept.ranked,
-                Err(error) => {
-                    machine.cancel();
-                    self.frontend
-                        .tell(&format!("Not restored: {error}."))
-                        .await?;
+            (Some(kept), File::Game) => {
+                if !self.restore_game(&kept).await? {
+                    self.game.machine.cancel();
                 }
-            },
+            }
         }
         Ok(())
+    }
+
+    /// Says whether it worked, and tells the player if not.
+    async fn restore_game(&mut self, kept: &StoredFile) -> Result<bool, Ended> {
+        let Err(error) = self.game.restore(kept) else {
+            self.frontend.model().restart_count();
+            return Ok(true);
+        };
+        let message = format!("Not restored: {error}.");
+        self.frontend.tell(&message).await.map(|()| false)
     }
 
     async fn switch(&mut self, stream: Stream, on: bool) -> Result<(), Ended> {

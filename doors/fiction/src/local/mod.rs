@@ -16,7 +16,7 @@ use zmachine::{Machine, Pictures, Story};
 use crate::frontend::dumb::{self, Console, Pipe};
 use crate::frontend::full::{self, Palette};
 use crate::frontend::{Dumb, Frontend, Full};
-use crate::game::{self, Playthrough, StoryEnd};
+use crate::game::{self, Playthrough, StoredFile, StoryEnd};
 use crate::library::{Library, Opened};
 use crate::model::Model;
 use args::Args;
@@ -53,12 +53,13 @@ impl Local {
         greeting.insert(0, loading);
         greeting.retain(|_| !args.quiet);
         let options = args.machine(RandomState::new().hash_one(()), opened.pictures);
-        let mut machine = Machine::new(opened.story, options);
+        let mut game = Playthrough::new(Machine::new(opened.story, options));
         if let Some(path) = &args.load {
-            files::parse(path, |bytes| machine.restore(&bytes))?;
+            let ranked = false;
+            files::parse(path, |bytes| game.restore(&StoredFile { bytes, ranked }))?;
         }
         Ok(Self {
-            game: Playthrough::new(machine),
+            game,
             storage: FileStorage::new(&title, args.transcript_width),
             greeting: greeting.into_iter().map(|line| line + "\n").collect(),
             settings,
@@ -121,6 +122,7 @@ impl LocalGame for Local {
                 title: self.title.clone(),
                 palette: Palette::ALL[0],
                 more: !self.args.no_more,
+                margins: false,
             };
             let mut frontend = Full::new(term, self.model(), settings, self.args.bounds());
             self.run(&mut frontend).await?

@@ -25,6 +25,19 @@ impl Pen {
         self.style().contains(Style::REVERSE)
     }
 
+    pub fn is_fixed_pitch(self) -> bool {
+        self.style().contains(Style::FIXED)
+    }
+
+    pub fn to_bits(self) -> u16 {
+        u16::from_be_bytes([self.flags, self.colours])
+    }
+
+    pub fn from_bits(bits: u16) -> Self {
+        let [flags, colours] = bits.to_be_bytes();
+        Self { flags, colours }
+    }
+
     /// Whether blanks leave a picture showing.
     pub fn is_transparent(self) -> bool {
         self.flags & TRANSPARENT != 0
@@ -115,6 +128,11 @@ impl Cell {
 
     pub fn is_space(self) -> bool {
         self.0 == u16::from(b' ')
+    }
+
+    /// Whether it differs from bare paper.
+    pub fn shows(self) -> bool {
+        !self.is_space() || self.pen().is_reverse()
     }
 
     /// Whether it has changed since the dumb frontend last printed its row.

@@ -35,13 +35,13 @@ impl Model {
 
     /// The cells that are free for typing, on the cursor's row.
     pub fn room(&self) -> usize {
-        self.window().room().min(self.size().width - self.caret().0)
+        self.text_room().min(self.size().width - self.caret().0)
     }
 
     /// Goes to a new line if fewer than `cells` are free on this one.
     pub fn make_room(&mut self, cells: usize) {
         let window = self.window();
-        if window.room() < cells && window.has(SCROLLS) && !window.at_margin() {
+        if self.text_room() < cells && window.has(SCROLLS) && !window.at_margin() {
             self.new_line(LineEnd::Space);
         }
     }
@@ -68,7 +68,7 @@ impl Model {
                 self.new_line(LineEnd::Break);
                 continue;
             }
-            if self.window().room() == 0 && self.window().has(WRAPS) {
+            if self.text_room() == 0 && self.window().has(WRAPS) {
                 self.new_line(LineEnd::Glued);
             }
             self.place(Cell::new(ch, pen));
@@ -84,6 +84,10 @@ impl Model {
     }
 
     fn erase_before_cursor(&mut self, count: usize) {
+        self.drawn = None;
+        if let Some(scrollback) = self.running_text() {
+            scrollback.take_back(count);
+        }
         self.window_mut().column -= count as u16;
         let (x, y) = self.window().cursor();
         self.grid

@@ -6,23 +6,29 @@
 mod cell;
 mod grid;
 mod input;
+mod margins;
 mod ops;
 mod picture;
 mod resize;
+mod scrollback;
 mod status;
 #[cfg(test)]
 mod tests;
 mod text;
 mod window;
+mod wrap;
 
-use kit::Size;
+use kit::{Rect, Size};
 use serde::{Deserialize, Serialize};
 use zmachine::{Flow, Known, Op, Printed, Screen, Story};
 
 pub use cell::{Cell, Pen};
 use grid::Grid;
+use resize::Drawn;
+pub use scrollback::PastText;
+use scrollback::Scrollback;
 use status::StatusLine;
-use window::{TRANSCRIBED, Window};
+use window::{SCROLLS, TRANSCRIBED, Window};
 
 /// The header has one byte for each.
 pub const LARGEST: Size = Size::new(255, 255);
@@ -79,6 +85,16 @@ pub struct Model {
     interrupts_late: bool,
     /// Whether the lower window has text that came since the last prompt.
     unread: bool,
+    /// Whether the story has asked for a fixed pitch through its header.
+    #[serde(default)]
+    fixed_pitch: bool,
+    #[serde(default)]
+    margin: u8,
+    #[serde(skip)]
+    scrollback: Option<Scrollback>,
+    /// The screen before it was resized, until something is drawn on the new one.
+    #[serde(skip)]
+    drawn: Option<Box<Drawn>>,
     #[serde(skip)]
     pub needs: FrontendNeeds,
     #[serde(skip)]
@@ -109,6 +125,10 @@ impl Model {
             line_counted: false,
             interrupts_late: story.known() == Some(Known::ZorkZero) && story.release() == 393,
             unread: false,
+            fixed_pitch: false,
+            margin: 0,
+            scrollback: None,
+            drawn: None,
             needs: FrontendNeeds::default(),
             hold: Hold::default(),
             bleeped: false,
@@ -121,6 +141,11 @@ impl Model {
 
     pub fn size(&self) -> Size {
         self.grid.size()
+    }
+
+    /// Whether the story places all its windows itself, as version 6 does.
+    pub fn has_own_layout(&self) -> bool {
+        self.version == 6
     }
 
     pub fn row(&self, y: usize) -> &[Cell] {
@@ -137,13 +162,31 @@ impl Model {
         self.cursor_hidden
     }
 
-    /// The first row of the window that holds the running text.
+    /// The first row of the lower window.
     pub fn text_top(&self) -> usize {
         self.windows[LOWER].y.into()
     }
 
+    /// The window of the running text. A story of version 6 may choose any that scrolls.
+    fn text_window(&self) -> usize {
+        match self.version == 6 && self.window().has(SCROLLS) {
+            true => self.current(),
+            false => LOWER,
+        }
+    }
+
+    /// Where the running text is.
+    pub fn text_area(&self) -> Rect {
+        self.grid.clip(self.windows[self.text_window()].area())
+    }
+
     pub fn printed(&self) -> usize {
         self.printed
+    }
+
+    /// Counts what is printed from here on.
+    pub fn restart_count(&mut self) {
+        self.printed = 0;
     }
 
     /// Notes that other callers have had their turn.

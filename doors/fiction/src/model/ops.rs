@@ -57,8 +57,10 @@ impl Model {
     }
 
     fn carry_out(&mut self, op: &Op) {
+        self.drawn.take_if(|_| *op != Op::Flush);
         match *op {
-            Op::Flush | Op::FixedPitch(_) => {}
+            Op::Flush => {}
+            Op::FixedPitch(on) => self.fixed_pitch = on,
             Op::Reset => self.reset(),
             Op::Status(ref status) => self.set_status(status),
             Op::Split(rows) => self.split(rows),
@@ -147,6 +149,7 @@ impl Model {
         }
         (self.status, self.cursor_hidden) = (None, false);
         (self.interrupt, self.line_counted) = (Interrupt::None, false);
+        (self.fixed_pitch, self.drawn) = (false, None);
         self.word.clear();
         self.erase_screen(true);
     }
@@ -192,6 +195,10 @@ impl Model {
         if !pen.is_transparent() {
             self.grid.fill(self.windows[index].area(), Cell::blank(pen));
         }
+        let erases_text = index == self.text_window();
+        if let Some(scrollback) = self.scrollback.as_mut().filter(|_| erases_text) {
+            scrollback.turn_page();
+        }
         self.home_after_erase(index);
     }
 
@@ -208,6 +215,9 @@ impl Model {
     fn erase_screen(&mut self, unsplit: bool) {
         self.grid.fill(self.grid.area(), Cell::blank(self.pen()));
         self.mark_read();
+        if let Some(scrollback) = &mut self.scrollback {
+            scrollback.turn_page();
+        }
         if unsplit {
             self.split(0);
             self.select(LOWER);
@@ -237,9 +247,14 @@ impl Model {
                 self.lay_out(row + 1);
             }
         }
+        let is_text = index == self.text_window();
         let window = &mut self.windows[index];
-        window.column = column.max(window.left_margin);
-        window.row = window.unfold(row).min(window.height.saturating_sub(1));
+        let row = window.unfold(row).min(window.height.saturating_sub(1));
+        let leaves_text = is_text && row != window.row && !window.at_margin();
+        (window.column, window.row) = (column.max(window.left_margin), row);
+        if let Some(scrollback) = self.scrollback.as_mut().filter(|_| leaves_text) {
+            scrollback.end_row(LineEnd::Break);
+        }
     }
 
     fn add_style(&mut self, style: Style) {

@@ -3,29 +3,76 @@
 use kit::Size;
 
 use super::grid::{Grid, LineEnd};
+use super::window::{SCROLLS, WRAPS, Window};
+use super::wrap::{trim_end, wrap};
 use super::{Cell, LOWER, Model, UPPER, usable};
 
-type Row = (Vec<Cell>, LineEnd);
+/// The screen at the size for which the story drew it. A window that shrinks and grows again,
+/// as a phone's does for its keyboard, gets all of it back.
+#[derive(Clone, Debug)]
+pub struct Drawn {
+    grid: Grid,
+    windows: [Window; 8],
+    margin: u8,
+}
+
+impl Drawn {
+    /// Whether a window of version 6 holds only text that has scrolled up, and so no layout.
+    fn is_plain_text(&self, index: usize) -> bool {
+        let window = self.windows[index];
+        let area = self.grid.clip(window.area());
+        let mut cells =
+            (area.y..area.bottom()).flat_map(|y| &self.grid.row(y)[area.x..area.right()]);
+        window.has(SCROLLS)
+            && window.has(WRAPS)
+            && window.on_last_row()
+            && !cells.any(|cell| cell.pen().is_picture())
+    }
+}
 
 impl Model {
-    pub fn resize(&mut self, size: Size) {
+    /// Prose is to leave `margin` columns free on each side.
+    pub fn resize(&mut self, size: Size, margin: u8) {
         let size = usable(size);
-        if size == self.size() {
+        if (size, margin) == (self.size(), self.margin) {
             return;
         }
-        let fresh = Grid::new(size, self.windows[LOWER].pen);
-        let old = std::mem::replace(&mut self.grid, fresh);
-        if self.version == 6 {
-            self.crop(&old);
-        } else {
-            self.reflow(&old);
+        if let Some(drawn) = self.drawn.take() {
+            let unread = self.windows.map(|window| window.lines);
+            (self.grid, self.windows, self.margin) = (drawn.grid, drawn.windows, drawn.margin);
+            for (window, lines) in self.windows.iter_mut().zip(unread) {
+                window.lines = lines;
+            }
+            return self.resize(size, margin);
         }
+        let lines = match &self.scrollback {
+            Some(scrollback) => scrollback.page(),
+            None => self.lines_on_screen(),
+        };
+        let fresh = Grid::new(size, self.windows[LOWER].pen);
+        let old = Drawn {
+            grid: std::mem::replace(&mut self.grid, fresh),
+            windows: self.windows,
+            margin: std::mem::replace(&mut self.margin, margin),
+        };
+        if self.version == 6 {
+            let is_plain_text = self.scrollback.is_some() && old.is_plain_text(self.text_window());
+            self.crop(&old.grid);
+            if is_plain_text {
+                self.refill(self.text_window(), &lines);
+            }
+        } else {
+            self.reflow(&old.grid, &lines);
+        }
+        // A stream of lines shows nothing twice, so has no use for it.
+        self.drawn = self.scrollback.is_some().then(|| Box::new(old));
     }
 
     /// Version 6 lays out its own screen. Windows keep their distance from the far edges.
     fn crop(&mut self, old: &Grid) {
         let (from, to) = (old.size(), self.size());
-        let text = self.windows[LOWER];
+        let index = self.text_window();
+        let text = self.windows[index];
         let stretch = |start: u16, length: u16, from: usize, to: usize| {
             let mut end = usize::from(start) + usize::from(length);
             if 2 * end > from {
@@ -44,17 +91,15 @@ impl Model {
         }
         // The prompt has to stay in sight, so text above it gives way.
         let (_, row_before) = text.cursor();
-        let lost = row_before.saturating_sub(self.windows[LOWER].cursor().1);
+        let lost = row_before.saturating_sub(self.windows[index].cursor().1);
         for y in 0..to.height {
-            let source = if y >= self.text_top() { y + lost } else { y };
+            let source = if y >= self.text_area().y { y + lost } else { y };
             self.copy_row(y, old.row(source));
         }
     }
 
-    fn reflow(&mut self, old: &Grid) {
+    fn reflow(&mut self, old: &Grid, lines: &[Vec<Cell>]) {
         let (text, width) = (self.windows[LOWER], self.size().width);
-        let lines = paragraphs(old, text.y.into(), text.cursor());
-        let rows: Vec<Row> = lines.iter().flat_map(|line| wrap(line, width)).collect();
         for index in [LOWER, UPPER] {
             self.windows[index].width = width as u16;
         }
@@ -69,16 +114,48 @@ impl Model {
         }
         self.draw_status();
 
-        let height = usize::from(self.windows[LOWER].height);
-        let rows = &rows[rows.len().saturating_sub(height)..];
+        self.refill(LOWER, lines);
+
+        // What the upper window left behind, such as a quote on a title page, stays if it can.
+        let cursor = self.windows[LOWER].cursor().1;
+        let is_blank = lines.iter().all(Vec::is_empty);
+        let below = text.cursor().1.max(cursor) + 1;
+        for y in if is_blank { top } else { below }..old.size().height {
+            self.copy_row(y, trim_end(old.row(y)));
+        }
+    }
+
+    /// Fills a window with as many of the last of `lines` as it holds, and puts its cursor after.
+    fn refill(&mut self, index: usize, lines: &[Vec<Cell>]) {
+        let window = self.windows[index];
+        let area = self.grid.clip(window.area());
+        let (left, right) = (window.left_margin.into(), window.right_margin.into());
+        let field = area.split_left(left).1.split_right(right).0;
+        if field.width == 0 {
+            return;
+        }
+        let mut rows = Vec::new();
+        for line in lines {
+            let wrapped = wrap(line, self.measure().min(field.width), field.width).into_iter();
+            rows.extend(wrapped.map(|(row, line_end)| (&line[row], line_end)));
+        }
+        // A word that is held back for MORE needs the empty row that was made for it.
+        if !self.word.is_empty()
+            && let Some(([_, ..], line_end)) = rows.last_mut()
+        {
+            *line_end = LineEnd::Space;
+            rows.push((&[], LineEnd::Break));
+        }
+        let rows = &rows[rows.len().saturating_sub(area.height)..];
         // Up to version 4, text starts at the bottom of the window.
-        let spare = height - rows.len();
+        let spare = area.height - rows.len();
         let first = if self.version <= 4 { spare } else { 0 };
+        self.grid.fill(area, Cell::blank(window.pen));
         for (row, (cells, line_end)) in (first..).zip(rows) {
-            self.copy_row(top + row, cells);
-            self.grid.set_line_end(top + row, *line_end);
-            let lower = &mut self.windows[LOWER];
-            (lower.column, lower.row) = (cells.len() as u16, row as u16);
+            self.grid.row_mut(area.y + row)[field.x..][..cells.len()].copy_from_slice(cells);
+            self.grid.set_line_end(area.y + row, *line_end);
+            let window = &mut self.windows[index];
+            (window.column, window.row) = ((left + cells.len()) as u16, row as u16);
         }
     }
 
@@ -87,37 +164,22 @@ impl Model {
             *slot = *cell;
         }
     }
-}
 
-/// The lines that the story printed, from row `top` to the cursor.
-fn paragraphs(grid: &Grid, top: usize, (x, last): (usize, usize)) -> Vec<Vec<Cell>> {
-    let (mut lines, mut line) = (Vec::new(), Vec::new());
-    for y in top..last.min(grid.size().height) {
-        let row = grid.row(y);
-        let shows = |cell: &Cell| !cell.is_space() || cell.pen().is_reverse();
-        let end = row.iter().rposition(shows);
-        line.extend(&row[..end.map_or(0, |end| end + 1)]);
-        match grid.line_end(y) {
-            LineEnd::Break => lines.push(std::mem::take(&mut line)),
-            LineEnd::Space => line.extend(end.map(|end| Cell::new(' ', row[end].pen()))),
-            LineEnd::Glued => {}
+    /// The lines that the story printed, from the top of the running text to its cursor.
+    pub(super) fn lines_on_screen(&self) -> Vec<Vec<Cell>> {
+        let (x, last) = self.windows[self.text_window()].cursor();
+        let (mut lines, mut line) = (Vec::new(), Vec::new());
+        for y in self.text_area().y..last.min(self.size().height) {
+            let row = trim_end(self.row(y));
+            line.extend(row);
+            match self.grid.line_end(y) {
+                LineEnd::Break => lines.push(std::mem::take(&mut line)),
+                LineEnd::Space => line.extend(row.last().map(|end| Cell::new(' ', end.pen()))),
+                LineEnd::Glued => {}
+            }
         }
+        line.extend(self.row(last).iter().take(x));
+        lines.push(line);
+        lines
     }
-    line.extend(grid.row(last).iter().take(x));
-    lines.push(line);
-    lines
-}
-
-fn wrap(mut line: &[Cell], width: usize) -> Vec<Row> {
-    let mut rows = Vec::new();
-    while line.len() > width {
-        let (end, next, line_end) = match line[..=width].iter().rposition(|cell| cell.is_space()) {
-            Some(space) if space > 0 => (space, space + 1, LineEnd::Space),
-            _ => (width, width, LineEnd::Glued),
-        };
-        rows.push((line[..end].to_vec(), line_end));
-        line = &line[next..];
-    }
-    rows.push((line.to_vec(), LineEnd::Break));
-    rows
 }

@@ -105,11 +105,14 @@ fn happen(model: &mut Model, event: &Event) {
             model.make_room(6);
             model.echo(&format!("{text}\n"));
         }
-        Event::Resize(size) => model.resize(*size),
+        Event::Resize(size) => model.resize(*size, (size.height % 3) as u8),
         Event::Store => {
             let needs = model.needs;
             *model = serde_json::from_slice(&serde_json::to_vec(model).unwrap()).unwrap();
             model.needs = needs;
+            if !needs.streams {
+                model.keep_scrollback();
+            }
         }
     }
 }
@@ -140,10 +143,12 @@ proptest! {
         let story = zmachine::assembler::story(version, ".routine main\nrtrue");
         let mut model = Model::new(&story, Size { width: 16, height: 6 });
         model.needs = FrontendNeeds { pages: true, streams, graphics_font: true };
+        happen(&mut model, &Event::Store);
         for event in &events {
             happen(&mut model, event);
             let ((x, y), size) = (model.caret(), model.size());
             prop_assert!(x + model.room() <= size.width && y < size.height);
+            prop_assert!(model.past_text().rows.iter().all(|row| row.len() <= size.width));
         }
     }
 }

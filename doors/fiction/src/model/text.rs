@@ -5,7 +5,7 @@
 
 use kit::Rect;
 use serde::{Deserialize, Serialize};
-use zmachine::{Flow, Printed};
+use zmachine::{Flow, Printed, Style};
 
 use super::grid::LineEnd;
 use super::window::{BUFFERED, SCROLLS, WRAPS};
@@ -81,7 +81,12 @@ impl Model {
         }
         let window = self.window();
         let by_words = window.has(WRAPS) && window.has(BUFFERED);
-        let overflows = window.has(WRAPS) && self.word.len() >= window.room();
+        // A word that is longer than a row of prose may go into the margin.
+        let room = match window.at_margin() {
+            true => window.room(),
+            false => self.text_room(),
+        };
+        let overflows = window.has(WRAPS) && self.word.len() >= room;
         if overflows && !(by_words && ch == ' ') && !(window.at_margin() && self.word.is_empty()) {
             return self.wrap();
         }
@@ -135,6 +140,10 @@ impl Model {
     pub(super) fn new_line(&mut self, line_end: LineEnd) {
         let (scrolls, paper) = (self.scrolls_at_line_end(), self.pen());
         self.grid.set_line_end(self.window().cursor().1, line_end);
+        self.drawn = None;
+        if let Some(scrollback) = self.running_text() {
+            scrollback.end_row(line_end);
+        }
         if scrolls {
             self.grid.scroll(self.window().area(), 1, paper);
         }
@@ -170,7 +179,12 @@ impl Model {
         let font = self.windows[self.pen_owner(self.current())].font;
         let index = (ch as usize).wrapping_sub(' ' as usize);
         let drawn = (font == GRAPHICS_FONT).then(|| GRAPHICS.chars().nth(index));
-        Cell::new(drawn.flatten().unwrap_or(ch), self.pen())
+        let mut pen = self.pen();
+        // Wrapping it again has to know that it may use the margins.
+        if self.margin > 0 && self.is_fixed_pitch() {
+            pen = pen.styled(Style(pen.style().0 | Style::FIXED.0));
+        }
+        Cell::new(drawn.flatten().unwrap_or(ch), pen)
     }
 
     /// Puts the word that was held back on the grid.
@@ -185,6 +199,10 @@ impl Model {
 
     /// Writes one cell at the cursor, if there is room for it.
     pub(super) fn place(&mut self, cell: Cell) {
+        self.drawn = None;
+        if let Some(scrollback) = self.running_text() {
+            scrollback.push(cell);
+        }
         if self.window().room() == 0 {
             return;
         }

@@ -1,12 +1,8 @@
 //! The full-screen frontend: editing, timers, MORE, styles and colours.
 
-use std::io;
-use std::task::{Context, Poll};
 use std::time::Duration;
 
-use kit::testing::link::{Incoming, Link};
 use kit::{Charset, Color, Display, Look, Size, Style};
-use tokio::sync::mpsc;
 
 use crate::stories::{KEYS, counting, echoing, supplying, timed};
 use crate::support::{Board, EXIT};
@@ -27,6 +23,13 @@ async fn a_line_is_edited_in_place() {
         call.rows(0..3),
         [">take lamp café", "Said <take lamp café> 13", ">"]
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_word_is_rubbed_out_by_a_key_that_browsers_pass_on() {
+    let mut call = Board::with_tale(5, &echoing("")).play().await;
+    call.keys("take lamp\x12jar").await;
+    assert_eq!(call.cursor_row(), ">take jar");
 }
 
 #[tokio::test(start_paused = true)]
@@ -165,59 +168,14 @@ async fn the_menu_leaves_the_line_as_it_was() {
     call.sees("Saved games");
 }
 
-/// A line on which the test can say that the window has changed.
-struct Resizable(
-    mpsc::UnboundedReceiver<(Incoming, &'static str)>,
-    mpsc::UnboundedSender<Vec<u8>>,
-);
-
-impl Link for Resizable {
-    fn poll_receive(&mut self, cx: &mut Context<'_>, data: &mut Vec<u8>) -> Poll<Incoming> {
-        self.0.poll_recv(cx).map(|next| {
-            let (incoming, keys) = next.unwrap_or((Incoming::Closed, ""));
-            data.extend(keys.bytes());
-            incoming
-        })
-    }
-
-    fn send(&mut self, bytes: &[u8]) {
-        self.1.send(bytes.to_vec()).ok();
-    }
-
-    fn backlog(&self) -> usize {
-        0
-    }
-
-    fn poll_flush(&mut self, _cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
-    }
-}
-
 #[tokio::test(start_paused = true)]
 async fn a_resize_wraps_the_text_again_and_tells_the_story() {
     let opening = "print \"one two three four five six^\"\ncall_1n input\nloadb 0 $21 -> a\nprint_num a\nnew_line";
-    let Board { door, host, .. } = Board::with_tale(5, &echoing(opening));
-    let ((events, inbox), (outbox, mut output)) =
-        (mpsc::unbounded_channel(), mpsc::unbounded_channel());
-    let mut term = kit::testing::Session::new(Box::new(Resizable(inbox, outbox)));
-    term.set_look(Look::ANSI);
-    tokio::spawn(async move { door.play(&mut term, &*host).await });
-    let resize = Incoming::Resize(Size {
-        width: 20,
-        height: 10,
-    });
-    for event in [
-        (Incoming::Data, "2hal"),
-        (resize, ""),
-        (Incoming::Data, "f\r"),
-    ] {
-        events.send(event).unwrap();
-        tokio::time::sleep(Duration::from_secs(1)).await;
-    }
-    let mut screen = kit::testing::Emulator::new(Charset::Cp437, Size::STANDARD);
-    while let Ok(bytes) = output.try_recv() {
-        screen.feed(&bytes);
-    }
+    let mut call = Board::with_tale(5, &echoing(opening)).play().await;
+    call.keys("hal").await;
+    call.resize(20, 10).await;
+    call.keys("f\r").await;
+    let screen = &call.caller;
     let expected = "one two three four\nfive six\n>half\nSaid <half> 13\n20\n>\n";
     assert!(screen.text().starts_with(expected), "{}", screen.text());
 }

@@ -10,6 +10,8 @@ use kit::{Door, Ended, Launch, Look, PlayerKind, Setup, Size};
 use tokio::task::JoinHandle;
 use zmachine::assembler::assemble;
 
+pub const PAGE_UP: &str = "\x1b[5~";
+pub const PAGE_DOWN: &str = "\x1b[6~";
 pub const EXIT: &str = "\x18";
 /// Long enough for a lone Esc to be taken as a key.
 const MOMENT: Duration = Duration::from_millis(150);
@@ -27,19 +29,28 @@ impl Board {
         let mut setup = Setup::new(folder.clone());
         setup.values = settings.to_vec();
         let door = (BUILT_IN.load)(&mut setup);
-        Self {
-            folder,
-            host: MemoryHost::new(&DOOR, PlayerKind::Caller),
-            door,
-        }
+        let host = MemoryHost::new(&DOOR, PlayerKind::Caller);
+        let board = Self { folder, host, door };
+        board.set_options("{}");
+        board
+    }
+
+    /// The same with the options of a new player, who has margins.
+    pub fn with_usual_options(self) -> Self {
+        self.host.state().values.remove("options");
+        self
     }
 
     pub fn with_tale(version: u8, source: &str) -> Self {
         Self::new(&[("tale.dat", &assemble(version, source))], &[])
     }
 
-    /// Stores the player's options, as JSON.
+    /// Stores the player's options, as JSON. Margins are off unless it says otherwise, so that
+    /// a column of the story is that column of the terminal.
     pub fn set_options(&self, json: &str) {
+        let mut options: serde_json::Value = serde_json::from_str(json).unwrap();
+        options["margins"] = (options["margins"] == true).into();
+        let json = options.to_string();
         self.host
             .state()
             .values
@@ -67,8 +78,7 @@ impl Board {
 
     /// A caller at the title page.
     pub async fn call(&self, look: Look, size: Size) -> Call {
-        let (caller, mut term) = TestCaller::connect(look);
-        term.set_size(size);
+        let (caller, mut term) = TestCaller::with_window(look, size);
         let (door, host) = (self.door.clone(), self.host.clone());
         let visit = tokio::spawn(async move { door.play(&mut term, &*host).await });
         let mut call = Call { caller, visit };
@@ -119,6 +129,16 @@ impl Call {
     /// Types, and lets the door come to rest.
     pub async fn keys(&mut self, keys: &str) {
         self.caller.send(text::cp437::encode(keys)).await;
+        self.caller.wait(MOMENT).await;
+    }
+
+    pub async fn resize(&mut self, width: usize, height: usize) {
+        self.caller.resize(Size::new(width, height)).await;
+        self.caller.wait(MOMENT).await;
+    }
+
+    pub async fn tap(&mut self, text: &str) {
+        self.caller.click(text).await;
         self.caller.wait(MOMENT).await;
     }
 

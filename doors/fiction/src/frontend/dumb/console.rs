@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufWriter, Read, Write};
 
-use kit::{Charset, Ended, Key, Size, Terminal};
+use kit::{Charset, Ended, Key, Line, Size, Style, Terminal};
 
 /// Line numbers and line types take four columns, and the last is left empty so that no
 /// terminal wraps by itself.
@@ -21,6 +21,11 @@ pub trait Console {
 
     /// The only control characters in `text` are new lines, backspaces and bells.
     fn write(&mut self, text: &str);
+
+    /// The interpreter's own `text`, in lines that fit. A stream has no edge.
+    fn wrapped(&self, text: &str) -> String {
+        text.to_owned()
+    }
 
     async fn flush(&mut self) -> Result<(), Ended>;
 
@@ -54,6 +59,18 @@ impl Console for &mut Terminal {
                 Some('\x07') => self.beep(),
                 _ => {}
             }
+        }
+    }
+
+    fn wrapped(&self, text: &str) -> String {
+        let width = Terminal::size(self).width.saturating_sub(1);
+        let wrap = |line: &str| Line::new(Style::NORMAL, line).wrap(width);
+        let rows = text.split('\n').flat_map(wrap).map(|row| row.text());
+        let wrapped = Vec::from_iter(rows).join("\n");
+        // A prompt keeps the space after it.
+        match text.ends_with(' ') && !wrapped.ends_with(' ') {
+            true => wrapped + " ",
+            false => wrapped,
         }
     }
 

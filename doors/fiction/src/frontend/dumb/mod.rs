@@ -89,11 +89,16 @@ impl<C: Console> Dumb<C> {
     fn print_own_text(&mut self, text: &str) {
         self.show(FollowedBy::Text);
         self.continuing = false;
-        self.console.write(text);
+        self.write_wrapped(text);
     }
 
     fn say(&mut self, text: &str) {
-        self.console.write(&format!("{}\n", text.trim_end()));
+        self.write_wrapped(&format!("{}\n", text.trim_end()));
+    }
+
+    fn write_wrapped(&mut self, text: &str) {
+        let text = self.console.wrapped(text);
+        self.console.write(&text);
     }
 
     /// Prompts until a line comes that is not one of the commands that the frontend answers itself.
@@ -129,8 +134,9 @@ impl<C: Console> Dumb<C> {
 
     /// Reads a line that is not for the story, so has no clock.
     async fn own_input(&mut self, prompt: &str) -> Result<Vec<Answer>, Ended> {
+        let prompt = self.console.wrapped(prompt);
         loop {
-            if let Input::Keys(keys) = self.input(|_| prompt.to_owned()).await? {
+            if let Input::Keys(keys) = self.input(|_| prompt.clone()).await? {
                 return Ok(keys);
             }
         }
@@ -209,7 +215,7 @@ impl<C: Console> Frontend for Dumb<C> {
     }
 
     fn fit(&mut self) -> Capabilities {
-        self.model.resize(self.bounds.or(self.console.size()));
+        self.model.resize(self.bounds.or(self.console.size()), 0);
         let size = self.model.size();
         let pages = self.settings.more && size.height < crate::model::LARGEST.height;
         self.model.needs = FrontendNeeds {
@@ -305,7 +311,8 @@ impl<C: Console> Frontend for Dumb<C> {
 
     async fn list_hot_keys(&mut self, keys: &[HotKey]) -> Result<Option<HotKey>, Ended> {
         self.print_own_text("Hot keys:\n");
-        for (letter, purpose) in keys.iter().map(|key| key.describe()) {
+        let typed = keys.iter().filter(|key| HotKey::TYPED.contains(key));
+        for (letter, purpose) in typed.map(|key| key.describe()) {
             self.say(&format!("  \\{letter}  {purpose}"));
         }
         Ok(None)

@@ -52,7 +52,8 @@ impl Editor {
             }
             Key::Ctrl('k') => chars.truncate(at),
             Key::Ctrl('u') => (chars, at) = (Vec::new(), 0),
-            Key::Ctrl('w') => {
+            // Browsers keep Ctrl-W for themselves.
+            Key::Ctrl('r' | 'w') => {
                 let start = word_start(&chars[..at]);
                 chars.drain(start..at);
                 at = start;

@@ -1,21 +1,26 @@
 //! The full-screen frontend: the whole model on the caller's screen, with real timed input.
 
 mod editor;
+mod foot;
+mod look_back;
+mod menu;
 mod palette;
+mod panel;
 mod view;
 
 use std::time::Duration;
 
-use kit::{Ended, Event, Key, Line, Size, Style, Terminal};
+use kit::{Ended, Event, Key, Size, Terminal};
 use tokio::time::Instant;
 use zmachine::Capabilities;
 
 pub use palette::Palette;
 
 use super::{Answer, Bounds, Frontend, HotKey, Prompt, basic_capabilities};
-use crate::THEME;
 use crate::model::{FrontendNeeds, Model};
 use editor::Editor;
+use look_back::Paging;
+use panel::Panel;
 use view::{Overlay, Typing};
 
 /// A long computation shows its progress this often. A short one is never seen half drawn.
@@ -23,14 +28,17 @@ const REDRAW: Duration = Duration::from_millis(100);
 /// A prompt that leaves fewer cells than this has its input on the next line.
 const LEAST_FIELD: usize = 6;
 const LONGEST_ANSWER: usize = 250;
+/// With margins, a story's screen is no wider than this: longer lines are hard to read.
+const WIDEST: usize = 90;
 
 /// The player's choices for this frontend.
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// For the bar under the story.
+    /// For the line under the story.
     pub title: String,
     pub palette: Palette,
     pub more: bool,
+    pub margins: bool,
 }
 
 pub struct Full<'a> {
@@ -39,6 +47,8 @@ pub struct Full<'a> {
     settings: Settings,
     bounds: Bounds,
     editor: Editor,
+    /// The key that ended a look at the scrollback, which has yet to be acted on.
+    held_key: Option<Key>,
     /// When the story's timer last fell due.
     tick: Instant,
     drawn: Instant,
@@ -47,7 +57,7 @@ pub struct Full<'a> {
 impl<'a> Full<'a> {
     pub fn new(
         term: &'a mut Terminal,
-        model: Model,
+        mut model: Model,
         mut settings: Settings,
         bounds: Bounds,
     ) -> Self {
@@ -55,6 +65,7 @@ impl<'a> Full<'a> {
             settings.palette = Palette::MONO;
         }
         term.whole_screen().clear();
+        model.keep_scrollback();
         let now = Instant::now();
         Self {
             term,
@@ -62,6 +73,7 @@ impl<'a> Full<'a> {
             settings,
             bounds,
             editor: Editor::default(),
+            held_key: None,
             tick: now,
             drawn: now,
         }
@@ -69,12 +81,32 @@ impl<'a> Full<'a> {
 
     fn draw(&mut self, overlay: &Overlay) {
         self.fit();
+        if matches!(overlay, Overlay::Line(_)) {
+            self.model.make_room(LEAST_FIELD);
+        }
         if std::mem::take(&mut self.model.bleeped) {
             self.term.beep();
         }
+        // A phone's keyboard must not come and go with the cursor, at every MORE.
+        self.term.set_typing(kit::Typing::Text);
         let screen = self.term.whole_screen();
-        view::story(screen, &self.model, &self.settings.palette, overlay);
-        view::bar(screen, &self.settings.title, overlay);
+        view::page(screen, &self.model, &self.settings, overlay);
+    }
+
+    /// The size of the story's screen in the window as it is now, and the margin of its prose.
+    fn layout(&self) -> (Size, u8) {
+        let window = self.term.size();
+        let room = Size::new(window.width, window.height.saturating_sub(1));
+        let size = self.bounds.or(room).within(room);
+        if !self.settings.margins || self.bounds.width.is_some() || self.model.has_own_layout() {
+            return (size, 0);
+        }
+        let margin = match size.width {
+            ..40 => 0,
+            40..84 => 1,
+            _ => 2,
+        };
+        (Size::new(size.width.min(WIDEST), size.height), margin)
     }
 
     fn overlay<'p>(&self, prompt: &'p Prompt) -> Overlay<'p> {
@@ -92,6 +124,9 @@ impl<'a> Full<'a> {
         overlay: &Overlay<'_>,
         deadline: Option<Instant>,
     ) -> Result<Option<Key>, Ended> {
+        if let Some(key) = self.held_key.take() {
+            return Ok(Some(key));
+        }
         loop {
             self.draw(overlay);
             let event = self.term.next(deadline).await?;
@@ -108,18 +143,14 @@ impl<'a> Full<'a> {
         loop {
             match self.wait(overlay, None).await? {
                 Some(Key::Ctrl('z')) => self.term.suspend().await?,
+                // A swipe or the mouse wheel sends these, and must not answer a question.
+                Some(Key::PageUp | Key::PageDown) if matches!(overlay, Overlay::Panel(_)) => {}
+                Some(Key::PageDown) if matches!(overlay, Overlay::End) => {}
+                Some(Key::PageUp) => drop(self.look_back(Paging::PageKeysOnly).await?),
                 Some(key) => return Ok(key),
                 None => {}
             }
         }
-    }
-
-    /// Shows `text` and `keys` in a panel until a key comes.
-    async fn panel(&mut self, text: &str, keys: &str) -> Result<Key, Ended> {
-        let mut lines = view::paragraph(text, self.term.size().width, Style::BOLD);
-        lines.push(Line::default());
-        lines.push(Line::marked(keys, Style::NORMAL, THEME.key));
-        self.key(&Overlay::Panel(&lines, None)).await
     }
 
     /// When a timed read falls due. A timer keeps its rate, but always leaves time for a key.
@@ -175,9 +206,8 @@ impl Frontend for Full<'_> {
     }
 
     fn fit(&mut self) -> Capabilities {
-        let (look, size) = (self.term.look(), self.term.size());
-        let room = Size::new(size.width, size.height.saturating_sub(1));
-        self.model.resize(self.bounds.or(room).within(room));
+        let (look, (size, margin)) = (self.term.look(), self.layout());
+        self.model.resize(size, margin);
         let graphics_font = look.has_blocks();
         self.model.needs = FrontendNeeds {
             pages: self.settings.more,
@@ -225,9 +255,6 @@ impl Frontend for Full<'_> {
         if !prompt.resumed {
             self.editor.begin();
         }
-        if prompt.line.is_some() {
-            self.model.make_room(LEAST_FIELD);
-        }
         let mut deadline = self.deadline(prompt);
         loop {
             match self.wait(&self.overlay(prompt), deadline).await? {
@@ -241,6 +268,11 @@ impl Frontend for Full<'_> {
                     self.tell("Paused.").await?;
                     deadline = deadline.map(|deadline| deadline + stopped.elapsed());
                 }
+                Some(Key::PageUp) => {
+                    let stopped = Instant::now();
+                    self.look_back(Paging::PageKeysOnly).await?;
+                    deadline = deadline.map(|deadline| deadline + stopped.elapsed());
+                }
                 Some(key) => {
                     if let Some(answer) = self.press(key, prompt) {
                         return Ok(answer);
@@ -251,18 +283,19 @@ impl Frontend for Full<'_> {
     }
 
     async fn ask(&mut self, lines: &[String], question: &str) -> Result<Option<String>, Ended> {
-        let width = self.term.size().width;
-        let wrapped = |line: &String| view::paragraph(line, width, Style::NORMAL);
-        let mut lines: Vec<Line> = lines.iter().flat_map(wrapped).collect();
-        lines.extend((!lines.is_empty()).then(Line::default));
-        lines.extend(view::paragraph(question, width, Style::BOLD));
         let (mut editor, mut text) = (Editor::default(), String::new());
         loop {
             let typing = Typing {
                 text: &text,
                 cursor: editor.cursor(&text),
             };
-            match self.key(&Overlay::Panel(&lines, Some(typing))).await? {
+            let panel = Panel {
+                remarks: lines,
+                question,
+                field: Some(typing),
+                ..Panel::default()
+            };
+            match self.key(&Overlay::Panel(panel)).await? {
                 Key::Enter => return Ok(Some(text)),
                 key if key == Key::Esc || is_exit(key) => return Ok(None),
                 key => editor.press(key, &mut text, LONGEST_ANSWER),
@@ -271,44 +304,44 @@ impl Frontend for Full<'_> {
     }
 
     async fn yes_or_no(&mut self, question: &str, usual: bool) -> Result<bool, Ended> {
-        let keys = if usual { "[{Y}/{n}]" } else { "[{y}/{N}]" };
+        let mut panel = Panel {
+            question,
+            choices: &[('Y', "Yes"), ('N', "No")],
+            chosen: usize::from(!usual),
+            ..Panel::default()
+        };
         loop {
-            match self.panel(question, keys).await?.upper() {
+            match self.choose(&mut panel).await? {
                 Key::Char('Y') => return Ok(true),
                 Key::Char('N') => return Ok(false),
-                Key::Esc | Key::Enter => return Ok(usual),
+                Key::Esc => return Ok(usual),
                 _ => {}
             }
         }
     }
 
     async fn tell(&mut self, message: &str) -> Result<(), Ended> {
-        self.panel(message, "Press {Enter} to go on.").await?;
-        Ok(())
+        let panel = Panel {
+            question: message,
+            any_key: true,
+            ..Panel::default()
+        };
+        self.key(&Overlay::Panel(panel)).await.map(drop)
     }
 
     async fn list_hot_keys(&mut self, keys: &[HotKey]) -> Result<Option<HotKey>, Ended> {
-        let title = Line::new(Style::BOLD, &self.settings.title);
-        let mut lines = vec![title, Line::default()];
-        for key in keys.iter().filter(|&&key| key != HotKey::Help) {
-            let (letter, purpose) = key.describe();
-            lines.push(Line::new(THEME.key, format!("{letter}  ")).then(Style::NORMAL, purpose));
-        }
-        let key = self.key(&Overlay::Panel(&lines, None)).await?;
-        Ok(match key.upper() {
-            Key::Char(letter) => HotKey::from_letter(letter).filter(|key| keys.contains(key)),
-            key => is_exit(key).then_some(HotKey::Exit),
-        })
+        // Boxed, so that a caller at a prompt does not carry room for it.
+        Box::pin(self.menu(keys)).await
     }
 
     async fn finish(&mut self, linger: bool) -> Result<(), Ended> {
         if linger {
             return self.key(&Overlay::End).await.map(drop);
         }
-        // The screen stays when the shell comes back, and the bar would only be in its way.
+        // The screen stays when the shell comes back, and the foot line would only be in its way.
         let screen = self.term.whole_screen();
         screen.clear();
-        view::story(screen, &self.model, &self.settings.palette, &Overlay::None);
+        view::story(screen, &self.model, &self.settings, &Overlay::None);
         self.term.flush().await
     }
 }

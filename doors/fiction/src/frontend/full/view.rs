@@ -1,13 +1,11 @@
-//! Drawing the story, the bar under it, and our own panels over it.
+//! Drawing the story, or its scrollback, and whatever is over and under it.
 
-use kit::{Color, Line, Rect, Screen, Style, art};
+use kit::{Key, Rect, Screen, Style};
 
-use super::Palette;
-use crate::THEME;
-use crate::model::{Cell, Model, Pen};
-
-/// The width of a panel's text, where the terminal allows.
-const PANEL_TEXT: usize = 56;
+use super::Settings;
+use super::foot::{self, BACK, EARLIER, EXIT, Hint, MENU};
+use super::panel::Panel;
+use crate::model::{Cell, Model, PastText, Pen};
 
 /// What is shown besides the story.
 pub enum Overlay<'a> {
@@ -17,8 +15,7 @@ pub enum Overlay<'a> {
     /// The cursor, waiting for a key.
     Key,
     Line(Typing<'a>),
-    /// A panel, and perhaps a field in its last row.
-    Panel(&'a [Line], Option<Typing<'a>>),
+    Panel(Panel<'a>),
     End,
 }
 
@@ -29,94 +26,101 @@ pub struct Typing<'a> {
     pub cursor: usize,
 }
 
-/// Draws the model in the middle of the screen's width.
-pub fn story(screen: &mut Screen, model: &Model, palette: &Palette, overlay: &Overlay) {
-    let size = screen.size();
-    let left = screen.area().center(model.size().width);
-    let paper = kit::Cell::new(' ', palette.style(Pen::default()));
-    let styled = |cell: &Cell| kit::Cell::new(cell.ch(), palette.style(cell.pen()));
-    for y in 0..size.height.saturating_sub(1) {
-        let row = model.row(y);
-        for x in 0..size.width {
-            let cell = x.checked_sub(left).and_then(|x| row.get(x));
-            screen.set(x, y, cell.map_or(paper, styled));
-        }
+/// Draws everything.
+pub fn page(screen: &mut Screen, model: &Model, settings: &Settings, overlay: &Overlay) {
+    story(screen, model, settings, overlay);
+    let hints: &[Hint] = match overlay {
+        Overlay::None | Overlay::Line(_) => &[MENU, EXIT, EARLIER],
+        Overlay::More => &[("{Space} More", Key::Char(' ')), MENU, EARLIER],
+        Overlay::Key => &[EXIT, EARLIER],
+        Overlay::Panel(Panel { field: Some(_), .. }) => &[("{Enter} Done", Key::Enter), BACK],
+        Overlay::Panel(_) => &[BACK],
+        Overlay::End => &[("{The end.} Press a key.", Key::Enter), EARLIER],
+    };
+    foot::draw(screen, model.size().width, hints, &settings.title);
+    if let Overlay::Panel(panel) = overlay {
+        panel.draw(screen);
+    }
+}
+
+/// Draws the model in the middle of the screen's width, above the last row.
+pub fn story(screen: &mut Screen, model: &Model, settings: &Settings, overlay: &Overlay) {
+    screen.remove_buttons(screen.area());
+    screen.set_cursor(None);
+    let (first_indented, indent) = model.indent();
+    let indent_of = |y| if y < first_indented { 0 } else { indent };
+    for y in 0..screen.size().height.saturating_sub(1) {
+        row(screen, model, settings, (indent_of(y), y), model.row(y));
     }
     let (x, y) = model.caret();
-    screen.set_cursor(None);
+    let x = screen.area().center(model.size().width) + indent_of(y) + x;
     let has_no_text = |cell: &Cell| cell.is_space() || cell.pen().is_picture();
     match *overlay {
-        Overlay::More if model.row(y).iter().all(has_no_text) => {
-            screen.text(left + x, y, "[MORE]", Style::REVERSE);
+        Overlay::More => {
+            if model.row(y).iter().all(has_no_text) {
+                let more = text::fit("[MORE]", screen.size().width.saturating_sub(x));
+                screen.text(x, y, more, screen.theme().bar_key());
+            }
+            screen.button(screen.area().row(y), Key::Char(' '));
         }
-        Overlay::Key if !model.cursor_is_hidden() => screen.set_cursor(Some((left + x, y))),
+        Overlay::Key if !model.cursor_is_hidden() => screen.set_cursor(Some((x, y))),
         Overlay::Line(typing) => {
-            let field = Rect::new(left + x, y, model.room(), 1);
-            line(screen, field, typing, palette.typing(model.pen()));
+            let width = model.room().min(screen.size().width.saturating_sub(x));
+            let style = settings.palette.typing(model.pen());
+            typed_line(screen, Rect::new(x, y, width, 1), typing, style);
         }
-        Overlay::Panel(lines, typing) => panel(screen, lines, typing),
         _ => {}
     }
 }
 
-/// Draws the last row: the keys that work now, the story's name and the time left.
-pub fn bar(screen: &mut Screen, title: &str, overlay: &Overlay) {
-    let keys = match overlay {
-        Overlay::None | Overlay::Line(_) => "{Esc} Menu  {^X} Exit",
-        Overlay::More => "{Space} More  {Esc} Menu",
-        Overlay::Key => "{^X} Exit",
-        Overlay::Panel(..) => "{Esc} Back",
-        Overlay::End => "{The end.} Press a key.",
+/// The rows of the story's screen that the scrollback takes. A status line stays above them.
+pub fn past_rows(model: &Model) -> std::ops::Range<usize> {
+    let (top, height) = (model.text_area().y, model.size().height);
+    (if top <= height / 4 { top } else { 0 })..height
+}
+
+/// Draws the scrollback from row `top` of `past`, in place of the running text.
+pub fn past(screen: &mut Screen, model: &Model, settings: &Settings, past: &PastText, top: usize) {
+    story(screen, model, settings, &Overlay::None);
+    let rows = past_rows(model);
+    let shown = || past.rows.iter().skip(top).take(rows.len());
+    let widest = shown().map(Vec::len).max().unwrap_or(0);
+    let indent = model.margin().min(model.size().width - widest);
+    let mut shown = shown().map(Vec::as_slice);
+    for y in rows.clone() {
+        let cells = shown.next().unwrap_or_default();
+        row(screen, model, settings, (indent, y), cells);
+    }
+}
+
+/// Draws a row of the screen, with `cells` so far in from the story's left edge.
+fn row(
+    screen: &mut Screen,
+    model: &Model,
+    settings: &Settings,
+    (indent, y): (usize, usize),
+    cells: &[Cell],
+) {
+    let width = model.size().width;
+    let left = screen.area().center(width);
+    let styled = |cell: Cell| kit::Cell::new(cell.ch(), settings.palette.style(cell.pen()));
+    // The margin is of the same paper as the far end of the row.
+    let paper = match cells.get(width - 1) {
+        Some(last) => last.pen(),
+        None if y < model.size().height => model.pen(),
+        None => Pen::default(),
     };
-    let (width, y) = (screen.size().width, screen.size().height - 1);
-    screen.fill(Rect::new(0, y, width, 1), ' ', Style::FAINT);
-    // The terminal blanks all of its status area, so what is ours has to end before that.
-    let status = width.saturating_sub(34 + 1);
-    let keys = Line::marked(keys, Style::FAINT, Color::Cyan.ink());
-    let end = screen.line(1, y, &keys) + 2;
-    if end < status {
-        screen.text(end, y, text::fit(title, status - end), Style::FAINT);
-    }
-    let fits = status >= end - 1;
-    screen.reserve_status(
-        Rect::new(status, y, if fits { 34 } else { 0 }, 1),
-        Style::FAINT,
-    );
-}
-
-/// Lays out `text` for a panel on a screen `width` wide.
-pub fn paragraph(text: &str, width: usize, style: Style) -> Vec<Line> {
-    let lines = textwrap::wrap(text, PANEL_TEXT.min(width.saturating_sub(6)).max(1));
-    let styled = |line| Line::new(style, line);
-    lines.into_iter().map(styled).collect()
-}
-
-fn panel(screen: &mut Screen, lines: &[Line], typing: Option<Typing>) {
-    let size = screen.size();
-    let field_rows = usize::from(typing.is_some());
-    // If it is too tall the top gives way, since the question is at the bottom.
-    let room = size.height.saturating_sub(3 + field_rows);
-    let lines = &lines[lines.len().saturating_sub(room)..];
-    let widest = lines.iter().map(Line::width).max().unwrap_or(0);
-    let width = (widest.max(field_rows * PANEL_TEXT) + 6).min(size.width);
-    let padding = usize::from(lines.len() + 2 <= room);
-    let height = lines.len() + field_rows + 2 + 2 * padding;
-    let top = size.height.saturating_sub(height + 1) / 2;
-    let area = Rect::new(screen.area().center(width), top, width, height);
-    art::panel(screen, area, "");
-    let inside = area.inset(3, 1 + padding);
-    for (y, text) in (inside.y..).zip(lines) {
-        screen.line(inside.x, y, text);
-    }
-    if let Some(typing) = typing {
-        let field = Rect::new(inside.x, inside.y + lines.len(), inside.width, 1);
-        screen.fill(field, ' ', THEME.bar);
-        line(screen, field, typing, THEME.bar);
+    for x in 0..screen.size().width {
+        let cell = match x.checked_sub(left).filter(|&x| x < width) {
+            Some(x) => x.checked_sub(indent).and_then(|x| cells.get(x).copied()),
+            None => Some(Cell::blank(Pen::default())),
+        };
+        screen.set(x, y, styled(cell.unwrap_or(Cell::blank(paper))));
     }
 }
 
 /// A line that outgrows its field slides sideways, half a field at a time to spare slow links.
-fn line(screen: &mut Screen, field: Rect, typing: Typing, style: Style) {
+pub fn typed_line(screen: &mut Screen, field: Rect, typing: Typing, style: Style) {
     let excess = (typing.cursor + 1).saturating_sub(field.width.max(1));
     let hidden = excess
         .next_multiple_of((field.width / 2).max(1))
@@ -124,4 +128,51 @@ fn line(screen: &mut Screen, field: Rect, typing: Typing, style: Style) {
     let shown: String = typing.text.chars().skip(hidden).take(field.width).collect();
     screen.text(field.x, field.y, &shown, style);
     screen.set_cursor(Some((field.x + typing.cursor - hidden, field.y)));
+}
+
+#[cfg(test)]
+mod tests {
+    use kit::{Look, Size};
+
+    use super::*;
+    use crate::frontend::full::Palette;
+
+    #[test]
+    fn the_cursor_is_on_a_screen_of_any_size() {
+        let story = zmachine::assembler::story(5, ".routine main\nrtrue");
+        let settings = Settings {
+            title: "Tale".to_owned(),
+            palette: Palette::MONO,
+            more: true,
+            margins: true,
+        };
+        let typing = Typing {
+            text: "take the lamp",
+            cursor: 13,
+        };
+        let asking = Panel {
+            question: "Name to save as:",
+            field: Some(typing),
+            ..Panel::default()
+        };
+        let menu = Panel {
+            choices: &[('A', "Anything"); 10],
+            ..Panel::default()
+        };
+        for (width, height) in (1..=80).flat_map(|x| (1..=30).map(move |y| (x, y))) {
+            let screen = &mut Screen::new(Size::new(width, height), Look::ANSI);
+            let mut model = Model::new(&story, Size::STANDARD);
+            model.keep_scrollback();
+            model.echo("Some text.\n>");
+            model.resize(Size::new(width, height - 1), 1);
+            past(screen, &model, &settings, &model.past_text(), 0);
+            page(screen, &model, &settings, &Overlay::More);
+            page(screen, &model, &settings, &Overlay::Panel(menu));
+            for overlay in [Overlay::Line(typing), Overlay::Panel(asking)] {
+                page(screen, &model, &settings, &overlay);
+                let (x, y) = screen.cursor().unwrap();
+                assert!(screen.area().contains(x, y) || !screen.size().holds(Size::SMALLEST));
+            }
+        }
+    }
 }
