@@ -63,7 +63,8 @@ impl Canvas {
     }
 }
 
-fn halves(upper: Color, lower: Color) -> Cell {
+/// The cell that shows two pixels. Of two different bright colours, the lower is dimmed.
+pub fn halves(upper: Color, lower: Color) -> Cell {
     if upper == lower {
         Cell::new(if upper == Color::Black { ' ' } else { '█' }, upper.ink())
     } else if upper == Color::Black || (lower.is_bright() && !upper.is_bright()) {

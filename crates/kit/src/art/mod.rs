@@ -4,7 +4,7 @@ mod canvas;
 mod emblem;
 mod logo;
 
-pub use canvas::Canvas;
+pub use canvas::{Canvas, halves};
 pub use emblem::Emblem;
 pub use logo::{
     LOGO_HEIGHT, SMALL_LOGO_HEIGHT, can_letter, headline, lettering, logo, logo_width,

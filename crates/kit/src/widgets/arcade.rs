@@ -29,6 +29,9 @@ pub trait ArcadeGame: Send {
     /// As [`super::article`] reads it.
     const INSTRUCTIONS: &str;
 
+    /// The rows that a result needs. Where all the hints would leave fewer, only two are shown.
+    const RESULT_ROWS: usize = 0;
+
     /// Draws the title page in `area`, and returns where the menu goes. It has [`MENU_ROWS`]
     /// lines of [`MENU_WIDTH`], which can also stand in two columns.
     fn draw_title(screen: &mut Screen, area: Rect) -> Rect;
@@ -67,7 +70,7 @@ pub async fn visit<G: ArcadeGame>(
             Page::Exit => return Ok(()),
             Page::Game => {
                 let result = game.play(term, host).await?;
-                Box::pin(ask_again(result, door, term, host)).await?
+                Box::pin(ask_again(result, G::RESULT_ROWS, door, term, host)).await?
             }
             Page::Options => match game.options(term, host).await? {
                 Choice::Accept => Page::Game,
@@ -110,19 +113,22 @@ async fn browse<G: ArcadeGame>(
 
 async fn ask_again(
     result: ResultPage,
+    rows: usize,
     door: &DoorInfo,
     term: &mut Terminal,
     host: &dyn Host,
 ) -> Result<Page, Ended> {
     let (mut quiet_at, mut typing) = (Instant::now() + QUIET, false);
     loop {
-        let screen = term.new_screen();
-        title_bar(screen, &door.title);
-        let area = hints(
-            screen,
+        let mut area = hints(
+            term.new_screen(),
             "{Enter} Play again   {S} Scores   {O} Options   {M} Menu   {N} Leave",
         );
-        result(screen, area);
+        if area.height < rows {
+            area = hints(term.new_screen(), "{Enter} Play again   {M} Menu");
+        }
+        title_bar(term.screen(), &door.title);
+        result(term.screen(), area);
         let Some(key) = term.key_or_redraw().await?.map(Key::upper) else {
             continue;
         };

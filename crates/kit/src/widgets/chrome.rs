@@ -9,8 +9,8 @@ const LEAST_STATUS: usize = 11;
 /// A page lower than this has no rows to spare for blank ones and rules.
 const ROOMY_HEIGHT: usize = 18;
 
-/// Draws row 0: the title, and room for the time left. Parts of a title after ` · ` are left
-/// out where they do not fit.
+/// Draws row 0: the title, and room for the time left. Parts of a title after ` · ` or `: `
+/// are left out where they do not fit.
 pub fn title_bar(screen: &mut Screen, title: &str) {
     let (theme, bar) = (screen.theme(), screen.area().row(0));
     screen.fill(bar, ' ', theme.bar);
@@ -24,7 +24,7 @@ pub fn title_bar(screen: &mut Screen, title: &str) {
     let room = inside.width.saturating_sub(LEAST_STATUS);
     let mut title = title;
     while title.chars().count() > room
-        && let Some((start, _)) = title.rsplit_once(" · ")
+        && let Some((start, _)) = title.rsplit_once(" · ").or(title.rsplit_once(": "))
     {
         title = start;
     }
