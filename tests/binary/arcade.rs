@@ -9,8 +9,8 @@ pub fn drop_a_piece(caller: &mut Caller) {
     caller
         .expect("All-time scores")
         .send("\r")
-        .expect("Pieces")
-        .send(" ");
+        .expect("Get ready")
+        .send("\r ");
     caller.until("a score", |screen| {
         tt::bot::figure(screen, "Score") > Some(0)
     });

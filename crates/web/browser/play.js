@@ -131,6 +131,8 @@ async function playTt(page) {
   await choose(page, /Tetris/);
   await choose(page, /Play/);
   await expect(page, /Score/);
+  // This skips the countdown.
+  await press(page, "Enter");
   for (const key of ["ArrowLeft", "ArrowRight", "ArrowUp"]) {
     for (const each of [key, key, key, " "]) {
       await press(page, each);
@@ -148,10 +150,10 @@ async function playTt(page) {
     await hold(page, "upright", /Score/);
   }
   // On a busy machine the pile may have reached the top by now.
-  if (!(await look(page)).text.includes("Your game")) {
+  if (!(await look(page)).text.includes("Play again")) {
     await press(page, "q");
   }
-  return (await expect(page, /Score (\d+) +Level/))[1];
+  return (await expect(page, /Score (\d+)\s[^]*Play again/))[1];
 }
 
 /**

@@ -1,10 +1,10 @@
-//! A player that sees nothing but an emulated screen, in any look, with the default options.
+//! A player that sees nothing but an emulated 80x24 screen, in any look, with the default options.
 
-use kit::Color;
 use kit::testing::Emulator;
+use kit::{Color, Size};
 
 use crate::rules::{DEPTH, Kind, Piece, ROWS, Spin, WIDTH, Well};
-use crate::view::place;
+use crate::view::{Layout, places};
 
 /// Steers each piece to where it leaves the lowest, smoothest pile. Use one for each game.
 #[derive(Debug, Default)]
@@ -47,12 +47,13 @@ pub fn figure(screen: &Emulator, label: &str) -> Option<u32> {
 
 /// The screen's columns and rows at which the falling piece's squares begin.
 pub fn falling_squares(screen: &Emulator) -> Vec<(usize, usize)> {
-    let places = squares().map(|(x, y)| place(x, y));
-    places.filter(|&at| is_falling(screen, at)).collect()
+    let cells = places().map(|(x, y)| place(x, y));
+    cells.filter(|&at| is_falling(screen, at)).collect()
 }
 
-fn squares() -> impl Iterator<Item = (i8, i8)> {
-    ROWS.flat_map(|y| (0..WIDTH).map(move |x| (x, y)))
+fn place(x: i8, y: i8) -> (usize, usize) {
+    let shaft = Layout::new(Size::STANDARD, false).shaft;
+    shaft.place(x, y).unwrap_or_default()
 }
 
 /// Only the falling piece is bright on black.
@@ -64,7 +65,7 @@ fn is_falling(screen: &Emulator, (x, y): (usize, usize)) -> bool {
 fn read(screen: &Emulator) -> Option<(Well, Piece)> {
     let mut well = Well::default();
     let mut falling = Vec::new();
-    for (x, y) in squares() {
+    for (x, y) in places() {
         let (column, row) = place(x, y);
         if is_falling(screen, (column, row)) {
             falling.push((x, y));

@@ -4,6 +4,7 @@
 pub mod bot;
 mod controls;
 mod flags;
+mod held;
 mod options;
 mod play;
 mod rules;
@@ -18,8 +19,6 @@ use kit::{
     async_trait,
 };
 
-const THEME: Theme = Theme::new(Color::Blue, Color::LightCyan);
-
 /// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
     name: Borrowed("tt"),
@@ -27,7 +26,7 @@ pub static DOOR: DoorInfo = DoorInfo {
     short_title: Borrowed("tt (Tetris)"),
     blurb: Borrowed("Turn the pieces, clear the rows"),
     key: Some('T'),
-    theme: THEME,
+    theme: Theme::new(Color::Blue, Color::Yellow),
     scoring: Scoring {
         leaderboard: Some("Level"),
         details: &["Pieces", "Rows"],

@@ -63,8 +63,8 @@ impl Options {
             ),
             Field::pick("Rotation", &mut spin, &["Anticlockwise", "Clockwise"])
                 .help("Which way the rotate key turns a piece."),
-            Field::toggle("Show the next piece", &mut self.preview)
-                .help("A preview beside the well."),
+            Field::toggle("Next piece", &mut self.preview)
+                .help("Shows the next piece beside the well."),
             Field::toggle("Ghost", &mut self.ghost).help("Marks where the piece would land."),
             Field::text("Keys", keys, COMMANDS.len()).help(
                 "Six keys in a row: left, right, rotate, drop, pause, quit. \

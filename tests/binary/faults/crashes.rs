@@ -13,7 +13,9 @@ use nix::sys::signal::Signal;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
-use super::{END_GAME, assert_sound, database, games_of, guest, has_scored, member, start_tt};
+use super::{
+    END_GAME, START_GAME, assert_sound, database, games_of, guest, has_scored, member, start_tt,
+};
 use crate::support::{Board, Caller, PASSWORD, PATIENCE, PUZZLE, eventually};
 
 const PLAYERS: [&str; 3] = ["Owl", "Wren", "Lark"];
@@ -35,7 +37,8 @@ fn play_until_cut_off(mut caller: Caller, all_games: &AtomicUsize) -> usize {
     while answered(END_GAME, |screen| screen.text().contains("Score saved.")) {
         shown += 1;
         all_games.fetch_add(1, Ordering::Relaxed);
-        if !answered("\r ", has_scored) || !answered("s", |screen| screen.text().contains("Paused"))
+        if !answered(START_GAME, has_scored)
+            || !answered("s", |screen| screen.text().contains("Paused"))
         {
             break;
         }

@@ -19,6 +19,8 @@ use crate::support::{Board, Caller, Daemon};
 
 /// On the screen throughout a game of tt, and on no other of its pages.
 pub const IN_TT: &str = "Tally";
+/// Starts a game of tt, skips its countdown and drops a piece.
+const START_GAME: &str = "\r\r ";
 /// Takes up a paused game of tt, and quits it.
 pub const END_GAME: &str = "sq";
 
@@ -56,7 +58,7 @@ pub fn start_tt(caller: &mut Caller) -> &mut Caller {
 #[track_caller]
 pub fn next_game(caller: &mut Caller) -> &mut Caller {
     caller
-        .send("\r ")
+        .send(START_GAME)
         .until("a score", has_scored)
         .send("s")
         .expect("Paused")

@@ -1,44 +1,61 @@
 //! The game's screen. During play only what moved is drawn, and nothing is allocated.
 
+mod layout;
+mod outcome;
 mod panels;
-pub mod tile;
+mod shaft;
+#[cfg(test)]
+mod tests;
+mod tile;
 pub mod title;
 
-use kit::{Color, Line, Rect, Screen, Style, art, thousands, widgets};
+use kit::{Key, Line, Screen, widgets};
 
+use crate::DOOR;
 use crate::options::Options;
-use crate::rules::{Cleared, DEPTH, Piece, ROWS, Step, Tetris, WIDTH};
-use crate::{DOOR, THEME};
+use crate::rules::{Piece, Step, Tetris, WIDTH};
+pub use layout::Layout;
+pub use outcome::Outcome;
+use panels::Figures;
+#[cfg(feature = "bot")]
+pub use shaft::places;
+use shaft::{Shaft, Squares};
 use tile::Tile;
 
-/// The inside of the well.
-const WELL: Rect = Rect::new(30, 3, 2 * WIDTH as usize, DEPTH as usize);
+/// The figures of the countdown, from 1, each in the squares of one kind.
+const DIGITS: [&str; 3] = [
+    ".SS\nSSS\n.SS\n.SS\n.SS\n.SS\nSSSS",
+    "OOOO\n..OO\n..OO\nOOOO\nOO\nOO\nOOOO",
+    "ZZZZ\n..ZZ\n..ZZ\n.ZZZ\n..ZZ\n..ZZ\nZZZZ",
+];
+/// The square of the well at which a digit begins.
+const DIGIT_CORNER: (i8, i8) = (3, 6);
+/// Where the countdown starts.
+pub const COUNTDOWN: usize = DIGITS.len();
 
-/// The column and row on the screen of a square in the well.
-pub fn place(x: i8, y: i8) -> (usize, usize) {
-    let row = WELL.y.saturating_add_signed(y.into());
-    (WELL.x + 2 * x as usize, row)
+/// How far a game has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// From [`COUNTDOWN`] to 1.
+    Counting(usize),
+    /// The level's pieces are dropping.
+    Dealing,
+    /// For a key, after the level's pieces.
+    Waiting,
+    Playing,
+    Paused,
+    Over,
 }
 
-fn square(screen: &mut Screen, (x, y): (i8, i8), tile: Tile) {
-    let (x, y) = place(x, y);
-    tile.draw(screen, x, y);
-}
-
-fn paint(screen: &mut Screen, piece: Piece, tile: Tile) {
-    for at in piece.squares() {
-        square(screen, at, tile);
-    }
-}
-
-/// Draws a piece that has not come to rest.
-pub fn falling(screen: &mut Screen, piece: Piece) {
-    paint(screen, piece, Tile::Falling(piece.kind));
-}
-
-/// The game's screen. It remembers where it drew the piece, so that it erases only those cells.
+/// All that the game's screen shows, and no more, so that it can be drawn again at any size and
+/// handed to watchers. Each change is also drawn on the screen that is given with it.
+#[derive(Clone)]
 pub struct View {
     options: Options,
+    stage: Stage,
+    squares: Squares,
+    figures: Figures,
+    /// Where these were drawn, so that only their squares are erased.
     piece: Option<Piece>,
     ghost: Option<Piece>,
     /// Cleared rows stay lit until the next fall, so the flash takes no game time.
@@ -46,32 +63,97 @@ pub struct View {
 }
 
 impl View {
-    /// Draws all but the pieces.
-    pub fn new(screen: &mut Screen, game: &Tetris, options: Options) -> Self {
-        screen.clear();
-        widgets::title_bar(screen, &DOOR.title);
-        walls(screen);
-        floor(screen, "");
-        panels::frames(screen, &options);
-        panels::figures(screen, game, &options);
+    pub fn new(game: &Tetris, options: Options) -> Self {
         Self {
             options,
+            stage: Stage::Dealing,
+            squares: Squares::EMPTY,
+            figures: Figures::of(game),
             piece: None,
             ghost: None,
             flashing: false,
         }
     }
 
-    /// Draws the pile and the figures, with no falling piece.
-    pub fn pile(&mut self, screen: &mut Screen, game: &Tetris) {
-        for y in ROWS {
-            for x in 0..WIDTH {
-                let tile = game.well.get(x, y).map_or(Tile::Empty, Tile::Settled);
-                square(screen, (x, y), tile);
+    fn layout(&self, screen: &Screen) -> Layout {
+        Layout::new(screen.size(), self.options.preview)
+    }
+
+    /// Goes on to `stage`, and draws everything on a blank screen.
+    pub fn begin(&mut self, screen: &mut Screen, game: &Tetris, stage: Stage) {
+        self.stage = stage;
+        self.reset(game);
+        match stage {
+            Stage::Paused => self.squares = Squares::EMPTY,
+            Stage::Counting(count) => {
+                for (x, y, tile) in tile::squares_of(DIGITS[count - 1]) {
+                    let at = (DIGIT_CORNER.0 + x as i8, DIGIT_CORNER.1 + y as i8);
+                    self.squares.set(at, tile);
+                }
             }
+            _ => {}
         }
-        panels::figures(screen, game, &self.options);
+        self.draw(screen);
+        if stage == Stage::Playing {
+            self.step(screen, game, Step::Moved);
+        }
+    }
+
+    fn reset(&mut self, game: &Tetris) {
+        (self.squares, self.figures) = (Squares::of(&game.well), Figures::of(game));
         (self.piece, self.ghost, self.flashing) = (None, None, false);
+    }
+
+    /// Draws everything on a blank screen.
+    pub fn draw(&self, screen: &mut Screen) {
+        let layout = self.layout(screen);
+        widgets::title_bar(screen, &DOOR.title);
+        layout.shaft.draw_walls(screen);
+        panels::frames(screen, &layout, &self.options);
+        self.draw_changing(screen, &layout);
+
+        // A tap on the well moves the piece towards that side, or in the middle turns it.
+        let [left, right, rotate, ..] = self.options.controls.keys.0.map(Key::Char);
+        let side = layout.shaft.scale.columns(3);
+        let (left_side, rest) = layout.shaft.inside.split_left(side);
+        let (middle, right_side) = rest.split_right(side);
+        for (area, key) in [(left_side, left), (middle, rotate), (right_side, right)] {
+            screen.button(area, key);
+        }
+    }
+
+    fn draw_changing(&self, screen: &mut Screen, layout: &Layout) {
+        let (shaft, theme) = (&layout.shaft, screen.theme());
+        shaft.draw_squares(screen, &self.squares);
+        self.figures.draw(screen, layout);
+        match self.stage {
+            Stage::Counting(_) => shaft.say(screen, "Get ready"),
+            Stage::Waiting => shaft.say(screen, "Press a key to start"),
+            Stage::Over => shaft.say(screen, "Game over"),
+            Stage::Paused => {
+                let lines = [
+                    Line::new(theme.key, "Paused"),
+                    Line::default(),
+                    Line::new(theme.text, "Any key resumes"),
+                ];
+                screen.paragraphs(shaft.inside.middle(shaft.inside.width, 4), &lines);
+            }
+            Stage::Dealing | Stage::Playing => {}
+        }
+    }
+
+    /// Shows the pile and the figures, with no falling piece.
+    pub fn pile(&mut self, screen: &mut Screen, game: &Tetris) {
+        self.reset(game);
+        self.draw_changing(screen, &self.layout(screen));
+    }
+
+    /// Shows a piece that has no room to enter.
+    pub fn falling(&mut self, screen: &mut Screen, piece: Piece) {
+        for at in piece.squares() {
+            self.squares.set(at, Tile::Falling(piece.kind));
+        }
+        self.draw_changing(screen, &self.layout(screen));
     }
 
     /// Shows what `step` changed.
@@ -82,86 +164,43 @@ impl View {
         if self.flashing {
             self.pile(screen, game);
         }
+        let layout = self.layout(screen);
+        let shaft = &layout.shaft;
         for old in [self.piece.take(), self.ghost.take()].into_iter().flatten() {
-            paint(screen, old, Tile::Empty);
+            self.paint(screen, shaft, old.squares(), Tile::Empty);
         }
         if let Step::Locked(piece, cleared) = step {
-            paint(screen, piece, Tile::Settled(piece.kind));
-            self.flash(screen, cleared);
-            panels::figures(screen, game, &self.options);
+            self.paint(screen, shaft, piece.squares(), Tile::Settled(piece.kind));
+            for y in cleared.rows() {
+                self.paint(screen, shaft, (0..WIDTH).map(|x| (x, y)), Tile::Flash);
+                self.flashing = true;
+            }
+            self.figures = Figures::of(game);
+            self.figures.draw(screen, &layout);
         }
         if self.flashing || game.is_over() {
             return;
         }
+        let piece = game.piece;
         if self.options.ghost {
-            let ghost = game.well.landing(game.piece);
-            paint(screen, ghost, Tile::Ghost);
+            let ghost = game.well.landing(piece);
+            self.paint(screen, shaft, ghost.squares(), Tile::Ghost);
             self.ghost = Some(ghost);
         }
-        falling(screen, game.piece);
-        self.piece = Some(game.piece);
+        self.paint(screen, shaft, piece.squares(), Tile::Falling(piece.kind));
+        self.piece = Some(piece);
     }
 
-    fn flash(&mut self, screen: &mut Screen, cleared: Cleared) {
-        for y in cleared.rows() {
-            (0..WIDTH).for_each(|x| square(screen, (x, y), Tile::Flash));
-            self.flashing = true;
+    fn paint(
+        &mut self,
+        screen: &mut Screen,
+        shaft: &Shaft,
+        places: impl IntoIterator<Item = (i8, i8)>,
+        tile: Tile,
+    ) {
+        for at in places {
+            self.squares.set(at, tile);
+            shaft.draw_square(screen, &self.squares, at);
         }
-    }
-}
-
-/// Two pillars that grow solid towards the floor, with a warning light on top.
-fn walls(screen: &mut Screen) {
-    let rich = screen.look().has_color_blocks();
-    for depth in 0..WELL.height {
-        let (left, right, style) = match depth {
-            _ if !rich => (" |", "| ", THEME.heading),
-            0 => ("▄█", "█▄", Color::LightRed.ink()),
-            1..=5 => ("░▒", "▒░", THEME.border),
-            6..=12 => ("▒▓", "▓▒", THEME.border),
-            _ => ("▓█", "█▓", THEME.border),
-        };
-        screen.text(WELL.x - 2, WELL.y + depth, left, style);
-        screen.text(WELL.x + WELL.width, WELL.y + depth, right, style);
-    }
-}
-
-/// Draws the floor, with a message on it unless that is empty.
-pub fn floor(screen: &mut Screen, message: &str) {
-    let y = WELL.y + WELL.height;
-    if screen.look().has_color_blocks() {
-        let area = Rect::new(WELL.x - 2, y, WELL.width + 4, 1);
-        screen.fill(area, '█', THEME.border);
-    } else {
-        screen.text(WELL.x - 1, y, "+====================+", THEME.heading);
-    }
-    if !message.is_empty() {
-        screen.centered(y, &format!(" {message} "), THEME.bar);
-    }
-}
-
-/// Blanks the well.
-pub fn paused(screen: &mut Screen) {
-    let (x, y) = place(0, ROWS.start);
-    screen.fill(Rect::new(x, y, WELL.width, ROWS.len()), ' ', Style::NORMAL);
-    screen.centered(WELL.y + 8, "Paused", Color::Yellow.ink());
-    floor(screen, "Any key resumes");
-}
-
-/// The page after a game.
-pub fn result(screen: &mut Screen, game: &Tetris, level: i64, verdict: &[Line]) {
-    let x = screen.area().center(art::logo_width("GAME OVER"));
-    art::logo(screen, x, 2, "GAME OVER", Color::Cyan, Color::Blue);
-    title::pile(screen);
-    let area = Rect::new(8, 8, 64, 9);
-    art::panel(screen, area, "Your game");
-    art::rule(screen, area.x + 4, area.y + 3, area.width - 8, THEME.base);
-    let [score, pieces, rows] = [game.score, game.pieces(), game.rows].map(|n| thousands(n.into()));
-    let figures =
-        format!("Score {{{score}}}    Level {{{level}}}    Pieces {{{pieces}}}    Rows {{{rows}}}");
-    let figures = Line::marked(&figures, Style::NORMAL, Color::Yellow.ink());
-    screen.centered_line(area.y + 2, &figures);
-    for (y, line) in (area.y + 4..).zip(verdict) {
-        screen.centered_line(y, line);
     }
 }

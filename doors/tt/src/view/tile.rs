@@ -1,6 +1,6 @@
-//! How one square looks. It is two cells wide.
+//! How one square looks: two cells wide, or half a cell in a low window.
 
-use kit::{Color, Look, Screen, Style};
+use kit::{Cell, Color, Look, Screen, Style, art};
 
 use crate::rules::Kind;
 
@@ -57,17 +57,75 @@ impl Tile {
 
     pub fn draw(self, screen: &mut Screen, x: usize, y: usize) {
         let (text, style) = self.appearance(screen.look());
-        screen.text(x, y, text, style);
+        for (x, ch) in (x..).zip(text.chars()) {
+            screen.put(x, y, ch, style);
+        }
+    }
+
+    /// Its colour as half a cell. The pile is dim, since a cell can hold only one bright colour.
+    fn pixel(self) -> Color {
+        match self {
+            Self::Empty => Color::Black,
+            Self::Ghost => Color::DarkGray,
+            Self::Flash => Color::White,
+            Self::Falling(kind) => color(kind),
+            Self::Settled(kind) => color(kind).dim(),
+        }
+    }
+
+    fn is_solid(self) -> bool {
+        !matches!(self, Self::Empty | Self::Ghost)
+    }
+
+    fn is_lit(self) -> bool {
+        matches!(self, Self::Falling(_) | Self::Flash)
     }
 }
 
-/// Draws a picture in which the letter of each kind is one of its squares.
+/// The cell that shows two squares, one above the other.
+pub fn stacked(look: Look, upper: Tile, lower: Tile) -> Cell {
+    if look.has_color_blocks() {
+        // Of two bright colours, the ghost's gives way.
+        let hidden = upper == Tile::Ghost && lower.is_lit();
+        let upper = if hidden { Tile::Empty } else { upper };
+        return art::halves(upper.pixel(), lower.pixel());
+    }
+    let pick = |marks: [char; 4], upper, lower| marks[usize::from(upper) + 2 * usize::from(lower)];
+    if !upper.is_solid() && !lower.is_solid() {
+        let marks = [' ', '\'', '.', ':'];
+        let mark = pick(marks, upper == Tile::Ghost, lower == Tile::Ghost);
+        return Cell::new(mark, Style::NORMAL);
+    }
+    let marks = if look.has_blocks() {
+        [' ', '▀', '▄', '█']
+    } else {
+        [' ', '"', 'o', '8']
+    };
+    let leader = if upper.is_lit() || !lower.is_solid() {
+        upper
+    } else {
+        lower
+    };
+    let style = match leader {
+        _ if look.has_color() => leader.pixel().bright().ink(),
+        _ if leader.is_lit() => Style::BOLD,
+        _ => Style::NORMAL,
+    };
+    Cell::new(pick(marks, upper.is_solid(), lower.is_solid()), style)
+}
+
+/// The squares of a picture in which the letter of each kind is one of its squares.
+pub fn squares_of(picture: &str) -> impl Iterator<Item = (usize, usize, Tile)> {
+    picture.lines().enumerate().flat_map(|(y, line)| {
+        line.chars().enumerate().filter_map(move |(x, letter)| {
+            Some((x, y, Tile::Settled(Kind::ALL["TILJOSZ".find(letter)?])))
+        })
+    })
+}
+
+/// Draws such a picture.
 pub fn mosaic(screen: &mut Screen, left: usize, top: usize, picture: &str) {
-    for (y, line) in picture.lines().enumerate() {
-        for (x, letter) in line.chars().enumerate() {
-            if let Some(index) = "TILJOSZ".find(letter) {
-                Tile::Settled(Kind::ALL[index]).draw(screen, left + 2 * x, top + y);
-            }
-        }
+    for (x, y, tile) in squares_of(picture) {
+        tile.draw(screen, left + 2 * x, top + y);
     }
 }

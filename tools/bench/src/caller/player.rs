@@ -15,6 +15,8 @@ use crate::figures::spread;
 const KEY_PERIOD: Duration = Duration::from_millis(500);
 /// A game is given up after this long. First games are shorter, so that the endings are spread.
 const GAME: Duration = Duration::from_secs(60);
+/// Starts a game, and skips its countdown.
+const START: &str = "\r\r";
 const IN_GAME: &str = "Tally";
 const RESULT: &str = "Play again";
 
@@ -51,7 +53,7 @@ impl Player {
         } else {
             caller = Caller::log_in(address, number).await?;
             caller.ask("t", TT_TITLE).await?;
-            caller.ask("\r", IN_GAME).await?;
+            caller.ask(START, IN_GAME).await?;
         }
         let has_piece = |screen: &_| Piece::find(screen).is_some();
         caller.wait_until(has_piece).await?;
@@ -75,7 +77,7 @@ impl Player {
             if shared.is_leaving() {
                 return Ok(());
             }
-            self.caller.ask("\r", IN_GAME).await?;
+            self.caller.ask(START, IN_GAME).await?;
             length = GAME;
         }
     }

@@ -1,5 +1,8 @@
 //! The door as a caller meets it.
 
+mod keys;
+mod windows;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -22,7 +25,7 @@ fn call(host: &Arc<MemoryHost>, look: Look) -> TestCaller {
 async fn playing(look: Look) -> (TestCaller, Arc<MemoryHost>) {
     let host = MemoryHost::new(&DOOR, PlayerKind::Caller);
     let mut caller = call(&host, look);
-    caller.send("\r").await;
+    caller.send("\r\r").await;
     caller.wait(ROW * 2 + ROW / 10).await;
     (caller, host)
 }
