@@ -179,7 +179,10 @@ impl Page<'_, '_> {
     /// Shows the page and waits for a key. `None` asks for it to be shown again.
     async fn ask(&mut self, term: &mut Terminal) -> Result<Option<Key>, Ended> {
         if !term.needs_lines() {
-            self.draw(term.new_screen());
+            let accept = self.accept;
+            let keys =
+                format!("{{Arrows}} Choose   {{Space}} Change   {{Enter}} {accept}   {{Q}} Back");
+            self.draw(term.new_screen(), &keys);
             return Ok(term.key_or_redraw().await?.map(Key::upper));
         }
         plain_heading(term, self.title);
@@ -210,10 +213,12 @@ impl Page<'_, '_> {
             if term.needs_lines() {
                 break input.ask(term, &prompt).await?;
             }
-            let place = self.draw(term.new_screen());
+            let screen = term.new_screen();
+            let place = self.draw(screen, "{Enter} Set   {Esc} Cancel");
+            screen.remove_buttons(screen.area().split_bottom(1).0);
             match input.edit(term, place, Style::REVERSE).await? {
                 Leave::Redraw => {}
-                leave => break leave != Leave::Cancel && !matches!(leave, Leave::Click(_)),
+                leave => break leave != Leave::Cancel,
             }
         };
         if entered && let Err(complaint) = self.fields[self.chosen].take(input.text) {
@@ -228,11 +233,8 @@ impl Page<'_, '_> {
     }
 
     /// Returns the place of the chosen field's value.
-    fn draw(&self, screen: &mut Screen) -> Rect {
-        let accept = self.accept;
-        let keys =
-            format!("{{Arrows}} Choose   {{Space}} Change   {{Enter}} {accept}   {{Q}} Back");
-        let body = chrome(screen, self.title, &keys);
+    fn draw(&self, screen: &mut Screen, keys: &str) -> Rect {
+        let body = chrome(screen, self.title, keys);
         let (heading, help_width) = (screen.theme().heading, body.width.min(HELP_WIDTH));
         let help = |field: &Field| Line::new(heading, field.help).wrap(help_width);
         let help_rows = self.fields.iter().map(|field| help(field).len()).max();

@@ -2,6 +2,7 @@
 
 extern crate doorsrv_kit as kit;
 
+mod clicks;
 mod layout;
 mod stored;
 mod terminal;

@@ -135,6 +135,8 @@ impl Terminal {
     /// Starts a blank screen, of the size that [`Layout::page`] gives the window now.
     pub fn new_screen(&mut self) -> &mut Screen {
         self.output.typing = Typing::Keys;
+        // The number in a click that nobody read would mean something else on this screen.
+        self.keys.retain(|key| !matches!(key, Key::Click(_)));
         let screen = self.output.screen(Layout::page(self.size()));
         screen.clear();
         screen

@@ -31,6 +31,8 @@ pub(super) struct Output {
     pub typing: Typing,
     /// Present in full-screen mode.
     page: Option<Box<Page>>,
+    /// The buttons of the last screen that is known to have reached the caller.
+    seen_buttons: Vec<(Rect, Key)>,
     pen: Pen,
     /// The unfinished line of scrolling text, to print again after a notice.
     prompt: String,
@@ -46,6 +48,7 @@ impl Output {
             theme: Theme::BOARD,
             typing: Typing::Keys,
             page: None,
+            seen_buttons: Vec::new(),
             pen: Pen::default(),
             prompt: String::new(),
             bytes: Vec::new(),
@@ -145,10 +148,18 @@ impl Output {
         })
     }
 
-    /// The key that a click on a cell of the window stands for.
+    /// Notes that the caller has the newest screen.
+    pub(super) fn note_seen(&mut self) {
+        if !self.buttons().eq(self.seen_buttons.iter().copied()) {
+            self.seen_buttons = self.buttons().collect();
+        }
+    }
+
+    /// The key that a click on a cell of the window stands for. A button that the caller has
+    /// not seen yet cannot be the one that was meant.
     pub(super) fn key_at(&self, x: usize, y: usize) -> Option<Key> {
-        let button = self.buttons().find(|(area, _)| area.contains(x, y));
-        button.map(|(_, key)| key)
+        let button = self.buttons().find(|(area, _)| area.contains(x, y))?;
+        self.seen_buttons.contains(&button).then_some(button.1)
     }
 
     pub(super) fn hints(&self, hosted: bool) -> Hints {

@@ -118,6 +118,7 @@ impl Terminal {
         let changed = self.output.refresh(status, now);
         self.audience.publish(self.output.current_screen(), changed);
         self.send_hints();
+        self.check_seen(now);
 
         self.poll_link(cx)?;
         if !self.flushed || !self.output.has_frame() {
@@ -144,6 +145,16 @@ impl Terminal {
             if self.hints.as_deref() != Some(&hints) {
                 self.link.hint(&hints);
                 self.hints = Some(Box::new(hints));
+            }
+        }
+    }
+
+    /// The caller has the newest screen once it is sent and no cursor request is on its way.
+    fn check_seen(&mut self, now: Instant) {
+        if self.link.takes_hints() && !self.output.has_frame() {
+            let lost_at = self.pacer.as_ref().and_then(|pacer| pacer.lost_at());
+            if lost_at.is_none_or(|lost| now >= lost) {
+                self.output.note_seen();
             }
         }
     }
@@ -181,6 +192,7 @@ impl Terminal {
             Poll::Ready(Incoming::Closed) => return self.closed(),
             Poll::Ready(Incoming::Resize(size)) => self.resize(size),
             Poll::Ready(Incoming::Click { x, y }) => {
+                self.check_seen(now);
                 if let Some(key) = self.output.key_at(x, y) {
                     self.accept(Token::Key(key), now);
                 }
