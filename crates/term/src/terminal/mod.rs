@@ -98,6 +98,8 @@ pub struct Terminal {
     reports: Option<Vec<(usize, usize)>>,
     name: Option<String>,
     relaying: bool,
+    /// The window from before a relay, until the caller's program reports another.
+    window_before: Option<Size>,
     /// Whether every key counts even after the end of the input, however many there are.
     takes_scripts: bool,
 }

@@ -228,6 +228,7 @@ impl Terminal {
 
     fn resize(&mut self, size: Size) {
         self.redraw |= size != self.size();
+        self.window_before = None;
         self.output.set_size(size);
     }
 

@@ -28,6 +28,7 @@ impl Session {
         if self.link.takes_hints() {
             // The caller's program is about to make its window this large, and then says so.
             let (window, least) = (self.size(), Size::STANDARD);
+            self.window_before = Some(window);
             self.set_size(Size::new(
                 window.width.max(least.width),
                 window.height.max(least.height),
@@ -39,6 +40,10 @@ impl Session {
     /// Takes the terminal back, and undoes the modes that a program may have left on.
     pub fn end_relay(&mut self) {
         self.relaying = false;
+        // The relay may have ended before the caller's program heard of it.
+        if let Some(window) = self.window_before.take() {
+            self.set_size(window);
+        }
         self.received.clear();
         if !self.look().is_plain() {
             self.send_raw(b"\x1b[0m\x1b[?25h");

@@ -44,6 +44,7 @@ impl Session {
             reports: None,
             name: None,
             relaying: false,
+            window_before: None,
             takes_scripts: false,
         };
         Self { term, sender }
