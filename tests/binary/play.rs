@@ -102,7 +102,7 @@ fn flags_are_the_doors_own_and_a_bad_one_gets_its_range() {
     assert!(
         board
             .ok(&["play", "letters", "-h"])
-            .contains("No scores yet")
+            .contains("\n      No scores yet. Be the first!\n")
     );
     assert!(board.ok(&["play", "letters", "--help"]).contains("-H"));
     assert!(board.fails(&["play", "tt", "-l21"]).contains("-10 to 20"));

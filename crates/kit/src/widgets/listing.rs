@@ -1,6 +1,6 @@
 //! Tables that are shown off: in a frame, under large letters and between two emblems.
 
-use super::{pages, turn_pages};
+use super::{Table, pages, turn_pages};
 use crate::art::{self, Emblem};
 use crate::{Color, Ended, Line, Rect, Screen, Terminal, Theme};
 
@@ -20,7 +20,7 @@ pub struct Listing {
     pub emblem: Emblem,
     pub theme: Theme,
     pub caption: String,
-    /// As [`super::Table::lines`] gives it.
+    /// As [`Table::lines`] gives it.
     pub table: Vec<Line>,
     pub foot: Vec<Line>,
 }
@@ -139,7 +139,8 @@ impl Parts {
         );
         let tall = page.height >= Emblem::ROWS + HEAD_ROWS + LEAST_ROWS + 5;
         let (banner, frame) = page.split_top(if tall { Emblem::ROWS } else { 1 });
-        let inside = frame.inset(if body.width < 48 { 1 } else { 2 }, 1);
+        let margin = if body.width < Table::NARROW { 1 } else { 2 };
+        let inside = frame.inset(margin, 1);
         Self {
             banner,
             frame,

@@ -16,8 +16,12 @@ const MEDALS: [Color; 3] = [Color::Yellow, Color::White, Color::Brown];
 /// A table, with the asking player's line added if it is further down.
 pub fn table(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize) -> Vec<Line> {
     let scoring = &door.scoring;
+    let (rank, indent) = match width {
+        ..Table::NARROW => ("#", ""),
+        _ => ("Rank", "      "),
+    };
     let mut table = Table::default()
-        .column(if width < 48 { "#" } else { "Rank" }, Align::Right, 0)
+        .column(rank, Align::Right, 0)
         .column("Player", Align::Left, 26)
         .flexible()
         .column("Score", Align::Right, 9);
@@ -39,7 +43,8 @@ pub fn table(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize)
     }
     let mut lines = table.lines(theme, width);
     if standings.top.is_empty() {
-        lines.push(Line::new(theme.text, "No scores yet. Be the first!"));
+        let words = format!("{indent}No scores yet. Be the first!");
+        lines.push(Line::new(theme.text, words));
     }
     lines
 }

@@ -70,6 +70,8 @@ pub struct Table {
 }
 
 impl Table {
+    /// Below this width, gaps and margins shrink to one column.
+    pub(super) const NARROW: usize = 48;
     /// The most that a name and its tag take.
     const NAME_WIDTH: usize = 30;
 
@@ -121,7 +123,7 @@ impl Table {
 
     /// The headings, a rule and the rows, in at most `width` if its columns can give enough.
     pub fn lines(&self, theme: Theme, width: usize) -> Vec<Line> {
-        let gap = if width < 48 { 1 } else { 2 };
+        let gap = if width < Self::NARROW { 1 } else { 2 };
         let widths = self.widths(width, gap);
         let line = |cells: &[TableCell]| {
             let shown = self.columns.iter().zip(&widths).zip(cells);
