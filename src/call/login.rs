@@ -4,7 +4,6 @@ use std::net::IpAddr;
 
 use term::{Limits, Session, TimeLimit};
 
-use crate::accounts::passwords::check_length;
 use crate::accounts::{self, AccountError, Accounts, Request};
 use crate::ids::{Player, Who};
 use crate::lobby::welcome::{self, Choice};
@@ -96,9 +95,7 @@ impl Login<'_> {
             let (request, handle, password) = (&self.request(), form.text(0), form.text(1));
             let outcome = match field {
                 0 => accounts.free_handle(request, handle).await.map(|_| None),
-                1 => check_length(password)
-                    .map(|()| None)
-                    .map_err(AccountError::from),
+                1 => Ok(None),
                 _ if password != form.text(2) => {
                     form.complain(1, MISMATCH);
                     continue;
@@ -121,17 +118,8 @@ impl Login<'_> {
     /// Says whether the password was changed.
     pub async fn change_password(&self, term: &mut Session, player: &Player) -> Result<bool, Stop> {
         let mut form = lobby::login::change_password(term, self.settings.get());
-        while let Some(field) = form.next(term).await? {
+        while form.fill(term).await? {
             let (request, old, new) = (&self.request(), form.text(0), form.text(1));
-            if field == 1
-                && let Err(error) = check_length(new)
-            {
-                form.complain(1, error);
-                continue;
-            }
-            if field < 2 {
-                continue;
-            }
             if new != form.text(2) {
                 form.complain(1, MISMATCH);
                 continue;

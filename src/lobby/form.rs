@@ -9,12 +9,17 @@ use kit::{Color, Ended, Key, Line, Rect, Screen, Terminal};
 use term::Session;
 
 use super::scenery;
+use crate::accounts::passwords::{LENGTH, check_length};
 use crate::settings::Settings;
 
 const DOORWAY: &str = include_str!("art/doorway.txt");
 const DOORWAY_COLUMNS: usize = 22;
 const DOORWAY_ROWS: usize = 12;
 const PANEL_WIDTH: usize = 52;
+/// Kept under the fields for a note, so that a complaint in its place does not move them.
+const WORDS_ROWS: usize = 4;
+/// All of a panel but its fields: the words, the frame and a blank row at the top.
+const PANEL_ROWS: usize = WORDS_ROWS + 3;
 /// Room for the longest handle, and the cursor after it.
 const FIELD_WIDTH: usize = 25;
 /// How long a caller waits for an answer before being asked for patience.
@@ -27,6 +32,8 @@ pub struct Form {
     headline: &'static str,
     note: &'static str,
     fields: Vec<(&'static str, Input)>,
+    /// The field that takes a new password, whose length is checked as soon as it is left.
+    new_password: Option<usize>,
     at: usize,
     complaint: String,
 }
@@ -51,6 +58,7 @@ impl Form {
             headline,
             note,
             fields: Vec::new(),
+            new_password: None,
             at: 0,
             complaint: String::new(),
         }
@@ -59,6 +67,13 @@ impl Form {
     pub fn field(mut self, label: &'static str, entry: Entry, max: usize) -> Self {
         self.fields.push((label, Input::new(entry, max)));
         self
+    }
+
+    /// Adds the two fields in which a new password is typed.
+    pub fn new_password(mut self, label: &'static str, again: &'static str) -> Self {
+        self.new_password = Some(self.fields.len());
+        self.field(label, Entry::Secret, *LENGTH.end())
+            .field(again, Entry::Secret, *LENGTH.end())
     }
 
     pub fn text(&self, index: usize) -> &str {
@@ -102,10 +117,18 @@ impl Form {
                 Leave::Enter | Leave::Next | Leave::Cancel => (index + 1) % count,
             };
             self.complaint.clear();
-            match leave {
-                Leave::Enter if !self.text(0).is_empty() => return Ok(Some(index)),
-                Leave::Enter | Leave::Cancel => return Ok(None),
-                _ => {}
+            let entered = leave == Leave::Enter;
+            if leave == Leave::Cancel || (entered && self.text(0).is_empty()) {
+                return Ok(None);
+            }
+            let passing_through = !entered && self.text(index).is_empty();
+            if self.new_password == Some(index)
+                && !passing_through
+                && let Err(error) = check_length(self.text(index))
+            {
+                self.complain(index, error);
+            } else if entered {
+                return Ok(Some(index));
             }
         }
     }
@@ -171,15 +194,14 @@ impl Form {
             "" => Line::new(theme.text, self.note),
             _ => Line::new(theme.error, complaint),
         };
-        // Three rows are kept for the words, so that a complaint does not move the fields.
-        let inside = if area.height >= field_rows + 7 {
-            let panel = self.scenery(screen, area, width, field_rows + 7);
+        let inside = if area.height >= field_rows + PANEL_ROWS {
+            let panel = self.scenery(screen, area, width, field_rows + PANEL_ROWS);
             art::double_frame(screen, panel, theme.highlight());
             let title = Line::new(theme.bar, format!(" {} ", self.title));
             screen.paragraphs(panel.row(0), &[title]);
             panel.inset(2, 1).split_top(1).1
         } else {
-            area.middle(width, field_rows + 4).inset(1, 0)
+            area.middle(width, field_rows + WORDS_ROWS).inset(1, 0)
         };
         let (fields, below) = inside.split_top(field_rows);
         let mut words = words.wrap(below.width);

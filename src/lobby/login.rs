@@ -27,8 +27,7 @@ pub fn sign_up(term: &mut Terminal, settings: Arc<Settings>) -> Form {
     let note = "Choose a handle, and a new password of 6 characters or more.";
     Form::new(term, settings, ("New account", "SIGN UP"), note)
         .field("Handle", Entry::Text, *HANDLE_LENGTH.end())
-        .field("Password", Entry::Secret, *LENGTH.end())
-        .field("Password again", Entry::Secret, *LENGTH.end())
+        .new_password("Password", "Password again")
 }
 
 /// The old password, and the new one twice.
@@ -36,6 +35,5 @@ pub fn change_password(term: &mut Terminal, settings: Arc<Settings>) -> Form {
     let note = "Choose one of 6 characters or more that you use nowhere else.";
     Form::new(term, settings, ("Change password", "PASSWORD"), note)
         .field("Old password", Entry::Secret, *LENGTH.end())
-        .field("New password", Entry::Secret, *LENGTH.end())
-        .field("New password again", Entry::Secret, *LENGTH.end())
+        .new_password("New password", "New password again")
 }

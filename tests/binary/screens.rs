@@ -106,6 +106,20 @@ fn every_page_of_the_board_is_whole_in_every_window() {
 }
 
 #[test]
+fn a_short_password_is_refused_however_its_field_is_left() {
+    let board = Board::new();
+    let daemon = board.start();
+    for key in ["\r", "\t", "\x1b[B"] {
+        let mut caller = daemon.call();
+        caller.expect("Log in").send(format!("NOwl\rshort{key}"));
+        caller.expect("128");
+    }
+    let mut caller = daemon.call();
+    caller.expect("Log in").send("NOwl\t\t\ts").expect("Owls");
+    assert!(!caller.text().contains("128"));
+}
+
+#[test]
 fn a_form_keeps_what_was_typed_through_a_resize() {
     let board = Board::new();
     let daemon = board.start();
@@ -115,7 +129,7 @@ fn a_form_keeps_what_was_typed_through_a_resize() {
     caller.expect_page(&["Night Owl", "Password:", "Esc Back"]);
     caller.resize(Size::new(132, 50));
     caller.until("the page in the middle", |screen| {
-        screen.find("Log in").is_some() && screen.row(13).contains("Log in")
+        screen.row(13).contains("Log in")
     });
     assert_eq!(caller.row(0), "");
 }
