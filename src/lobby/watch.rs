@@ -8,6 +8,7 @@ use tokio::sync::watch;
 use super::who::Callers;
 use crate::ids::NodeId;
 
+const NAME_WIDTH: usize = 30;
 const MOST_LISTED: usize = 99;
 
 /// Lists the games that are open to watchers, and returns the node of the chosen one.
@@ -27,7 +28,8 @@ pub async fn choose(term: &mut Terminal, callers: &Callers<'_>) -> Result<Option
         return message(term, why).await.map(|()| None);
     }
     let mut menu = Menu::new("Watch a game");
-    let name_width = (term.size().width / 2 - 6).min(30);
+    // Names and games share the row, less its margins and the column of keys.
+    let name_width = (term.size().width / 2 - 6).min(NAME_WIDTH);
     for (on, key) in players
         .into_iter()
         .zip(('1'..='9').chain(std::iter::repeat(' ')))
@@ -40,7 +42,7 @@ pub async fn choose(term: &mut Terminal, callers: &Callers<'_>) -> Result<Option
                 Some(on.node),
             )
             .detail(match name_width {
-                30 => format!("{game}, node {}", on.node),
+                NAME_WIDTH => format!("{game}, node {}", on.node),
                 _ => text::fit(game, name_width + 4).to_owned(),
             });
     }
@@ -59,26 +61,42 @@ pub async fn follow(
     mut views: watch::Receiver<View>,
     needs: Visibility,
 ) -> Result<Option<&'static str>, Ended> {
+    // The sysop is shown the caller's first row too, which may be a story's status line.
+    let by_sysop = needs != Visibility::Public;
+    if by_sysop {
+        term.new_screen();
+        term.notice(&way_out(node));
+    }
     loop {
         let view = views.borrow_and_update().clone();
-        if matches!(view, View::Screen(_) | View::Scene(_)) {
-            term.note_activity();
-        }
-        let screen = term.new_screen();
+        let hidden = matches!(view, View::Hidden);
         match view {
-            View::Screen(theirs) => screen.paste(&theirs),
-            View::Scene(scene) => scene(screen),
+            View::Screen(theirs) => {
+                let screen = match by_sysop {
+                    true => term.whole_screen(),
+                    false => term.new_screen(),
+                };
+                screen.clear();
+                screen.paste(&theirs);
+            }
+            View::Scene(scene) => scene(term.new_screen()),
             View::Refused => return Ok(Some("The player would rather not be watched.")),
             View::Full => return Ok(Some("That game has as many watchers as it can take.")),
             View::Hidden => {
-                let why = match needs {
-                    Visibility::Public => "Waiting for a game to start.",
-                    _ => "Nothing can be shown just now.",
+                let why = match by_sysop {
+                    true => "Nothing can be shown just now.",
+                    false => "Waiting for a game to start.",
                 };
+                let screen = term.new_screen();
                 dialog(screen, &[Line::new(screen.theme().text, why)]);
             }
         }
-        label(screen, node);
+        if !hidden {
+            term.note_activity();
+        }
+        if hidden || !by_sysop {
+            label(term.screen(), node);
+        }
         tokio::select! {
             changed = views.changed() => if changed.is_err() {
                 return Ok(Some("The caller has left."));
@@ -90,13 +108,19 @@ pub async fn follow(
     }
 }
 
+fn way_out(node: NodeId) -> String {
+    format!("Watching node {node}. Press Q to stop.")
+}
+
 /// Takes the title bar over, so that the way out shows for just as long as it is true.
 fn label(screen: &mut Screen, node: NodeId) {
     screen.remove_buttons(screen.area());
+    // A cursor would bring up a phone's keyboard.
+    screen.set_cursor(None);
     title_bar(
         screen,
         &match screen.size().width {
-            60.. => format!("Watching node {node}. Press Q to stop."),
+            60.. => way_out(node),
             _ => "Watching. Q stops.".to_owned(),
         },
     );
@@ -132,5 +156,19 @@ mod tests {
         let (began, node) = (Instant::now(), NodeId::new(1).unwrap());
         let (ended, ()) = tokio::join!(follow(&mut term, node, views, Visibility::Public), playing);
         assert_eq!((ended, began.elapsed().as_secs()), (Err(Ended::Idle), 260));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_sysop_sees_every_row_of_a_tall_screen() {
+        let (mut sysop, mut term) = TestCaller::with_window(Look::ANSI, Size::new(132, 50));
+        let mut theirs = Screen::new(Size::new(40, 30), Look::ANSI);
+        theirs.text(0, 0, "West of House", kit::Style::NORMAL);
+        theirs.text(0, 29, ">look", kit::Style::NORMAL);
+        let (_game, views) = watch::channel(View::Screen(Arc::new(theirs)));
+        let node = NodeId::new(1).unwrap();
+        tokio::spawn(async move { follow(&mut term, node, views, Visibility::Sysop).await });
+        sysop
+            .expect_page(&["Press Q", "West of House", ">look"])
+            .await;
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use kit::testing::WINDOWS;
 use kit::{Cell, Color, Look, Size};
 
+use crate::faults::start_tt;
 use crate::support::{Board, Caller, Daemon, PASSWORD};
 
 const NAMES: &str = "[board]
@@ -102,6 +103,21 @@ fn every_page_of_the_board_is_whole_in_every_window() {
             .send("Q")
             .expect_page(&["Thank you", "2000", "Monday.", "Goodbye!"]);
         caller.send("\r").expect_end();
+    }
+}
+
+#[test]
+fn the_terminal_page_and_the_list_of_games_are_whole_in_every_window() {
+    let board = Board::new();
+    let daemon = board.start();
+    let mut player = daemon.call();
+    start_tt(player.sign_up(CHAMPION));
+    for window in WINDOWS {
+        let mut caller = call(&daemon, Look::ANSI, window);
+        caller.expect("Log in").send("T");
+        caller.expect_page(&["Colour", "CP437 (BBS)", "Save", "Back"]);
+        caller.send("Q").as_guest().send("V");
+        caller.expect_page(&["The Midnig", "tt", "Enter Watch", "Q Back"]);
     }
 }
 

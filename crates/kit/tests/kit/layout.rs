@@ -190,6 +190,25 @@ async fn watchers_are_sent_away_only_when_there_are_some() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_scene_is_drawn_in_the_colours_of_its_door() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    let theme = Theme::new(kit::Color::Red, kit::Color::White);
+    term.set_theme(theme);
+    term.set_visibility(Visibility::Public);
+    let (watcher, views) = Watcher::new(Visibility::Public);
+    caller.signal(Signal::Watch(watcher)).await;
+    term.key_or_redraw().await.unwrap();
+    term.set_scene(|| |screen: &mut Screen| widgets::title_bar(screen, "Game"));
+    term.pause(MOMENT).await.unwrap();
+    let View::Scene(scene) = views.borrow().clone() else {
+        panic!("no scene");
+    };
+    let mut screen = Screen::new(Size::SMALLEST, Look::ANSI);
+    scene(&mut screen);
+    assert_eq!(screen.get(1, 0).style(), theme.bar);
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_thirty_third_watcher_finds_the_game_full() {
     let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
     term.set_visibility(Visibility::Public);

@@ -217,12 +217,19 @@ impl Terminal {
     }
 
     /// Gives watchers a way to draw the game as it is now, in place of the caller's screen.
-    /// `capture` is called only if someone watches. The scene lasts until the visibility is set.
+    /// `capture` is called only if someone watches. The scene is drawn in the colours that are
+    /// set here, and lasts until the visibility is set.
     pub fn set_scene<F>(&mut self, capture: impl FnOnce() -> F)
     where
         F: Fn(&mut Screen) + Send + Sync + 'static,
     {
-        self.audience.set_scene(|| Arc::new(capture()));
+        self.audience.set_scene(|| {
+            let (theme, draw) = (self.output.theme(), capture());
+            Arc::new(move |screen| {
+                screen.set_theme(theme);
+                draw(screen);
+            })
+        });
     }
 
     /// Sends the newest screen and waits for something to happen.
