@@ -188,4 +188,10 @@ mod tests {
         assert!(shadow.contains(&(6, 3)));
         assert!(!shadow.contains(&(2, 3)));
     }
+
+    #[test]
+    fn both_fonts_have_the_same_characters() {
+        let characters = |font: &'static str| Vec::from_iter(font.lines().map(|line| &line[..1]));
+        assert_eq!(characters(FONT), characters(SMALL_FONT));
+    }
 }
