@@ -70,7 +70,7 @@ pub fn chrome(screen: &mut Screen, title: &str, keys: &str) -> Rect {
     title_bar(screen, title);
     let free = hints(screen, keys);
     let margin = (free.width / 36).min(2);
-    if screen.size().height < ROOMY_HEIGHT {
+    if screen.size().height < ROOMY_HEIGHT || free.height == 0 {
         return free.inset(margin, 0);
     }
     let base = screen.theme().base;

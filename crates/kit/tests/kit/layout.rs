@@ -131,6 +131,13 @@ async fn a_field_is_edited_at_its_cursor_and_asks_for_the_right_keyboard() {
 }
 
 #[test]
+fn hints_that_fill_a_thin_window_leave_an_empty_body() {
+    let mut screen = Screen::new(Size::new(2, 18), Look::ANSI);
+    let keys = "{Space} Change   {Enter} Play   {Q} Back";
+    assert_eq!(widgets::chrome(&mut screen, "Options", keys).height, 0);
+}
+
+#[test]
 fn a_narrow_table_keeps_the_score_and_a_sign_of_the_tag() {
     let mut table = (Table::default()
         .column("Player", Align::Left, 26)
