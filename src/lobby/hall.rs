@@ -56,6 +56,7 @@ pub async fn show(
         if page == 0 {
             stage(screen, body, &champions, art);
         }
+        // Beside the stage, the tables are only counted: none has the page that is asked for.
         let table_page = page.checked_sub(1).unwrap_or(usize::MAX);
         match winners {
             [] => 1,

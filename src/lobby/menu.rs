@@ -16,6 +16,10 @@ const SIDE_WIDTH: usize = 22;
 const MENU_ROWS: usize = 11;
 /// A panel with a row for each built-in door.
 const LEADERS_ROWS: usize = 6;
+/// The most that the board's name takes, which is what the sysop's art has to itself.
+const SKY_ROWS: usize = 6;
+/// The longest name of a built-in door. Others are cut to it in a low panel.
+const DOOR_NAME_WIDTH: usize = 7;
 /// For the doors that have no key of their own, in order. Those beyond are reached with the arrows.
 const SPARE_KEYS: &str = "123456789ABDEGIJKMRUXYZ";
 
@@ -91,8 +95,8 @@ fn backdrop(screen: &mut Screen, area: Rect, lobby: &Lobby<'_>) -> Rect {
         0
     };
     let sky_rows = match area.height.saturating_sub(framed + below) {
-        spare @ 0..=3 => spare / 3 * 3,
-        spare => spare.min(6),
+        ..art::SMALL_LOGO_HEIGHT => 0,
+        spare => spare.min(SKY_ROWS),
     };
     let (sky, rest) = area.split_top(sky_rows);
     if !art::backdrop(screen, lobby.art) {
@@ -160,7 +164,10 @@ fn draw_this_week(screen: &mut Screen, panel: Rect, leaders: &[Leaders]) {
     for (index, leaders) in leaders.iter().take(area.height / rows_each).enumerate() {
         let (door, row) = (&leaders.door, area.row(rows_each * index));
         let (title, place) = match rows_each {
-            1 => (&*door.name, row.split_left(8).1),
+            1 => (
+                text::fit(&door.name, DOOR_NAME_WIDTH),
+                row.split_left(DOOR_NAME_WIDTH + 1).1,
+            ),
             _ => (&*door.short_title, row.row(1)),
         };
         screen.text(

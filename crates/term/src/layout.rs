@@ -28,10 +28,9 @@ impl Layout {
 
     /// The size of a page in `window`.
     pub fn page(window: Size) -> Size {
-        if window.width < Size::STANDARD.width {
-            window.within(Size::new(window.width, TALLEST_NARROW))
-        } else {
-            window.within(Size::STANDARD)
+        match Self::of(window) {
+            Self::Standard | Self::Wide => Size::STANDARD,
+            Self::Compact => window.within(Size::new(Size::STANDARD.width, TALLEST_NARROW)),
         }
     }
 

@@ -250,17 +250,13 @@ impl Output {
         }
     }
 
-    pub(super) fn dismiss_notice(&mut self) {
+    /// Goes to scrolling text, below the last screen, with the terminal's own colours.
+    pub(super) fn release(&mut self) {
         if let Some(page) = &mut self.page
             && page.notice.take().is_some()
         {
             page.unsent = Damage::ALL;
         }
-    }
-
-    /// Goes to scrolling text, below the last screen, with the terminal's own colours.
-    pub(super) fn release(&mut self) {
-        self.dismiss_notice();
         self.frame();
         if let Some(mut page) = self.page.take() {
             page.renderer.leave(&mut self.bytes);
