@@ -184,7 +184,7 @@ impl Accounts {
     }
 
     async fn find(&self, handle: &str) -> Result<Option<(Player, Option<String>)>> {
-        let handle = handle.to_owned();
+        let handle = text::straighten(handle);
         let finding = self
             .store
             .read(move |db| players::login(db, &Origin::Account, &handle));
@@ -226,7 +226,7 @@ impl Accounts {
 
 /// The handle without stray spaces, if it is well formed.
 pub fn tidy_handle(handle: &str) -> Result<String> {
-    let handle = text::clean(handle);
+    let handle = text::straighten(&text::clean(handle));
     // Other alphabets have letters that pass for Latin ones, and no BBS terminal shows them.
     let fits = |ch: char| {
         (ch.is_alphanumeric() && text::cp437::from_char(ch).is_some()) || " ._-'".contains(ch)

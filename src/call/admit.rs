@@ -212,8 +212,14 @@ async fn await_node<T>(term: &mut Session, taking: impl Future<Output = T>) -> T
 
 /// Reads first, so that a known player can come in while the database cannot be written.
 async fn vouched_for(store: &Store, origin: Origin, name: String) -> Result<Who, Stop> {
-    let login = (origin.clone(), name.clone());
-    let known = store.read(move |db| players::login(db, &login.0, &login.1));
+    let (login, from) = (name.clone(), origin.clone());
+    // A name in CP437 can look like Windows-1252, and a player who is known by it stays so.
+    let known = store.read(move |db| match players::login(db, &from, &login)? {
+        None if from == Origin::Bbs => {
+            players::login(db, &from, &text::windows1252::misread(&login))
+        }
+        known => Ok(known),
+    });
     let adding = store.write(move |db| players::find_or_add(db, &origin, &name));
     Ok(Who::Player(match known.await? {
         Some((player, _)) => player,

@@ -4,6 +4,7 @@
 pub mod cp437;
 mod file;
 mod name;
+pub mod windows1252;
 
-pub use file::decode;
-pub use name::{ascii, clean, fit, fold, is_narrow};
+pub use file::{decode, decode_dos, decode_raw};
+pub use name::{ascii, clean, fit, fold, is_narrow, straighten};

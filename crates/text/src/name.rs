@@ -42,6 +42,17 @@ pub fn clean(text: &str) -> String {
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// `text` with the straight quotes and hyphens that a phone's keyboard made curly or long.
+pub fn straighten(text: &str) -> String {
+    let straight = |ch| match ch {
+        '‘' | '’' | 'ʼ' | '´' => '\'',
+        '“' | '”' => '"',
+        '‐' | '‑' | '–' | '—' => '-',
+        other => other,
+    };
+    text.chars().map(straight).collect()
+}
+
 /// The form in which two spellings of one name are equal.
 pub fn fold(name: &str) -> String {
     caseless::default_case_fold_str(&clean(name))

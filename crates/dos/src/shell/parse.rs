@@ -52,7 +52,7 @@ pub struct Redirections {
 
 /// The lines of a batch file, however it was saved.
 pub fn lines(bytes: &[u8]) -> Vec<String> {
-    text::decode(bytes).lines().map(shorten).collect()
+    text::decode_dos(bytes).lines().map(shorten).collect()
 }
 
 pub fn shorten(line: &str) -> String {
