@@ -52,9 +52,14 @@ struct Folder {
 impl Folder {
     fn art(&mut self, name: &str) -> Option<Art> {
         let (path, bytes) = self.read(name)?;
-        Art::parse(&bytes)
+        let art = Art::parse(&bytes)
             .map_err(|why| self.reject(&path, &why))
-            .ok()
+            .ok()?;
+        let foreign = art
+            .foreign_code()
+            .map(|code| Problem::new(&path, None, code));
+        self.warnings.extend(foreign);
+        Some(art)
     }
 
     fn themes(&mut self) -> Option<Themes> {
