@@ -8,10 +8,10 @@ use term::{Ended, Relay, Session};
 use tokio::io::AsyncReadExt;
 use tokio::time::{Instant, sleep_until};
 
-use crate::Program;
 use crate::convert::{ToCaller, ToDoor};
 use crate::line::Line;
 use crate::process::Process;
+use crate::{Channel, Program};
 
 /// How to leave a door that hangs, in the caller's words.
 pub(crate) const ESCAPE_HINT: &str = "Ctrl-X three times";
@@ -67,6 +67,8 @@ pub(crate) struct Bridge<'a> {
     /// Whether the caller's link still holds some of the door's output.
     sending: bool,
     bytes_shown: usize,
+    /// Whether the door takes its width from its terminal. A BBS door takes it to be 80.
+    follows_window: bool,
 }
 
 /// What came of one wait.
@@ -79,8 +81,7 @@ enum Step {
 impl<'a> Bridge<'a> {
     pub(crate) fn new(program: &Program, term: &'a mut Session, line: Line) -> Self {
         let look = term.look();
-        line.writer.resize(term.size());
-        Self {
+        let mut bridge = Self {
             term,
             line,
             to_caller: ToCaller::new(program.charset, look),
@@ -90,6 +91,16 @@ impl<'a> Bridge<'a> {
             last_taken: Instant::now(),
             sending: false,
             bytes_shown: 0,
+            follows_window: program.channel == Channel::Pty && program.drop_file.is_none(),
+        };
+        bridge.pass_size();
+        bridge
+    }
+
+    fn pass_size(&mut self) {
+        self.line.writer.resize(self.term.size());
+        if self.follows_window {
+            self.to_caller.set_width(self.term.size().width);
         }
     }
 
@@ -156,7 +167,7 @@ impl<'a> Bridge<'a> {
                     return Ok(Step::Escaped);
                 }
                 Relay::Input(keys) => self.accept(&keys),
-                Relay::Resize => self.line.writer.resize(self.term.size()),
+                Relay::Resize => self.pass_size(),
                 Relay::Drained => self.sending = false,
             },
             read = self.line.reader.read(&mut output), if !self.sending => match read {

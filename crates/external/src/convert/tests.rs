@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use term::Charset::{Ascii, Cp437, Utf8};
 use term::Display;
+use term::testing::Emulator;
 
 use super::*;
 
@@ -66,8 +67,49 @@ fn typing_arrives_in_the_doors_character_set_with_its_erase_key() {
     assert_eq!(ToDoor::new(Ascii, Utf8).convert(b"\x08"), b"\x7f");
 }
 
+#[test]
+fn utf_8_that_a_bbs_passes_on_unconverted_is_understood() {
+    let typed = |bytes: &[u8]| ToDoor::new(Cp437, Cp437).convert(bytes);
+    assert_eq!(typed("café\r".as_bytes()), b"caf\x82\r");
+    for untouched in [&b"caf\x82"[..], b"\xe1", b"\x18B\xc3\xa9\x00"] {
+        assert_eq!(typed(untouched), untouched);
+    }
+}
+
+#[test]
+fn a_pcs_screen_looks_the_same_on_an_xterm_of_any_width() {
+    let full = "=".repeat(80);
+    let door =
+        format!("\x1b[2J{full}\r\n{full}\x1b[1mA\x1b[s\x1b[200CB\x03\x1b[u\x1b[76Cxyz\x1b[9;99H!?");
+    let rows = |charset, width, bytes: &[u8]| {
+        let mut terminal = Emulator::new(charset, Size::new(width, 24));
+        terminal.feed(bytes);
+        terminal.text()
+    };
+    let on_a_pc = rows(Cp437, 80, door.replace('\x03', "#").as_bytes()).replace('#', "♥");
+    assert_eq!(on_a_pc.lines().nth(1), Some(""));
+    for width in [80, 132] {
+        assert_eq!(
+            rows(Utf8, width, &shown(Cp437, XTERM, door.as_bytes())),
+            on_a_pc
+        );
+    }
+}
+
+#[test]
+fn music_is_left_out_where_it_cannot_be_played_but_a_line_is_still_deleted() {
+    let door = b"a\x1b[MFT120O3L8 C#D.E-\x0eb\x1b[NMBcde\x0ec\x1b[|G\x0ed";
+    assert_eq!(shown(Cp437, XTERM, door), b"abcd");
+    assert_eq!(shown(Cp437, Look::PLAIN, door), b"abcd");
+    assert_eq!(shown(Cp437, Look::ANSI, door), door);
+    let deleting = b"\x1b[MFace it!\x1b[M\x1b[2M\x1b[1m";
+    assert_eq!(shown(Cp437, XTERM, deleting), deleting);
+}
+
 fn output() -> impl Strategy<Value = Vec<u8>> {
-    let samples = ["\x1b[2J", "\x1b[4C", "\x1b]", "\x1b", "é", "═", "🎲"];
+    let samples = [
+        "\x1b[2J", "\x1b[4C", "\x1b]", "\x1b", "\x1b[M", "\x1b[78C", "\x0e", "é", "═", "🎲",
+    ];
     let piece = prop_oneof![
         any::<u8>().prop_map(|byte| vec![byte]),
         prop::sample::select(samples.to_vec()).prop_map(|text| text.as_bytes().to_vec()),
