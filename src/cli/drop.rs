@@ -24,6 +24,16 @@ struct Report<'a> {
     player: &'a str,
 }
 
+/// A drop file seldom says which BBS wrote it, and most read nothing back.
+fn bonus_minutes(file: &dropfile::DropFile) -> &'static str {
+    match file.caller.format {
+        _ if !file.can_grant() => "no",
+        dropfile::Format::PcBoard => "only on PCBoard",
+        dropfile::Format::DoorSys => "only on Synchronet or GAP",
+        _ => "only on Synchronet",
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let file = dropfile::read(&args.path)?;
     let (caller, player) = (&file.caller, file.caller.player_name());
@@ -42,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
         ("ANSI", yes_no(caller.ansi)),
         ("Rows", or_dash(caller.rows)),
         ("Speed", or_dash(caller.speed)),
-        ("Bonus minutes", yes_no(file.can_grant())),
+        ("Bonus minutes", bonus_minutes(&file).to_owned()),
     ];
     let line =
         |(label, value)| Line::new(Style::NORMAL, format!("{label:15}")).then(Style::BOLD, value);

@@ -36,6 +36,16 @@ pub struct Bulletin {
 }
 
 impl DoorConfig {
+    /// The `door` key, which names one of `doors` to stand in place of the lobby.
+    pub(super) fn read_choice(section: &mut Section, doors: &[Self]) -> Option<String> {
+        let names = doors
+            .iter()
+            .map(|door| (&*door.info.name, &*door.info.name));
+        section
+            .choice("door", &Vec::from_iter(names))
+            .map(String::from)
+    }
+
     /// A built-in door, from the board's `[doors]`.
     pub(super) fn read(door: &'static BuiltIn, doors: &mut Section, home: &Home) -> Self {
         let (name, section) = (&door.info.name, &mut doors.table(&door.info.name));

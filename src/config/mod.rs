@@ -46,6 +46,8 @@ pub struct Config {
     pub telnet: Option<Listen>,
     pub rlogin: Option<Rlogin>,
     pub ssh: Option<Listen>,
+    /// Whether SSH offers CBC and SHA-1 too.
+    pub old_ssh_algorithms: bool,
     pub web: Option<Web>,
     pub limits: Limits,
     pub access: Access,
@@ -125,22 +127,25 @@ impl Config {
         let telnet = &mut file.table("telnet");
         let telnet_default = SocketAddr::from((Ipv4Addr::LOCALHOST, TELNET_PORT));
         let telnet_enabled = telnet.flag("enabled").unwrap_or(true);
+        let doors: Vec<DoorConfig> = {
+            let section = &mut file.table("doors");
+            let read = |&door| DoorConfig::read(door, section, home);
+            let external = External::read_all(&mut file.table("external"), home, built_in);
+            built_in.iter().map(read).chain(external).collect()
+        };
+        let ssh = &mut file.table("ssh");
         Self {
             board: names,
             welcome_bbs_callers: board.flag("welcome_bbs_callers").unwrap_or(false),
             calendar: zone.unwrap_or_else(Calendar::system),
             telnet: Listen::read(telnet, Some(telnet_default)).filter(|_| telnet_enabled),
-            rlogin: Rlogin::read(&mut file.table("rlogin")),
-            ssh: Listen::optional(&mut file.table("ssh"), SSH_PORT),
+            rlogin: Rlogin::read(&mut file.table("rlogin"), &doors),
+            ssh: Listen::optional(ssh, SSH_PORT),
+            old_ssh_algorithms: ssh.flag("old_algorithms").unwrap_or(false),
             web: Web::read(&mut file.table("web"), home),
             limits: Limits::read(&mut file.table("limits")),
             access: Access::read(&mut file.table("access")),
-            doors: {
-                let section = &mut file.table("doors");
-                let read = |&door| DoorConfig::read(door, section, home);
-                let external = External::read_all(&mut file.table("external"), home, built_in);
-                built_in.iter().map(read).chain(external).collect()
-            },
+            doors,
             nodes: BTreeMap::new(),
         }
     }

@@ -70,10 +70,6 @@ impl NodeConfig {
             ("socket", Channel::Socket),
             ("serial", Channel::Serial),
         ];
-        let doors = board
-            .doors
-            .iter()
-            .map(|door| (&*door.info.name, &*door.info.name));
         let node = Self {
             listen: Listen::read(file, None),
             share_main_port: file.flag("share_main_port").unwrap_or(false),
@@ -81,9 +77,7 @@ impl NodeConfig {
             drop_file_location: file.location("drop_file"),
             allow: Networks::read(file, "allow").unwrap_or_else(Networks::loopback),
             fresh: Duration::from_secs(file.number("fresh_seconds", 1..=86_400).unwrap_or(120)),
-            door: file
-                .choice("door", &Vec::from_iter(doors))
-                .map(String::from),
+            door: DoorConfig::read_choice(file, &board.doors),
             charset: file.choice("charset", &CHARSETS),
             channel: file.choice("channel", &channels).unwrap_or_default(),
             device: file.parsed("device", "the path of a serial device", path),

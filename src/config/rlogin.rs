@@ -1,6 +1,6 @@
 //! `[rlogin]`: the boards that may send their callers here.
 
-use super::{Listen, Networks, Section};
+use super::{DoorConfig, Listen, Networks, Section};
 use crate::problem::Problem;
 
 const DEFAULT_PORT: u16 = 5513;
@@ -29,6 +29,8 @@ pub struct RemoteBoard {
     pub allow: Networks,
     pub secret: Option<String>,
     pub user_field: UserField,
+    /// In place of the lobby, unless the BBS asks for another.
+    pub door: Option<String>,
 }
 
 impl std::fmt::Debug for RemoteBoard {
@@ -40,16 +42,18 @@ impl std::fmt::Debug for RemoteBoard {
 }
 
 impl Rlogin {
-    pub(super) fn read(section: &mut Section) -> Option<Self> {
+    pub(super) fn read(section: &mut Section, doors: &[DoorConfig]) -> Option<Self> {
         let listen = Listen::optional(section, DEFAULT_PORT);
-        let short_form = RemoteBoard::read(section);
+        let short_form = RemoteBoard::read(section, doors);
+        let ports_door = short_form.door.clone();
         let mut listed = section.tables("board");
         let (mut boards, mut warnings) = (Vec::new(), Vec::new());
         if listed.is_empty() || BOARD_KEYS.iter().any(|key| section.has(key)) {
             boards.push(short_form);
         }
         for section in &mut listed {
-            let board = RemoteBoard::read(section);
+            let mut board = RemoteBoard::read(section, doors);
+            board.door = board.door.or(ports_door.clone());
             if !section.has("tag") {
                 section.report(
                     "tag",
@@ -80,7 +84,7 @@ impl Rlogin {
 }
 
 impl RemoteBoard {
-    fn read(section: &mut Section) -> Self {
+    fn read(section: &mut Section, doors: &[DoorConfig]) -> Self {
         let tag = section.parsed("tag", "1 to 10 letters, digits, - or _", |text| {
             let tag = text.trim_matches(['[', ']']);
             let valid = tag
@@ -92,6 +96,7 @@ impl RemoteBoard {
         Self {
             tag: tag.unwrap_or_else(|| DEFAULT_TAG.to_owned()),
             allow: Networks::read(section, "allow").unwrap_or_else(Networks::loopback),
+            door: DoorConfig::read_choice(section, doors),
             secret: section.parsed("secret", "1 to 200 characters", secret),
             user_field: match section.number("user_field", 1..=2) {
                 Some(1) => UserField::First,

@@ -91,6 +91,7 @@ impl Greeter {
                     server,
                     accounts,
                     self.site.settings.clone(),
+                    guard,
                 )
                 .await;
             }

@@ -3,13 +3,13 @@
 use std::net::IpAddr;
 
 use kit::async_trait;
-use ssh::{Login, Verdict};
+use ssh::{Algorithms, HandshakeError, Login, Verdict};
 use tokio::net::TcpStream;
 
 use crate::accounts::{AccountError, Accounts, Request};
 use crate::call::{Arrival, Credentials};
 use crate::catalog::Doors;
-use crate::guard::Ticket;
+use crate::guard::{Guard, Ticket};
 use crate::ids::{Player, Via};
 use crate::settings::CurrentSettings;
 
@@ -24,7 +24,12 @@ pub async fn greet(
     server: &ssh::Server,
     accounts: Accounts,
     settings: CurrentSettings,
+    guard: &Guard,
 ) -> Option<Arrival> {
+    let algorithms = match settings.get().config.old_ssh_algorithms {
+        true => Algorithms::OldToo,
+        false => Algorithms::Current,
+    };
     let (address, login_time) = (ticket.address(), settings.get().config.limits.login);
     let doors = settings.get().catalog.open.clone();
     let checker = PasswordChecker {
@@ -32,9 +37,18 @@ pub async fn greet(
         settings,
         address,
     };
-    let call = server.accept(stream, checker, login_time).await;
+    let call = server.accept(stream, checker, login_time, algorithms).await;
     let call = call
-        .inspect_err(|error| tracing::debug!("SSH from {address}: {error}"))
+        .inspect_err(|error| match (error, algorithms) {
+            (HandshakeError::NothingInCommon { .. }, Algorithms::Current) => {
+                let fix = "old_algorithms = true under [ssh] may let it in";
+                guard.log_refusal(address, &format!("the SSH client {error}; {fix}"));
+            }
+            (HandshakeError::NothingInCommon { .. }, _) => {
+                guard.log_refusal(address, &format!("the SSH client {error}"))
+            }
+            _ => tracing::debug!("SSH from {address}: {error}"),
+        })
         .ok()?;
     if let Some(objection) = objection(&call, &doors) {
         call.link.refuse(&objection).await;

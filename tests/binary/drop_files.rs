@@ -211,3 +211,33 @@ fn a_local_door_uses_its_drop_file_up() {
     board.ok(&["door", "--node", "2"]);
     call_node(&board.start()).expect("already been used");
 }
+
+#[test]
+fn a_name_in_windows_1252_is_read_as_such_unless_a_player_has_its_other_reading() {
+    let board = board_with_node("");
+    let daemon = board.start();
+    for (minutes, name) in [(41, "ZoΘ".as_bytes()), (42, b"Zo\xe9"), (43, b"Jos\xe9")] {
+        let file = door_sys("#", minutes, "GR");
+        let parts = Vec::from_iter(file.split('#').map(str::as_bytes));
+        board.write("bbs/door.sys", parts.join(name));
+        call_node(&daemon)
+            .expect(&format!("{minutes} min left"))
+            .send("Q")
+            .expect_end();
+    }
+    let players = board.json(&["players"]);
+    let mut names = Vec::from_iter(
+        players
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|player| player["name"].as_str().unwrap()),
+    );
+    names.sort();
+    assert_eq!(names, ["José", "ZoΘ"]);
+    assert!(
+        board
+            .ok(&["drop", board.path("bbs").to_str().unwrap()])
+            .contains("Bonus minutes  only on Synchronet or GAP")
+    );
+}

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod arcade;
+mod clients;
 mod config;
 mod console;
 mod doors_add;

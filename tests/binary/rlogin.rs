@@ -109,3 +109,23 @@ fn boards_that_share_an_address_without_secrets_are_warned_of() {
         .start()
         .expect_log("is shared with MOON, so one could pass for the other");
 }
+
+#[test]
+fn a_board_or_the_port_names_the_door_unless_the_bbs_asks_for_one() {
+    let config = BOARDS
+        .replace("[rlogin]", "[rlogin]\ndoor = 'wheel'")
+        .replace("'STAR'", "'STAR'\ndoor = 'letters'");
+    let board = Board::with_puzzle(&config);
+    let daemon = board.start();
+    daemon
+        .rlogin(["moon-secret", "[MOON]Owl", "ansi"])
+        .expect("Play a round");
+    daemon
+        .rlogin(["Owl", "star-secret", "ansi"])
+        .expect("All-time scores")
+        .send("I")
+        .expect("Letter Invaders");
+    daemon
+        .rlogin(["Bat", "star-secret", "xtrn=wheel"])
+        .expect("Play a round");
+}

@@ -285,6 +285,58 @@ fn openssh_gets_in_with_only_the_algorithms_of_syncterms_cryptlib() {
 }
 
 #[test]
+#[ignore = "needs openssh-client"]
+fn finite_field_key_exchange_is_always_offered() {
+    for exchange in ["group14-sha256", "group-exchange-sha256"] {
+        let board = Board::with_puzzle(SSH);
+        let daemon = board.start();
+        let only = format!("-oKexAlgorithms=diffie-hellman-{exchange}");
+        openssh(&board, &daemon, &[&only, "guest@127.0.0.1"]).expect("Play as a guest");
+    }
+}
+
+#[test]
+#[ignore = "needs openssh-client"]
+fn old_algorithms_need_their_setting_and_a_refusal_says_what_was_offered() {
+    let words = [
+        "-oKexAlgorithms=diffie-hellman-group14-sha1,diffie-hellman-group14-sha256",
+        "-oHostKeyAlgorithms=ssh-rsa,rsa-sha2-256",
+        "-oCiphers=aes128-cbc,3des-cbc",
+        "-oMACs=hmac-sha1",
+        "guest@127.0.0.1",
+    ];
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    assert!(!openssh(&board, &daemon, &words).expect_exit().success());
+    daemon.expect_log(
+        "no cipher algorithm in common with us; it offered aes128-cbc,3des-cbc; old_algorithms",
+    );
+
+    let board = Board::with_puzzle(&format!("{SSH}old_algorithms = true"));
+    let daemon = board.start();
+    openssh(&board, &daemon, &words).as_guest();
+}
+
+#[test]
+fn a_public_key_lets_in_a_name_with_no_account_and_no_other() {
+    let board = Board::with_puzzle(SSH);
+    let daemon = board.start();
+    daemon.call().sign_up("Comet");
+    let key = Arc::new(
+        russh::keys::load_secret_key(board.path("ssh/ssh_host_ed25519_key"), None).unwrap(),
+    );
+    for (name, expected) in [("new", true), ("guest", true), ("Comet", false)] {
+        let Client {
+            mut handle,
+            runtime,
+        } = Client::connect(&daemon);
+        let key = russh::keys::PrivateKeyWithHashAlg::new(key.clone(), None);
+        let outcome = runtime.block_on(handle.authenticate_publickey(name, key));
+        assert_eq!(outcome.unwrap().success(), expected, "{name}");
+    }
+}
+
+#[test]
 #[ignore = "needs putty-tools"]
 fn plink_checks_the_announced_key_signs_up_and_finishes_a_round() {
     let board = Board::with_puzzle(SSH);

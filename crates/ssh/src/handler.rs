@@ -1,15 +1,21 @@
 //! The answers to a client's requests. Whatever is not answered here, russh refuses.
 
-use russh::server::{Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session};
+use russh::client::GexParams;
+use russh::kex::dh::groups::DhGroup;
+use russh::keys::Certificate;
+use russh::server::{
+    Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey,
+};
 use russh::{Channel, ChannelId, Error, Pty};
 use term::Size;
 use term::link::{Incoming, Meter, READ_SIZE};
 use tokio::sync::oneshot;
 
 use crate::Accounts;
+use crate::algorithms;
 use crate::client::Client;
 use crate::inbox::{Inbox, Input};
-use crate::login::{self, Admission, Tries};
+use crate::login::{Admission, Tries};
 
 /// The most characters kept of a user name, a command or a terminal's name.
 const MAX_TEXT: usize = 100;
@@ -113,10 +119,30 @@ impl<A: Accounts> russh::server::Handler for Handler<A> {
 
     async fn auth_publickey_offered(
         &mut self,
-        _user: &str,
+        user: &str,
         _offer: PublicKeyOffer<'_>,
     ) -> Result<Auth, Error> {
-        attempt(&self.client, async { login::rejection() }).await
+        attempt(&self.client, self.tries.key_offered(tidy(user))).await
+    }
+
+    async fn auth_publickey(
+        &mut self,
+        user: &str,
+        _key: VerifiedPublicKey<'_>,
+    ) -> Result<Auth, Error> {
+        self.auth_none(user).await
+    }
+
+    async fn auth_openssh_certificate(
+        &mut self,
+        user: &str,
+        _: &Certificate,
+    ) -> Result<Auth, Error> {
+        self.auth_none(user).await
+    }
+
+    async fn lookup_dh_gex_group(&mut self, asked: &GexParams) -> Result<Option<DhGroup>, Error> {
+        Ok(algorithms::exchange_group(asked))
     }
 
     async fn auth_keyboard_interactive<'a>(

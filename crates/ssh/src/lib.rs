@@ -4,6 +4,7 @@
 //! is the link: nothing here starts a process, reads a caller's files or connects anywhere.
 
 mod accounts;
+mod algorithms;
 mod client;
 mod handler;
 mod inbox;
@@ -14,6 +15,7 @@ mod server;
 mod stream;
 
 pub use accounts::{Accounts, Login, Verdict};
+pub use algorithms::Algorithms;
 pub use keys::{Fingerprint, KeyError};
 pub use link::SshLink;
 pub use server::{Call, HandshakeError, Server};

@@ -24,7 +24,7 @@ pub(crate) fn methods() -> MethodSet {
         .into()
 }
 
-pub(crate) fn rejection() -> Auth {
+fn rejection() -> Auth {
     Auth::Reject {
         proceed_with_methods: Some(methods()),
         partial_success: false,
@@ -58,6 +58,14 @@ impl<A: Accounts> Tries<A> {
     pub async fn password(&mut self, name: String, password: Option<&str>) -> Auth {
         self.begin(name, password).await;
         self.outcome().await
+    }
+
+    /// No key proves anything here, so one is of use only to a name that needs no proof.
+    pub async fn key_offered(&mut self, name: String) -> Auth {
+        match self.accounts.exists(&name).await {
+            true => rejection(),
+            false => Auth::Accept,
+        }
     }
 
     /// The start of a keyboard-interactive try.

@@ -1,12 +1,12 @@
-//! The algorithms on offer, and the handshake up to the start of a call.
+//! The handshake up to the start of a call.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use russh::keys::{Algorithm, EcdsaCurve, HashAlg, PrivateKey};
+use russh::keys::PrivateKey;
 use russh::server::{Config, start_stream};
-use russh::{Disconnect, Limits, Preferred, SshId, cipher, compression, kex, mac};
+use russh::{Disconnect, Limits, SshId};
 use term::link::Meter;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::oneshot;
@@ -17,7 +17,7 @@ use crate::handler::Handler;
 use crate::inbox::Inbox;
 use crate::keys::{self, Fingerprint, KeyError};
 use crate::stream::Stream;
-use crate::{Accounts, Login, SshLink, login};
+use crate::{Accounts, Algorithms, Login, SshLink, login};
 
 /// A client sends its version at once.
 const GREETING_TIME: Duration = Duration::from_secs(10);
@@ -28,41 +28,8 @@ const KEY_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// How long a client that did not get in has to read why.
 const PARTING_TIME: Duration = Duration::from_secs(1);
 
-/// No finite-field Diffie-Hellman: every client has something cheaper, and its large groups
-/// would let a stranger spend our processor.
-const KEY_EXCHANGES: &[kex::Name] = &[
-    kex::MLKEM768X25519_SHA256,
-    kex::CURVE25519,
-    kex::CURVE25519_PRE_RFC_8731,
-    kex::ECDH_SHA2_NISTP256,
-    kex::EXTENSION_SUPPORT_AS_SERVER,
-    kex::EXTENSION_OPENSSH_STRICT_KEX_AS_SERVER,
-];
-const HOST_KEYS: &[Algorithm] = &[
-    Algorithm::Ed25519,
-    Algorithm::Ecdsa {
-        curve: EcdsaCurve::NistP256,
-    },
-    Algorithm::Rsa {
-        hash: Some(HashAlg::Sha512),
-    },
-    Algorithm::Rsa {
-        hash: Some(HashAlg::Sha256),
-    },
-];
-const CIPHERS: &[cipher::Name] = &[
-    cipher::CHACHA20_POLY1305,
-    cipher::AES_256_GCM,
-    cipher::AES_128_GCM,
-    cipher::AES_256_CTR,
-    cipher::AES_128_CTR,
-];
-const MACS: &[mac::Name] = &[
-    mac::HMAC_SHA256_ETM,
-    mac::HMAC_SHA512_ETM,
-    mac::HMAC_SHA256,
-    mac::HMAC_SHA512,
-];
+/// As much of a client's list of algorithms as is worth logging.
+const MAX_OFFER: usize = 500;
 
 /// A caller who is through the handshake.
 pub struct Call<P> {
@@ -85,24 +52,39 @@ pub enum HandshakeError {
     CannotRetry,
     #[error("was told: {0}")]
     Refused(String),
+    #[error("has no {kind} algorithm in common with us; it offered {offered}")]
+    NothingInCommon { kind: String, offered: String },
     #[error("{0}")]
-    Protocol(#[from] russh::Error),
+    Protocol(russh::Error),
+}
+
+impl From<russh::Error> for HandshakeError {
+    fn from(error: russh::Error) -> Self {
+        let russh::Error::NoCommonAlgo { kind, theirs, .. } = error else {
+            return Self::Protocol(error);
+        };
+        Self::NothingInCommon {
+            kind: format!("{kind:?}").to_lowercase(),
+            offered: text::fit(&text::clean(&theirs.join(",")), MAX_OFFER).to_owned(),
+        }
+    }
 }
 
 /// The host keys and settings that all connections share.
 #[derive(Debug)]
 pub struct Server {
-    config: Arc<Config>,
+    current: Arc<Config>,
+    old_too: Arc<Config>,
     fingerprints: Vec<Fingerprint>,
 }
 
 impl Server {
     /// Reads the host keys in `key_folder`, making them on the first start. This blocks.
     pub fn open(key_folder: &Path) -> Result<Self, KeyError> {
-        let (keys, fingerprints) = keys::open(key_folder)?.into_iter().unzip();
-        let config = Arc::new(config(keys));
+        let (keys, fingerprints): (Vec<_>, _) = keys::open(key_folder)?.into_iter().unzip();
         Ok(Self {
-            config,
+            current: Arc::new(config(keys.clone(), Algorithms::Current)),
+            old_too: Arc::new(config(keys, Algorithms::OldToo)),
             fingerprints,
         })
     }
@@ -121,6 +103,7 @@ impl Server {
         stream: S,
         accounts: A,
         login_time: Duration,
+        algorithms: Algorithms,
     ) -> Result<Call<A::Player>, HandshakeError>
     where
         S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
@@ -141,7 +124,11 @@ impl Server {
             meter.clone(),
             sender,
         );
-        let greeting = start_stream(self.config.clone(), stream, handler);
+        let config = match algorithms {
+            Algorithms::Current => &self.current,
+            Algorithms::OldToo => &self.old_too,
+        };
+        let greeting = start_stream(config.clone(), stream, handler);
         let (handle, session) = timeout(GREETING_TIME, greeting)
             .await
             .map_err(|_| HandshakeError::TimedOut)??;
@@ -189,7 +176,7 @@ impl Server {
     }
 }
 
-fn config(keys: Vec<PrivateKey>) -> Config {
+fn config(keys: Vec<PrivateKey>, algorithms: Algorithms) -> Config {
     Config {
         server_id: SshId::Standard("SSH-2.0-doorsrv".into()),
         keys,
@@ -206,14 +193,7 @@ fn config(keys: Vec<PrivateKey>) -> Config {
         window_size: 64 * 1024,
         // A slow caller should get the newest screen, not a queue of old ones.
         event_buffer_size: 1,
-        preferred: Preferred {
-            kex: KEY_EXCHANGES.into(),
-            key: HOST_KEYS.into(),
-            cipher: CIPHERS.into(),
-            mac: MACS.into(),
-            compression: [compression::NONE].as_slice().into(),
-            ..Preferred::DEFAULT
-        },
+        preferred: algorithms.offer(),
         ..Config::default()
     }
 }

@@ -104,12 +104,20 @@ fn drop_files(config: &Config) -> Vec<Problem> {
     problems
 }
 
-/// A drop file is there only during a call, so a missing one is no fault.
+/// A drop file is there only during a call, so a missing one is no fault. Nor is a missing folder
+/// for the node, or for all nodes, which a BBS may make when it first runs a door.
 fn drop_file_fault(path: &Path) -> Option<String> {
     let names_a_file = dropfile::Format::of(path).is_some();
     let folder = if names_a_file { path.parent()? } else { path };
+    let is_dos_path = folder.to_string_lossy().contains('\\');
+    let mut above = folder.ancestors().skip(1).take(2);
+    let may_be_made = matches!(folder.try_exists(), Ok(false))
+        && above.any(|path| path.is_dir() && path.parent().is_some());
+    if may_be_made && !is_dos_path {
+        return None;
+    }
     if !folder.exists() {
-        let fix = if folder.to_string_lossy().contains('\\') {
+        let fix = if is_dos_path {
             "give the path as this machine sees it, not as DOS does"
         } else {
             "give the path where the BBS writes this node's drop file"

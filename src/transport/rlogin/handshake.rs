@@ -152,6 +152,7 @@ mod tests {
 
     fn board(tag: &str, secret: Option<&str>, user_field: UserField) -> RemoteBoard {
         RemoteBoard {
+            door: None,
             tag: tag.into(),
             allow: Networks::loopback(),
             secret: secret.map(String::from),

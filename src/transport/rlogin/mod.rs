@@ -61,7 +61,7 @@ pub(crate) async fn greet(
             tag: board.tag.clone(),
             name,
         },
-        door: handshake.door(),
+        door: handshake.door().or(board.door.clone()),
     })
 }
 

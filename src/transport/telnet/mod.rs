@@ -22,6 +22,10 @@ use crate::ids::Via;
 use codec::{Codec, Frame};
 use options::Options;
 
+const TIMING_MARK: u8 = 6;
+/// A client that has left this much unread is not waiting for an answer.
+const MAX_BACKLOG: usize = 64 * 1024;
+
 pub(crate) fn greet(stream: TcpStream, ticket: Ticket, credentials: Credentials) -> Arrival {
     Arrival {
         link: Box::new(Telnet::new(TcpLink::new(stream))),
@@ -72,6 +76,13 @@ impl<L: Link> Telnet<L> {
                 Some(Incoming::TerminalName(
                     String::from_utf8_lossy(name).into_owned(),
                 ))
+            }
+            // Not an option but a question, which some clients wait on after each Ctrl-C.
+            TelnetEvent::Do(option) if u8::from(option) == TIMING_MARK => {
+                if self.inner.backlog() < MAX_BACKLOG {
+                    self.say(vec![TelnetEvent::Will(option)]);
+                }
+                None
             }
             command => {
                 let replies = self.options.hear(&command);

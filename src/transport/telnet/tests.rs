@@ -16,6 +16,12 @@ fn hear(packets: &[&[u8]]) -> (Vec<u8>, Vec<Incoming>, Vec<u8>) {
     (data, news, telnet.inner.sent)
 }
 
+#[test]
+fn each_timing_mark_is_answered() {
+    let asked = b"\xff\xfd\x06".repeat(100);
+    assert_eq!(hear(&[&asked]).2, b"\xff\xfb\x06".repeat(100));
+}
+
 fn resize(width: usize, height: usize) -> Incoming {
     Incoming::Resize(Size { width, height })
 }

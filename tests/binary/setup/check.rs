@@ -40,10 +40,14 @@ fn every_problem_is_reported_at_once_with_its_file_and_line() {
         taken.local_addr().unwrap()
     );
     board.write(CONFIG, config);
-    board.write("config/nodes/1.toml", "\ndrop_file = 'gone/DOOR.SYS'");
+    board.write(
+        "config/nodes/1.toml",
+        "\ndrop_file = 'no/such/bbs/DOOR.SYS'",
+    );
     board.write("config/nodes/2.toml", "drop_file = 'node2'");
     board.write("node2/DOOR.SYS", "COM1:\n");
     board.write("config/nodes/3.toml", "drop_file = 'config/DOOR.SYS'");
+    board.write("config/nodes/4.toml", "drop_file = 'not/yet/DOOR.SYS'");
     board.write("doors/wheel/puzzles.txt", "DIAL TONE;Thing\n12345\n");
     board.write("doors/letters/words.txt", "");
     board.write("doors/fiction/torn.z5", "no story");

@@ -1,6 +1,6 @@
 //! Short messages and questions, in a box over whatever is on the screen.
 
-use super::prompt;
+use super::{one_key, prompt};
 use crate::{Display, Ended, Key, Line, Look, Rect, Screen, Size, Terminal, art};
 
 const TEXT_WIDTH: usize = 60;
@@ -52,7 +52,7 @@ async fn ask(term: &mut Terminal, text: &str, default: Option<bool>) -> Result<b
     if term.needs_lines() {
         prompt(term, &format!("\n{text} {}", keys.replace(['{', '}'], "")));
         loop {
-            if let Some(answer) = answer(term.key().await?) {
+            if let Some(answer) = answer(one_key(term).await?) {
                 term.print("\n");
                 return Ok(answer);
             }

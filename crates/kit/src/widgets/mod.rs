@@ -20,5 +20,5 @@ pub use listing::{Listing, banner, draw_listings, listings, print_listings};
 pub use menu::Menu;
 pub use options::{Choice, Field, options};
 pub use page::{article, instructions, pages, turn_pages};
-pub use plain::{plain_heading, prompt, say};
+pub use plain::{one_key, plain_heading, prompt, say};
 pub use table::{Align, Table, TableCell};

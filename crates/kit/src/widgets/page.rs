@@ -1,6 +1,6 @@
 //! What is read a page at a time.
 
-use super::{chrome, hints, plain_heading, prompt, say};
+use super::{chrome, hints, one_key, plain_heading, prompt, say};
 use crate::{Ended, Key, Line, Rect, Screen, Terminal, Theme};
 
 /// The rows of a plain terminal that a page leaves for its heading and prompt.
@@ -114,7 +114,7 @@ async fn print_pages(term: &mut Terminal, title: &str, lines: &[Line]) -> Result
                 "Enter for more, Q to stop."
             },
         );
-        page = match term.key().await?.upper() {
+        page = match one_key(term).await?.upper() {
             Key::Char('Q') | Key::Esc => count,
             Key::Char('B') if count > 1 => page.saturating_sub(1),
             _ => page + 1,

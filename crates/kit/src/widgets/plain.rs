@@ -20,10 +20,18 @@ pub fn prompt(term: &mut Terminal, text: &str) {
     term.print(&format!("{text} "));
 }
 
+/// Waits for a key that is a whole answer, as [`Terminal::answered`] means it.
+pub async fn one_key(term: &mut Terminal) -> Result<Key, Ended> {
+    let key = term.key().await?;
+    term.answered(key);
+    Ok(key)
+}
+
 /// Waits for a key after lines of text, or returns `None` once the window can hold a screen.
 pub(super) async fn key_or_room(term: &mut Terminal) -> Result<Option<Key>, Ended> {
     loop {
         let key = term.key_or_redraw().await?;
+        key.into_iter().for_each(|key| term.answered(key));
         if key.is_some() || !term.needs_lines() {
             return Ok(key);
         }

@@ -1,15 +1,21 @@
+use std::time::Duration;
+
 use kit::testing::TestCaller;
 use kit::widgets::{self, Choice, Entry, Field, Input, Menu};
 use kit::{Look, Rect};
 
+fn menu() -> Menu<u8> {
+    Menu::new("Menu")
+        .item('P', "Play", 1)
+        .item('H', "Help", 2)
+        .item('Q', "Quit", 3)
+}
+
 async fn choose(look: Look, keys: &str) -> u8 {
     let (mut caller, mut term) = TestCaller::connect(look);
     caller.send(keys).await;
-    let mut menu = Menu::new("Menu")
-        .item('P', "Play", 1)
-        .item('H', "Help", 2)
-        .item('Q', "Quit", 3);
-    menu.run(&mut term, |_| Rect::new(0, 0, 30, 2))
+    menu()
+        .run(&mut term, |_| Rect::new(0, 0, 30, 2))
         .await
         .unwrap()
 }
@@ -29,7 +35,7 @@ async fn options_take_only_numbers_in_their_range() {
     for look in [Look::ANSI, Look::PLAIN] {
         let (mut caller, mut term) = TestCaller::connect(look);
         let (mut level, mut ghost) = (0, false);
-        caller.send("1-6\r199\r2\r").await;
+        caller.send("1-6\r199\r2\r\r").await;
         let fields = &mut [
             Field::number("Level", &mut level, -10..=20),
             Field::toggle("Ghost", &mut ghost),
@@ -48,6 +54,31 @@ async fn a_secret_is_echoed_as_stars_and_can_be_corrected() {
     term.close().await;
     caller.expect("Password: ****\n").await;
     assert_eq!(input.text, "abcd");
+}
+
+#[tokio::test(start_paused = true)]
+async fn on_a_plain_terminal_an_enter_belongs_to_the_menu_key_of_one_who_has_that_habit() {
+    let typings: [(&[&str], &[u8]); 4] = [
+        (&["h\r\n", "\r\n", "h\r\nq\r\n"], &[2, 1, 2, 3]),
+        (&["h", "\r", "h", "\r", "\r", "q"], &[2, 2, 1, 3]),
+        (&["h", "h", "\r", "q"], &[2, 2, 1, 3]),
+        (&["h", "", "", "", "\r", "q"], &[2, 1, 3]),
+    ];
+    for (bursts, expected) in typings {
+        let (mut caller, mut term) = TestCaller::connect(Look::PLAIN);
+        let choosing = tokio::spawn(async move {
+            let mut chosen = Vec::new();
+            while chosen.last() != Some(&3) {
+                chosen.push(menu().run(&mut term, |screen| screen.area()).await.unwrap());
+            }
+            chosen
+        });
+        for burst in bursts {
+            caller.send(burst).await;
+            caller.wait(Duration::from_millis(600)).await;
+        }
+        assert_eq!(choosing.await.unwrap(), expected);
+    }
 }
 
 #[test]

@@ -135,7 +135,14 @@ async fn one_connection_gets_only_a_few_guesses() {
 #[tokio::test(start_paused = true)]
 async fn a_connection_that_never_logs_in_is_dropped() {
     let (_silent, far) = tokio::io::duplex(4096);
-    let outcome = SERVER.accept(far, OneAccount, LOGIN_TIME).await;
+    let outcome = SERVER
+        .accept(
+            far,
+            OneAccount,
+            LOGIN_TIME,
+            doorsrv_ssh::Algorithms::Current,
+        )
+        .await;
     assert!(matches!(outcome, Err(HandshakeError::TimedOut)));
 
     let dawdler = Pair::new().await;

@@ -77,7 +77,12 @@ impl Pair {
                 Ok(()) = was_cut => std::future::pending().await,
             }
         });
-        let accepted = tokio::spawn(SERVER.accept(far, OneAccount, LOGIN_TIME));
+        let accepted = tokio::spawn(SERVER.accept(
+            far,
+            OneAccount,
+            LOGIN_TIME,
+            doorsrv_ssh::Algorithms::Current,
+        ));
         let client = client::connect_stream(Arc::new(config), near, AnyKey)
             .await
             .unwrap();

@@ -1,11 +1,13 @@
 //! From the bytes that a terminal sends to keys. There is no clock here: the owner asks how
 //! long to wait for the rest of a sequence, and says when that time has passed.
 
+mod machine;
 mod sequences;
 
 use std::time::Duration;
 
-use crate::Charset;
+use crate::{Charset, Look};
+use machine::Machine;
 
 /// A key that the caller pressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +76,8 @@ enum State {
     IcyFunction,
     /// After the Linux console's `CSI [`.
     LinuxFunction,
-    Utf8,
+    /// In what may be UTF-8, on a terminal with this character set.
+    Utf8(Charset),
 }
 
 /// Decodes one caller's input, with the same result however it is split.
@@ -82,14 +85,26 @@ enum State {
 pub struct KeyDecoder {
     state: State,
     held: Vec<u8>,
+    /// Present on a plain ASCII terminal.
+    machine: Option<Machine>,
 }
 
 impl KeyDecoder {
+    /// A plain ASCII terminal may turn out to be a home computer, with keys of its own.
+    pub fn set_look(&mut self, look: Look) {
+        self.machine = (look == Look::PLAIN).then(|| self.machine.unwrap_or_default());
+    }
+
+    /// Makes output right for the kind of machine that the keys have shown this to be.
+    pub(crate) fn adapt(&self, output: &mut Vec<u8>) {
+        self.machine.unwrap_or_default().write(output);
+    }
+
     /// Takes one byte, and passes on whatever it completes.
     pub fn push(&mut self, byte: u8, charset: Charset, emit: &mut impl FnMut(Token)) {
         let used = match std::mem::take(&mut self.state) {
             State::Ground => false,
-            State::AfterReturn => matches!(byte, b'\n' | 0),
+            State::AfterReturn => matches!(self.read(byte), b'\n' | 0),
             State::Escape => self.after_escape(byte, emit),
             State::Csi => self.in_csi(byte, emit),
             State::Shift => {
@@ -99,23 +114,28 @@ impl KeyDecoder {
             }
             State::IcyFunction => function_key(byte, b'P', emit),
             State::LinuxFunction => function_key(byte, b'A', emit),
-            State::Utf8 => self.in_utf8(byte, emit),
+            State::Utf8(charset) => self.in_utf8(byte, charset, emit),
         };
         if !used {
             self.begin(byte, charset, emit);
         }
     }
 
-    /// Whether `byte` is input of its own, and not the second half of an Enter.
-    /// For input that is passed on undecoded.
-    pub(crate) fn passes(&mut self, byte: u8) -> bool {
+    fn read(&self, byte: u8) -> u8 {
+        self.machine.unwrap_or_default().read(byte)
+    }
+
+    /// For input that is passed on undecoded: the byte to pass, unless it is the second half
+    /// of an Enter.
+    pub(crate) fn pass(&mut self, byte: u8) -> Option<u8> {
+        let byte = self.read(byte);
         let second_half = self.state == State::AfterReturn && matches!(byte, b'\n' | 0);
         self.state = if byte == b'\r' {
             State::AfterReturn
         } else {
             State::Ground
         };
-        !second_half
+        (!second_half).then_some(byte)
     }
 
     /// How long to wait for more before calling [`KeyDecoder::expire`].
@@ -137,13 +157,16 @@ impl KeyDecoder {
             State::Escape => emit(Token::Key(Key::Esc)),
             State::Shift => emit_keys(&ESC_O, emit),
             State::Csi => self.abandon_csi(emit),
-            State::IcyFunction | State::LinuxFunction | State::Utf8 => {}
+            State::Utf8(charset) => self.abandon_utf8(charset, emit),
+            State::IcyFunction | State::LinuxFunction => {}
         }
         self.state = State::Ground;
     }
 
     fn begin(&mut self, byte: u8, charset: Charset, emit: &mut impl FnMut(Token)) {
         self.held.clear();
+        self.machine = self.machine.map(|machine| machine.after(byte));
+        let byte = self.read(byte);
         let key = match byte {
             ESC => return self.state = State::Escape,
             b'\r' => {
@@ -155,12 +178,12 @@ impl KeyDecoder {
             0x08 | 0x7f => Key::Backspace,
             1..=26 => Key::Ctrl(char::from(b'a' + byte - 1)),
             b' '..=b'~' => Key::Char(char::from(byte)),
-            0x80.. if charset == Charset::Cp437 => Key::Char(text::cp437::to_char(byte)),
+            // A BBS may recode our output as CP437, and pass its caller's UTF-8 on as it is.
             0xc2..=0xf4 => {
                 self.held.push(byte);
-                return self.state = State::Utf8;
+                return self.state = State::Utf8(charset);
             }
-            _ => return,
+            _ => return self.high_byte(byte, charset, emit),
         };
         emit(Token::Key(key));
     }
@@ -209,17 +232,38 @@ impl KeyDecoder {
         }
     }
 
-    fn in_utf8(&mut self, byte: u8, emit: &mut impl FnMut(Token)) -> bool {
+    fn in_utf8(&mut self, byte: u8, charset: Charset, emit: &mut impl FnMut(Token)) -> bool {
         self.held.push(byte);
         match str::from_utf8(&self.held) {
             Ok(typed) => {
                 let printable = typed.chars().filter(|ch| !ch.is_control());
                 printable.for_each(|ch| emit(Token::Key(Key::Char(ch))));
             }
-            Err(error) if error.error_len().is_none() => self.state = State::Utf8,
-            Err(_) => return false,
+            Err(error) if error.error_len().is_none() => self.state = State::Utf8(charset),
+            Err(_) => {
+                self.held.pop();
+                self.abandon_utf8(charset, emit);
+                return false;
+            }
         }
         true
+    }
+
+    fn abandon_utf8(&self, charset: Charset, emit: &mut impl FnMut(Token)) {
+        for &byte in &self.held {
+            self.high_byte(byte, charset, emit);
+        }
+    }
+
+    /// Passes on what a byte means when it is no part of UTF-8, if anything.
+    fn high_byte(&self, byte: u8, charset: Charset, emit: &mut impl FnMut(Token)) {
+        let typed = match byte {
+            0x80.. if charset == Charset::Cp437 => Some(text::cp437::to_char(byte)),
+            _ => self.machine.and(machine::shifted_letter(byte)),
+        };
+        typed
+            .into_iter()
+            .for_each(|ch| emit(Token::Key(Key::Char(ch))));
     }
 }
 

@@ -4,6 +4,7 @@
 //! are checked while one of the async methods is awaited. All of them are cancel safe.
 
 mod audience;
+mod habit;
 mod limits;
 mod output;
 mod pacer;
@@ -33,6 +34,7 @@ pub use signals::{Signal, Signals};
 use crate::link::{Hints, Link, Typing};
 use crate::{Key, KeyDecoder, Layout, Line, Look, Screen, Size, Style, Theme};
 use audience::Audience;
+use habit::Habit;
 use limits::Clocks;
 use output::Output;
 use pacer::Pacer;
@@ -90,6 +92,7 @@ pub struct Terminal {
     /// When to give up on the sequence that the decoder holds.
     decoder_due: Option<Instant>,
     keys: VecDeque<Key>,
+    habit: Habit,
     /// Whether an [`Event::Redraw`] is owed.
     redraw: bool,
     /// What the link was last told, if it takes hints.
@@ -112,6 +115,8 @@ impl Terminal {
     /// Changes how the terminal is driven. The host puts it back when a door returns.
     pub fn set_look(&mut self, look: Look) {
         self.output.set_look(look);
+        self.decoder.set_look(look);
+        self.habit = Habit::default();
     }
 
     /// The size of the caller's window.
@@ -304,6 +309,14 @@ impl Terminal {
     pub fn skip_to_key(&mut self, wanted: impl Fn(Key) -> bool) -> bool {
         let found = self.keys.iter().position(|&key| wanted(key));
         found.map(|at| self.keys.drain(..=at)).is_some()
+    }
+
+    /// Says that `key` was a whole answer. On a plain terminal, an Enter that follows it at once
+    /// may then be taken as part of it.
+    pub fn answered(&mut self, key: Key) {
+        if self.look().is_plain() && matches!(key, Key::Char(_)) {
+            self.habit.answered(&mut self.keys, Instant::now());
+        }
     }
 
     /// Forgets keys that were typed ahead.

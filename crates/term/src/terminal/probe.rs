@@ -10,6 +10,8 @@ use crate::{Charset, Display, Look, Size};
 
 /// Go to the far corner and report; print one UTF-8 character and report; clean up.
 const PROBE: &[u8] = b"\x1b[255B\x1b[255C\x1b[6n\r\xe2\x94\x80\x1b[6n\x1b[2J\x1b[H";
+/// How far the probe moves each way.
+const FARTHEST: usize = 255;
 const PATIENCE: Duration = Duration::from_secs(2);
 
 const BBS_NAMES: [&str; 6] = ["ansi", "pcansi", "pc-ansi", "qansi", "scoansi", "syncterm"];
@@ -55,6 +57,12 @@ impl Session {
         let Some(&(rows, columns)) = reports.first() else {
             return Ok(named.map_or(Probe::Silent, Probe::Named));
         };
+        // One that does not stop at its edge, such as VTX, keeps the size that it gave before.
+        let stopped = |reported, known| if reported > FARTHEST { known } else { reported };
+        let (columns, rows) = (
+            stopped(columns, self.size().width),
+            stopped(rows, self.size().height),
+        );
         // A terminal that ignores the moves reports a corner too near to be its size.
         if let Some(size) = Size::reported(columns, rows).filter(|_| columns >= 20 && rows >= 5) {
             self.set_size(size);

@@ -161,6 +161,7 @@ impl Terminal {
 
     pub(super) fn poll_link(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
         if !self.output.bytes.is_empty() {
+            self.decoder.adapt(&mut self.output.bytes);
             self.link.send(&self.output.bytes);
             self.output.bytes.clear();
             self.output.bytes.shrink_to(READ_SIZE);
@@ -258,6 +259,7 @@ impl Terminal {
         };
         self.clocks.key_pressed(now);
         match key {
+            _ if self.habit.takes(key, now) => {}
             Key::Ctrl('l') => self.output.repaint(),
             DISMISS | Key::Ctrl('w')
                 if self.audience.visibility() == Visibility::Public

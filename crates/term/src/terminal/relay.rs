@@ -90,8 +90,8 @@ impl Session {
 
 impl Terminal {
     fn take_input(&mut self, now: Instant) -> Option<Vec<u8>> {
-        let mut input = std::mem::take(&mut self.received);
-        input.retain(|&byte| self.decoder.passes(byte));
+        let received = std::mem::take(&mut self.received).into_iter();
+        let input = Vec::from_iter(received.filter_map(|byte| self.decoder.pass(byte)));
         (!input.is_empty()).then(|| {
             self.clocks.key_pressed(now);
             input

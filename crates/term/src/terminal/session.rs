@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Audience, Clocks, Ended, Limits, Output, Signals, Terminal, signals};
+use super::{Audience, Clocks, Ended, Habit, Limits, Output, Signals, Terminal, signals};
 use crate::link::Link;
 use crate::{Key, KeyDecoder, Size, Theme};
 
@@ -25,7 +25,7 @@ impl Session {
     /// A plain 80x24 terminal with no limits, until it is told otherwise.
     pub fn new(link: Box<dyn Link>) -> Self {
         let (now, (sender, signals)) = (Instant::now(), signals::channel());
-        let term = Terminal {
+        let mut term = Terminal {
             link,
             signals,
             output: Output::new(),
@@ -39,6 +39,7 @@ impl Session {
             decoder: KeyDecoder::default(),
             decoder_due: None,
             keys: VecDeque::new(),
+            habit: Habit::default(),
             redraw: false,
             hints: None,
             reports: None,
@@ -47,6 +48,7 @@ impl Session {
             window_before: None,
             takes_scripts: false,
         };
+        term.decoder.set_look(term.look());
         Self { term, sender }
     }
 
@@ -128,6 +130,7 @@ impl Session {
             if term.ended.take() != Some(Ended::HungUp) {
                 term.settle().await.ok();
             }
+            term.decoder.adapt(&mut term.output.bytes);
             term.link.send(&term.output.bytes);
             if poll_fn(|cx| term.link.poll_flush(cx)).await.is_ok() {
                 poll_fn(|cx| term.link.poll_close(cx)).await;

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use term::{Charset, Key, KeyDecoder, Token};
+use term::{Charset, Key, KeyDecoder, Look, Token};
 
 /// Decodes bursts of bytes with a long silence after each.
 fn tokens(charset: Charset, bursts: &[&[u8]]) -> Vec<Token> {
@@ -53,6 +53,45 @@ fn each_terminals_spelling_of_a_key_is_understood() {
     for (key, forms) in spellings {
         forms.iter().for_each(|form| assert_keys(&[form], &[key]));
     }
+}
+
+fn typed(look: Look, bursts: &[&[u8]]) -> String {
+    let (mut decoder, mut text) = (KeyDecoder::default(), String::new());
+    decoder.set_look(look);
+    let mut emit = |token| match token {
+        Token::Key(Key::Char(ch)) => text.push(ch),
+        Token::Key(Key::Enter) => text.push('\n'),
+        Token::Key(Key::Backspace) => drop(text.pop()),
+        _ => text.push('?'),
+    };
+    for burst in bursts {
+        burst
+            .iter()
+            .for_each(|&byte| decoder.push(byte, look.charset, &mut emit));
+        decoder.expire(&mut emit);
+    }
+    text
+}
+
+#[test]
+fn home_computers_type_on_a_plain_call() {
+    let commodore: &[&[u8]] = &[b"\xcf", b"\xd7\xc1\x14\xcc 1\r"];
+    let atari: &[&[u8]] = &[b"\x9bOWA\x7eL 1\x9b"];
+    let apple: &[&[u8]] = &[b"\xcf\xd7\xc1\x88\xcc\xa0\xb1\x8d\x8a"];
+    for machine in [commodore, atari, apple] {
+        assert_eq!(typed(Look::PLAIN, machine).trim_start(), "OWL 1\n");
+    }
+    assert_eq!(typed(Look::PLAIN, &["é~Û\r".as_bytes()]), "é~Û\n");
+    assert_eq!(typed(Look::ANSI, &[b"a\x14"]), "a?");
+}
+
+#[test]
+fn a_cp437_terminal_may_type_in_utf_8_too() {
+    assert_eq!(typed(Look::ANSI, &["café’".as_bytes()]), "café’");
+    assert_eq!(
+        typed(Look::ANSI, &[b"caf\x82 Stra\xe1e \xe1\x84", b"\xe6"]),
+        "café Straße ßäµ"
+    );
 }
 
 #[test]

@@ -201,7 +201,7 @@ async fn a_plain_terminal_is_warned_and_may_try_anyway() {
     let mut caller = call(&MemoryHost::new(&DOOR, PlayerKind::Guest), Look::PLAIN);
     caller.expect("needs cursor addressing").await;
     assert!(!caller.received.contains(&0x1b));
-    caller.send("y\rq").await;
+    caller.send("ypq").await;
     caller.expect("Guests are not ranked").await;
 }
 

@@ -43,7 +43,7 @@ async fn a_plain_terminal_plays_line_by_line_with_no_escape_byte() {
     let mut caller = bbs.call(Look::PLAIN).await;
     for (keys, answer) in [
         ("i", "You start with 6"),
-        ("\r\r", "_ _ _   _ _ _"),
+        ("\r\r\r", "_ _ _   _ _ _"),
         ("s", "Call a consonant:"),
         ("g", "_ _ G   _ _ _"),
         ("bu", "Money: $450   CHANCES: 5"),
