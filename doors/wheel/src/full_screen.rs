@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use kit::widgets::{Input, Leave};
-use kit::{Ended, Key, Line, Rect, Terminal, async_trait};
+use kit::{Ended, Event, Key, Line, Screen, Terminal, async_trait};
+use tokio::time::Instant;
 
-use crate::DOOR;
 use crate::active_round::ActiveRound;
-use crate::play::Presenter;
-use crate::rules::{MoveResult, Phase, Round};
-use crate::view::tiles::{self, TileState};
-use crate::view::wheel::{self, Detail};
-use crate::view::{self, celebration};
+use crate::play::{MAX_ANSWER, Presenter, goes_on};
+use crate::rules::{MoveResult, Round};
+use crate::view::tiles::Tile;
+use crate::view::wheel::Detail;
+use crate::view::{self, Page, ending};
 use crate::wedge::WEDGES;
 use crate::words::{self, Prompt};
 
@@ -24,33 +24,39 @@ const LEAST_TRAVEL: usize = 8;
 /// How long it takes to light and turn the tiles of a move, however many they are.
 const REVEAL: Duration = Duration::from_millis(900);
 const LONGEST_TILE_STEP: Duration = Duration::from_millis(200);
-const CELEBRATION_FRAMES: usize = 24;
-const CELEBRATION_FRAME: Duration = Duration::from_millis(150);
+const ENDING_FRAMES: usize = 24;
+const ENDING_FRAME: Duration = Duration::from_millis(150);
 
-#[derive(Default)]
-pub struct FullScreen {
-    /// Where an answer to the last question is typed.
-    field: Option<Rect>,
-}
+pub struct FullScreen;
 
 #[async_trait]
 impl Presenter for FullScreen {
     fn ask(&mut self, term: &mut Terminal, active: &ActiveRound, news: &Line, prompt: Prompt) {
-        let screen = term.screen();
-        view::round(screen, &words::heading(active), &active.round);
-        view::news(screen, news);
-        self.field = view::prompt(screen, prompt, &active.round);
+        page(active, &active.round, news).asking(term.new_screen(), prompt);
     }
 
-    async fn read(&mut self, term: &mut Terminal, input: &mut Input) -> Result<bool, Ended> {
-        while let Some(field) = self.field {
-            match input.edit(term, field, DOOR.theme.bar).await? {
-                Leave::Enter => return Ok(true),
-                Leave::Cancel => break,
-                Leave::Next | Leave::Previous | Leave::Click(_) | Leave::Redraw => {}
+    async fn read(
+        &mut self,
+        term: &mut Terminal,
+        active: &ActiveRound,
+        news: &Line,
+        prompt: Prompt,
+        input: &mut Input,
+    ) -> Result<Leave, Ended> {
+        page(active, &active.round, news).solving(term.new_screen(), prompt, input);
+        let key = term.key_or_redraw().await?;
+        let has_room = input.text.chars().count() < MAX_ANSWER;
+        match key.map(|key| view::tapped_letter(key).map_or(key, Key::Char)) {
+            Some(Key::Enter) => return Ok(Leave::Enter),
+            Some(Key::Esc | Key::Ctrl('c')) => return Ok(Leave::Cancel),
+            Some(Key::Backspace | Key::Delete) => drop(input.text.pop()),
+            Some(Key::Ctrl('u')) => input.text.clear(),
+            Some(Key::Char(ch)) if has_room && text::is_narrow(ch) => {
+                input.text.extend(ch.to_uppercase());
             }
+            _ => {}
         }
-        Ok(false)
+        Ok(Leave::Redraw)
     }
 
     async fn show(
@@ -60,42 +66,70 @@ impl Presenter for FullScreen {
         active: &ActiveRound,
         result: MoveResult,
     ) -> Result<Option<Key>, Ended> {
-        view::round(term.screen(), &words::heading(active), before);
-        if matches!(result, MoveResult::Landed | MoveResult::BadSpin(_)) {
-            return spin(term, before.pointer, active.round.pointer).await;
+        let news = match result {
+            MoveResult::Over => Line::default(),
+            _ => words::news(term.theme(), active, result),
+        };
+        let page = page(active, before, &news);
+        match result {
+            MoveResult::Landed | MoveResult::BadSpin(_) => {
+                spin(term, &page, active.round.pointer).await
+            }
+            _ => reveal(term, &page, &active.round).await,
         }
-        if result != MoveResult::Over {
-            view::news(term.screen(), &words::news(active, result));
-        }
-        reveal(term, before, &active.round).await
     }
 
-    async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<Key, Ended> {
-        let round = &active.round;
-        let screen = term.screen();
-        view::round(screen, &words::heading(active), round);
-        view::news(screen, &words::verdict(round));
-        let last_words = format!("{} Press {{Enter}} to go on.", words::winnings(active));
-        view::hint(screen, &last_words);
-        if round.phase == Phase::Won {
-            for frame in 0..CELEBRATION_FRAMES {
-                tiles::lights(term.screen(), frame);
-                celebration::draw(term.screen(), round.prize(), frame);
-                if let Some(key) = term.key_within(CELEBRATION_FRAME).await? {
-                    return Ok(key);
-                }
+    async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<(), Ended> {
+        let verdict = words::verdict(term.theme(), &active.round);
+        let (page, winnings) = (
+            page(active, &active.round, &verdict),
+            words::winnings(active),
+        );
+        for frame in 0..ENDING_FRAMES {
+            let draw = |screen: &mut Screen| ending::draw(screen, &page, &winnings, frame);
+            if hold(term, ENDING_FRAME, draw).await?.is_some_and(goes_on) {
+                return Ok(());
             }
         }
-        term.key().await
+        loop {
+            ending::draw(term.new_screen(), &page, &winnings, ENDING_FRAMES);
+            if term.key_or_redraw().await?.is_some_and(goes_on) {
+                return Ok(());
+            }
+        }
     }
 }
 
-/// Turns the wheel clockwise from one wedge to another, slowing evenly.
-async fn spin(term: &mut Terminal, from: usize, to: usize) -> Result<Option<Key>, Ended> {
+fn page<'a>(active: &ActiveRound, round: &'a Round, news: &'a Line) -> Page<'a> {
+    Page {
+        heading: words::heading(active),
+        round,
+        news,
+    }
+}
+
+/// Shows one frame for `time`, or until a key comes. A swipe is not a key.
+async fn hold(
+    term: &mut Terminal,
+    time: Duration,
+    draw: impl Fn(&mut Screen),
+) -> Result<Option<Key>, Ended> {
+    let deadline = Instant::now() + time;
+    loop {
+        draw(term.new_screen());
+        match term.next(Some(deadline)).await? {
+            Event::Deadline => return Ok(None),
+            Event::Redraw | Event::Key(Key::PageUp | Key::PageDown) => {}
+            Event::Key(key) => return Ok(Some(key)),
+        }
+    }
+}
+
+/// Turns the wheel clockwise to the wedge `to`, slowing evenly.
+async fn spin(term: &mut Terminal, page: &Page<'_>, to: usize) -> Result<Option<Key>, Ended> {
     let count = WEDGES.len();
-    let travel = LEAST_TRAVEL + (from % count + 2 * count - LEAST_TRAVEL - to) % count;
-    let hint = "Round it goes... {Space} skips, or type your letter now.";
-    view::hint(term.screen(), hint);
+    let from = page.round.pointer % count;
+    let travel = LEAST_TRAVEL + (from + 2 * count - LEAST_TRAVEL - to) % count;
     for frames_left in (1..SPIN_FRAMES).rev() {
         let speed = frames_left as f32 / SPIN_FRAMES as f32;
         let position = to as f32 + travel as f32 * speed * speed;
@@ -104,27 +138,30 @@ async fn spin(term: &mut Terminal, from: usize, to: usize) -> Result<Option<Key>
         } else {
             Detail::Sharp
         };
-        wheel::draw(term.screen(), view::WHEEL_LEFT, position, detail);
-        wheel::hub(term.screen(), view::WHEEL_LEFT, position);
-        if let Some(key) = term.key_within(SPIN_FRAME).await? {
+        let draw = |screen: &mut Screen| page.spinning(screen, position, detail);
+        if let Some(key) = hold(term, SPIN_FRAME, draw).await? {
             return Ok(Some(key));
         }
     }
     Ok(None)
 }
 
-/// Lights each tile that a move uncovered, then turns each.
-async fn reveal(term: &mut Terminal, before: &Round, after: &Round) -> Result<Option<Key>, Ended> {
-    let mut tiles = tiles::lay_out(&after.puzzle.phrase);
-    tiles.retain(|tile| before.hides(tile.ch) && !after.hides(tile.ch));
-    let lighting = tiles.iter().map(|tile| (tile, TileState::Lit));
-    let turn = |tile| [(tile, TileState::Edge), (tile, TileState::Shown)];
-    let turning = tiles.iter().flat_map(turn);
-    let steps: Vec<_> = lighting.chain(turning).collect();
-    let step = LONGEST_TILE_STEP.min(REVEAL / steps.len().max(1) as u32);
-    for (tile, state) in steps {
-        tile.draw(term.screen(), state);
-        if let Some(key) = term.key_within(step).await? {
+/// Lights each tile that a move uncovered, then turns each, which takes two steps.
+async fn reveal(term: &mut Terminal, page: &Page<'_>, after: &Round) -> Result<Option<Key>, Ended> {
+    let turns = |ch: char| page.round.hides(ch) && !after.hides(ch);
+    let count = after.puzzle.phrase.chars().filter(|&ch| turns(ch)).count();
+    let time = LONGEST_TILE_STEP.min(REVEAL / (3 * count).max(1) as u32);
+    for step in 0..3 * count {
+        let tile = |nth: usize, ch| match step.checked_sub(count + 2 * nth) {
+            None => (nth <= step).then_some(Tile::Lit),
+            Some(0) => Some(Tile::Edge),
+            Some(_) => Some(Tile::at_rest(after, ch)),
+        };
+        let draw = |screen: &mut Screen| {
+            let mut order = 0..;
+            page.revealing(screen, |ch| turns(ch).then(|| tile(order.next()?, ch))?);
+        };
+        if let Some(key) = hold(term, time, draw).await? {
             return Ok(Some(key));
         }
     }

@@ -11,6 +11,7 @@ mod plain;
 mod play;
 mod puzzle;
 mod rules;
+mod solution;
 mod title;
 mod view;
 mod wedge;

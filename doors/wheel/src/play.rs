@@ -1,7 +1,7 @@
 //! One round from start to end: it turns keys into moves, and has each move shown.
 
-use kit::widgets::{self, Entry, Input};
-use kit::{Ended, Host, Key, Line, Size, Terminal, Visibility, async_trait};
+use kit::widgets::{self, Entry, Input, Leave};
+use kit::{Ended, Host, Key, Line, Terminal, Visibility, async_trait};
 
 use crate::active_round::{ActiveRound, NoMove};
 use crate::full_screen::FullScreen;
@@ -9,9 +9,10 @@ use crate::plain::Plain;
 use crate::puzzle::{MAX_PHRASE, letter_of};
 use crate::rules::{Move, MoveResult, Phase, Refusal, Round};
 use crate::words::{self, Prompt};
+use crate::{solution, view};
 
 /// Leaves room for stray spaces and for signs that are spelled out.
-const MAX_ANSWER: usize = 2 * MAX_PHRASE;
+pub const MAX_ANSWER: usize = 2 * MAX_PHRASE;
 
 /// How a round is put before the player.
 #[async_trait]
@@ -22,8 +23,16 @@ pub trait Presenter: Send {
     /// Acknowledges the key that answered the question.
     fn echo(&mut self, _term: &mut Terminal, _key: char) {}
 
-    /// Reads a line in answer to the question. Says whether Enter ended it.
-    async fn read(&mut self, term: &mut Terminal, input: &mut Input) -> Result<bool, Ended>;
+    /// Asks a question whose answer is a line, and takes keys for `input`. [`Leave::Redraw`]
+    /// means that the line is not finished.
+    async fn read(
+        &mut self,
+        term: &mut Terminal,
+        active: &ActiveRound,
+        news: &Line,
+        prompt: Prompt,
+        input: &mut Input,
+    ) -> Result<Leave, Ended>;
 
     /// Shows how a move turned `before` into the game's round. Returns a key that cut it short.
     async fn show(
@@ -34,8 +43,21 @@ pub trait Presenter: Send {
         result: MoveResult,
     ) -> Result<Option<Key>, Ended>;
 
-    /// Shows the end of the round, and returns the key that the player pressed next.
-    async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<Key, Ended>;
+    /// Shows the end of the round, until a key that [`goes_on`].
+    async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<(), Ended>;
+}
+
+/// Whether `key` dismisses the end of a round. Letters left over from a solution must not.
+pub fn goes_on(key: Key) -> bool {
+    matches!(key.upper(), Key::Enter | Key::Esc | Key::Char(' ' | 'Q'))
+}
+
+fn presenter(in_lines: bool) -> Box<dyn Presenter> {
+    if in_lines {
+        Box::new(Plain::default())
+    } else {
+        Box::new(FullScreen)
+    }
 }
 
 /// Plays until the round is over or the player leaves it.
@@ -43,16 +65,10 @@ pub async fn round(term: &mut Terminal, host: &dyn Host, active: ActiveRound) ->
     if active.ranking.is_some() {
         term.set_visibility(Visibility::Private);
     }
-    // A small window would cut off the question, which is on the last row.
-    let fits = Size::STANDARD.within(term.size()) == Size::STANDARD;
-    let plain = term.look().is_plain() || !fits;
     let round_loop = RoundLoop {
-        presenter: if plain {
-            Box::new(Plain::default())
-        } else {
-            Box::new(FullScreen::default())
-        },
-        news: words::opening(&active),
+        presenter: presenter(term.needs_lines()),
+        in_lines: term.needs_lines(),
+        news: words::opening(term.theme(), &active),
         typed_ahead: None,
         bad_spin: false,
         term,
@@ -70,6 +86,8 @@ pub async fn round(term: &mut Terminal, host: &dyn Host, active: ActiveRound) ->
 struct RoundLoop<'a> {
     term: &'a mut Terminal,
     presenter: Box<dyn Presenter>,
+    /// Whether the presenter is the one that prints lines.
+    in_lines: bool,
     active: ActiveRound,
     news: Line,
     /// The key that cut an animation short, which still counts.
@@ -96,23 +114,39 @@ impl RoundLoop<'_> {
             let before = self.active.round.clone();
             match self.active.play(host, &action).await {
                 Ok(result) => self.show(&before, result).await?,
-                Err(NoMove::Refused(refusal)) => self.news = words::refusal(refusal),
+                Err(NoMove::Refused(refusal)) => {
+                    self.news = words::refusal(self.term.theme(), refusal)
+                }
                 // Leaving makes the next start read what the store really holds.
                 Err(NoMove::NotSaved(error)) => {
                     let apology = format!(
                         "That move could not be saved ({error}), so it was not played. \
                          You can take up your round again today."
                     );
+                    // The message would otherwise lie over a solution that looks as if it counted.
+                    if !self.in_lines {
+                        self.news = Line::default();
+                        self.present(Prompt::Move);
+                    }
                     return widgets::message(self.term, &apology).await;
                 }
             }
         }
-        let mut key = self.presenter.finish(self.term, &self.active).await?;
-        while !matches!(key.upper(), Key::Enter | Key::Esc | Key::Char(' ' | 'Q')) {
-            key = self.term.key().await?;
+        self.presenter.finish(self.term, &self.active).await
+    }
+
+    /// Changes presenters if the window has become too small for a screen, or large enough.
+    fn follow_window(&mut self) {
+        if self.in_lines != self.term.needs_lines() {
+            self.in_lines = !self.in_lines;
+            self.presenter = presenter(self.in_lines);
         }
-        self.presenter.echo(self.term, ' ');
-        Ok(())
+    }
+
+    fn present(&mut self, prompt: Prompt) {
+        self.follow_window();
+        self.presenter
+            .ask(self.term, &self.active, &self.news, prompt);
     }
 
     async fn show(&mut self, before: &Round, result: MoveResult) -> Result<(), Ended> {
@@ -120,9 +154,11 @@ impl RoundLoop<'_> {
         self.typed_ahead = showing.await?.filter(|&key| match result {
             // The consonant meant for this spin must not be taken for a command.
             MoveResult::BadSpin(_) => false,
-            _ => letter(key).is_some(),
+            // A second S is there to hurry the wheel.
+            MoveResult::Landed => key.upper() != Key::Char('S') && letter(key).is_some(),
+            _ => matches!(key, Key::Char(_)) && letter(key).is_some(),
         });
-        self.news = words::news(&self.active, result);
+        self.news = words::news(self.term.theme(), &self.active, result);
         self.bad_spin = matches!(result, MoveResult::BadSpin(_));
         Ok(())
     }
@@ -161,7 +197,7 @@ impl RoundLoop<'_> {
         while let Some(letter) = self.letter(Prompt::Vowel).await? {
             match self.active.round.may_buy_letter(letter) {
                 Ok(()) => return Ok(Reply::Move(Move::Buy(letter))),
-                Err(refusal) => self.news = words::refusal(refusal),
+                Err(refusal) => self.news = words::refusal(self.term.theme(), refusal),
             }
         }
         self.news = Line::default();
@@ -181,20 +217,30 @@ impl RoundLoop<'_> {
 
     fn refuse(&mut self, refusal: Refusal) -> Reply {
         if !self.bad_spin {
-            self.news = words::refusal(refusal);
+            self.news = words::refusal(self.term.theme(), refusal);
         }
         Reply::AskAgain
     }
 
     /// Waits for a letter; `None` for Esc. Enter does nothing, since many press it from habit.
     async fn letter(&mut self, prompt: Prompt) -> Result<Option<char>, Ended> {
-        self.presenter
-            .ask(self.term, &self.active, &self.news, prompt);
+        self.present(prompt);
         loop {
             let key = match self.typed_ahead.take() {
-                Some(key) => key,
-                None => self.term.key().await?,
+                None => self.term.key_or_redraw().await?,
+                key => key,
             };
+            let Some(key) = key else {
+                if !(self.in_lines && self.term.needs_lines()) {
+                    self.present(prompt);
+                }
+                continue;
+            };
+            if prompt == Prompt::Move && view::tapped_letter(key).is_some() {
+                self.refuse(Refusal::OutOfTurn);
+                self.present(prompt);
+                continue;
+            }
             if key == Key::Ctrl('z') {
                 self.term.suspend().await?;
             }
@@ -212,26 +258,35 @@ impl RoundLoop<'_> {
         let mut input = Input::new(Entry::UpperCase, MAX_ANSWER);
         input.text.extend(self.typed_ahead.take().and_then(letter));
         if prompt == Prompt::Answer {
-            self.news = words::solving();
+            self.news = words::solving(self.term.theme(), self.in_lines);
             self.bad_spin = false;
         }
-        let mut entered = true;
-        for _ in 0..2 {
-            self.presenter
-                .ask(self.term, &self.active, &self.news, prompt);
-            entered = self.presenter.read(self.term, &mut input).await?;
-            if !entered || !input.text.trim().is_empty() {
-                break;
+        let mut may_pass = true;
+        let leave = loop {
+            self.follow_window();
+            let (active, news) = (&self.active, &self.news);
+            let reading = self
+                .presenter
+                .read(self.term, active, news, prompt, &mut input);
+            match reading.await? {
+                Leave::Redraw => {}
+                Leave::Enter if may_pass && input.text.trim().is_empty() => may_pass = false,
+                leave => break leave,
             }
-        }
+        };
         self.news = Line::default();
-        Ok(entered.then(|| input.text.trim().to_owned()))
+        let typed = input.text.trim();
+        Ok(match leave {
+            Leave::Enter if self.in_lines => Some(typed.to_owned()),
+            Leave::Enter => Some(solution::answer(&self.active.round, typed)),
+            _ => None,
+        })
     }
 }
 
 fn letter(key: Key) -> Option<char> {
     match key {
         Key::Char(ch) => letter_of(ch),
-        _ => None,
+        _ => view::tapped_letter(key),
     }
 }

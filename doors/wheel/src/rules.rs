@@ -235,7 +235,8 @@ impl Round {
         Penalty::Chance
     }
 
-    fn hidden(&self) -> impl Iterator<Item = char> {
+    /// The letter behind each blank, in order.
+    pub fn hidden(&self) -> impl Iterator<Item = char> {
         let letters = self.puzzle.letters();
         letters.filter(|&letter| !self.called.contains(letter))
     }

@@ -38,7 +38,7 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
                 }
             }
             Choice::Instructions => {
-                widgets::instructions(term, "How to play Wheel of Fortune", &instructions(wheel))
+                widgets::instructions(term, "How to play · Wheel of Fortune", &instructions(wheel))
                     .await?;
             }
             Choice::TopScores => scores::show_weekly(term, host, &DOOR).await?,
@@ -55,12 +55,10 @@ async fn choose(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<C
         .intro(format!("{credit}\n{status}"))
         .item('P', play, Choice::Play)
         .item('I', "Instructions", Choice::Instructions)
-        .item('T', "Top Scores", Choice::TopScores)
+        .item('S', "Top Scores", Choice::TopScores)
+        .alias('T')
         .item('Q', "Quit", Choice::Quit)
-        .run(term, |screen| {
-            view::title::draw(screen, &credit, &status);
-            view::title::MENU
-        })
+        .run(term, |screen| view::title::draw(screen, &credit, &status))
         .await
 }
 

@@ -1,13 +1,17 @@
 //! What the game says, in the same words on every terminal.
 
-use kit::{Color, Line, Style};
+use kit::{Line, Theme};
 
 use crate::DOOR;
 use crate::active_round::{ActiveRound, NoRound};
 use crate::rules::{MoveResult, Penalty, Phase, Refusal, Round, VOWEL_PRICE};
 use crate::wedge::{Money, Wedge};
 
-const GOOD: Style = Color::LightGreen.ink();
+pub const GO_ON: &str = "Press {Enter} to go on.";
+pub const SPINNING: [&str; 2] = [
+    "Round it goes...",
+    "{S} or {Space} hurries it. Any other consonant is your call.",
+];
 
 /// The question before the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,19 +25,26 @@ pub enum Prompt {
 
 impl Prompt {
     /// With its keys in braces.
-    pub fn text(self, round: &Round) -> String {
+    pub fn text(self) -> String {
         match self {
-            Self::Move => {
-                let spin = round.may_spin().map_or("", |()| "[{S}] Spin  ");
-                let buy = round.may_buy().map_or("", |()| "[{B}] Buy a vowel  ");
-                format!("{spin}{buy}[{{P}}] Solve the puzzle  [{{Q}}] Leave  Your move: ")
-            }
-            Self::Consonant => "Call a {consonant}: ".into(),
-            Self::Vowel => format!("Which {{vowel}}, for {}? ", dollars(VOWEL_PRICE)),
-            Self::Answer => "Your {answer}: ".into(),
-            Self::LastTry => "{Last try!} Your answer: ".into(),
+            Self::Move => "Your move:".into(),
+            Self::Consonant => "Call a {consonant}:".into(),
+            Self::Vowel => format!("Which {{vowel}}, for {}?", dollars(VOWEL_PRICE)),
+            Self::Answer => "Your {answer}:".into(),
+            Self::LastTry => "{Last try!} Your answer:".into(),
         }
     }
+}
+
+/// The key of each move that is allowed, and its name in full and in brief.
+pub fn moves(round: &Round) -> impl Iterator<Item = (char, [&'static str; 2])> {
+    let spin = round.may_spin().map(|()| ('S', ["Spin", "Spin"]));
+    let buy = round.may_buy().map(|()| ('B', ["Buy a vowel", "Vowel"]));
+    let always = [
+        ('P', ["Solve the puzzle", "Solve"]),
+        ('Q', ["Leave", "Leave"]),
+    ];
+    spin.into_iter().chain(buy).chain(always)
 }
 
 pub fn dollars(money: Money) -> String {
@@ -63,22 +74,27 @@ pub fn heading(active: &ActiveRound) -> String {
 }
 
 /// The first words of a round.
-pub fn opening(active: &ActiveRound) -> Line {
+pub fn opening(theme: Theme, active: &ActiveRound) -> Line {
     let resumed = matches!(&active.ranking, Some(ranking) if ranking.resumed);
     match active.round.phase {
-        Phase::Calling => landed(active),
-        _ if resumed => Line::new(Style::BOLD, "Welcome back. Your round is as you left it."),
-        _ => Line::new(Style::BOLD, "Here is your puzzle. Give the wheel a spin!"),
+        Phase::Calling => landed(theme, active),
+        _ if resumed => Line::new(theme.strong, "Welcome back. Your round is as you left it."),
+        _ => Line::new(theme.strong, "Here is your puzzle. Give the wheel a spin!"),
     }
 }
 
-pub fn solving() -> Line {
-    let help = "Type the whole phrase and press Enter. Esc goes back.";
-    Line::new(Style::NORMAL, help)
+/// How to give a solution: on a line, or in the tiles.
+pub fn solving(theme: Theme, on_a_line: bool) -> Line {
+    let help = if on_a_line {
+        "Type the whole phrase and press Enter. Esc goes back."
+    } else {
+        "Type the missing letters, or all of it."
+    };
+    Line::new(theme.text, help)
 }
 
 /// What has just happened.
-pub fn news(active: &ActiveRound, result: MoveResult) -> Line {
+pub fn news(theme: Theme, active: &ActiveRound, result: MoveResult) -> Line {
     let round = &active.round;
     let setback = |what: String, penalty| {
         let cost = match penalty {
@@ -86,10 +102,10 @@ pub fn news(active: &ActiveRound, result: MoveResult) -> Line {
             Penalty::Chance if round.chances == 0 => " That was your last CHANCE.",
             Penalty::Chance => " That costs a CHANCE.",
         };
-        Line::new(Style::ERROR, what).then(Style::BOLD, cost)
+        Line::new(theme.error, what).then(theme.strong, cost)
     };
     match result {
-        MoveResult::Landed => landed(active),
+        MoveResult::Landed => landed(theme, active),
         MoveResult::BadSpin(penalty) => setback(format!("{}!", wedge_name(round.wedge())), penalty),
         MoveResult::Missed(letter, penalty) => setback(format!("Sorry, no {letter}."), penalty),
         MoveResult::WrongAnswer(penalty) => setback("Sorry, that is not it.".into(), penalty),
@@ -97,12 +113,12 @@ pub fn news(active: &ActiveRound, result: MoveResult) -> Line {
             letter,
             count,
             earned,
-        } => found(active, letter, count, earned),
-        MoveResult::Over => verdict(round),
+        } => found(theme, active, letter, count, earned),
+        MoveResult::Over => verdict(theme, round),
     }
 }
 
-fn landed(active: &ActiveRound) -> Line {
+fn landed(theme: Theme, active: &ActiveRound) -> Line {
     let wedge = active.round.wedge();
     let each = dollars(wedge.pays().unwrap_or(0));
     let offer = match wedge {
@@ -110,12 +126,12 @@ fn landed(active: &ActiveRound) -> Line {
         Wedge::Time | Wedge::FreeSpin => format!(" A right letter earns it, and {each} each."),
         _ => String::new(),
     };
-    Line::new(Style::BOLD, "The wheel stops on ")
-        .then(DOOR.theme.key, wedge_name(wedge))
-        .then(Style::BOLD, format!(".{offer}"))
+    Line::new(theme.strong, "The wheel stops on ")
+        .then(theme.key, wedge_name(wedge))
+        .then(theme.strong, format!(".{offer}"))
 }
 
-fn found(active: &ActiveRound, letter: char, count: usize, earned: Money) -> Line {
+fn found(theme: Theme, active: &ActiveRound, letter: char, count: usize, earned: Money) -> Line {
     let mut news = match count {
         1 => format!("There is one {letter}"),
         _ => format!("There are {count} {letter}'s"),
@@ -133,16 +149,16 @@ fn found(active: &ActiveRound, letter: char, count: usize, earned: Money) -> Lin
         (_, Err(Refusal::NoVowelsLeft)) => " No vowels are left.",
         _ => "",
     };
-    Line::new(GOOD, news + "!").then(Style::BOLD, note)
+    Line::new(theme.key, news + "!").then(theme.strong, note)
 }
 
 /// How the round ended, and its answer.
-pub fn verdict(round: &Round) -> Line {
+pub fn verdict(theme: Theme, round: &Round) -> Line {
     let line = match round.phase {
-        Phase::Won => Line::new(GOOD, "You solved it! "),
-        _ => Line::new(Style::ERROR, "Bad luck. The answer was "),
+        Phase::Won => Line::new(theme.key, "You solved it! "),
+        _ => Line::new(theme.error, "Bad luck. The answer was "),
     };
-    line.then(Style::BOLD, &round.puzzle.phrase)
+    line.then(theme.strong, &round.puzzle.phrase)
 }
 
 /// What a finished round paid.
@@ -158,7 +174,7 @@ pub fn winnings(active: &ActiveRound) -> String {
     }
 }
 
-pub fn refusal(refusal: Refusal) -> Line {
+pub fn refusal(theme: Theme, refusal: Refusal) -> Line {
     let price = dollars(VOWEL_PRICE);
     let reason = match refusal {
         Refusal::OutOfTurn => "Choose a move first: letters come after a spin.".into(),
@@ -169,7 +185,7 @@ pub fn refusal(refusal: Refusal) -> Line {
         Refusal::NotAVowel(letter) => format!("{letter} is not a vowel. Esc goes back."),
         Refusal::AlreadyCalled(letter) => format!("{letter} has been called already. Try another."),
     };
-    Line::new(Color::LightCyan.ink(), reason)
+    Line::new(theme.heading, reason)
 }
 
 pub fn no_round(why: &NoRound) -> String {

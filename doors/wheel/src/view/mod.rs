@@ -1,57 +1,107 @@
-//! From a round to the screen: the tiles on top, the wheel below it between two panels, and
-//! the news and the question on the last two rows.
+//! From a round to the screen: the tiles on top, then the wheel with the player's money and
+//! letters, and the news and the question at the foot. Each view draws on a blank screen.
 
-pub mod celebration;
+pub mod ending;
+mod foot;
 mod panels;
+mod plan;
+#[cfg(test)]
+mod tests;
 pub mod tiles;
 pub mod title;
+mod weather;
 pub mod wheel;
 
-use kit::{Line, Rect, Screen, Style, widgets};
+use kit::widgets::{self, Input};
+use kit::{Key, Line, Screen};
 
-use crate::DOOR;
 use crate::rules::Round;
 use crate::wedge::WEDGES;
 use crate::words::Prompt;
+use crate::{DOOR, solution};
+pub use panels::tapped_letter;
+use plan::Plan;
+use tiles::Tile;
+use wheel::Detail;
 
 /// What stands for a hidden letter.
 pub const BLANK: char = '_';
-/// The wheel's first column during a round.
-pub const WHEEL_LEFT: usize = 15;
 
-const NEWS_ROW: usize = 22;
-const PROMPT_ROW: usize = 23;
-const FIELD_WIDTH: usize = 40;
+/// What every view of a round shows.
+pub struct Page<'a> {
+    pub heading: String,
+    pub round: &'a Round,
+    pub news: &'a Line,
+}
 
-/// Draws all but the last two rows, on a cleared screen.
-pub fn round(screen: &mut Screen, heading: &str, round: &Round) {
-    screen.clear();
-    widgets::title_bar(screen, &format!("{} · {heading}", &DOOR.title));
-    tiles::draw(screen, round);
-    let position = (round.pointer % WEDGES.len()) as f32;
-    wheel::draw(screen, WHEEL_LEFT, position, wheel::Detail::Sharp);
-    if round.has_spun() {
-        wheel::hub(screen, WHEEL_LEFT, position);
+impl Page<'_> {
+    /// Waits for a move or a letter. There is no cursor, which would raise a phone's keyboard.
+    pub fn asking(&self, screen: &mut Screen, prompt: Prompt) {
+        let plan = self.at_rest(screen);
+        tiles::draw(screen, plan.tiles, self.round, 0, |_| None);
+        foot::ask(screen, plan.foot, self, prompt);
+        if prompt == Prompt::Move {
+            screen.button(plan.wheel, Key::Char('S'));
+        }
     }
-    panels::draw(screen, round);
+
+    /// Shows `input` in the blanks, with the cursor on the next one.
+    pub fn solving(&self, screen: &mut Screen, prompt: Prompt, input: &Input) {
+        let plan = self.at_rest(screen);
+        let field = foot::ask(screen, plan.foot, self, prompt);
+        let end = input.draw(screen, field, screen.theme().strong);
+        screen.set_cursor(Some((end, field.y)));
+        let letters = solution::letters(self.round, &input.text);
+        let mut blanks = letters.into_iter().map(Tile::Typed).chain([Tile::Next]);
+        tiles::draw(screen, plan.tiles, self.round, 0, |ch| {
+            self.round.hides(ch).then(|| blanks.next()).flatten()
+        });
+    }
+
+    /// `turning` is given each character in order, and says how its tile looks if it is on the move.
+    pub fn revealing(&self, screen: &mut Screen, turning: impl FnMut(char) -> Option<Tile>) {
+        let plan = self.at_rest(screen);
+        tiles::draw(screen, plan.tiles, self.round, 0, turning);
+        foot::tell(screen, plan.foot, self.news);
+    }
+
+    /// `position` is the index of the wedge under the pointer, or a point between two.
+    pub fn spinning(&self, screen: &mut Screen, position: f32, detail: Detail) {
+        let plan = self.panels(screen);
+        tiles::draw(screen, plan.tiles, self.round, 0, |_| None);
+        let area = match plan.wheel.height {
+            0 => plan.letters,
+            _ => plan.wheel,
+        };
+        wheel::draw(screen, area, position, detail);
+        wheel::hub(screen, area, position);
+        screen.button(area, Key::Char(' '));
+        foot::spinning(screen, plan.foot);
+    }
+
+    fn at_rest(&self, screen: &mut Screen) -> Plan {
+        let plan = self.panels(screen);
+        let position = (self.round.pointer % WEDGES.len()) as f32;
+        wheel::draw(screen, plan.wheel, position, Detail::Sharp);
+        if self.round.has_spun() {
+            wheel::hub(screen, plan.wheel, position);
+        }
+        plan
+    }
+
+    fn panels(&self, screen: &mut Screen) -> Plan {
+        let plan = Plan::of(screen);
+        title_bar(screen, &self.heading);
+        panels::draw(screen, &plan, self.round);
+        plan
+    }
 }
 
-pub fn news(screen: &mut Screen, news: &Line) {
-    screen.centered_line(NEWS_ROW, news);
-}
-
-/// Text for the last row, with its keys in braces.
-pub fn hint(screen: &mut Screen, hint: &str) {
-    widgets::hints(screen, hint);
-}
-
-/// Draws the question. If its answer is a line, returns the field for it.
-pub fn prompt(screen: &mut Screen, prompt: Prompt, round: &Round) -> Option<Rect> {
-    let line = Line::marked(&prompt.text(round), Style::NORMAL, DOOR.theme.key);
-    let takes_line = matches!(prompt, Prompt::Answer | Prompt::LastTry);
-    let room = if takes_line { FIELD_WIDTH } else { 1 };
-    let left = screen.area().center(line.width() + room);
-    let end = screen.line(left, PROMPT_ROW, &line);
-    screen.set_cursor(Some((end, PROMPT_ROW)));
-    takes_line.then_some(Rect::new(end, PROMPT_ROW, room, 1))
+/// A narrow bar keeps the heading, which says whether the round counts.
+fn title_bar(screen: &mut Screen, heading: &str) {
+    match screen.size().width {
+        ..40 => widgets::title_bar(screen, heading),
+        40..48 => widgets::title_bar(screen, &format!("Wheel · {heading}")),
+        _ => widgets::title_bar(screen, &format!("{} · {heading}", &DOOR.title)),
+    }
 }

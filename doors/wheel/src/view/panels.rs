@@ -1,65 +1,127 @@
-//! Either side of the wheel: CHANCES and money on the left, the alphabet on the right.
+//! The category, the player's money and CHANCES, and the alphabet: either side of the wheel on
+//! a standard screen, and in rows above and below it on a compact one.
 
-use kit::{Color, Line, Screen, Style};
+use kit::{Color, Key, Line, Rect, Screen, Style, Theme};
 
+use super::plan::Plan;
 use crate::puzzle::is_vowel;
 use crate::rules::Round;
 use crate::words;
 
-const LEFT: usize = 2;
-const RIGHT: usize = 66;
-const TOP: usize = 12;
-const LETTERS_IN_ROW: usize = 7;
-const LABEL: Style = Color::LightCyan.ink();
+const ALPHABET: usize = 26;
+const LETTERS_BESIDE_WHEEL: usize = 7;
+const TOKEN: Style = Color::White.on(Color::Green);
 
-pub fn draw(screen: &mut Screen, round: &Round) {
-    chances(screen, round);
-    screen.text(LEFT, TOP + 3, "MONEY", LABEL);
-    let money = words::dollars(round.money);
-    screen.text(LEFT, TOP + 4, &money, Color::Yellow.ink());
-    let token = Color::White.on(Color::Green);
-    if round.free_spins > 0 {
-        let free_spins = format!(" {} FREE SPIN ", round.free_spins);
-        screen.text(LEFT, TOP + 6, &free_spins, token);
+/// The letter on the button that sent `key`. A tap on S, B, P or Q is never a move.
+pub fn tapped_letter(key: Key) -> Option<char> {
+    match key {
+        Key::Click(index) => ('A'..='Z').nth(index.into()),
+        _ => None,
     }
-    if round.has_time {
-        screen.text(LEFT, TOP + 8, " TIME ", token);
-    }
-    letters(screen, round);
 }
 
-fn chances(screen: &mut Screen, round: &Round) {
+pub fn draw(screen: &mut Screen, plan: &Plan, round: &Round) {
+    if screen.is_compact() {
+        status_rows(screen, plan, round);
+        keyboard(screen, plan.letters, round);
+    } else {
+        ledge(screen, plan.ledge, category(screen.theme(), round));
+        status_panel(screen, plan.status, round);
+        letter_panel(screen, plan.letters, round);
+    }
+}
+
+pub fn category(theme: Theme, round: &Round) -> Line {
+    Line::new(theme.bar, "Category: ").then(theme.bar_key(), &round.puzzle.category)
+}
+
+/// Draws the shelf that the tiles stand on, with a plate in the middle.
+pub fn ledge(screen: &mut Screen, row: Rect, plate: Line) {
+    let (theme, is_rich) = (screen.theme(), screen.look().has_color_blocks());
+    screen.fill(row, if is_rich { '▀' } else { '═' }, theme.border);
+    screen.fill(row.middle(plate.width() + 4, 1), ' ', theme.bar);
+    screen.line(row.center(plate.width()), row.y, &plate);
+}
+
+fn chances(theme: Theme, round: &Round) -> Line {
+    Line::new(theme.heading, "CHANCES: ").then(theme.strong, round.chances.to_string())
+}
+
+fn pips(round: &Round, gap: &str) -> Line {
     let color = match round.chances {
         0 | 1 => Color::LightRed,
         2 => Color::Yellow,
         _ => Color::LightGreen,
     };
-    let count = Line::new(LABEL, "CHANCES: ").then(Style::BOLD, round.chances.to_string());
-    screen.line(LEFT, TOP, &count);
-    for pip in 0..round.starting_chances {
-        let (ch, style) = if pip < round.chances {
-            ('■', color.ink())
-        } else {
-            ('·', Style::FAINT)
-        };
-        screen.put(LEFT + 2 * usize::from(pip), TOP + 1, ch, style);
+    let lost = round.starting_chances.saturating_sub(round.chances);
+    Line::new(color.ink(), format!("■{gap}").repeat(round.chances.into()))
+        .then(Style::FAINT, format!("·{gap}").repeat(lost.into()))
+}
+
+fn tokens(round: &Round) -> impl Iterator<Item = String> {
+    let free_spins = (round.free_spins > 0).then(|| format!("{} FREE SPIN", round.free_spins));
+    free_spins
+        .into_iter()
+        .chain(round.has_time.then(|| "TIME".into()))
+}
+
+fn status_panel(screen: &mut Screen, area: Rect, round: &Round) {
+    let theme = screen.theme();
+    screen.line(area.x, area.y, &chances(theme, round));
+    screen.line(area.x, area.y + 1, &pips(round, " "));
+    screen.text(area.x, area.y + 3, "MONEY", theme.heading);
+    screen.text(area.x, area.y + 4, &words::dollars(round.money), theme.key);
+    for (y, token) in (area.y + 6..).step_by(2).zip(tokens(round)) {
+        screen.text(area.x, y, &format!(" {token} "), TOKEN);
     }
 }
 
-/// A called letter moves from the upper list to the lower, which needs no colour to be read.
-fn letters(screen: &mut Screen, round: &Round) {
-    let place = |index: usize| (RIGHT + 2 * (index % LETTERS_IN_ROW), index / LETTERS_IN_ROW);
-    screen.text(RIGHT, TOP, "LETTERS", LABEL);
-    for (index, letter) in ('A'..='Z').enumerate() {
-        let (ch, style) = match letter {
-            _ if round.called.contains(letter) => ('·', Style::FAINT),
-            _ if is_vowel(letter) => (letter, Color::Yellow.ink()),
-            _ => (letter, Style::BOLD),
-        };
-        let (x, row) = place(index);
-        screen.put(x, TOP + 1 + row, ch, style);
+/// When tokens crowd the row the pips go, and then the money moves up beside the category.
+fn status_rows(screen: &mut Screen, plan: &Plan, round: &Round) {
+    let (theme, row) = (screen.theme(), plan.status);
+    let money = words::dollars(round.money);
+    let status = |with_money: bool, with_pips: bool| {
+        let mut line = chances(theme, round);
+        if with_money {
+            line.0.insert(0, (theme.key, format!("{money}  ")));
+        }
+        if with_pips {
+            line = line.then(theme.text, " ");
+            line.0.extend(pips(round, "").0);
+        }
+        tokens(round).fold(line, |line, token| {
+            line.then(theme.text, "  ").then(TOKEN, token)
+        })
+    };
+    let mut plate = category(theme, round);
+    let mut lines = [status(true, true), status(true, false)].into_iter();
+    let line = lines.find(|line| line.width() <= row.width);
+    if line.is_none() {
+        plate = plate.then(theme.bar, format!("  {money}"));
     }
-    screen.text(RIGHT, TOP + 5, "USED", LABEL);
+    ledge(screen, plan.ledge, plate);
+    screen.centered_line(row.y, &line.unwrap_or_else(|| status(false, false)));
+}
+
+/// The alphabet in one or two rows, spread as widely as fingers would like.
+fn keyboard(screen: &mut Screen, area: Rect, round: &Round) {
+    let columns = if area.width >= 3 * ALPHABET {
+        ALPHABET
+    } else {
+        ALPHABET / 2
+    };
+    let width = (area.width / columns).min(5);
+    let height = (area.height * columns / ALPHABET).max(1);
+    let first = Rect::new(area.center(columns * width), area.y, width, height);
+    alphabet(screen, first, columns, round);
+}
+
+/// A called letter moves from the upper list to the lower, which needs no colour to be read.
+fn letter_panel(screen: &mut Screen, area: Rect, round: &Round) {
+    let (heading, columns) = (screen.theme().heading, LETTERS_BESIDE_WHEEL);
+    screen.text(area.x, area.y, "LETTERS", heading);
+    alphabet(screen, Rect::new(area.x, area.y + 1, 2, 1), columns, round);
+    screen.text(area.x, area.y + 5, "USED", heading);
     for (index, letter) in round.called.chars().enumerate() {
         let found = round.puzzle.letters().any(|hidden| hidden == letter);
         let color = if found {
@@ -67,7 +129,28 @@ fn letters(screen: &mut Screen, round: &Round) {
         } else {
             Color::LightRed
         };
-        let (x, row) = place(index);
-        screen.put(x, TOP + 6 + row, letter, color.ink());
+        let (x, y) = (area.x + 2 * (index % columns), area.y + 6 + index / columns);
+        screen.put(x, y, letter, color.ink());
+    }
+}
+
+/// Draws each letter that has not been called as a button the size of `first`.
+fn alphabet(screen: &mut Screen, first: Rect, columns: usize, round: &Round) {
+    let theme = screen.theme();
+    for (index, letter) in ('A'..='Z').enumerate() {
+        let place = Rect {
+            x: first.x + index % columns * first.width,
+            y: first.y + index / columns * first.height,
+            ..first
+        };
+        let (ch, style) = match letter {
+            _ if round.called.contains(letter) => ('·', Style::FAINT),
+            _ if is_vowel(letter) => (letter, theme.key),
+            _ => (letter, theme.strong),
+        };
+        screen.put(place.center(1), place.y, ch, style);
+        if ch == letter {
+            screen.button(place, Key::Click(index as u16));
+        }
     }
 }

@@ -1,179 +1,259 @@
-//! The puzzle: three rows of tiles between two pillars of lights.
+//! The puzzle: rows of tiles between two pillars of lights. The tiles are the largest with which
+//! the phrase fits and no word is broken.
 
 use kit::{Color, Line, Rect, Screen, Style};
 
 use super::BLANK;
-use crate::rules::Round;
-
-const COLUMNS: usize = 18;
-const ROWS: usize = 3;
-/// Lines wrap here unless a word is longer, which leaves a green tile at each end.
-const USUAL_WIDTH: usize = 16;
-const LEFT: usize = 5;
-const TOP: usize = 1;
-const TILE_WIDTH: usize = 3;
-const TILE_HEIGHT: usize = 3;
-const PITCH: usize = TILE_WIDTH + 1;
-const CATEGORY_ROW: usize = TOP + ROWS * TILE_HEIGHT;
-const PILLARS: [usize; 2] = [1, LEFT + COLUMNS * PITCH];
+use crate::puzzle::letter_of;
+use crate::rules::{Phase, Round};
 
 /// How a tile looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TileState {
-    /// Not part of the phrase.
-    Spare,
+pub enum Tile {
     Hidden,
     /// About to be turned.
     Lit,
     /// Half-way round.
     Edge,
-    Shown,
-}
-
-/// One character of a phrase, and its place among the tiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tile {
-    pub ch: char,
-    column: usize,
-    row: usize,
+    Shown(char),
+    /// A letter that was still hidden when the round was lost.
+    Missed(char),
+    /// A letter of a solution.
+    Typed(char),
+    /// The blank that the next letter of a solution goes into.
+    Next,
 }
 
 impl Tile {
-    pub fn draw(self, screen: &mut Screen, state: TileState) {
-        let (x, y) = (LEFT + self.column * PITCH, TOP + self.row * TILE_HEIGHT);
-        let look = screen.look();
-        screen.fill(Rect::new(x, y, TILE_WIDTH, TILE_HEIGHT), ' ', Style::NORMAL);
-        let (top, body, ink, ch) = match state {
-            TileState::Spare if !look.has_color() => return,
-            // Only an outline, so that the phrase is the brightest thing in sight.
-            TileState::Spare => {
-                screen.text(x, y, "┌─┐", Color::Green.ink());
-                screen.text(x, y + 2, "└─┘", Color::Green.ink());
-                return;
-            }
-            TileState::Hidden => (Color::White, Color::Gray, Color::DarkGray, BLANK),
-            TileState::Lit => (Color::LightCyan, Color::Cyan, Color::White, '*'),
-            TileState::Edge => (Color::White, Color::Cyan, Color::Black, ' '),
-            TileState::Shown if look.has_color() => {
-                (Color::LightBlue, Color::Blue, Color::White, self.ch)
-            }
-            TileState::Shown => (Color::White, Color::Gray, Color::Black, self.ch),
-        };
-        let (left, width) = match state {
-            TileState::Edge => (x + 1, 1),
-            _ => (x, TILE_WIDTH),
-        };
-        if look.has_blocks() {
-            screen.fill(Rect::new(left, y, width, 1), '▄', top.ink());
-            screen.fill(Rect::new(left, y + 2, width, 1), '▀', body.ink());
+    pub fn at_rest(round: &Round, ch: char) -> Self {
+        let uncalled = letter_of(ch).is_some_and(|letter| !round.called.contains(letter));
+        match round.phase {
+            _ if round.hides(ch) => Self::Hidden,
+            Phase::Lost if uncalled => Self::Missed(ch),
+            _ => Self::Shown(ch),
         }
-        screen.fill(Rect::new(left, y + 1, width, 1), ' ', ink.on(body));
-        screen.put(x + 1, y + 1, ch, ink.on(body));
+    }
+
+    /// Its character, with the colours of that and of the tile.
+    fn face(self, has_color: bool) -> (char, Style) {
+        let (ch, style) = match self {
+            Self::Hidden => (BLANK, Color::Black.on(Color::Gray)),
+            Self::Lit => ('*', Color::White.on(Color::Cyan)),
+            Self::Edge => (' ', Color::White.on(Color::Cyan)),
+            Self::Next => (BLANK, Color::White.on(Color::Cyan)),
+            Self::Shown(ch) => (ch, Color::White.on(Color::Blue)),
+            Self::Missed(ch) => (ch, Color::White.on(Color::Red)),
+            Self::Typed(ch) => (ch, Color::White.on(Color::Magenta)),
+        };
+        (ch, if has_color { style } else { Style::REVERSE })
     }
 }
 
-/// Fits whole words onto centred lines. Only a word that is wider than a row is broken.
-pub fn lay_out(phrase: &str) -> Vec<Tile> {
-    let words = phrase.split(' ').map(|word| word.chars().collect());
-    let words: Vec<Vec<char>> = words.collect();
-    let longest = words.iter().map(Vec::len).max().unwrap_or(0);
-    let width = longest.clamp(USUAL_WIDTH, COLUMNS);
-    let mut lines: Vec<Vec<char>> = Vec::new();
-    for piece in words.iter().flat_map(|word| word.chunks(width)) {
-        match lines.last_mut() {
-            Some(line) if line.len() + 1 + piece.len() <= width => {
-                line.push(' ');
-                line.extend(piece);
-            }
-            _ => lines.push(piece.to_vec()),
-        }
-    }
-    let first_row = ROWS.saturating_sub(lines.len()) / 2;
-    let mut tiles = Vec::new();
-    for (row, line) in (first_row..ROWS).zip(lines) {
-        let places = ((COLUMNS - line.len()) / 2..).zip(line);
-        tiles.extend(places.map(|(column, ch)| Tile { ch, column, row }));
-    }
-    tiles.retain(|tile| tile.ch != ' ');
-    tiles
+/// The columns and rows from one tile to the next.
+type Pitch = (usize, usize);
+
+const LARGE: Pitch = (4, 3);
+const PITCHES: [Pitch; 7] = [LARGE, (3, 2), (2, 2), (3, 1), (2, 1), (1, 2), (1, 1)];
+/// The widths that a pillar may have.
+const PILLARS: [usize; 3] = [3, 1, 0];
+/// Only a wall this long has room for wide pillars, and for a spare tile at each end of a line.
+const LONG_WALL: usize = 16;
+
+/// The places for tiles, and the lines of the phrase that go in them.
+struct Wall {
+    area: Rect,
+    pitch: Pitch,
+    pillar: usize,
+    columns: usize,
+    rows: usize,
+    lines: Vec<String>,
 }
 
-pub fn draw(screen: &mut Screen, round: &Round) {
-    let ch = ' ';
-    for row in 0..ROWS {
-        for column in 0..COLUMNS {
-            Tile { ch, column, row }.draw(screen, TileState::Spare);
-        }
+impl Wall {
+    fn fitting(phrase: &str, area: Rect) -> Self {
+        let longest = phrase.split(' ').map(|word| word.chars().count()).max();
+        let longest = longest.unwrap_or(0);
+        let forms = PITCHES
+            .into_iter()
+            .flat_map(|pitch| PILLARS.map(|pillar| (pitch, pillar)));
+        let mut walls =
+            forms.map(|(pitch, pillar)| Self::new(phrase, longest, area, pitch, pillar));
+        let fits = |wall: &Self| {
+            let in_proportion = wall.pillar < PILLARS[0] || wall.columns >= LONG_WALL;
+            in_proportion && longest <= wall.columns && wall.lines.len() <= wall.rows
+        };
+        (walls.find(fits)).unwrap_or_else(|| Self::new(phrase, longest, area, (1, 1), 0))
     }
-    for tile in lay_out(&round.puzzle.phrase) {
-        let state = if round.hides(tile.ch) {
-            TileState::Hidden
+
+    fn new(phrase: &str, longest: usize, area: Rect, pitch: Pitch, pillar: usize) -> Self {
+        let margin = if pillar > 1 { pillar + 1 } else { pillar };
+        let columns = area.inset(margin, 0).width / pitch.0;
+        // The blank row that follows a small tile is not needed after the last.
+        let rows = (area.height + usize::from(pitch.1 == 2)) / pitch.1;
+        let wrap = |width| Line::new(Style::NORMAL, phrase).wrap(width);
+        let mut lines = wrap(columns);
+        if columns > LONG_WALL && longest <= columns - 2 && wrap(columns - 2).len() <= rows {
+            lines = wrap(columns - 2);
+        }
+        // Small tiles keep clear of the title bar and the ledge if they can.
+        let clear = area.height.saturating_sub(1) / 2;
+        let rows = if pitch.1 == 2 && lines.len() <= clear {
+            clear
         } else {
-            TileState::Shown
+            rows
         };
-        tile.draw(screen, state);
+        Self {
+            area,
+            pitch,
+            pillar,
+            columns,
+            rows,
+            lines: lines.iter().map(Line::text).collect(),
+        }
     }
-    lights(screen, 0);
-    category(screen, &round.puzzle.category);
-}
 
-/// Draws the pillars. Their lights chase each other as `frame` goes up.
-pub fn lights(screen: &mut Screen, frame: usize) {
-    let look = screen.look();
-    let paper = if look.has_color() {
-        Color::Blue
-    } else {
-        Color::Black
-    };
-    for x in PILLARS {
-        for y in TOP..CATEGORY_ROW {
-            screen.text(x, y, "   ", Color::White.on(paper));
-            // The rows that hold letters are kept free of other characters.
-            if (y - TOP) % TILE_HEIGHT != 1 {
-                let glow = [Color::Yellow, Color::LightRed, Color::LightCyan][(y + frame) % 3];
-                let bulb = if look.has_blocks() { '■' } else { 'o' };
-                screen.put(x + 1, y, bulb, glow.on(paper));
+    /// The cell of a tile's letter.
+    fn place(&self, column: usize, row: usize) -> (usize, usize) {
+        let (across, down) = self.pitch;
+        let left = self.area.center(self.columns * across) + across / 2;
+        let height = (self.rows * down).saturating_sub(usize::from(down == 2));
+        let top = self.area.middle(0, height).y + usize::from(self.pitch == LARGE);
+        (left + column * across, top + row * down)
+    }
+
+    /// The character at each place, in reading order. Lines are centred.
+    fn places(&self) -> impl Iterator<Item = ((usize, usize), char)> {
+        let first = self.rows.saturating_sub(self.lines.len()) / 2;
+        (0..self.rows).flat_map(move |row| {
+            let line = row.checked_sub(first).and_then(|line| self.lines.get(line));
+            let line = format!("{:^1$}", line.map_or("", String::as_str), self.columns);
+            let chars = Vec::from_iter(line.chars()).into_iter().enumerate();
+            chars.map(move |(column, ch)| (self.place(column, row), ch))
+        })
+    }
+
+    /// Only an outline, so that the phrase is the brightest thing in sight.
+    fn spare(&self, screen: &mut Screen, (x, y): (usize, usize)) {
+        let green = Color::Green.ink();
+        match self.pitch {
+            _ if !screen.look().has_color() => {}
+            LARGE => {
+                screen.text(x - 1, y - 1, "┌─┐", green);
+                screen.text(x - 1, y + 1, "└─┘", green);
+            }
+            (2.., _) if screen.look().has_blocks() => screen.put(x, y, '░', green),
+            _ => {}
+        }
+    }
+
+    fn tile(&self, screen: &mut Screen, (x, y): (usize, usize), tile: Tile) {
+        let look = screen.look();
+        let (ch, style) = tile.face(look.has_color());
+        let body = style.background();
+        let wings = usize::from(tile != Tile::Edge);
+        if self.pitch == LARGE {
+            let rows = Rect::new(x - wings, y - 1, 1 + 2 * wings, 3);
+            screen.fill(rows.row(1), ' ', style);
+            if look.has_blocks() {
+                screen.fill(rows.row(0), '▄', body.bright().ink());
+                screen.fill(rows.row(2), '▀', body.ink());
+            }
+        } else if self.pitch.0 == 3 && wings > 0 && look.has_blocks() {
+            screen.put(x - 1, y, '▐', body.ink());
+            screen.put(x + 1, y, '▌', body.ink());
+        }
+        // Underscores that touch cannot be counted.
+        let touches = self.pitch.0 == 1 && ch == BLANK;
+        screen.put(x, y, if touches { '-' } else { ch }, style);
+        if tile == Tile::Next {
+            screen.set_cursor(Some((x, y)));
+        }
+    }
+
+    /// The lights chase each other as `frame` goes up. They are out when a round is lost.
+    fn pillars(&self, screen: &mut Screen, frame: Option<usize>) {
+        let look = screen.look();
+        let paper = if look.has_color() {
+            screen.theme().base
+        } else {
+            Color::Black
+        };
+        let inner = self.area.split_left(usize::from(self.pillar > 1)).1;
+        let sides = [
+            inner.split_left(self.pillar).0,
+            inner.split_right(self.pillar).1,
+        ];
+        let bulb = if look.has_blocks() { '■' } else { 'o' };
+        for side in sides.into_iter().filter(|side| side.width > 0) {
+            screen.fill(side, ' ', Color::White.on(paper));
+            for y in side.y..side.bottom() {
+                let glow = frame.map_or(Color::Black, |frame| {
+                    [Color::Yellow, Color::LightRed, Color::LightCyan][(y + frame) % 3]
+                });
+                // The rows that hold letters are kept free of other characters.
+                if (0..self.rows).all(|row| self.place(0, row).1 != y) {
+                    screen.put(side.center(1), y, bulb, glow.on(paper));
+                }
             }
         }
     }
 }
 
-fn category(screen: &mut Screen, category: &str) {
-    let is_rich = screen.look().has_color_blocks();
-    let base = Rect::new(PILLARS[0], CATEGORY_ROW, PILLARS[1] + 2, 1);
-    let ledge = if is_rich { '▀' } else { '═' };
-    screen.fill(base, ledge, Color::Blue.ink());
-    let plate = Line::new(Color::LightCyan.on(Color::Blue), "   Category: ")
-        .then(Color::White.on(Color::Blue), format!("{category}   "));
-    screen.centered_line(CATEGORY_ROW, &plate);
+/// `special` is given each character of the phrase in order, and may say how its tile looks.
+pub fn draw(
+    screen: &mut Screen,
+    area: Rect,
+    round: &Round,
+    frame: usize,
+    mut special: impl FnMut(char) -> Option<Tile>,
+) {
+    let wall = Wall::fitting(&round.puzzle.phrase, area);
+    wall.pillars(screen, (round.phase != Phase::Lost).then_some(frame));
+    for (place, ch) in wall.places() {
+        if ch == ' ' {
+            wall.spare(screen, place);
+        } else {
+            let tile = special(ch).unwrap_or(Tile::at_rest(round, ch));
+            wall.tile(screen, place, tile);
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use kit::{Look, Size};
     use proptest::prelude::*;
 
     use super::*;
+    use crate::puzzle::MAX_PHRASE;
+    use crate::view::plan::Plan;
 
     proptest! {
         #![proptest_config(ProptestConfig {
             rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            cases: 2000,
             ..ProptestConfig::default()
         })]
 
         #[test]
-        fn every_legal_phrase_fits_in_reading_order(
+        fn every_legal_phrase_fits_in_reading_order_with_its_words_whole(
             lengths in prop::collection::vec(prop_oneof![1..10usize, 1..32usize], 1..12),
+            width in prop_oneof![Just(32), Just(80), 32..80usize],
+            height in prop_oneof![Just(12), 12..=30usize],
         ) {
             let words: Vec<String> = (b'A'..).zip(lengths)
                 .map(|(letter, length)| char::from(letter).to_string().repeat(length))
                 .collect();
             let phrase = words.join(" ");
-            let phrase = text::fit(&phrase, 31).trim_end();
-            let tiles = lay_out(phrase);
-            let shown: String = tiles.iter().map(|tile| tile.ch).collect();
+            let phrase = text::fit(&phrase, MAX_PHRASE).trim_end();
+            let area = Plan::of(&Screen::new(Size::new(width, height), Look::ANSI)).tiles;
+            let wall = Wall::fitting(phrase, area);
+            prop_assert_eq!(wall.lines.join(" "), phrase);
+            let places = Vec::from_iter(wall.places().filter(|place| place.1 != ' '));
+            let shown: String = places.iter().map(|place| place.1).collect();
             prop_assert_eq!(shown, phrase.replace(' ', ""));
-            prop_assert!(tiles.iter().all(|tile| tile.column < COLUMNS && tile.row < ROWS));
-            prop_assert!(tiles.is_sorted_by(|a, b| (a.row, a.column) < (b.row, b.column)));
+            prop_assert!(places.iter().all(|&((x, y), _)| area.contains(x, y)));
+            prop_assert!(places.is_sorted_by(|(a, _), (b, _)| (a.1, a.0) < (b.1, b.0)));
         }
     }
 }

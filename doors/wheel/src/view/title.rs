@@ -1,44 +1,89 @@
 //! The title page, behind its menu.
 
-use kit::{Color, Rect, Screen, Style, art, widgets};
+use kit::{Color, Line, Rect, Screen, art, widgets};
 
-use super::{celebration, wheel};
+use super::ending::headline;
+use super::weather;
+use super::wheel::{self, Detail};
 use crate::DOOR;
 
-pub const MENU: Rect = Rect::new(55, 13, 22, 4);
-
-const SKY: Rect = Rect::new(0, 1, 80, 9);
-const TEXT_WIDTH: usize = 78;
-/// In the menu's box, under a rule.
-const STATUS: Rect = Rect::new(54, 18, 24, 4);
+const MENU_WIDTH: usize = 22;
+const MENU_ROWS: usize = 4;
+const NAME: &str = "WHEEL OF FORTUNE";
 
 /// `credit` names the BBS and its sysop, and `status` says where the player stands.
-pub fn draw(screen: &mut Screen, credit: &str, status: &str) {
+/// Returns the place for the menu.
+pub fn draw(screen: &mut Screen, credit: &str, status: &str) -> Rect {
+    let theme = screen.theme();
     widgets::title_bar(screen, &DOOR.title);
-    celebration::confetti(screen, SKY, 0);
-    let width = art::logo_width("WHEEL OF") + 4;
-    let behind_logo = Rect::new(SKY.center(width), SKY.y, width, SKY.height);
-    screen.fill(behind_logo, ' ', Style::NORMAL);
-    for (y, words, color) in [(2, "WHEEL OF", Color::Cyan), (6, "FORTUNE", Color::Brown)] {
-        let x = SKY.center(art::logo_width(words));
-        art::logo(screen, x, y, words, color, Color::Blue);
+    let body = widgets::hints(screen, "{Arrows} Choose   {Enter} Go   {Q} Leave");
+    let mut credit = Line::new(theme.strong, credit).wrap(body.width);
+    if screen.is_compact() {
+        credit.truncate(2);
+        return stacked(screen, body, &credit, status);
     }
-    screen.centered(10, text::fit(credit, TEXT_WIDTH), Style::BOLD);
-    wheel::draw(screen, 1, 0.0, wheel::Detail::Sharp);
-    menu_box(screen, status);
-    widgets::hints(screen, "{Enter} or a letter chooses");
+    let (sky, rest) = body.split_top(2 * art::LOGO_HEIGHT + 1);
+    logo(screen, sky.split_top(1).1);
+    let (row, stage) = rest.split_top(1);
+    screen.paragraphs(row, &credit[..credit.len().min(1)]);
+    let (left, right) = stage.split_left(wheel::WIDTH + 2);
+    wheel::draw(screen, left.split_bottom(1).0, 0.0, Detail::Sharp);
+    menu_box(screen, right.split_right(1).0, status)
 }
 
-/// Each sentence of `status` starts a line.
-fn menu_box(screen: &mut Screen, status: &str) {
+/// The status is in the menu's box, under a rule. Each of its sentences starts a line.
+fn menu_box(screen: &mut Screen, area: Rect, status: &str) -> Rect {
+    let theme = screen.theme();
     let sentences = status.split_inclusive(". ");
-    let lines = sentences.flat_map(|sentence| textwrap::wrap(sentence.trim_end(), STATUS.width));
-    let lines: Vec<_> = lines.take(STATUS.height).collect();
-    let height = MENU.height + lines.len() + 3;
-    let frame = Rect::new(STATUS.x - 1, MENU.y - 1, STATUS.width + 2, height);
+    let sentences = sentences.map(|sentence| Line::new(theme.heading, sentence.trim_end()));
+    let lines = Vec::from_iter(sentences.flat_map(|line| line.wrap(area.width - 2)));
+    let frame = area.middle(area.width, MENU_ROWS + lines.len() + 3);
     art::panel(screen, frame, "");
-    art::rule(screen, MENU.x, STATUS.y - 1, MENU.width, Color::Blue);
-    for (y, line) in (STATUS.y..).zip(lines) {
-        screen.text(STATUS.center(line.len()), y, &line, Color::LightCyan.ink());
+    let (menu, rest) = frame.inset(1, 1).split_top(MENU_ROWS);
+    let menu = menu.middle(MENU_WIDTH, MENU_ROWS);
+    art::rule(screen, menu.x, rest.y, menu.width, theme.base);
+    screen.paragraphs(rest.split_top(1).1, &lines);
+    menu
+}
+
+/// The words take the rows that they need, and the logo and the wheel share the rest.
+fn stacked(screen: &mut Screen, body: Rect, credit: &[Line], status: &str) -> Rect {
+    let status = Line::new(screen.theme().heading, status).wrap(body.width);
+    let (rest, foot) = body.split_bottom(status.len());
+    screen.paragraphs(foot, &status);
+    let edge = usize::from(body.height >= 16);
+    let (rest, menu) = rest.split_bottom(MENU_ROWS + 2 * edge);
+    let menu = menu.middle(MENU_WIDTH + 4 * edge, menu.height);
+    if edge > 0 {
+        art::panel(screen, menu, "");
     }
+    let room = rest.height.saturating_sub(credit.len());
+    let forms = [
+        (2 * art::LOGO_HEIGHT, art::logo_width("WHEEL OF")),
+        (2 * art::SMALL_LOGO_HEIGHT, art::small_logo_width("FORTUNE")),
+        (art::SMALL_LOGO_HEIGHT, art::small_logo_width(NAME)),
+    ];
+    let fits = |&(rows, width): &(usize, usize)| rows + 2 <= room && width <= rest.width;
+    let rows = forms
+        .into_iter()
+        .find(fits)
+        .map_or(room.min(1), |form| form.0);
+    let margin = usize::from(room - rows > wheel::LEAST_ROUND);
+    let wheel_rows = wheel::height_within(room - rows - margin);
+    let (sky, rest) = rest.split_top(room - wheel_rows);
+    logo(screen, sky.split_bottom(rows).1);
+    let (words, stage) = rest.split_top(credit.len());
+    screen.paragraphs(words, credit);
+    wheel::draw(screen, stage, 0.0, Detail::Sharp);
+    menu.inset(2 * edge, edge)
+}
+
+fn logo(screen: &mut Screen, area: Rect) {
+    weather::confetti(screen, area, 0);
+    if area.height < 2 * art::SMALL_LOGO_HEIGHT {
+        return headline(screen, area, NAME, Color::Cyan);
+    }
+    let (upper, lower) = area.split_top(area.height / 2);
+    headline(screen, upper, "WHEEL OF", Color::Cyan);
+    headline(screen, lower, "FORTUNE", Color::Brown);
 }

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use kit::Look;
+
 use crate::{BANKRUPT, Bbs, CASH_700, tiles};
 
 #[tokio::test(start_paused = true)]
@@ -57,7 +59,7 @@ async fn with_only_vowels_and_no_money_solving_is_all_that_is_offered() {
     let mut caller = Bbs::dealing("AIOUE").start(CASH_700).await;
     assert_eq!(
         caller.row(23).trim(),
-        "[P] Solve the puzzle  [Q] Leave  Your move:"
+        "Your move:  P Solve the puzzle   Q Leave"
     );
     caller.send("s").await;
     caller.expect("Only vowels are left").await;
@@ -78,5 +80,43 @@ async fn a_stray_letter_leaves_the_news_of_a_bad_spin() {
         caller.send(keys).await;
         caller.wait(Duration::from_secs(1)).await;
         assert!(caller.text().contains("BANKRUPT! That costs a CHANCE"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_second_s_hurries_the_wheel_and_calls_no_letter() {
+    for look in [Look::ANSI, Look::PLAIN] {
+        let bbs = Bbs::dealing("SOS");
+        bbs.host.state().seed = CASH_700;
+        let mut caller = bbs.call(look).await;
+        caller.send("\rsS").await;
+        assert!(caller.text().contains("Call a consonant"));
+        assert!(!caller.text().contains("There are"));
+        caller.send("s").await;
+        caller.expect("There are 2 S's").await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_swipe_neither_hurries_the_wheel_nor_ends_a_page() {
+    const SWIPES: &str = "\x1b[5~\x1b[6~";
+    let mut caller = Bbs::dealing("BIG TOP").start(CASH_700).await;
+    for (keys, page) in [
+        ("s", "Round it goes"),
+        ("gpbi", "BI"),
+        ("top\r ", "You win"),
+    ] {
+        caller.send(format!("{keys}{SWIPES}")).await;
+        assert!(caller.text().contains(page), "{page}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_scores_key_is_s_and_t_still_works() {
+    for key in ["s", "t"] {
+        let mut caller = Bbs::dealing("BIG TOP").call(Look::ANSI).await;
+        caller.expect("S  Top Scores").await;
+        caller.send(key).await;
+        caller.expect("for the week of").await;
     }
 }

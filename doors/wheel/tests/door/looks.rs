@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use kit::testing::TestCaller;
-use kit::{Cell, Charset, Color, Display, Look, Size};
+use kit::testing::enter_with_window;
+use kit::{Cell, Charset, Color, Display, Look, Size, Theme};
 
 use crate::{Bbs, CASH_700, tiles};
 
@@ -74,7 +74,10 @@ async fn awkward_phrases_show_whole_and_can_be_solved() {
         let mut caller = Bbs::dealing(phrase).start(CASH_700).await;
         caller.send(format!("p{answer}\r")).await;
         caller.expect(&format!("You solved it! {phrase}")).await;
-        assert_eq!(tiles(&caller).replace(' ', ""), phrase.replace(' ', ""));
+        // A long word has smaller tiles, so read all that is not part of the scenery.
+        let mut shown = String::from_iter((1..10).map(|y| caller.row(y)));
+        shown.retain(|ch| !" ■▄▀▐▌░┌─┐└┘".contains(ch));
+        assert_eq!(shown, phrase.replace(' ', ""));
     }
 }
 
@@ -89,17 +92,53 @@ async fn a_spin_stays_within_its_share_of_bytes() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_window_too_small_for_the_tiles_plays_line_by_line() {
-    let Bbs { door, host } = Bbs::dealing("BIG TOP");
-    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
-    term.set_size(Size {
-        width: 80,
-        height: 22,
-    });
-    tokio::spawn(async move { door.play(&mut term, &*host).await });
-    caller.send("\r").await;
-    caller.expect("_ _ _   _ _ _").await;
-    caller.expect("Your move:").await;
+async fn the_bankrupt_wedge_has_its_whole_name_or_none() {
+    for window in [Size::SMALLEST, Size::new(40, 25), Size::STANDARD] {
+        let bbs = Bbs::dealing("BIG TOP");
+        let mut caller = bbs.call_in(Look::ANSI, window).await;
+        caller.expect("BANKRUPT").await;
+        caller.send("\rs").await;
+        for _ in 0..25 {
+            caller.wait(Duration::from_millis(100)).await;
+            let text = caller.text().replace("BANKRUPT", "");
+            assert!(!text.contains("BAN") && !text.contains("UPT"), "{text}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_lost_round_puts_the_wheel_away_and_marks_the_missed_letters() {
+    let mut caller = Bbs::dealing("BIG TOP").start(CASH_700).await;
+    caller.send(format!("sg{}no\r", "pno\r".repeat(6))).await;
+    caller
+        .expect_page(&["The answer was BIG TOP", "pays nothing"])
+        .await;
+    assert!(!caller.text().contains('$'));
+    let paper = |x| caller.cell(x, 5).style().background();
+    assert_eq!([paper(30), paper(34)], [Color::Red, Color::Blue]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_words_and_bars_take_the_sysops_theme() {
+    let theme = Theme {
+        strong: Color::LightMagenta.ink(),
+        ..Theme::new(Color::Green, Color::LightRed)
+    };
+    for window in [Size::SMALLEST, Size::STANDARD] {
+        let Bbs { door, host } = Bbs::dealing("BIG TOP");
+        let (mut caller, _) = enter_with_window(door, host, Look::ANSI, window, theme);
+        caller.send("\r").await;
+        for (text, style) in [
+            ("Category", theme.bar),
+            ("CHANCES", theme.heading),
+            ("$0", theme.key),
+            ("Here is", theme.strong),
+            ("S Spin", theme.bar_key()),
+        ] {
+            let (x, y) = caller.find(text).unwrap();
+            assert_eq!(caller.cell(x, y).style(), style, "{text}");
+        }
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -107,7 +146,7 @@ async fn the_hub_is_blank_until_the_first_spin() {
     let bbs = Bbs::dealing("BIG TOP");
     let title = bbs.call(Look::ANSI).await;
     assert!(!title.row(21).contains('$'));
-    assert!(title.row(18).contains("2 rounds left today."));
+    assert!(title.row(19).contains("2 rounds left today."));
     let mut caller = bbs.start(CASH_700).await;
     assert!(!caller.row(21).contains('$'));
     caller.send("s ").await;

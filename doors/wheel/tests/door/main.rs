@@ -4,14 +4,16 @@ mod keys;
 mod looks;
 mod practice;
 mod ranked;
+mod solving;
+mod windows;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use doorsrv_wheel::{BUILT_IN, DOOR};
 use kit::MemoryFolder;
-use kit::testing::{MemoryHost, TestCaller, enter};
-use kit::{Door, Look, PlayerKind, Setup};
+use kit::testing::{MemoryHost, TestCaller, enter_with_window};
+use kit::{Door, Look, PlayerKind, Setup, Size};
 
 /// Seeds whose first spin stops on these wedges.
 const CASH_700: u64 = 1;
@@ -40,7 +42,12 @@ impl Bbs {
     }
 
     async fn call(&self, look: Look) -> TestCaller {
-        let (mut caller, _) = enter(self.door.clone(), self.host.clone(), look);
+        self.call_in(look, Size::STANDARD).await
+    }
+
+    async fn call_in(&self, look: Look, window: Size) -> TestCaller {
+        let (door, host) = (self.door.clone(), self.host.clone());
+        let (mut caller, _) = enter_with_window(door, host, look, window, DOOR.theme);
         caller.expect("Top Scores").await;
         caller
     }

@@ -1,0 +1,72 @@
+//! The fullest form of each view, at every size.
+
+use std::time::Duration;
+
+use kit::testing::TestCaller;
+use kit::widgets::Entry;
+use kit::{Charset, Display, Look, Size, Style};
+
+use super::*;
+use crate::puzzle::Puzzle;
+use crate::rules::Phase;
+
+const LOOKS: [Look; 3] = [
+    Look::ANSI,
+    Look::new(Display::Mono, Charset::Utf8),
+    Look::new(Display::Mono, Charset::Ascii),
+];
+
+/// Sending a screen panics if it is 32x12 or more and has text that is cut off.
+#[tokio::test(start_paused = true)]
+async fn no_view_panics_at_any_size_or_is_cut_off_from_the_smallest_up() {
+    let puzzle = Puzzle::from_card("THE QUICK BROWN FOX JUMPED OVER;Food & Drink").unwrap();
+    let round = Round {
+        called: "BCDGHJKLMNPQRSVWXYZAI".into(),
+        money: 155_000,
+        free_spins: 21,
+        has_time: true,
+        ..Round::new(puzzle, 10)
+    };
+    let [won, lost] = [Phase::Won, Phase::Lost].map(|phase| Round {
+        phase,
+        ..round.clone()
+    });
+    let [found, landed, setback, verdict] = [
+        "There are 10 T's, for $5,000 and a FREE SPIN! Only vowels are left.",
+        "The wheel stops on FREE SPIN. A right letter earns it, and $500 each.",
+        "Sorry, that is not it. That was your last CHANCE.",
+        "Bad luck. The answer was THE QUICK BROWN FOX JUMPED OVER",
+    ]
+    .map(|news| Line::new(Style::NORMAL, news));
+    let page = |round, news| Page {
+        heading: "Practice round".into(),
+        round,
+        news,
+    };
+    let mut input = Input::new(Entry::UpperCase, 62);
+    input.text = "W".repeat(62);
+    let credit = "A board with a very long name ".repeat(4);
+    let status = "Your old round was forfeited. 5 rounds left today. This week: $1,155,000 (#100)";
+    let winnings = "You win $155,000 and 60 extra minutes.";
+    let views: [&dyn Fn(&mut Screen); 8] = [
+        &|screen| page(&round, &found).asking(screen, Prompt::Move),
+        &|screen| page(&round, &landed).asking(screen, Prompt::Consonant),
+        &|screen| page(&round, &setback).asking(screen, Prompt::Vowel),
+        &|screen| page(&round, &setback).solving(screen, Prompt::LastTry, &input),
+        &|screen| page(&round, &found).spinning(screen, 7.4, Detail::Sharp),
+        &|screen| ending::draw(screen, &page(&won, &verdict), winnings, 3),
+        &|screen| ending::draw(screen, &page(&lost, &verdict), winnings, 3),
+        &|screen| {
+            let menu = title::draw(screen, &credit, status);
+            assert!(menu.height == 4 || !screen.size().holds(Size::SMALLEST));
+        },
+    ];
+    for (width, height) in (1..=80).flat_map(|width| (1..=30).map(move |height| (width, height))) {
+        let (window, look) = (Size::new(width, height), LOOKS[(width + height) % 3]);
+        let (_caller, mut term) = TestCaller::with_window(look, window);
+        for view in views {
+            view(term.new_screen());
+            term.pause(Duration::from_millis(1)).await.unwrap();
+        }
+    }
+}
