@@ -19,11 +19,15 @@ pub async fn show(term: &mut Session, settings: &Settings) {
         let name = &settings.config.board.name;
         return say(term, &format!("\nThank you for calling {name}. Goodbye!"));
     }
-    match scenery::showable(term, &settings.decor.goodbye) {
-        Some(art) => drop(scenery::roll_art(term, art).await),
-        None => draw(term.new_screen(), settings),
+    let art = scenery::showable(term, &settings.decor.goodbye);
+    if let Some(art) = art {
+        scenery::roll_art(term, art).await.ok();
     }
-    term.key_within(LINGER).await.ok();
+    let lingering = scenery::linger(term, LINGER, |screen| match art {
+        Some(art) => scenery::draw_art(screen, art),
+        None => draw(screen, settings),
+    });
+    lingering.await.ok();
 }
 
 fn draw(screen: &mut Screen, settings: &Settings) {

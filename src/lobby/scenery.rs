@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use kit::art::{self, Canvas};
-use kit::{Board, Color, Ended, Rect, Screen, Style};
+use kit::{Board, Color, Ended, Event, Rect, Screen, Style};
 use term::Session;
+use tokio::time::Instant;
 
 use crate::ansi_art::{self, Art};
 use crate::catalog::Doors;
@@ -154,6 +155,21 @@ fn painted_door(picture: &str, color: Color, light: Color) -> Canvas {
 pub(super) fn showable<'a>(term: &Session, art: &'a Option<Art>) -> Option<&'a Art> {
     let fits = term.size().width >= ansi_art::WIDTH && !term.needs_lines();
     art.as_ref().filter(|_| fits && term.look().has_color())
+}
+
+/// Shows what `draw` draws until a key is pressed, for at most `time`.
+pub(super) async fn linger(
+    term: &mut Session,
+    time: Duration,
+    draw: impl Fn(&mut Screen),
+) -> Result<(), Ended> {
+    let deadline = Instant::now() + time;
+    loop {
+        draw(term.new_screen());
+        if term.next(Some(deadline)).await? != Event::Redraw {
+            return Ok(());
+        }
+    }
 }
 
 /// Draws the last screenful of the sysop's art, leaving the screen's last row free.

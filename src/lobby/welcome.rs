@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::settings::Settings;
 
 const MENU_WIDTH: usize = 56;
+const PICTURE_ROWS: usize = 18;
 const MENU_ROWS: usize = 5;
 /// How long a BBS's caller is shown the screen, unless a key is pressed.
 const GLANCE: Duration = Duration::from_secs(10);
@@ -103,19 +104,22 @@ pub async fn show(term: &mut Session, settings: &Settings) -> Result<(), Ended> 
         );
         return Ok(());
     }
-    match scenery::showable(term, &settings.decor.welcome) {
-        Some(art) => scenery::roll_art(term, art).await?,
-        None => {
-            let screen = term.new_screen();
-            picture(
-                screen,
-                screen.area().inset(0, 1).middle(usize::MAX, 18),
-                settings,
-            );
-        }
+    let art = scenery::showable(term, &settings.decor.welcome);
+    if let Some(art) = art {
+        scenery::roll_art(term, art).await?;
     }
-    hints(term.screen(), "{Enter} Go on");
-    term.key_within(GLANCE).await.map(drop)
+    scenery::linger(term, GLANCE, |screen| {
+        match art {
+            Some(art) => scenery::draw_art(screen, art),
+            None => picture(
+                screen,
+                screen.area().inset(0, 1).middle(usize::MAX, PICTURE_ROWS),
+                settings,
+            ),
+        }
+        hints(screen, "{Enter} Go on");
+    })
+    .await
 }
 
 /// The board's name over a street of doors, or as much of that as fits.

@@ -3,6 +3,7 @@
 
 import { element } from "./dom.js";
 import { words } from "./reader.js";
+import { byTouch } from "./shape.js";
 
 /** @typedef {[x: number, y: number, width: number, height: number]} Place In cells, from 0. */
 
@@ -47,7 +48,14 @@ export class Buttons {
     const button = document.createElement("button");
     button.tabIndex = -1;
     button.style.gridArea = `${y + 1} / ${x + 1} / span ${height} / span ${width}`;
-    button.addEventListener("click", () => this.#click(x, y));
+    // The second half of a double click was meant for the screen that the first half ended.
+    let isClicked = false;
+    button.addEventListener("click", ({ detail }) => {
+      if (detail <= 1 || isClicked || byTouch.matches) {
+        this.#click(x, y);
+      }
+      isClicked = true;
+    });
     return button;
   }
 

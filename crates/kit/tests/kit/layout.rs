@@ -249,3 +249,16 @@ async fn a_menu_shows_the_fullest_label_that_fits() {
     caller.resize(Size::SMALLEST).await;
     caller.expect("A Door!").await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_hosted_doors_last_screen_keeps_its_size_until_ours_replaces_it() {
+    let (caller, mut term) = TestCaller::with_window(Look::ANSI, Size::new(48, 38));
+    term.begin_relay().await.unwrap();
+    term.end_relay();
+    term.print("Press a key to go on.");
+    term.pause(MOMENT).await.unwrap();
+    assert!(caller.hints().hosted);
+    term.new_screen();
+    term.pause(MOMENT).await.unwrap();
+    assert!(!caller.hints().hosted);
+}

@@ -29,6 +29,8 @@ pub(super) struct Output {
     size: Size,
     theme: Theme,
     pub typing: Typing,
+    /// Whether what shows was drawn by a hosted door. That lasts until our next screen.
+    pub hosted: bool,
     /// Present in full-screen mode.
     page: Option<Box<Page>>,
     /// The buttons of the last screen that is known to have reached the caller.
@@ -47,6 +49,7 @@ impl Output {
             size: Size::STANDARD,
             theme: Theme::BOARD,
             typing: Typing::Keys,
+            hosted: false,
             page: None,
             seen_buttons: Vec::new(),
             pen: Pen::default(),
@@ -107,6 +110,7 @@ impl Output {
         let page = self.page.get_or_insert_with(|| {
             self.pen = Pen::default();
             self.prompt.clear();
+            self.hosted = false;
             Box::new(Page {
                 screen: Screen::new(size, self.look),
                 renderer: Renderer::new(self.look, self.size),
@@ -162,7 +166,7 @@ impl Output {
         self.seen_buttons.contains(&button).then_some(button.1)
     }
 
-    pub(super) fn hints(&self, hosted: bool) -> Hints {
+    pub(super) fn hints(&self) -> Hints {
         let has_cursor = self
             .current_screen()
             .is_none_or(|screen| screen.cursor().is_some());
@@ -172,7 +176,7 @@ impl Output {
                 Typing::Keys if has_cursor => Typing::Text,
                 typing => typing,
             },
-            hosted,
+            hosted: self.hosted,
             buttons: places
                 .map(|area| [area.x, area.y, area.width, area.height])
                 .collect(),

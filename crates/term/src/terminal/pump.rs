@@ -141,7 +141,7 @@ impl Terminal {
 
     fn send_hints(&mut self) {
         if self.link.takes_hints() {
-            let hints = self.output.hints(self.relaying);
+            let hints = self.output.hints();
             if self.hints.as_deref() != Some(&hints) {
                 self.link.hint(&hints);
                 self.hints = Some(Box::new(hints));

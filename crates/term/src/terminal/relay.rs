@@ -25,6 +25,7 @@ impl Session {
         self.settle().await?;
         self.discard_keys();
         (self.relaying, self.decoder_due) = (true, None);
+        self.output.hosted = true;
         if self.link.takes_hints() {
             // The caller's program is about to make its window this large, and then says so.
             let (window, least) = (self.size(), Size::STANDARD);
