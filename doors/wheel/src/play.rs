@@ -262,8 +262,11 @@ impl RoundLoop<'_> {
             self.bad_spin = false;
         }
         let mut may_pass = true;
+        // What was typed into the tiles still counts if the window then shrinks to lines.
+        let mut in_tiles = false;
         let leave = loop {
             self.follow_window();
+            in_tiles |= !self.in_lines;
             let (active, news) = (&self.active, &self.news);
             let reading = self
                 .presenter
@@ -277,8 +280,8 @@ impl RoundLoop<'_> {
         self.news = Line::default();
         let typed = input.text.trim();
         Ok(match leave {
-            Leave::Enter if self.in_lines => Some(typed.to_owned()),
-            Leave::Enter => Some(solution::answer(&self.active.round, typed)),
+            Leave::Enter if in_tiles => Some(solution::answer(&self.active.round, typed)),
+            Leave::Enter => Some(typed.to_owned()),
             _ => None,
         })
     }

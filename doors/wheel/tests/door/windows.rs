@@ -91,6 +91,16 @@ async fn a_round_is_won_by_taps_and_only_solving_asks_for_a_keyboard() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_solution_begun_in_the_tiles_wins_in_a_window_that_has_lost_them() {
+    let bbs = Bbs::dealing("BIG TOP");
+    let mut caller = bbs.start(CASH_700).await;
+    caller.send("sgpbito").await;
+    caller.resize(Size::new(60, 9)).await;
+    caller.send("p\r").await;
+    assert_eq!(bbs.points(), [700]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_resize_at_any_point_changes_only_the_layout() {
     let bbs = Bbs::dealing("BIG TOP");
     let mut caller = bbs.start(CASH_700).await;
