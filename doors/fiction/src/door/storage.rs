@@ -305,6 +305,10 @@ impl Storage for HostStorage<'_> {
         self.quitting.on_line(game, model, line);
     }
 
+    fn on_jump(&mut self) {
+        self.quitting = Quitting::default();
+    }
+
     async fn at_prompt(
         &mut self,
         game: &Playthrough,

@@ -24,7 +24,15 @@ impl After {
 }
 
 impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
-    pub(super) async fn hot_key(&mut self, mut key: HotKey) -> Result<After, Ended> {
+    pub(super) async fn hot_key(&mut self, key: HotKey) -> Result<After, Ended> {
+        let after = self.obey(key).await?;
+        if matches!(after, After::Moved) {
+            self.storage.on_jump();
+        }
+        Ok(after)
+    }
+
+    async fn obey(&mut self, mut key: HotKey) -> Result<After, Ended> {
         while key == HotKey::Help {
             let mut offered = HotKey::TYPED.to_vec();
             if self.at_line {

@@ -65,6 +65,9 @@ pub trait Storage {
     /// Called when the player has typed a line, before the story reads it.
     fn on_line(&mut self, _game: &Playthrough, _model: &Model, _line: &str) {}
 
+    /// Called when a hot key has taken the game elsewhere: undo, restore or a new game.
+    fn on_jump(&mut self) {}
+
     /// Adds to the transcript. After an error, which is for the player, it is closed.
     fn transcribe(&mut self, _text: &str) -> Result<(), String> {
         Ok(())

@@ -84,6 +84,22 @@ async fn a_save_from_the_menu_is_as_unranked_as_its_game() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_quit_that_the_menu_broke_off_does_not_become_the_place() {
+    let asks_first = QUEST.replace("'quit' ?rtrue", "'yes' ?rtrue");
+    let asks_first = asks_first.replace(".dictionary", ".dictionary yes");
+    for (keys, score) in [("l\r", "Score: 20 "), ("ny", "Score: 10 ")] {
+        let mut call = Board::with_tale(3, &asks_first).play().await;
+        call.keys("win\r").await;
+        menu(&mut call, "v\rwin\rwin\rquit\r").await;
+        menu(&mut call, keys).await;
+        call.keys("win\rquit\ryes\r").await;
+        call.sees("Keep your place?");
+        call.keys("y2").await;
+        call.sees(score);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn they_are_offered_only_while_the_story_waits_for_a_line() {
     let mut call = Board::with_tale(5, &counting(30)).play().await;
     call.keys("\x1b").await;

@@ -155,7 +155,6 @@ async fn quitting_drops_the_place_only_with_consent() {
         let mut call = board.play().await;
         call.keys("win\rquit\r").await;
         call.sees("Keep your place?");
-        call.sees("Keep your place?");
         call.keys(&format!("{answer}2")).await;
         call.sees(score);
     }
