@@ -171,13 +171,9 @@ impl Play<'_> {
     }
 
     fn share(&self, term: &mut Terminal) {
-        let theme = term.theme();
         term.set_scene(|| {
             let view = self.view.clone();
-            move |screen: &mut Screen| {
-                screen.set_theme(theme);
-                view.draw(screen);
-            }
+            move |screen: &mut Screen| view.draw(screen)
         });
     }
 
