@@ -136,6 +136,7 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
         environment: read_environment(&mut section.table("environment")),
         drop_file,
         channel,
+        confine: channel == Channel::Dos,
         charset: section
             .choice("charset", &CHARSETS)
             .unwrap_or(usual_charset),

@@ -72,6 +72,8 @@ pub struct Program {
     pub drop_file: Option<Format>,
     /// How it reaches the caller.
     pub channel: Channel,
+    /// Whether it is kept from all files but its own, its node's and the system's.
+    pub confine: bool,
     /// The character set that it reads and writes.
     pub charset: Charset,
     /// Whether its last screen stays until the caller presses a key.
@@ -102,6 +104,7 @@ impl Program {
             environment: BTreeMap::new(),
             drop_file: None,
             channel: Channel::Pty,
+            confine: false,
             charset: Charset::Cp437,
             pause: false,
             hangup_time: Channel::Pty.usual_hangup_time(),
