@@ -82,8 +82,6 @@ pub enum Cause {
     BadThrow,
     #[error("ran out of stack, probably by endless recursion")]
     StackOverflow,
-    #[error("took a value from an empty stack")]
-    StackUnderflow,
     #[error("nested its output to memory more than 16 deep")]
     StreamsTooDeep,
     #[error("printed a text that has no end")]

@@ -10,17 +10,16 @@ use crate::{Cause, Request};
 pub const MAX_INTERRUPTS: usize = 16;
 
 impl Machine {
+    /// An empty stack gives 0. Published stories take from one, and Frotz lets them.
     #[inline]
-    pub(super) fn pop(&mut self) -> Result<u16, Cause> {
-        self.stack
-            .pop()
-            .map_or_else(|| self.memory.fault(Cause::StackUnderflow), Ok)
+    pub(super) fn pop(&mut self) -> u16 {
+        self.stack.pop().unwrap_or(0)
     }
 
     /// Variable 0 pops.
     pub(super) fn read_variable(&mut self, variable: u8) -> Result<u16, Cause> {
         match variable {
-            0 => self.pop(),
+            0 => Ok(self.pop()),
             1..FIRST_GLOBAL => Ok(self.memory.registers[usize::from(variable)]),
             _ => self.memory.global(variable),
         }

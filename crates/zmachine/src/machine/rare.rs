@@ -83,7 +83,7 @@ impl Machine {
     fn on_variable(&mut self, task: &Task) -> Result<(), Cause> {
         let (opcode, variable) = (task.spec.opcode, task.operands[0] as u8);
         let operand = match opcode {
-            Opcode::Pull => self.pop()?,
+            Opcode::Pull => self.pop(),
             _ => task.operands[1],
         };
         let old = self.read_variable(variable)?;

@@ -123,7 +123,7 @@ impl Machine {
                 }
                 &Step::Push(value) => self.stack.push(self.value(value))?,
                 &Step::Pop(to) => {
-                    let value = self.pop()?;
+                    let value = self.pop();
                     self.set(to, value);
                 }
 

@@ -52,7 +52,7 @@ impl Machine {
 
     pub(super) fn pull_user_stack(&mut self, stack: Option<u16>) -> Result<(), Cause> {
         let value = match stack {
-            None => self.pop()?,
+            None => self.pop(),
             Some(stack) => {
                 self.drop_from_stack(1, Some(stack))?;
                 let free = usize::from(self.memory.word(stack.into())?);
@@ -65,7 +65,10 @@ impl Machine {
     pub(super) fn drop_from_stack(&mut self, count: u16, stack: Option<u16>) -> Result<(), Cause> {
         let Some(stack) = stack.map(usize::from) else {
             self.spend(count.into());
-            return (0..count).try_for_each(|_| self.pop().map(drop));
+            for _ in 0..count {
+                self.pop();
+            }
+            return Ok(());
         };
         self.memory
             .set_word(stack, self.memory.word(stack)?.wrapping_add(count))

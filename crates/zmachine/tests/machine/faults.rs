@@ -5,7 +5,7 @@ use doorsrv_zmachine::{Cause, Flow, Machine, Options, Request};
 use crate::host::Game;
 
 /// Each can be ignored.
-const SLIPS: [(&str, Cause); 10] = [
+const SLIPS: [(&str, Cause); 9] = [
     ("div 1 0 -> sp", Cause::DivisionByZero),
     ("loadw $fff0 0 -> sp", Cause::BadRead),
     ("storeb 'word' 0 1", Cause::BadWrite),
@@ -15,7 +15,6 @@ const SLIPS: [(&str, Cause); 10] = [
     ("set_attr thing 99", Cause::BadAttribute),
     ("put_prop thing 5 1", Cause::BadProperty),
     ("set_window 9", Cause::BadWindow),
-    ("add sp 1 -> sp", Cause::StackUnderflow),
 ];
 
 fn story(code: &str) -> String {
@@ -45,6 +44,27 @@ fn slips_can_be_ignored() {
             "before after",
             "{code}"
         );
+    }
+}
+
+#[test]
+fn an_empty_stack_gives_0_and_spares_the_callers_values() {
+    for (version, code, result) in [
+        (5, "add sp 1 -> n", 1),
+        (5, "store n 9\npull n", 0),
+        (5, "load 0 -> n", 0),
+        (5, "inc 0\npull n", 1),
+        (5, "ret_popped", 0),
+        (3, "pop", 0),
+        (6, "pull -> n", 0),
+        (6, "pop_stack 3", 0),
+    ] {
+        let source = format!(
+            ".routine slip n\n{code}\nret n
+            .routine main\npush 7\ncall_vs slip -> sp\nprint_num sp\nprint_num sp"
+        );
+        let printed = Game::new(version, &source).finish();
+        assert_eq!(printed, format!("{result}7"), "{code}");
     }
 }
 
