@@ -4,6 +4,7 @@
 //! a stream of lines. The `game` loop joins the two. For a caller, `door` stores saves and scores
 //! with the host; for `doorsrv play`, `local` stores saves in files.
 
+mod built_in;
 mod door;
 mod frontend;
 mod game;

@@ -9,9 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use kit::{FileInfo, Folder};
 use zmachine::{Pictures, Story};
 
-const BUILT_IN: &[u8] = include_bytes!("../story/adventure.z5");
-const BUILT_IN_TITLE: &str = "Postage Due";
-const BUILT_IN_SCORE: u8 = 2;
+use crate::built_in;
+
 const STORY_TYPES: [&str; 11] = [
     "z1", "z2", "z3", "z4", "z5", "z6", "z7", "z8", "dat", "zblorb", "zlb",
 ];
@@ -49,7 +48,7 @@ pub struct Entry {
 impl Entry {
     /// The global variable that holds the score, if that is known for certain.
     pub fn score_global(&self) -> Option<u8> {
-        self.file.is_none().then_some(BUILT_IN_SCORE)
+        self.file.is_none().then_some(built_in::SCORE_GLOBAL)
     }
 
     /// Whether `name` is its title, its file's name with or without the type, or its id.
@@ -61,10 +60,14 @@ impl Entry {
     }
 }
 
-/// What names a story in stored keys, whatever its file is called. Saves fit only this build.
+/// What names a story in stored keys, whatever its file is called. Saves fit only one build,
+/// so each has its own id, but for the releases of the built-in story.
 pub fn story_id(story: &Story) -> String {
     let (release, serial, checksum) = (story.release(), story.serial(), story.checksum());
-    format!("{release}.{serial}.{checksum:04x}")
+    match built_in::is_release(story) {
+        true => built_in::ID.to_owned(),
+        false => format!("{release}.{serial}.{checksum:04x}"),
+    }
 }
 
 pub struct Library {
@@ -173,7 +176,7 @@ fn read(folder: &dyn Folder, file: &FileInfo) -> Result<Vec<u8>, String> {
 }
 
 fn story_bytes(folder: &dyn Folder, file: Option<&FileInfo>) -> Result<Vec<u8>, String> {
-    file.map_or_else(|| Ok(BUILT_IN.to_vec()), |file| read(folder, file))
+    file.map_or_else(|| Ok(built_in::NEWEST.to_vec()), |file| read(folder, file))
 }
 
 fn parse_story(bytes: Vec<u8>) -> Result<Story, String> {
@@ -191,7 +194,7 @@ fn examine(folder: &dyn Folder, file: Option<&FileInfo>, graphics: Option<&FileI
         |file: Option<&FileInfo>, why: Option<&String>| Some((file?.name.clone(), why?.clone()));
     let mut problems = Vec::from_iter(problem(file, story.as_ref().err()));
     problems.extend(problem(graphics, pictures.as_ref().err()));
-    let named = file.map_or(BUILT_IN_TITLE.to_owned(), |file| {
+    let named = file.map_or(built_in::TITLE.to_owned(), |file| {
         split(&file.name).0.replace('_', " ")
     });
     let own = story.as_ref().ok().and_then(Story::title).map(text::clean);

@@ -6,7 +6,9 @@
 use std::sync::Arc;
 
 use kit::{Folder, Host, HostError, Moment};
+use zmachine::Story;
 
+use crate::built_in;
 use crate::game::StoredFile;
 use crate::library::{Entry, Library};
 use crate::slots::{self, Kind, Slots, slot_name};
@@ -86,7 +88,9 @@ pub async fn import(
     let (entry, story_id) = find(&library, story).await?;
     let opened = library.open(&entry).await;
     let opened = opened.map_err(|problem| bad_story(&entry, problem))?;
-    opened.story.check_save(&file)?;
+    let check = |story: Arc<Story>| story.check_save(&file);
+    check(opened.story.clone())
+        .or_else(|error| built_in::in_another_release(&opened.story, error, check))?;
     let kept = StoredFile {
         bytes: file,
         ranked: false,

@@ -9,6 +9,7 @@ use kit::{Format, Host, HostError, Unreadable};
 use serde::{Deserialize, Serialize};
 use zmachine::{Machine, Options, Story, Undone};
 
+use crate::built_in;
 use crate::game::Playthrough;
 use crate::model::Model;
 use crate::slots::Slot;
@@ -75,8 +76,10 @@ pub fn decode(
         .position(|&byte| byte == b'\n')
         .ok_or_else(damaged)?;
     let head: Head = serde_json::from_slice(&rest[..end]).map_err(|_| damaged())?;
-    let machine =
-        Machine::resume(story, options, &rest[end + 1..]).map_err(|error| error.to_string())?;
+    let resume = |story| Machine::resume(story, options.clone(), &rest[end + 1..]);
+    let machine = resume(story.clone())
+        .or_else(|error| built_in::in_another_release(&story, error, resume))
+        .map_err(|error| error.to_string())?;
     let game = Playthrough::restored(machine, head.ranked);
     Ok((game, head.screen.into_owned()))
 }

@@ -11,6 +11,7 @@ use zmachine::{Machine, Request, SaveError, Stream};
 pub use score::shown_score;
 pub use storage::{File, Storage, StoredFile};
 
+use crate::built_in;
 use crate::frontend::{Answer, Frontend, HotKey, Prompt};
 use crate::model::Hold;
 
@@ -50,7 +51,13 @@ impl Playthrough {
 
     /// Goes on from a saved game. After an error nothing has changed.
     pub fn restore(&mut self, kept: &StoredFile) -> Result<(), SaveError> {
-        self.machine.restore(&kept.bytes)?;
+        if let Err(error) = self.machine.restore(&kept.bytes) {
+            let (story, options) = (self.machine.story(), self.machine.options());
+            self.machine = built_in::in_another_release(story, error, |release| {
+                let mut machine = Machine::new(release, options.clone());
+                machine.restore(&kept.bytes).map(|()| machine)
+            })?;
+        }
         self.ranked &= kept.ranked;
         self.just_restored = true;
         Ok(())

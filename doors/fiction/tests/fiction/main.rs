@@ -1,6 +1,7 @@
 //! The fiction door from outside: through pipes, and as a simulated caller.
 
 mod adventure;
+mod beginners;
 mod command_line;
 mod dumb_input;
 mod dumb_output;
@@ -11,6 +12,7 @@ mod menu;
 mod menu_saves;
 mod pages;
 mod places;
+mod releases;
 mod saves;
 mod scoring;
 mod scrollback;
