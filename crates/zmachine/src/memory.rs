@@ -21,6 +21,7 @@ pub fn has_register(variable: u8) -> bool {
     variable != 0 && !TEMPORARIES.contains(&variable)
 }
 
+#[derive(Clone)]
 pub struct Memory {
     pub registers: [u16; 256],
     dynamic: Box<[u8]>,

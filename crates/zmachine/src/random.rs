@@ -6,6 +6,7 @@ use crate::iff::{CutShort, Reader, Writer};
 /// A story's seed below this asks for plain counting.
 const COUNTING_BELOW: u16 = 1000;
 
+#[derive(Clone)]
 pub struct Random {
     source: Seed,
     state: u32,

@@ -7,6 +7,7 @@ use crate::{Cause, Screen, header};
 pub const MAX_TABLES: usize = 16;
 
 /// A table that is being printed into.
+#[derive(Clone)]
 pub struct Table {
     pub address: u16,
     pub length: u16,

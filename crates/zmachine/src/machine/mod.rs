@@ -38,6 +38,8 @@ const TRANSLATION_COST: usize = 40;
 const LEAST_RUN: u64 = 1000;
 
 /// One game in progress. It is `Send`. An answer to a request that was not made is ignored.
+/// A clone has the same random numbers ahead of it.
+#[derive(Clone)]
 pub struct Machine {
     memory: Memory,
     stack: Stack,
@@ -88,6 +90,7 @@ enum Stage {
 }
 
 /// What was left undone when a timer or newline routine was called.
+#[derive(Clone)]
 struct Interrupted {
     text: String,
     task: Option<Task>,

@@ -14,7 +14,7 @@ pub const TABLE_ROW: char = '\u{2}';
 pub const TRANSCRIPT_BIT: u16 = 1;
 pub const FIXED_PITCH_BIT: u16 = 2;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Output {
     /// What the screen has to be told before anything else.
     pub opening: Option<Op>,

@@ -14,6 +14,7 @@ use crate::{Cause, Options, Undone, difference};
 const UNAVAILABLE: u16 = 0xffff;
 
 /// An earlier state.
+#[derive(Clone)]
 pub struct Turn {
     /// How its memory differs from the next turn's; for the last turn, from the story's.
     pub difference: Box<[u8]>,
@@ -32,7 +33,7 @@ impl Turn {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct History {
     /// Oldest first.
     pub turns: VecDeque<Turn>,

@@ -20,6 +20,9 @@ const FORMAT: Format = Format(1);
 #[derive(Serialize, Deserialize)]
 struct Head<'a> {
     ranked: bool,
+    /// Whether a bare pair on the status line is known to be the score and the moves.
+    #[serde(default)]
+    counts_moves: bool,
     screen: Cow<'a, Model>,
 }
 
@@ -42,6 +45,7 @@ pub async fn list(host: &dyn Host) -> Result<Vec<Slot>, HostError> {
 pub fn encode(game: &Playthrough, model: &Model) -> Vec<u8> {
     let head = Head {
         ranked: game.ranked,
+        counts_moves: game.status_score.counts_moves,
         screen: Cow::Borrowed(model),
     };
     let json = serde_json::to_vec(&head).expect("a screen is plain data");
@@ -80,6 +84,7 @@ pub fn decode(
     let machine = resume(story.clone())
         .or_else(|error| built_in::in_another_release(&story, error, resume))
         .map_err(|error| error.to_string())?;
-    let game = Playthrough::restored(machine, head.ranked);
+    let mut game = Playthrough::restored(machine, head.ranked);
+    game.status_score.counts_moves = head.counts_moves;
     Ok((game, head.screen.into_owned()))
 }

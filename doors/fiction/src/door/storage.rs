@@ -12,7 +12,7 @@ use super::best_score::BestScore;
 use super::place;
 use super::quitting::Quitting;
 use crate::frontend::{Frontend, Prompt};
-use crate::game::{File, Playthrough, Storage, StoredFile, shown_score};
+use crate::game::{File, Playthrough, Storage, StoredFile};
 use crate::model::Model;
 use crate::slots::{Kind, Quota, Slot, SlotError, Slots, slot_name};
 
@@ -52,7 +52,7 @@ pub struct HostStorage<'a> {
     setup: MachineSetup,
     quota: Quota,
     best: BestScore,
-    /// Where the story is known to keep its score, even on a screen too narrow to show it.
+    /// Where the story is known to keep its score, so that no status line need be read.
     score_global: Option<u8>,
     saved: Instant,
     prompts_unsaved: usize,
@@ -93,10 +93,10 @@ impl<'a> HostStorage<'a> {
         }
     }
 
-    pub fn note_score(&mut self, game: &Playthrough, model: &Model) {
+    pub fn note_score(&mut self, game: &Playthrough) {
         let points = match self.score_global {
             Some(number) => Some(game.machine.global(number).cast_signed()),
-            None => shown_score(&game.machine, model),
+            None => game.score(),
         };
         if let Some(points) = points.filter(|_| game.ranked && !game.machine.is_seeded()) {
             self.best.reach(points);
@@ -301,6 +301,10 @@ impl Storage for HostStorage<'_> {
         Some(self.setup.new_game(self.host))
     }
 
+    fn needs_score(&self) -> bool {
+        self.score_global.is_none()
+    }
+
     fn on_line(&mut self, game: &Playthrough, model: &Model, line: &str) {
         self.quitting.on_line(game, model, line);
     }
@@ -328,7 +332,7 @@ impl Storage for HostStorage<'_> {
         self.quitting.at_prompt(frontend.model());
         // A timer's prompts may come ten to the second.
         self.prompts_unsaved += usize::from(prompt.timeout.is_none());
-        self.note_score(game, frontend.model());
+        self.note_score(game);
         if !self.save_is_due() {
             return Ok(());
         }

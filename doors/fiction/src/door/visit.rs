@@ -180,7 +180,7 @@ async fn play(
     // Memory that a broken story has scribbled on is no evidence of a score.
     let is_broken = matches!(outcome, Ok(StoryEnd::Broken(_)));
     if storage.prompted && !is_broken {
-        storage.note_score(game, frontend.model());
+        storage.note_score(game);
     }
     if outcome == Ok(StoryEnd::Finished)
         && let Some(place) = storage.quitting.take_place()

@@ -45,6 +45,8 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
                 None => return Ok(After::SameRead),
             }
         }
+        // Any of these may change the game in the middle of a turn.
+        self.wide_turn = None;
         match key {
             HotKey::Undo => return self.undo().await,
             HotKey::Save => return self.save().await,

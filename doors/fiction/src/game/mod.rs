@@ -4,16 +4,18 @@
 mod hot_keys;
 mod score;
 mod storage;
+mod wide_turn;
 
 use kit::Ended;
 use zmachine::{Machine, Request, SaveError, Stream};
 
-pub use score::shown_score;
 pub use storage::{File, Storage, StoredFile};
 
 use crate::built_in;
 use crate::frontend::{Answer, Frontend, HotKey, Prompt};
 use crate::model::Hold;
+use score::StatusScore;
+use wide_turn::WideTurn;
 
 /// Well under a millisecond of the machine's work.
 const SLICE: u32 = 100_000;
@@ -32,6 +34,7 @@ pub struct Playthrough {
     busy_slices: u32,
     /// Whether it has yet to come to a prompt since a save was restored.
     just_restored: bool,
+    pub status_score: StatusScore,
 }
 
 impl Playthrough {
@@ -46,6 +49,7 @@ impl Playthrough {
             ranked,
             busy_slices: 0,
             just_restored: false,
+            status_score: StatusScore::default(),
         }
     }
 
@@ -61,6 +65,14 @@ impl Playthrough {
         self.ranked &= kept.ranked;
         self.just_restored = true;
         Ok(())
+    }
+
+    /// The points that the story's status line shows, on a screen that has room for them.
+    pub fn score(&self) -> Option<i16> {
+        match self.machine.story().version() {
+            ..=3 => self.machine.score(),
+            _ => self.status_score.points(),
+        }
     }
 
     fn stored_file(&self, bytes: Vec<u8>) -> StoredFile {
@@ -98,6 +110,7 @@ pub async fn play<F: Frontend, S: Storage>(
         recording: false,
         at_line: false,
         files: 0,
+        wide_turn: None,
     };
     loop {
         if let Some(outcome) = interpreter.step().await? {
@@ -115,6 +128,8 @@ struct Interpreter<'a, F, S> {
     at_line: bool,
     /// Requests for files and streams since the last prompt.
     files: usize,
+    /// The turn that is under way, if the screen may be too narrow to show its score.
+    wide_turn: Option<Box<WideTurn>>,
 }
 
 impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
@@ -126,6 +141,7 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
             let reason = format!("the story seems to be {habit} for ever: it never asks for input");
             return Ok(Some(StoryEnd::Broken(reason)));
         }
+        self.read_score(&request).await;
         let busy_slices = std::mem::take(&mut self.game.busy_slices);
         match request {
             Request::SliceUsed => return self.keep_working(busy_slices).await,
@@ -166,12 +182,38 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
             machine.set_capabilities(capabilities);
         }
         self.frontend.model().begin_slice();
+        if self.wide_turn.is_none() && self.storage.needs_score() {
+            self.wide_turn = WideTurn::begin(machine, self.frontend.model());
+        }
         let request = machine.run(SLICE, self.frontend.model());
         // Some stories seed themselves for a moment, so only a seed that lasts counts as chosen.
         if matches!(request, Request::Line(_) | Request::Key(_)) {
             self.game.ranked &= !machine.is_seeded();
         }
         request
+    }
+
+    /// Reads the status line, once the story has finished a turn.
+    async fn read_score(&mut self, request: &Request) {
+        if matches!(request, Request::SliceUsed | Request::Paused) {
+            if let Some(turn) = &mut self.wide_turn {
+                turn.allow_slice();
+            }
+            return;
+        }
+        // After a request for a file, the copy is made again from a machine that has its answer.
+        let wide_turn = self.wide_turn.take();
+        if !wide_turn::ends_turn(request) || !self.storage.needs_score() {
+            return;
+        }
+        let score = &mut self.game.status_score;
+        if let Some(mut turn) = wide_turn
+            && let Some((machine, model)) = turn.finish().await
+        {
+            score.read(machine, model);
+        } else {
+            score.read(&self.game.machine, self.frontend.model());
+        }
     }
 
     /// What the story is doing without end, if anything. The machine notices endless computing.

@@ -52,6 +52,11 @@ pub trait Storage {
         None
     }
 
+    /// Whether [`Playthrough::score`] has to be kept up to date.
+    fn needs_score(&self) -> bool {
+        false
+    }
+
     /// Called whenever the story is about to wait for input.
     async fn at_prompt(
         &mut self,

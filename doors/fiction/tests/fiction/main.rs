@@ -19,4 +19,5 @@ mod scrollback;
 mod stories;
 mod support;
 mod version_6;
+mod widths;
 mod windows;
