@@ -12,6 +12,7 @@ mod event;
 mod external;
 mod faults;
 mod fiction;
+mod glulx;
 mod guards;
 mod local_door;
 mod play;

@@ -7,13 +7,16 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use kit::{FileInfo, Folder};
-use zmachine::{Pictures, Story};
+use zmachine::{Pictures, Story, StoryError};
 
 use crate::built_in;
 
 const STORY_TYPES: [&str; 11] = [
     "z1", "z2", "z3", "z4", "z5", "z6", "z7", "z8", "dat", "zblorb", "zlb",
 ];
+/// A Glulx story has one of these, or else is in a Blorb of one of the [`GRAPHICS_TYPES`].
+const GLULX_TYPES: [&str; 3] = ["ulx", "gblorb", "glb"];
+const GLULX_ADVICE: &str = "to host it, see \"Glulx stories\" in external-doors.md";
 const GRAPHICS_TYPES: [&str; 5] = ["blb", "blorb", "mg1", "eg1", "cg1"];
 /// A Blorb may hold pictures and sounds.
 pub const LARGEST_FILE: u64 = 64 << 20;
@@ -113,6 +116,28 @@ impl Library {
         entries
     }
 
+    /// The files that hold a story and yet are not on the menu, and why. This blocks.
+    pub fn passed_over(&self) -> Vec<(String, String)> {
+        let files = self.folder.list();
+        let stories = files.iter().filter(|file| is_one_of(file, &STORY_TYPES));
+        let in_use = Vec::from_iter(stories.filter_map(|story| graphics_for(story, &files)));
+        let glulx = || format!("{}; {GLULX_ADVICE}", StoryError::Glulx);
+        let why = |file: &FileInfo| {
+            if is_one_of(file, &GLULX_TYPES) {
+                return Some(glulx());
+            }
+            if !is_one_of(file, &GRAPHICS_TYPES) || in_use.contains(&file) {
+                return None;
+            }
+            match Story::parse(read(&*self.folder, file).ok()?) {
+                Ok(_) => Some("this holds a story; to offer it, end its name in .zblorb".into()),
+                Err(error) => (error == StoryError::Glulx).then(glulx),
+            }
+        };
+        let named = |file: &FileInfo| Some((file.name.clone(), why(file)?));
+        files.iter().filter_map(named).collect()
+    }
+
     /// Loads a story, unless someone is playing it already. This blocks.
     pub fn load(&self, entry: &Entry) -> Result<Opened, String> {
         let id = entry.id.as_ref().map_err(String::clone)?;
@@ -161,12 +186,19 @@ fn is_one_of(file: &FileInfo, types: &[&str]) -> bool {
 }
 
 fn graphics_for<'a>(story: &FileInfo, files: &'a [FileInfo]) -> Option<&'a FileInfo> {
-    let stem = split(&story.name).0;
+    let name = graphics_name(&story.name, files.iter().map(|file| file.name.as_str()))?;
+    files.iter().find(|file| file.name == name)
+}
+
+/// Which of the `names` in a story's folder is that of its pictures.
+pub fn graphics_name<'a>(
+    story: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Option<&'a str> {
     GRAPHICS_TYPES.iter().find_map(|kind| {
-        let matches = |file: &&FileInfo| {
-            is_one_of(file, &[kind]) && split(&file.name).0.eq_ignore_ascii_case(stem)
-        };
-        files.iter().find(matches)
+        let wanted = format!("{}.{kind}", split(story).0);
+        let mut others = names.clone().filter(|&name| name != story);
+        others.find(|name| name.eq_ignore_ascii_case(&wanted))
     })
 }
 

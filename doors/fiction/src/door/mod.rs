@@ -53,6 +53,9 @@ pub fn load(setup: &mut Setup) -> Arc<dyn Door> {
             setup.warn(file, None, problem);
         }
     }
+    for (file, problem) in library.passed_over() {
+        setup.warn(&file, None, problem);
+    }
     Arc::new(Fiction {
         library,
         quota: Quota::from_setup(setup),

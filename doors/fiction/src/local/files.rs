@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kit::Ended;
 use zmachine::Stream;
@@ -12,7 +12,7 @@ use zmachine::Stream;
 use super::record;
 use crate::frontend::{Answer, Frontend, Prompt};
 use crate::game::{File, Storage, StoredFile};
-use crate::library::LARGEST_FILE;
+use crate::library::{LARGEST_FILE, graphics_name};
 
 /// An unfinished line of the transcript is written out once it is this long.
 const LONGEST_LINE: usize = 1 << 16;
@@ -24,6 +24,18 @@ pub fn parse<T, E: Display>(
 ) -> Result<T, String> {
     let bytes = read(path).map_err(|error| problem(path, error))?;
     parse(bytes).map_err(|error| problem(path, error))
+}
+
+/// The file of pictures that has a story's name and is in its folder.
+pub fn graphics_beside(story: &Path) -> Option<PathBuf> {
+    let listing = fs::read_dir(story.with_file_name(".")).ok()?.flatten();
+    let files = listing.filter(|entry| entry.path().is_file());
+    let names = Vec::from_iter(files.filter_map(|entry| entry.file_name().into_string().ok()));
+    let name = graphics_name(
+        story.file_name()?.to_str()?,
+        names.iter().map(String::as_str),
+    )?;
+    Some(story.with_file_name(name))
 }
 
 fn problem(path: impl AsRef<Path>, error: impl Display) -> String {

@@ -6,7 +6,7 @@ mod record;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
@@ -147,7 +147,9 @@ fn find_story(library: &Library, name: Option<&Path>) -> Result<(String, Opened)
         Some((path, None)) => {
             let story = Arc::new(files::parse(path, Story::parse)?);
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let pictures = None;
+            // As on the board, a story plays without pictures that are damaged.
+            let parse = |file: PathBuf| files::parse(&file, |bytes| Pictures::parse(&bytes)).ok();
+            let pictures = files::graphics_beside(path).and_then(parse).map(Arc::new);
             return Ok((text::clean(&stem), Opened { story, pictures }));
         }
     };

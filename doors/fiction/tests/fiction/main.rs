@@ -6,6 +6,7 @@ mod command_line;
 mod dumb_input;
 mod dumb_output;
 mod files;
+mod folder;
 mod full_screen;
 mod margins;
 mod menu;
