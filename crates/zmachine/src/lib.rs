@@ -51,6 +51,7 @@ pub use error::{Cause, Fault, PictureError, SaveError, StoryError};
 pub use machine::Machine;
 pub use options::{Capabilities, Options, Seed, Traces};
 pub use pictures::{Pictures, Size};
+pub use quetzal::saved_prompt;
 pub use request::{DataFile, KeyRequest, LineRequest, Request, Stream, Undone};
 pub use screen::{
     Colour, Flow, Op, Picture, Printed, Progress, Screen, Status, Style, Window, true_colour,

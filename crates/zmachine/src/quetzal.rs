@@ -10,6 +10,8 @@ use crate::{SaveError, Story, difference, header};
 const DISCARDS: u8 = 0x10;
 /// Marks a timer or newline routine. Quetzal has no such flag, so only snapshots use it.
 const INTERRUPTS: u8 = 0x20;
+/// How our `IntD` chunk begins: for any system, with no flags, and for this interpreter.
+const PROMPT_HEAD: &[u8] = b"    \0\0\0\0DSRV";
 
 impl From<CutShort> for SaveError {
     fn from(_: CutShort) -> Self {
@@ -17,19 +19,32 @@ impl From<CutShort> for SaveError {
     }
 }
 
-pub fn write(story: &Story, memory: &[u8], thread: &Thread) -> Vec<u8> {
+/// A `prompt` that is not empty goes in a chunk that other interpreters skip.
+pub fn write(story: &Story, memory: &[u8], thread: &Thread, prompt: &str) -> Vec<u8> {
     let mut identity = Writer::default();
     write_identity(&mut identity, story);
     identity.u24(thread.pc);
     let memory = difference::between(story.dynamic(), memory);
-    iff::form(
-        b"IFZS",
-        &[
-            (*b"IFhd", &identity.0),
-            (*b"CMem", &memory),
-            (*b"Stks", &write_stack(thread)),
-        ],
-    )
+    let (stack, own) = (
+        write_stack(thread),
+        [PROMPT_HEAD, prompt.as_bytes()].concat(),
+    );
+    let mut chunks = vec![
+        (*b"IFhd", &identity.0[..]),
+        (*b"CMem", &memory[..]),
+        (*b"Stks", &stack[..]),
+    ];
+    if !prompt.is_empty() {
+        chunks.push((*b"IntD", &own));
+    }
+    iff::form(b"IFZS", &chunks)
+}
+
+/// The text that was given to [`Machine::save_at_prompt`](crate::Machine::save_at_prompt), if
+/// that made this file. Anyone may have written the file, so the text may be anything.
+pub fn saved_prompt(file: &[u8]) -> Option<&str> {
+    let chunk = Form::parse(file).ok()?.find(b"IntD")?;
+    str::from_utf8(chunk.strip_prefix(PROMPT_HEAD)?).ok()
 }
 
 /// Dynamic memory and the thread, whose `pc` is just after the operands of a `save`.

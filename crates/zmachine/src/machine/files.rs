@@ -81,7 +81,9 @@ impl Machine {
     pub(super) fn file_request(&self, task: &Task) -> Result<Request, Cause> {
         let ([table, size, ..], memory) = (task.operands, self.memory.dynamic());
         Ok(match (task.spec.opcode, task.count) {
-            (Opcode::Save, 0) => Request::Save(quetzal::write(&self.story, memory, &self.thread())),
+            (Opcode::Save, 0) => {
+                Request::Save(quetzal::write(&self.story, memory, &self.thread(), ""))
+            }
             (Opcode::Save, _) => Request::SaveData(
                 self.data_file(task)?,
                 self.memory.bytes(table.into(), size.into())?,

@@ -20,7 +20,9 @@ const RETURNS: [u8; 2] = [0xb0, 0xb1];
 impl Machine {
     /// A Quetzal file that comes back to the open `Request::Line`, with nothing printed.
     /// `None` at any other time, and inside a timer routine, which Quetzal cannot describe.
-    pub fn save_at_prompt(&self) -> Option<Vec<u8>> {
+    /// The story will not print its `prompt` again, so the file keeps that for
+    /// [`saved_prompt`](crate::saved_prompt).
+    pub fn save_at_prompt(&self, prompt: &str) -> Option<Vec<u8>> {
         let task = self.task.as_ref().filter(|_| self.interrupted.is_empty())?;
         let read = self.read_instruction(task)?;
         let mut thread = self.thread();
@@ -39,7 +41,12 @@ impl Machine {
             .enter(0, MAX_LOCALS, link, thread.locals)
             .ok()?;
         (thread.pc, thread.locals) = (self.result_then_return()?, Locals::default());
-        Some(quetzal::write(&self.story, self.memory.dynamic(), &thread))
+        Some(quetzal::write(
+            &self.story,
+            self.memory.dynamic(),
+            &thread,
+            prompt,
+        ))
     }
 
     /// The `read` that `task` came from. Only the address of its end has been kept.

@@ -75,7 +75,9 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
 
     /// Saves without the story, which may have no command for it or be asking a question.
     async fn save(&mut self) -> Result<After, Ended> {
-        let Some(bytes) = self.game.machine.save_at_prompt() else {
+        let model = self.frontend.model();
+        let prompt = self.saved_prompt.get_or_insert_with(|| model.prompt());
+        let Some(bytes) = self.game.machine.save_at_prompt(prompt) else {
             let refusal = "The story cannot be saved at this prompt.";
             return self.frontend.tell(refusal).await.map(|()| After::SameRead);
         };

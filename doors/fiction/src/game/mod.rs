@@ -7,7 +7,7 @@ mod storage;
 mod wide_turn;
 
 use kit::Ended;
-use zmachine::{Machine, Request, SaveError, Stream};
+use zmachine::{Machine, Request, SaveError, Stream, saved_prompt};
 
 pub use storage::{File, Storage, StoredFile};
 
@@ -32,8 +32,8 @@ pub struct Playthrough {
     pub ranked: bool,
     /// How many slices in a row the story has worked without waiting for anything.
     busy_slices: u32,
-    /// Whether it has yet to come to a prompt since a save was restored.
-    just_restored: bool,
+    /// The prompt of a save that was restored, until the story next waits for input.
+    restored_prompt: Option<String>,
     pub status_score: StatusScore,
 }
 
@@ -48,7 +48,7 @@ impl Playthrough {
             machine,
             ranked,
             busy_slices: 0,
-            just_restored: false,
+            restored_prompt: None,
             status_score: StatusScore::default(),
         }
     }
@@ -63,7 +63,7 @@ impl Playthrough {
             })?;
         }
         self.ranked &= kept.ranked;
-        self.just_restored = true;
+        self.restored_prompt = Some(saved_prompt(&kept.bytes).unwrap_or(">").to_owned());
         Ok(())
     }
 
@@ -110,6 +110,7 @@ pub async fn play<F: Frontend, S: Storage>(
         recording: false,
         at_line: false,
         files: 0,
+        saved_prompt: None,
         wide_turn: None,
     };
     loop {
@@ -128,6 +129,8 @@ struct Interpreter<'a, F, S> {
     at_line: bool,
     /// Requests for files and streams since the last prompt.
     files: usize,
+    /// The open prompt as it was at its first save, whose remark may then have split it in two.
+    saved_prompt: Option<String>,
     /// The turn that is under way, if the screen may be too narrow to show its score.
     wide_turn: Option<Box<WideTurn>>,
 }
@@ -239,11 +242,15 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
     }
 
     async fn input(&mut self, mut prompt: Prompt) -> Result<Option<StoryEnd>, Ended> {
+        self.saved_prompt = None;
         let model = self.frontend.model();
         // A save from the menu comes back after the story has printed its prompt.
-        if std::mem::take(&mut self.game.just_restored) && self.at_line && model.printed() == 0 {
+        if let Some(saved) = self.game.restored_prompt.take()
+            && self.at_line
+            && model.printed() == 0
+        {
             model.aside("[Restored.]");
-            model.echo(">");
+            model.show_prompt(&saved);
         }
         model.begin_input(if prompt.resumed { "" } else { prompt.text() });
         self.storage

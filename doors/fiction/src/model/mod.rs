@@ -9,6 +9,7 @@ mod input;
 mod margins;
 mod ops;
 mod picture;
+mod prompt;
 mod resize;
 mod scrollback;
 mod status;

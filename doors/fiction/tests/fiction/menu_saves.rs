@@ -72,6 +72,40 @@ async fn the_saved_games_page_plays_a_save_from_the_menu() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_save_at_a_question_comes_back_to_the_question() {
+    for (printed, shown) in [
+        ("^Are you sure? ", "Are you sure? yes"),
+        ("^Which door?^^>", "Which door?\n>yes"),
+        ("^Type ON or OFF:^> ", "Type ON or OFF:\n> yes"),
+        ("^A hall.^>", ">yes"),
+        ("^Why?^Command: ", "Command: yes"),
+    ] {
+        let mut call = Board::with_tale(5, &COUNTER.replace("^>", printed))
+            .play()
+            .await;
+        menu(&mut call, "vone\r").await;
+        menu(&mut call, "vtwo\r\r").await;
+        menu(&mut call, "ltwo\r").await;
+        // The restored game is saved again, from a screen that the story did not print.
+        menu(&mut call, "vthree\r\r").await;
+        menu(&mut call, "lthree\ryes").await;
+        call.sees(&format!("[Restored.]\n{shown}"));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_saved_question_is_wrapped_for_the_next_terminal() {
+    let question = "^Would you really like to go through the little green door? ";
+    let board = Board::with_tale(5, &COUNTER.replace("^>", question));
+    let mut call = board.play_sized(40, 24).await;
+    menu(&mut call, "vone\r").await;
+    menu(&mut call, &format!("vtwo\r{EXIT}q")).await;
+    let mut call = board.call(Look::ANSI, Size::new(32, 24)).await;
+    call.keys("g2pyno").await;
+    call.sees("[Restored.]\nWould you really like to go\nthrough the little green door?");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_save_from_the_menu_is_as_unranked_as_its_game() {
     let board = Board::with_tale(3, QUEST);
     let mut call = board.play().await;
