@@ -1,8 +1,8 @@
 //! The wall clock, and the board's calendar.
 
-use chrono::{DateTime, FixedOffset, NaiveTime, Offset, TimeDelta, Utc};
+use chrono::{DateTime, FixedOffset, NaiveDateTime, NaiveTime, Offset, TimeDelta, Utc};
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
+use jiff::tz::{AmbiguousOffset, TimeZone};
 use kit::{Moment, Week};
 
 /// The time now.
@@ -59,6 +59,18 @@ impl Calendar {
     /// A time from the database.
     pub fn at_second(&self, unix: i64) -> Moment {
         self.at(DateTime::from_timestamp(unix, 0).unwrap_or_default())
+    }
+
+    /// When the board's clock first shows `local`. If the clocks skip it, that is as they jump.
+    pub fn first_reaches(&self, local: NaiveDateTime) -> Option<DateTime<Utc>> {
+        let as_if_utc = Timestamp::from_second(local.and_utc().timestamp()).ok()?;
+        let candidates = (self.0).to_ambiguous_timestamp(TimeZone::UTC.to_datetime(as_if_utc));
+        let is_skipped = matches!(candidates.offset(), AmbiguousOffset::Gap { .. });
+        let mut time = candidates.earlier().ok()?;
+        if is_skipped {
+            time = self.0.following(time).next()?.timestamp();
+        }
+        DateTime::from_timestamp(time.as_second(), 0)
     }
 
     pub fn week(&self) -> Week {

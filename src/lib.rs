@@ -22,6 +22,7 @@ mod ids;
 mod inbox;
 mod lobby;
 mod locks;
+mod maintenance;
 mod nodes;
 mod problem;
 mod services;

@@ -146,6 +146,12 @@ impl NamedLocks {
         self.try_lock_for(name, None)
     }
 
+    /// Whether anything in any process has it. Unlike trying it, this keeps nobody from taking it.
+    pub fn is_held(&self, name: &str) -> bool {
+        let byte = byte_of(name);
+        self.held().contains_key(&byte) || !self.file.held_by_others(byte..byte + 1).is_empty()
+    }
+
     /// Takes the lock for `call`. Older calls that have it or wait for it are told to save and end.
     /// `None` if one does not let go, or if `call` is itself told to end.
     pub async fn take_over(

@@ -12,6 +12,7 @@ use term::{Ended, Session, Visibility};
 use super::stay::Call;
 use crate::catalog::{Door, Runner};
 use crate::config::Config;
+use crate::maintenance::Gate;
 use crate::services::DoorHost;
 use crate::settings::Settings;
 use crate::store::door_names;
@@ -66,6 +67,10 @@ impl Call<'_> {
         host: &DoorHost<'_>,
     ) -> Result<(), Ended> {
         let (locks, Program { name, title, .. }) = (&self.services.locks, program);
+        let gate = Gate::new(self.home, locks, program, &config.calendar);
+        if let Some(closed) = gate.refusal() {
+            return message(term, &closed).await;
+        }
         let (mut visiting, mut slot) = (None, None);
         if let Some(count) = program.slots() {
             // The player's older call in this door may be on a dead line, and holds a slot.
@@ -98,11 +103,11 @@ impl Call<'_> {
         };
         // We cannot tell a password from anything else that such a door shows.
         term.set_visibility(Visibility::Private);
-        let outcome = external::run(program, &visit, term).await?;
+        let outcome = gate.run(&visit, term).await?;
         drop((slot, visiting));
         match outcome {
             Ok(()) => Ok(()),
-            Err(failure) => message(term, &failure.to_string()).await,
+            Err(failure) => message(term, &failure).await,
         }
     }
 

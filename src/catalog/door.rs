@@ -64,7 +64,7 @@ impl Door {
         }
     }
 
-    /// The program whose maintenance the weekly event runs, if there is any.
+    /// The program, if it has maintenance to run.
     pub fn maintenance(&self) -> Option<&Program> {
         match &self.kind {
             DoorKind::External(door) if !door.program.maintenance.is_empty() => Some(&door.program),

@@ -1,11 +1,14 @@
-//! `doorsrv event`: the Monday event, from cron.
+//! `doorsrv event`: the Monday event and the doors' maintenance, from cron.
 
 use anyhow::{Result, ensure};
+use kit::Week;
 
-use super::output;
+use super::{logging, output};
 use crate::bulletins;
-use crate::event::{self, Crowned, IfInUse, WeekOpening};
+use crate::clock;
+use crate::event::{self, Crowned, WeekOpening};
 use crate::home::Home;
+use crate::maintenance::Maintenance;
 use crate::services::Services;
 use crate::settings::{CurrentSettings, Settings};
 use crate::store::Store;
@@ -13,6 +16,8 @@ use crate::store::Store;
 pub async fn run(home: &Home) -> Result<()> {
     Store::require(home)?;
     let current = CurrentSettings::new(Settings::load(home)?);
+    // Cron would mail all that the doors print.
+    let _log = logging::to_file(home);
     let Services {
         store,
         unsaved,
@@ -28,8 +33,27 @@ pub async fn run(home: &Home) -> Result<()> {
     let roll = event::open_week(&store, doors, week).await?;
     // Even when nothing was due, so that a run after a failed one finishes its work.
     let bulletins = bulletins::write_all(home, &settings);
-    let failures = event::maintain(&store, &locks, doors, calendar, IfInUse::Wait).await;
+    // Output that cannot be written must not keep maintenance from running.
+    let mut said = report_week(roll, week, &settings);
 
+    let maintenance = Maintenance::new(home.clone(), store, locks);
+    let (jobs, mut failures) = (maintenance.due(doors, calendar).await?, Vec::new());
+    let runs = maintenance.run_all(&jobs, |job, outcome| match outcome {
+        Ok(()) if said.is_ok() => {
+            said = output::say(format!("Ran the maintenance of {}.", job.door()))
+        }
+        Ok(()) => {}
+        Err(failure) => failures.push(format!("{failure:#}")),
+    });
+    runs.await;
+    let said = said.and_then(|()| report_next_maintenance(&settings));
+    bulletins?;
+    ensure!(failures.is_empty(), "{}", failures.join("; "));
+    said
+}
+
+fn report_week(roll: WeekOpening, week: Week, settings: &Settings) -> Result<()> {
+    let calendar = &settings.config.calendar;
     let next = format!(
         "Monday, {} ({})",
         output::time(calendar.start_of(week.next())),
@@ -54,7 +78,16 @@ pub async fn run(home: &Home) -> Result<()> {
     } else {
         output::say(format!("Nothing to roll. The next event is due on {next}."))?;
     }
-    bulletins?;
-    ensure!(failures.is_empty(), "{}", failures.join("; "));
     Ok(())
+}
+
+/// Says nothing if all maintenance is the Monday event's.
+fn report_next_maintenance(settings: &Settings) -> Result<()> {
+    let (calendar, now) = (&settings.config.calendar, clock::now());
+    let doors = settings.catalog.open.iter();
+    let times = doors.filter_map(|door| door.schedule()?.next(calendar, now));
+    times.min().map_or(Ok(()), |time| {
+        let time = output::time(calendar.at(time));
+        output::say(format!("The next maintenance is due on {time}."))
+    })
 }

@@ -21,8 +21,8 @@ pub fn to_stderr() -> WorkerGuard {
     start(io::stderr())
 }
 
-/// For a process whose standard error is the caller's screen. `door.log` is moved to
-/// `door.log.old` when it passes a megabyte.
+/// For a process whose standard error is the caller's screen or cron's mail. `door.log` is moved
+/// to `door.log.old` when it passes a megabyte.
 pub fn to_file(home: &Home) -> WorkerGuard {
     match open_file(home) {
         Ok(file) => start(file),

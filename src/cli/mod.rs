@@ -73,7 +73,7 @@ enum Command {
     DosMachine(dos_machine::Args),
     /// Show what a drop file says
     Drop(drop::Args),
-    /// Roll the week if a Monday has begun since the last roll
+    /// Roll the week if a Monday has begun, and run the doors' maintenance that is due
     Event,
     /// Show a door's scores for a week
     Scores(scores::Args),

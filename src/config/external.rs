@@ -7,7 +7,7 @@ use std::time::Duration;
 use external::{Channel, Program};
 use kit::{BuiltIn, Charset, DoorInfo};
 
-use super::{CHARSETS, DoorConfig, DoorKind, Location, Section};
+use super::{CHARSETS, DoorConfig, DoorKind, Location, Schedule, Section};
 use crate::home::Home;
 use crate::problem::Problem;
 
@@ -37,6 +37,7 @@ const CHECKED_KEYS: [&str; 7] = [
 #[derive(Clone, Debug)]
 pub struct External {
     pub program: Program,
+    pub schedule: Option<Schedule>,
     locations: [(&'static str, Location); CHECKED_KEYS.len()],
 }
 
@@ -60,6 +61,7 @@ impl External {
 
     fn read(name: &str, section: &mut Section, home: &Home) -> Option<DoorConfig> {
         let program = read_program(name, section, home);
+        let schedule = Schedule::read(section, &program.maintenance);
         let blurb = section.parsed("blurb", "text", |line| Some(text::clean(line)));
         let enabled = section.flag("enabled").unwrap_or(true);
         if section.is_present() && !section.has("command") {
@@ -73,7 +75,11 @@ impl External {
             ranked: false,
             top_scores: 0,
             bulletins: Vec::new(),
-            kind: DoorKind::External(Box::new(Self { program, locations })),
+            kind: DoorKind::External(Box::new(Self {
+                program,
+                schedule,
+                locations,
+            })),
         })
     }
 

@@ -182,6 +182,34 @@ impl<'a> Section<'a> {
         })
     }
 
+    /// One text or a list of some, where each that `parse` refuses is reported on its own line.
+    /// `wanted` completes "must be", and an error of `parse` gives the fix.
+    pub fn each<T>(
+        &mut self,
+        key: &str,
+        wanted: &str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Option<Vec<T>> {
+        let whole = self.find(key);
+        let items = self.value(key, wanted, |value| match value {
+            DeValue::Array(items) => (!items.is_empty()).then(|| items.iter().collect()),
+            _ => Some(Vec::from_iter(whole)),
+        })?;
+        let read = |item: &Spanned<DeValue>| {
+            let parsed = match item.get_ref().as_str() {
+                Some(written) => parse(written)
+                    .map_err(|fix| format!("cannot be {:?}; {fix}", text::fit(written, 40))),
+                None => Err(format!("must be {wanted}, in quotes")),
+            };
+            let report = |fault| {
+                let message = format!("{}{key} {fault}", self.prefix);
+                self.source.report(Some(item.span()), message);
+            };
+            parsed.map_err(report).ok()
+        };
+        Some(items.into_iter().filter_map(read).collect())
+    }
+
     /// The table called `key`, which may be absent.
     pub fn table(&mut self, key: &str) -> Self {
         let wanted = format!("a section, written [{}{key}]", self.prefix);

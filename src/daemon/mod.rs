@@ -1,6 +1,7 @@
-//! The long-running process: its ports, reloads, console and weekly timer.
+//! The long-running process: its ports, reloads, console and timed events.
 
 pub mod console;
+mod events;
 mod greeter;
 pub mod listeners;
 mod parts;
@@ -8,7 +9,7 @@ mod site;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use tokio::signal::unix::{SignalKind, signal};
@@ -18,8 +19,8 @@ use tokio::task::spawn_blocking;
 pub use parts::Parts;
 
 use crate::config::{BadConfig, Config, Listen};
-use crate::event::{self, IfInUse};
 use crate::home::Home;
+use crate::maintenance;
 use crate::settings::Settings;
 use crate::transport;
 use console::Console;
@@ -27,11 +28,7 @@ use greeter::Greeter;
 use listeners::Listeners;
 use site::Site;
 
-/// The wall clock can jump, so the weekly timer never sleeps for long.
-const LOOK_EVERY: Duration = Duration::from_secs(10);
-const LOOK_AT_MOST_EVERY: Duration = Duration::from_millis(500);
-/// Maintenance that finds a door never empty keeps new callers out this often.
-const INSIST_EVERY: Duration = Duration::from_secs(3600);
+const TAKE_IN_EVERY: Duration = Duration::from_secs(10);
 
 /// All that a start or a reload reads from the disk.
 pub struct DaemonSettings(Settings, Option<web::Server>);
@@ -81,7 +78,7 @@ pub async fn run(
     parts.services.bulletins.write_stale().await.ok();
     parts.start(&daemon.home).await;
     // A local door that could not store a game leaves it for whoever looks next.
-    parts.repeat(LOOK_EVERY, async |parts| {
+    parts.repeat(TAKE_IN_EVERY, async |parts| {
         let unsaved = parts.services.unsaved;
         unsaved.take_in().await;
         spawn_blocking(move || unsaved.reserve_room()).await.ok();
@@ -92,7 +89,7 @@ pub async fn run(
     if let Err(error) = daemon.console.clone().start(&daemon.home, ask_reload) {
         tracing::warn!("the sysop's console is not available: {error:#}");
     }
-    let weeks = tokio::spawn(keep_weeks(parts.clone()));
+    let events = events::start(&daemon.home, &parts);
     announce(&settings.config, &daemon.listeners, &host_keys);
     drop(settings);
 
@@ -106,7 +103,7 @@ pub async fn run(
     }
     tracing::info!("shutting down");
     drop((daemon, reloads));
-    weeks.abort();
+    events.abort();
     parts.finish().await
 }
 
@@ -178,6 +175,12 @@ impl Daemon {
             .for_each(|warning| tracing::warn!("{warning}"));
         self.parts.services.bulletins.mark_all();
         self.parts.open_week().await.ok();
+        // A new schedule counts from now. The timer tries again if this fails.
+        let (doors, calendar) = (&settings.catalog.open, &settings.config.calendar);
+        let services = &self.parts.services;
+        maintenance::note_due(&services.store, &services.locks, doors, calendar)
+            .await
+            .ok();
         warnings
     }
 
@@ -216,29 +219,5 @@ impl Daemon {
                 .map(|warning| format!("warning: {warning}")),
         );
         Ok(report.join("\n"))
-    }
-}
-
-/// Runs the Monday event as each week begins, and maintenance for as long as it is owed.
-async fn keep_weeks(parts: Parts) {
-    let (services, mut open, mut waited) = (&parts.services, None, Instant::now());
-    loop {
-        let calendar = parts.settings.get().config.calendar.clone();
-        let (week, mut in_use) = (calendar.week(), IfInUse::Skip);
-        if open != Some(week) && parts.open_week().await.is_ok() {
-            (open, in_use) = (Some(week), IfInUse::Wait);
-            // Another process may have rolled the week and been unable to write them.
-            services.bulletins.mark_all();
-        }
-        if in_use == IfInUse::Wait || waited.elapsed() > INSIST_EVERY {
-            (in_use, waited) = (IfInUse::Wait, Instant::now());
-        }
-        let doors = parts.settings.get().catalog.open.clone();
-        event::maintain(&services.store, &services.locks, &doors, &calendar, in_use).await;
-        let left = (calendar.start_of(week.next()) - calendar.now()).to_std();
-        let pause = left
-            .unwrap_or_default()
-            .clamp(LOOK_AT_MOST_EVERY, LOOK_EVERY);
-        tokio::time::sleep(pause).await;
     }
 }

@@ -9,6 +9,7 @@ pub mod calls;
 pub mod cards;
 pub mod door_names;
 pub mod drop_files;
+pub mod maintenance;
 mod open;
 pub mod players;
 mod reader;

@@ -1,4 +1,4 @@
-//! The weeks for which the event has run, and what it has left to do.
+//! The weeks for which the event has run.
 
 use kit::Week;
 use rusqlite::{Connection, params};
@@ -37,22 +37,4 @@ pub fn follow_clock(db: &Connection, week: Week) -> SqlResult<()> {
     run(db, &format!("DELETE FROM weeks WHERE {OPENED_AHEAD}"), now)?;
     let doubt = format!("UPDATE weeks SET doubted = 1 WHERE {LATER}");
     run(db, &doubt, [week.monday()]).map(drop)
-}
-
-/// Notes that an external door's maintenance has to run.
-pub fn owe_maintenance(db: &Connection, door: &str) -> SqlResult<()> {
-    run(
-        db,
-        "INSERT OR IGNORE INTO owed_maintenance (door) VALUES (?)",
-        [door],
-    )
-    .map(drop)
-}
-
-pub fn owes_maintenance(db: &Connection, door: &str) -> SqlResult<bool> {
-    Ok(value::<i64>(db, "SELECT 1 FROM owed_maintenance WHERE door = ?", [door])?.is_some())
-}
-
-pub fn maintained(db: &Connection, door: &str) -> SqlResult<()> {
-    run(db, "DELETE FROM owed_maintenance WHERE door = ?", [door]).map(drop)
 }

@@ -111,9 +111,9 @@ fn maintenance_waits_until_the_door_is_empty() {
     eventually("new callers are kept out", || {
         let mut late = daemon.call();
         late.as_guest().send("1").until("an answer", |screen| {
-            screen.text().contains("as many callers") || screen.text().contains(" here")
+            screen.text().contains("closed for maintenance") || screen.text().contains(" here")
         });
-        late.text().contains("as many callers")
+        late.text().contains("closed for maintenance")
     });
     caller.send("q");
     eventually("it runs", || board.path("doors/keep/SEEN.SYS").exists());

@@ -15,6 +15,7 @@ mod fiction;
 mod glulx;
 mod guards;
 mod local_door;
+mod maintenance;
 mod play;
 mod released;
 mod rlogin;

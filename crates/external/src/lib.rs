@@ -2,7 +2,7 @@
 //!
 //! A [`Program`] is what the sysop configured. [`run`] writes its drop file, starts it
 //! in a process group of its own and passes bytes between it and the caller until either
-//! is done. [`maintain`] runs its weekly housekeeping. A watchdog ends either if doorsrv dies.
+//! is done. [`maintain`] runs its housekeeping. A watchdog ends either if doorsrv dies.
 
 mod convert;
 mod dos_screen;
@@ -27,4 +27,4 @@ pub use failure::Failure;
 pub use machine::{MACHINE_COMMAND, run_console, run_machine};
 pub use maintenance::maintain;
 pub use program::{Channel, Program};
-pub use visit::{Visit, run};
+pub use visit::{Visit, run, run_until};

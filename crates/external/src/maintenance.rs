@@ -1,4 +1,4 @@
-//! A door's own weekly command.
+//! A door's own housekeeping command.
 
 use std::io;
 use std::process::Stdio;

@@ -84,7 +84,7 @@ pub struct Program {
     pub cleanup: Vec<String>,
     /// DOS paths that also mean its folder.
     pub old_paths: Vec<String>,
-    /// The weekly command; empty if there is none.
+    /// The housekeeping command; empty if there is none.
     pub maintenance: Vec<String>,
     /// How long that command may take.
     pub maintenance_limit: Duration,

@@ -52,17 +52,31 @@ pub async fn run(
     visit: &Visit,
     term: &mut Session,
 ) -> Result<Result<(), Failure>, Ended> {
+    run_until(program, visit, term, std::future::pending()).await
+}
+
+/// The same, but when `closing` comes the door loses its line, as if the caller had left it.
+pub async fn run_until(
+    program: &Program,
+    visit: &Visit,
+    term: &mut Session,
+    closing: impl Future<Output = ()>,
+) -> Result<Result<(), Failure>, Ended> {
+    let mut closing = std::pin::pin!(closing);
     announce(program, term);
     term.begin_relay().await?;
     let outcome = match start(program, visit, term).await {
-        Ok(launched) => attend(program, launched, term).await,
+        Ok(launched) => attend(program, launched, term, &mut closing).await,
         Err(error) => Ok(Exit::Lost(error)),
     };
     restore(term);
     let outcome = outcome?;
     if program.pause && matches!(outcome, Exit::Process { silent: false, .. }) {
         term.print("\nPress a key to go on.");
-        term.key().await?;
+        tokio::select! {
+            key = term.key() => drop(key?),
+            () = closing => {}
+        }
         term.println("");
     }
     Ok(judge(program, outcome))
@@ -114,12 +128,20 @@ fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
 }
 
 /// Sees a started door through to the end, and leaves nothing of it behind.
-async fn attend(program: &Program, door: Launched, term: &mut Session) -> Result<Exit, Ended> {
+async fn attend(
+    program: &Program,
+    door: Launched,
+    term: &mut Session,
+    closing: impl Future<Output = ()>,
+) -> Result<Exit, Ended> {
     // Bound in this order so that, if we are dropped, the door dies before its folder goes.
     let folder = door.folder;
     let mut process = door.process;
     let mut outcome = match wait_for_line(door.connection, &mut process, term).await {
-        Ok(Ok(line)) => Bridge::new(program, term, line).run(&mut process).await,
+        Ok(Ok(line)) => tokio::select! {
+            exit = Bridge::new(program, term, line).run(&mut process) => exit,
+            () = closing => Ok(Exit::Abandoned { silent: false }),
+        },
         Ok(Err(error)) => Ok(Exit::Lost(error)),
         Err(ended) => Err(ended),
     };

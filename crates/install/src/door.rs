@@ -44,6 +44,8 @@ pub struct Door {
     /// Runs after each visit.
     pub cleanup: Vec<String>,
     pub maintenance: Vec<String>,
+    /// When that runs: `daily`, or days such as `Thu`.
+    pub maintenance_at: Vec<String>,
     /// Where the door was before, as its own settings still have it.
     pub old_paths: Vec<String>,
 }

@@ -108,15 +108,6 @@ impl Plan {
         )
     }
 
-    /// The board runs maintenance on Mondays only.
-    pub(crate) fn ask_for_daily_maintenance(&mut self) {
-        let command = self.console(&self.door.maintenance.join(" "));
-        self.steps.push(format!(
-            "The door wants its maintenance daily, and doorsrv runs it on Mondays. On other days \
-             you can run {command}."
-        ));
-    }
-
     /// Makes what came from the door's files safe to show, and drops what DOSBox cannot do.
     pub(crate) fn finish(&mut self) {
         if self.door.runtime == Runtime::Dosbox {

@@ -121,6 +121,10 @@ fn keys(door: &Door) -> Vec<(&'static str, Value)> {
         Runtime::Dosbox => "dosbox",
     };
     let drop_file = door.drop_file.map(install::drop_name);
+    let maintenance_at = match &door.maintenance_at[..] {
+        [only] => text(only),
+        times => list(times),
+    };
     let keys = [
         ("title", text(&door.title)),
         ("blurb", text(&door.blurb)),
@@ -132,6 +136,7 @@ fn keys(door: &Door) -> Vec<(&'static str, Value)> {
         ("hangup_seconds", number(door.hangup_seconds)),
         ("cleanup", list(&door.cleanup)),
         ("maintenance", list(&door.maintenance)),
+        ("maintenance_at", maintenance_at),
         ("old_paths", list(&door.old_paths)),
     ];
     let present = |(key, value): (_, Option<_>)| Some((key, value?));

@@ -2,6 +2,7 @@
 
 mod add;
 mod console;
+mod maintain;
 
 use anyhow::Result;
 
@@ -20,11 +21,14 @@ enum Command {
     Add(add::Args),
     /// Run a DOS door's set-up program, or a DOS prompt, in this terminal
     Console(console::Args),
+    /// Run a door's maintenance now, and wait for it
+    Maintain(maintain::Args),
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
     match args.command {
         Command::Add(args) => add::run(home, &args),
         Command::Console(args) => block_on(console::run(home, args)),
+        Command::Maintain(args) => block_on(maintain::run(home, args)),
     }
 }

@@ -17,6 +17,9 @@ const LARGEST: usize = 256 * 1024;
 const INSTALLER_KEYS: [&str; 6] = ["prompt", "required", "last", "done", "fail", "note"];
 const PROGRAM_KEYS: [&str; 5] = ["name", "cmd", "clean_cmd", "settings", "type"];
 const EVENT_KEYS: [&str; 3] = ["name", "cmd", "days"];
+/// The bits of an event's `days`, from the lowest.
+const DAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
+const EVERY_DAY: u32 = 0x7f;
 /// Keys at the top that describe the door, and ask for nothing.
 const TOP_KEYS: [&str; 7] = ["name", "desc", "by", "cats", "subs", "inst", "exe"];
 
@@ -114,17 +117,15 @@ impl Installer {
     /// All timed events become the door's maintenance.
     fn set_up_events(&self, plan: &mut Plan) -> Result<(), String> {
         let (mut lines, mut commands) = (vec!["@ECHO OFF".to_owned()], Commands::for_event());
-        let mut is_daily = false;
+        let mut days = 0;
         for event in self.file.sections.iter().filter(|it| is_maintenance(it)) {
             lines.push(translate(plan, event, "cmd", &mut commands));
-            is_daily |= days_a_week(event) > 1;
+            days |= days_of(event);
             name_unused_keys(plan, event, &EVENT_KEYS);
         }
         if lines.len() > 1 {
             plan.door.maintenance = put_batch(plan, "MAINT", &lines, &commands)?;
-        }
-        if is_daily {
-            plan.ask_for_daily_maintenance();
+            plan.door.maintenance_at = schedule(days);
         }
         Ok(())
     }
@@ -181,15 +182,24 @@ fn is_for_sysop(section: &Section) -> bool {
 /// An event that runs less often than weekly must not become weekly.
 fn is_maintenance(section: &Section) -> bool {
     let is_set = |key| section.get(key).is_some_and(|value| value != "0");
-    let is_rare = is_set("mdays") || is_set("months") || days_a_week(section) == 0;
+    let is_rare = is_set("mdays") || is_set("months") || days_of(section) == 0;
     let settings = section.get("settings").unwrap_or_default();
     let is_disabled = settings.to_ascii_uppercase().contains("DISABLED");
     section.kind == "event" && obstacle(section).is_none() && !is_rare && !is_disabled
 }
 
-fn days_a_week(event: &Section) -> u32 {
+/// A bit for each of [`DAYS`].
+fn days_of(event: &Section) -> u32 {
     let days = event.get("days").and_then(settings::number);
-    days.map_or(7, u32::count_ones)
+    days.map_or(EVERY_DAY, |days| days & EVERY_DAY)
+}
+
+fn schedule(days: u32) -> Vec<String> {
+    if days == EVERY_DAY {
+        return vec!["daily".to_owned()];
+    }
+    let chosen = (0..DAYS.len()).filter(|day| days >> day & 1 == 1);
+    chosen.map(|day| DAYS[day].to_owned()).collect()
 }
 
 /// A key's command as a line for a batch file. What is amiss with it goes in the plan.

@@ -91,7 +91,7 @@ impl Recipe {
         }
         if let Some(program) = self.daily {
             plan.door.maintenance = vec![program.to_owned()];
-            plan.ask_for_daily_maintenance();
+            plan.door.maintenance_at = vec!["daily".to_owned()];
         }
         if let Some(editor) = self.editor.filter(|editor| plan.tree.has(editor)) {
             let note = format!("{} changes the game's settings.", plan.console(editor));

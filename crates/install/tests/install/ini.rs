@@ -70,7 +70,7 @@ fn a_file_name_never_becomes_batch_code() {
 
 #[test]
 fn the_program_its_clean_up_and_its_events_become_batch_files() {
-    let (scratch, Plan { door, steps, .. }) = install(INI);
+    let (scratch, Plan { door, .. }) = install(INI);
     assert_eq!(door.title, "Château");
     assert_eq!(door.blurb, "Storm it: twice a day");
     assert_eq!(door.drop_file, Some(Format::DoorSys));
@@ -81,7 +81,13 @@ fn the_program_its_clean_up_and_its_events_become_batch_files() {
     assert_has(&scratch.read("START.BAT"), r"castle /N%1 D:\DOOR.SYS /T%2");
     assert_has(&scratch.read("CLEAN.BAT"), "del busy.%1");
     assert_has(&scratch.read("MAINT.BAT"), "castle /night");
-    assert_says(&steps, "wants its maintenance daily");
+    assert_eq!(door.maintenance_at, ["daily"]);
+}
+
+#[test]
+fn an_event_keeps_its_days_of_the_week() {
+    let (_, plan) = install(INI.replace("days = 127", "days = 17"));
+    assert_eq!(plan.door.maintenance_at, ["Sun", "Thu"]);
 }
 
 #[test]

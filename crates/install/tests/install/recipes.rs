@@ -32,7 +32,8 @@ fn trade_wars_is_unpacked_from_its_parts_and_asks_for_a_universe() {
     let plan = scratch.install(&[("TWPGM.EXE", &game), ("TWSUPP.EXE", &pictures)]);
     assert!(scratch.has("TW2002.EXE") && scratch.has("ANSI/SHIP1.ANS"));
     assert_says(&plan.steps, "`doorsrv doors console tw2002 BIGBANG`");
-    assert_says(&plan.steps, "`doorsrv doors console tw2002 EXTERN.EXE`");
+    assert_eq!(plan.door.maintenance, ["EXTERN.EXE"]);
+    assert_eq!(plan.door.maintenance_at, ["daily"]);
 
     let nodes = std::fs::read(scratch.path("door/TWNODE.DAT")).unwrap();
     assert_eq!(nodes.len(), 9 * 172);
