@@ -7,7 +7,7 @@ use std::time::Duration;
 use external::{Channel, Program};
 use kit::{BuiltIn, Charset, DoorInfo};
 
-use super::{CHARSETS, DoorConfig, DoorKind, Location, Schedule, Section};
+use super::{CHARSETS, DoorConfig, DoorKind, Location, Schedule, Section, confinement};
 use crate::home::Home;
 use crate::problem::Problem;
 
@@ -23,7 +23,7 @@ const FORMATS: &str = "DOOR32.SYS, DOOR.SYS, CHAIN.TXT, PCBOARD.SYS, DORINFO1.DE
 const WORDS: &str = r#"words in quotes, such as ["./door", "-n", "1"]"#;
 const DOS_PATHS: &str = r"DOS paths in single quotes, such as ['C:\BBS\LORD']";
 /// The keys that [`Program::problems`] can find fault with.
-const CHECKED_KEYS: [&str; 7] = [
+const CHECKED_KEYS: [&str; 10] = [
     "command",
     "folder",
     "channel",
@@ -31,6 +31,9 @@ const CHECKED_KEYS: [&str; 7] = [
     "maintenance",
     "cleanup",
     "old_paths",
+    "confine",
+    "readable",
+    "writable",
 ];
 
 /// One external door, and where its settings are.
@@ -48,19 +51,23 @@ impl External {
         home: &Home,
         built_in: &[&BuiltIn],
     ) -> Vec<DoorConfig> {
-        let names = doors.keys();
+        let (names, mut folders) = (doors.keys(), Vec::new());
         let read = |key: String| {
             let name = key.to_ascii_lowercase();
             if let Some(fault) = name_fault(&name, built_in) {
                 doors.report(&key, fault);
             }
-            Self::read(&name, &mut doors.table(&key), home)
+            let section = &mut doors.table(&key);
+            let program = read_program(&name, section, home);
+            folders.push(program.folder.clone());
+            Self::read(&name, program, section)
         };
-        names.into_iter().filter_map(read).collect()
+        let mut enabled: Vec<_> = names.into_iter().filter_map(read).collect();
+        confinement::set_off_limits(&mut enabled, folders, home, built_in);
+        enabled
     }
 
-    fn read(name: &str, section: &mut Section, home: &Home) -> Option<DoorConfig> {
-        let program = read_program(name, section, home);
+    fn read(name: &str, program: Program, section: &mut Section) -> Option<DoorConfig> {
         let schedule = Schedule::read(section, &program.maintenance);
         let blurb = section.parsed("blurb", "text", |line| Some(text::clean(line)));
         let enabled = section.flag("enabled").unwrap_or(true);
@@ -142,7 +149,8 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
         environment: read_environment(&mut section.table("environment")),
         drop_file,
         channel,
-        confine: channel == Channel::Dos,
+        confine: confinement::read_switch(section, channel),
+        confinement: confinement::read_lists(section, home),
         charset: section
             .choice("charset", &CHARSETS)
             .unwrap_or(usual_charset),

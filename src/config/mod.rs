@@ -1,5 +1,6 @@
 //! The board's and the nodes' TOML files, as plain data. `docs/configuration.md` lists every key.
 
+mod confinement;
 mod doors;
 mod external;
 mod files;

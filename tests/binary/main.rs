@@ -4,6 +4,8 @@ mod accounts;
 mod arcade;
 mod clients;
 mod config;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod console;
 mod doors_add;
 mod dos_doors;

@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::process::Command;
 
+use nix::libc;
 use tokio::task::spawn_blocking;
 
 use crate::failure::about;
@@ -179,7 +181,9 @@ pub(crate) async fn has_failed(door: &str, scratch: &Path, silent: bool) -> bool
 
 fn read_screen(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
-    let file = File::open(path)?;
+    // A confined door must not have us read another's file for it, or wait on a pipe.
+    let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
+    let file = File::options().read(true).custom_flags(flags).open(path)?;
     file.take(SCREEN_BYTES).read_to_end(&mut bytes)?;
     let rows = bytes.chunks(ROW_BYTES).map(|row| {
         let cells = row.as_chunks().0.iter();

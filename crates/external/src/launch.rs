@@ -14,7 +14,7 @@ use crate::machine::{self, Job};
 use crate::placeholders::Values;
 use crate::process::Process;
 use crate::record::Record;
-use crate::{Channel, Program, Visit, convert, dosbox};
+use crate::{Channel, Program, Visit, confine, convert, dosbox};
 
 /// A door that is running. The fields are in the order in which to drop them.
 pub(crate) struct Launched {
@@ -30,6 +30,13 @@ pub(crate) enum Connection {
 }
 
 impl Connection {
+    fn terminal(&self) -> Option<&Path> {
+        match self {
+            Self::Open(line) => line.terminal.as_deref(),
+            Self::Awaited(_) => None,
+        }
+    }
+
     pub(crate) async fn line(self) -> io::Result<Line> {
         match self {
             Self::Open(line) => Ok(line),
@@ -59,6 +66,7 @@ pub(crate) fn launch(
     for (name, value) in program.process_environment() {
         command.env(name, values.expand(value));
     }
+    confine::apply(program, &mut command, folder.path(), connection.terminal())?;
     let (complaints, stderr) = io::pipe()?;
     command.stderr(stderr);
     Ok(Launched {

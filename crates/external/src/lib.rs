@@ -4,6 +4,7 @@
 //! in a process group of its own and passes bytes between it and the caller until either
 //! is done. [`maintain`] runs its housekeeping. A watchdog ends either if doorsrv dies.
 
+mod confine;
 mod convert;
 mod dos_screen;
 mod dosbox;
@@ -23,6 +24,7 @@ mod relay;
 mod visit;
 mod watchdog;
 
+pub use confine::{Confinement, OffLimits};
 pub use failure::Failure;
 pub use machine::{MACHINE_COMMAND, run_console, run_machine};
 pub use maintenance::maintain;

@@ -3,6 +3,7 @@
 use std::io;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::os::fd::AsFd;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use command_fds::{CommandFdExt, FdMapping};
@@ -43,6 +44,8 @@ impl Writer {
 pub(crate) struct Line {
     pub reader: Reader,
     pub writer: Writer,
+    /// The device that the door is on, if it is on one.
+    pub terminal: Option<PathBuf>,
 }
 
 impl Line {
@@ -61,6 +64,7 @@ impl Line {
         Ok(Self {
             reader: Box::new(reader),
             writer: Writer::Pty(writer),
+            terminal: nix::unistd::ttyname(&far_end).ok(),
         })
     }
 
@@ -72,6 +76,7 @@ impl Line {
         Ok(Self {
             reader: Box::new(pipe::Receiver::from_owned_fd(from_door.into())?),
             writer: Writer::Stream(Box::new(pipe::Sender::from_owned_fd(to_door.into())?)),
+            terminal: None,
         })
     }
 
@@ -103,6 +108,7 @@ impl Line {
         Ok(Self {
             reader: Box::new(reader),
             writer: Writer::Stream(Box::new(writer)),
+            terminal: None,
         })
     }
 }

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use crate::machine::{self, Job};
 use crate::process::Process;
 use crate::record::Record;
-use crate::{Channel, Failure, Program, dosbox, placeholders};
+use crate::{Channel, Failure, Program, confine, dosbox, placeholders};
 
 /// Runs the door's maintenance command, if it has one, for at most its time limit.
 /// What the command prints goes to the log. `now` is the board's local time.
@@ -81,6 +81,7 @@ fn start(program: &Program, now: NaiveDateTime) -> io::Result<(TempDir, Process)
         )
         .stdin(Stdio::null())
         .stderr(output);
+    confine::apply(program, &mut command, scratch.path(), None)?;
     let process = Process::start(program, command, Channel::Pipes, complaints, record)?;
     Ok((scratch, process))
 }

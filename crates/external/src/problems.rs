@@ -30,7 +30,7 @@ impl Program {
     }
 
     fn shared_problems(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
+        let mut problems = self.confinement_problems();
         if !self.folder.is_dir() && (self.folder.exists() || !self.makes_folder) {
             problems.push((
                 "folder",

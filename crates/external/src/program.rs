@@ -12,7 +12,7 @@ use nix::unistd::{AccessFlags, access};
 use term::Charset;
 
 use crate::failure::about;
-use crate::placeholders;
+use crate::{Confinement, placeholders};
 
 /// Debian keeps games here, and a service's `PATH` leaves them out.
 const GAME_FOLDERS: &str = ":/usr/local/games:/usr/games";
@@ -74,6 +74,8 @@ pub struct Program {
     pub channel: Channel,
     /// Whether it is kept from all files but its own, its node's and the system's.
     pub confine: bool,
+    /// What else it may reach, if so.
+    pub confinement: Confinement,
     /// The character set that it reads and writes.
     pub charset: Charset,
     /// Whether its last screen stays until the caller presses a key.
@@ -105,6 +107,7 @@ impl Program {
             drop_file: None,
             channel: Channel::Pty,
             confine: false,
+            confinement: Confinement::default(),
             charset: Charset::Cp437,
             pause: false,
             hangup_time: Channel::Pty.usual_hangup_time(),
@@ -188,6 +191,7 @@ impl Program {
         }
         let mut path = std::env::var_os("PATH").unwrap_or("/usr/local/bin:/usr/bin:/bin".into());
         path.push(GAME_FOLDERS);
-        path
+        let folders = std::env::split_paths(&path).filter(|folder| self.may_search(folder));
+        std::env::join_paths(folders).unwrap_or(path)
     }
 }

@@ -131,6 +131,7 @@ fn keys(door: &Door) -> Vec<(&'static str, Value)> {
         ("channel", text(channel)),
         ("command", list(&door.command)),
         ("drop_file", drop_file.map(Value::from)),
+        ("confine", Some(true.into())),
         ("max_callers", number(door.max_callers)),
         ("pause", door.pause.then(|| true.into())),
         ("hangup_seconds", number(door.hangup_seconds)),

@@ -122,6 +122,13 @@ impl Board {
         String::from_utf8(output.stderr).unwrap()
     }
 
+    /// What `check` says of the external doors.
+    pub fn door_problems(&self) -> String {
+        let report = String::from_utf8(self.run(&["check"]).stdout).unwrap();
+        let lines = report.split_inclusive('\n');
+        lines.filter(|line| line.contains(": external.")).collect()
+    }
+
     /// Runs a command with `--json`.
     #[track_caller]
     pub fn json(&self, args: &[&str]) -> Value {
