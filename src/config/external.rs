@@ -7,17 +7,19 @@ use std::time::Duration;
 use external::{Channel, Program};
 use kit::{BuiltIn, Charset, DoorInfo};
 
-use super::{CHARSETS, DoorConfig, DoorKind, Location, Schedule, Section, confinement};
+use super::{CHARSETS, DoorConfig, DoorKind, Location, Schedule, Section, confinement, remote};
 use crate::home::Home;
 use crate::problem::Problem;
 
 const MAX_NAME: usize = 32;
-const CHANNELS: [(&str, Channel); 5] = [
+const CHANNELS: [(&str, Channel); 7] = [
     ("pty", Channel::Pty),
     ("pipes", Channel::Pipes),
     ("socket", Channel::Socket),
     ("dos", Channel::Dos),
     ("dosbox", Channel::Dosbox),
+    ("rlogin", Channel::Rlogin),
+    ("telnet", Channel::Telnet),
 ];
 const FORMATS: &str = "DOOR32.SYS, DOOR.SYS, CHAIN.TXT, PCBOARD.SYS, DORINFO1.DEF or CALLINFO.BBS";
 const WORDS: &str = r#"words in quotes, such as ["./door", "-n", "1"]"#;
@@ -71,12 +73,13 @@ impl External {
         let schedule = Schedule::read(section, &program.maintenance);
         let blurb = section.parsed("blurb", "text", |line| Some(text::clean(line)));
         let enabled = section.flag("enabled").unwrap_or(true);
-        if section.is_present() && !section.has("command") {
+        let has_runner = section.has("command") || program.remote.is_some();
+        if section.is_present() && !has_runner {
             section.report("command", format!("is missing; give a list of {WORDS}"));
         }
         let info = DoorInfo::plain(name, &program.title, blurb.unwrap_or_default());
         let locations = CHECKED_KEYS.map(|key| (key, section.location(key)));
-        (enabled && section.has("command")).then(|| DoorConfig {
+        (enabled && has_runner).then(|| DoorConfig {
             info: Arc::new(info),
             enabled,
             ranked: false,
@@ -125,7 +128,7 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
     let folder = section.parsed("folder", "the path of a folder", path);
     let drop_file = section.parsed("drop_file", FORMATS, |format| format.parse().ok());
     let channel = section.choice("channel", &CHANNELS).unwrap_or(Channel::Pty);
-    let usual_charset = if channel.is_dos() || drop_file.is_some() {
+    let usual_charset = if channel.is_dos() || channel.is_remote() || drop_file.is_some() {
         Charset::Cp437
     } else {
         Charset::Utf8
@@ -149,6 +152,7 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
         environment: read_environment(&mut section.table("environment")),
         drop_file,
         channel,
+        remote: remote::read(section, channel),
         confine: confinement::read_switch(section, channel),
         confinement: confinement::read_lists(section, home),
         charset: section

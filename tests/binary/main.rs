@@ -20,6 +20,7 @@ mod local_door;
 mod maintenance;
 mod play;
 mod released;
+mod remote_doors;
 mod rlogin;
 mod screens;
 mod setup;

@@ -14,6 +14,12 @@ pub enum Failure {
     /// Its maintenance ran past the time limit.
     #[error("The door took too long and was stopped.")]
     TimedOut,
+    /// Its server is down, or cannot be found.
+    #[error("The door's server does not answer. Please try again later.")]
+    Unreachable,
+    /// Its server is up, but did not let the caller in.
+    #[error("The door's server turned the call away. The sysop's log says why.")]
+    Refused,
 }
 
 impl Failure {

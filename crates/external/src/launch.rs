@@ -118,6 +118,7 @@ fn connect(
             Line::pipes(&mut command)?
         }
         Channel::Dosbox => return connect_dosbox(program, &words, folder),
+        Channel::Rlogin | Channel::Telnet => return Err(io::Error::other("it has no host")),
     };
     Ok((command, Connection::Open(line)))
 }
@@ -139,7 +140,7 @@ fn connect_dosbox(
 }
 
 /// The nearest of the terminal types that every system describes.
-fn terminal_type(look: Look) -> &'static str {
+pub(crate) fn terminal_type(look: Look) -> &'static str {
     match (look.display, look.charset) {
         (Display::Plain, _) => "dumb",
         (_, Charset::Cp437) => "ansi",

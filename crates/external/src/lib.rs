@@ -3,6 +3,7 @@
 //! A [`Program`] is what the sysop configured. [`run`] writes its drop file, starts it
 //! in a process group of its own and passes bytes between it and the caller until either
 //! is done. [`maintain`] runs its housekeeping. A watchdog ends either if doorsrv dies.
+//! A door with a [`Remote`] is on another server, which [`run`] calls instead.
 
 mod confine;
 mod convert;
@@ -21,6 +22,7 @@ mod process;
 mod program;
 mod record;
 mod relay;
+mod remote;
 mod visit;
 mod watchdog;
 
@@ -29,4 +31,5 @@ pub use failure::Failure;
 pub use machine::{MACHINE_COMMAND, run_console, run_machine};
 pub use maintenance::maintain;
 pub use program::{Channel, Program};
+pub use remote::Remote;
 pub use visit::{Visit, run, run_until};

@@ -5,14 +5,20 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use command_fds::{CommandFdExt, FdMapping};
 use nix::sys::termios::{self, InputFlags, SetArg, SpecialCharacterIndices};
 use term::Size;
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, DuplexStream, WriteHalf};
 use tokio::net::unix::pipe;
+use tokio::sync::watch;
 
 use crate::placeholders;
+
+/// How much a line to another server holds in each direction.
+const REMOTE_BUFFER: usize = 4096;
 
 /// What the door writes.
 pub(crate) type Reader = Box<dyn AsyncRead + Send + Unpin>;
@@ -21,6 +27,19 @@ pub(crate) type Reader = Box<dyn AsyncRead + Send + Unpin>;
 pub(crate) enum Writer {
     Pty(pty_process::OwnedWritePty),
     Stream(Box<dyn AsyncWrite + Send + Unpin>),
+    Remote {
+        stream: WriteHalf<DuplexStream>,
+        size: watch::Sender<Size>,
+        follows_window: Arc<AtomicBool>,
+    },
+}
+
+/// The end of a line at which a protocol stands in for a door on another server.
+pub(crate) struct FarEnd {
+    pub stream: DuplexStream,
+    pub size: watch::Receiver<Size>,
+    /// To be set once the server has asked for the size.
+    pub follows_window: Arc<AtomicBool>,
 }
 
 impl Writer {
@@ -29,14 +48,22 @@ impl Writer {
         match self {
             Self::Pty(pty) => pty.write(bytes).await,
             Self::Stream(stream) => stream.write(bytes).await,
+            Self::Remote { stream, .. } => stream.write(bytes).await,
         }
     }
 
     /// Tells the door of a new window size, if its channel has a way to.
     pub(crate) fn resize(&self, size: Size) {
-        if let Self::Pty(pty) = self {
-            pty.resize(pty_size(size)).ok();
+        match self {
+            Self::Pty(pty) => drop(pty.resize(pty_size(size))),
+            Self::Remote { size: told, .. } => drop(told.send_replace(size)),
+            Self::Stream(_) => {}
         }
+    }
+
+    /// Whether the door is on a server that has asked for the window's size.
+    pub(crate) fn is_asked_for_size(&self) -> bool {
+        matches!(self, Self::Remote { follows_window, .. } if follows_window.load(Ordering::Relaxed))
     }
 }
 
@@ -100,6 +127,29 @@ impl Line {
         // Such a door may draw a copy of the screen for the sysop.
         command.stdin(Stdio::null()).stdout(Stdio::null());
         Self::over(tokio::net::TcpStream::from_std(near_end)?)
+    }
+
+    /// A line in memory, for a caller whose window has this size.
+    pub(crate) fn remote(size: Size) -> (Self, FarEnd) {
+        let (near_end, stream) = tokio::io::duplex(REMOTE_BUFFER);
+        let (reader, keys) = tokio::io::split(near_end);
+        let (sizes, size) = watch::channel(size);
+        let far_end = FarEnd {
+            stream,
+            size,
+            follows_window: Arc::default(),
+        };
+        let writer = Writer::Remote {
+            stream: keys,
+            size: sizes,
+            follows_window: far_end.follows_window.clone(),
+        };
+        let line = Self {
+            reader: Box::new(reader),
+            writer,
+            terminal: None,
+        };
+        (line, far_end)
     }
 
     pub(crate) fn over(stream: tokio::net::TcpStream) -> io::Result<Self> {

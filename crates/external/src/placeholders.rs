@@ -42,16 +42,8 @@ impl<'a> Values<'a> {
         }
     }
 
-    /// Replaces each placeholder once, so that a value is never taken for another.
     pub(crate) fn expand(&self, template: &str) -> String {
-        let mut expanded = String::new();
-        let mut done = 0;
-        for (start, placeholder) in found_in(template) {
-            expanded += &template[done..start];
-            expanded += &self.value(placeholder);
-            done = start + placeholder.len();
-        }
-        expanded + &template[done..]
+        replace(template, |placeholder| self.value(placeholder))
     }
 
     fn value(&self, placeholder: &str) -> String {
@@ -69,6 +61,18 @@ impl<'a> Values<'a> {
             other => other.to_owned(),
         }
     }
+}
+
+/// Replaces each placeholder once, so that a value is never taken for another.
+pub(crate) fn replace(template: &str, value: impl Fn(&str) -> String) -> String {
+    let mut expanded = String::new();
+    let mut done = 0;
+    for (start, placeholder) in found_in(template) {
+        expanded += &template[done..start];
+        expanded += &value(placeholder);
+        done = start + placeholder.len();
+    }
+    expanded + &template[done..]
 }
 
 pub(crate) fn any_in(template: &str) -> bool {

@@ -15,6 +15,9 @@ impl Program {
     /// All that would keep this door or its maintenance from running, each with the key
     /// that is at fault. This reads the disk.
     pub fn problems(&self) -> Vec<(&'static str, String)> {
+        if self.remote.is_some() {
+            return Vec::new();
+        }
         let mut problems = self.shared_problems();
         problems.extend(self.command_problems());
         problems.extend(self.maintenance_problems());

@@ -12,7 +12,7 @@ use nix::unistd::{AccessFlags, access};
 use term::Charset;
 
 use crate::failure::about;
-use crate::{Confinement, placeholders};
+use crate::{Confinement, Remote, placeholders};
 
 /// Debian keeps games here, and a service's `PATH` leaves them out.
 const GAME_FOLDERS: &str = ":/usr/local/games:/usr/games";
@@ -34,12 +34,21 @@ pub enum Channel {
     Dos,
     /// COM1 under DOSBox.
     Dosbox,
+    /// A call to another server, by RLogin.
+    Rlogin,
+    /// The same by telnet.
+    Telnet,
 }
 
 impl Channel {
     /// Whether the commands are DOS commands, and the folder is drive C.
     pub fn is_dos(self) -> bool {
         matches!(self, Self::Dos | Self::Dosbox)
+    }
+
+    /// Whether the door is on another server, so that nothing is run here.
+    pub fn is_remote(self) -> bool {
+        matches!(self, Self::Rlogin | Self::Telnet)
     }
 
     /// How long a door has to save after a hang-up, unless the sysop says otherwise.
@@ -72,6 +81,8 @@ pub struct Program {
     pub drop_file: Option<Format>,
     /// How it reaches the caller.
     pub channel: Channel,
+    /// Its server, if the channel is a remote one.
+    pub remote: Option<Remote>,
     /// Whether it is kept from all files but its own, its node's and the system's.
     pub confine: bool,
     /// What else it may reach, if so.
@@ -106,6 +117,7 @@ impl Program {
             environment: BTreeMap::new(),
             drop_file: None,
             channel: Channel::Pty,
+            remote: None,
             confine: false,
             confinement: Confinement::default(),
             charset: Charset::Cp437,

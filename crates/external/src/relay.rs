@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep_until};
 use crate::convert::{ToCaller, ToDoor};
 use crate::line::Line;
 use crate::process::Process;
-use crate::{Channel, Program};
+use crate::{Channel, Failure, Program};
 
 /// How to leave a door that hangs, in the caller's words.
 pub(crate) const ESCAPE_HINT: &str = "Ctrl-X three times";
@@ -39,14 +39,28 @@ pub(crate) enum Exit {
     Abandoned { silent: bool },
     /// We could not reach the door or tell how it was doing.
     Lost(io::Error),
+    /// The door's server hung up.
+    Closed { silent: bool },
+    /// The door's server never let the caller in, and the log says why.
+    NotAnswered(Failure),
+}
+
+impl Exit {
+    /// Whether the door ended by itself, after showing something.
+    pub(crate) fn left_a_screen(&self) -> bool {
+        matches!(
+            self,
+            Self::Process { silent: false, .. } | Self::Closed { silent: false }
+        )
+    }
 }
 
 /// Counts presses of the escape key in a row.
 #[derive(Default)]
-struct Escape(usize);
+pub(crate) struct Escape(usize);
 
 impl Escape {
-    fn is_completed_by(&mut self, keys: &[u8]) -> bool {
+    pub(crate) fn is_completed_by(&mut self, keys: &[u8]) -> bool {
         keys.iter().any(|&key| {
             self.0 = if key == ESCAPE_KEY { self.0 + 1 } else { 0 };
             self.0 >= ESCAPE_PRESSES
@@ -81,7 +95,7 @@ enum Step {
 impl<'a> Bridge<'a> {
     pub(crate) fn new(program: &Program, term: &'a mut Session, line: Line) -> Self {
         let look = term.look();
-        let mut bridge = Self {
+        let bridge = Self {
             term,
             line,
             to_caller: ToCaller::new(program.charset, look),
@@ -97,11 +111,8 @@ impl<'a> Bridge<'a> {
         bridge
     }
 
-    fn pass_size(&mut self) {
+    fn pass_size(&self) {
         self.line.writer.resize(self.term.size());
-        if self.follows_window {
-            self.to_caller.set_width(self.term.size().width);
-        }
     }
 
     /// Relays until the door or the caller is done, and closes the line.
@@ -128,6 +139,19 @@ impl<'a> Bridge<'a> {
         };
         let silent = self.bytes_shown == 0;
         Ok(exit.map_or_else(Exit::Lost, |status| Exit::Process { status, silent }))
+    }
+
+    /// The same for a door that has no process here.
+    pub(crate) async fn run_until_closed(mut self) -> Result<Exit, Ended> {
+        loop {
+            match self.step().await? {
+                Step::Continue => {}
+                Step::Escaped => return Ok(self.abandoned()),
+                Step::LineClosed => break,
+            }
+        }
+        let silent = self.bytes_shown == 0;
+        Ok(Exit::Closed { silent })
     }
 
     fn abandoned(&self) -> Exit {
@@ -196,6 +220,9 @@ impl<'a> Bridge<'a> {
 
     fn show(&mut self, output: &[u8]) {
         self.bytes_shown = self.bytes_shown.saturating_add(output.len());
+        if self.follows_window || self.line.writer.is_asked_for_size() {
+            self.to_caller.set_width(self.term.size().width);
+        }
         self.term.send_raw(&self.to_caller.convert(output));
         self.sending = true;
     }

@@ -17,7 +17,7 @@ use crate::launch::{Connection, Launched, launch};
 use crate::line::Line;
 use crate::process::Process;
 use crate::relay::{Bridge, ESCAPE_HINT, Exit};
-use crate::{Channel, Failure, Program, dosbox, placeholders};
+use crate::{Channel, Failure, Program, dosbox, placeholders, remote};
 
 /// What a door is told if the call has no limit: the most that fits 16 bits as seconds.
 const UNLIMITED_MINUTES: u32 = 546;
@@ -65,13 +65,19 @@ pub async fn run_until(
     let mut closing = std::pin::pin!(closing);
     announce(program, term);
     term.begin_relay().await?;
-    let outcome = match start(program, visit, term).await {
-        Ok(launched) => attend(program, launched, term, &mut closing).await,
-        Err(error) => Ok(Exit::Lost(error)),
+    let outcome = match &program.remote {
+        Some(remote) => tokio::select! {
+            outcome = remote::attend(program, remote, &visit.name, term) => outcome,
+            () = &mut closing => Ok(Exit::Abandoned { silent: false }),
+        },
+        None => match start(program, visit, term).await {
+            Ok(launched) => attend(program, launched, term, &mut closing).await,
+            Err(error) => Ok(Exit::Lost(error)),
+        },
     };
     restore(term);
     let outcome = outcome?;
-    if program.pause && matches!(outcome, Exit::Process { silent: false, .. }) {
+    if program.pause && outcome.left_a_screen() {
         term.print("\nPress a key to go on.");
         tokio::select! {
             key = term.key() => drop(key?),
@@ -119,9 +125,9 @@ fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
         bbs: visit.bbs.clone(),
         sysop: visit.sysop.clone(),
         channel: match program.channel {
-            Channel::Pty | Channel::Pipes => dropfile::Channel::Stdio,
             Channel::Socket => dropfile::Channel::Socket(placeholders::SOCKET),
             Channel::Dos | Channel::Dosbox => dropfile::Channel::Com(1),
+            _ => dropfile::Channel::Stdio,
         },
         now: visit.now,
     }
@@ -208,6 +214,8 @@ fn judge(program: &Program, outcome: Exit) -> Result<(), Failure> {
             tracing::debug!(door, "ended with {status}");
             Ok(())
         }
+        Exit::Closed { .. } => Ok(()),
+        Exit::NotAnswered(failure) => Err(failure),
         Exit::Failed => Err(Failure::Crashed),
         Exit::Abandoned { silent: true } => {
             tracing::info!(door, "was left while still running, and had shown nothing");

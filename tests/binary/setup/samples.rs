@@ -7,11 +7,12 @@ use crate::support::Board;
 
 const BOARD: &str = include_str!("../../../config/doorsrv.toml");
 const NODE: &str = include_str!("../../../config/node.toml");
-const MANUAL: [&str; 5] = [
+const MANUAL: [&str; 6] = [
     include_str!("../../../docs/configuration.md"),
     include_str!("../../../docs/external-doors.md"),
     include_str!("../../../docs/confinement.md"),
     include_str!("../../../docs/dos-doors.md"),
+    include_str!("../../../docs/remote-doors.md"),
     include_str!("../../../docs/web.md"),
 ];
 

@@ -7,4 +7,5 @@ mod handoff;
 mod heartbeat;
 mod maintenance;
 mod problems;
+mod remote;
 mod support;
