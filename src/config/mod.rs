@@ -24,6 +24,7 @@ use kit::{Board, BuiltIn};
 pub use doors::{DoorConfig, DoorKind};
 pub use external::External;
 pub use files::{File, Files};
+pub use host_name::HostName;
 pub use limits::{Access, Limits};
 pub use network::{Listen, Networks, parse_listen, parse_network};
 pub use node::{CHARSETS, Channel, NodeConfig};
@@ -205,7 +206,7 @@ impl Config {
     }
 
     /// The addresses whose word a port takes for who is calling.
-    fn bbs_lists(&self, service: Service) -> Vec<&Networks> {
+    pub fn bbs_lists(&self, service: Service) -> Vec<&Networks> {
         let nodes = self.nodes.iter().filter(|&(&id, node)| match service {
             Service::Telnet => node.share_main_port,
             _ => service == Service::Node(id) && node.answers_for_a_bbs(),

@@ -4,11 +4,14 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use ipnet::IpNet;
 
-use super::{Location, Section};
+use super::{HostName, Location, Section};
 
-/// Addresses and networks.
+/// Addresses and networks, and on some lists host names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Networks(Vec<IpNet>);
+pub struct Networks {
+    networks: Vec<IpNet>,
+    hosts: Vec<HostName>,
+}
 
 impl Networks {
     /// This machine, as `127.0.0.1` and as `::1`.
@@ -17,33 +20,64 @@ impl Networks {
             IpAddr::from(Ipv4Addr::LOCALHOST),
             Ipv6Addr::LOCALHOST.into(),
         ];
-        Self(addresses.map(IpNet::from).into())
+        Self::of(addresses.map(IpNet::from).into())
+    }
+
+    fn of(networks: Vec<IpNet>) -> Self {
+        let hosts = Vec::new();
+        Self { networks, hosts }
+    }
+
+    /// `None` if an entry is not an address, a network or a host name.
+    pub fn with_names(entries: &[&str]) -> Option<Self> {
+        let mut list = Self::default();
+        for entry in entries {
+            match parse_network(entry) {
+                Some(network) => list.networks.push(network),
+                None => list.hosts.push(HostName::parse(entry)?),
+            }
+        }
+        Some(list)
     }
 
     pub fn read(section: &mut Section, key: &str) -> Option<Self> {
         let wanted = r#"addresses or networks, such as ["127.0.0.1", "10.0.0.0/8", "::1"]"#;
-        section.list(key, wanted, parse_network).map(Self)
+        section.list(key, wanted, parse_network).map(Self::of)
+    }
+
+    /// For a list whose port has its names looked up.
+    pub fn read_with_names(section: &mut Section, key: &str) -> Option<Self> {
+        let wanted =
+            r#"addresses, networks or host names, such as ["10.0.0.0/8", "bbs.example.org"]"#;
+        let checked = |entry: &str| Self::with_names(&[entry]).map(|_| entry.to_owned());
+        let entries = section.list(key, wanted, checked)?;
+        Self::with_names(&Vec::from_iter(entries.iter().map(String::as_str)))
+    }
+
+    pub fn hosts(&self) -> &[HostName] {
+        &self.hosts
     }
 
     pub fn contains(&self, address: IpAddr) -> bool {
-        self.0
-            .iter()
-            .any(|network| network.contains(&address.to_canonical()))
+        let mut networks = self.networks.iter();
+        networks.any(|network| network.contains(&address.to_canonical()))
+            || self.hosts.iter().any(|host| host.stands_for(address))
     }
 
-    /// Whether the address is listed by itself, and not only as part of a network.
+    /// Whether the address is listed by itself, and not only by a network or a host name.
     pub fn names(&self, address: IpAddr) -> bool {
-        self.0.contains(&address.to_canonical().into())
+        self.networks.contains(&address.to_canonical().into())
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.0
-            .iter()
-            .any(|a| other.0.iter().any(|b| a.contains(b) || b.contains(a)))
+        let meets_other =
+            |a: &IpNet| (other.networks.iter()).any(|b| a.contains(b) || b.contains(a));
+        self.networks.iter().any(meets_other)
+            || self.hosts.iter().any(|it| other.hosts.contains(it))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.networks.is_empty() && self.hosts.is_empty()
     }
 }
 

@@ -95,7 +95,7 @@ impl RemoteBoard {
         let secret = |text: &str| (1..=200).contains(&text.len()).then(|| text.to_owned());
         Self {
             tag: tag.unwrap_or_else(|| DEFAULT_TAG.to_owned()),
-            allow: Networks::read(section, "allow").unwrap_or_else(Networks::loopback),
+            allow: Networks::read_with_names(section, "allow").unwrap_or_else(Networks::loopback),
             door: DoorConfig::read_choice(section, doors),
             secret: section.parsed("secret", "1 to 200 characters", secret),
             user_field: match section.number("user_field", 1..=2) {

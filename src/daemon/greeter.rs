@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::net::TcpStream;
 use tokio::sync::OnceCell;
 
+use super::resolver::Resolver;
 use super::site::Site;
 use crate::accounts::Accounts;
 use crate::call::{Arrival, Credentials};
@@ -19,6 +20,7 @@ pub(super) struct Greeter {
     settings: CurrentSettings,
     guard: Guard,
     accounts: Accounts,
+    resolver: Resolver,
     site: Arc<Site>,
     ssh: OnceCell<ssh::Server>,
     web: Mutex<Option<web::Server>>,
@@ -30,6 +32,7 @@ impl Greeter {
             settings: site.settings.clone(),
             guard,
             accounts,
+            resolver: Resolver::system(),
             site: Arc::new(site),
             ssh: OnceCell::new(),
             web: Mutex::default(),
@@ -76,6 +79,10 @@ impl Greeter {
             let server = self.web().clone()?;
             let call = server.serve(stream, address, self.site.clone()).await?;
             return transport::web::greet(call, guard, &self.settings.get()).await;
+        }
+        if service == Service::Rlogin {
+            let lists = config.bbs_lists(service);
+            self.resolver.refresh(&lists, address).await;
         }
         match (guard.admit(service, address, config), service) {
             (Err(why), Service::Rlogin) => rlogin::refuse(stream, &why.to_string()).await,

@@ -5,6 +5,7 @@ mod events;
 mod greeter;
 pub mod listeners;
 mod parts;
+mod resolver;
 mod site;
 
 use std::net::SocketAddr;

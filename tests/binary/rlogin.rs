@@ -73,6 +73,35 @@ fn only_allowed_addresses_get_in() {
 }
 
 #[test]
+fn a_board_is_allowed_by_its_host_name_even_on_a_closed_board() {
+    let config = "[access]\nallow = ['192.0.2.0/24']\n[rlogin]\nlisten = '127.0.0.1:0'\n";
+    for allow in [
+        "allow = 'LocalHost'",
+        "[[rlogin.board]]\ntag = 'BBS'\nallow = ['::2', 'localhost']",
+    ] {
+        let board = Board::with_puzzle(&format!("{config}{allow}"));
+        let daemon = board.start();
+        daemon.rlogin(["", "Owl", ""]).expect("Lobby");
+        board.ok(&["reload"]);
+        daemon.rlogin(["", "Bat", ""]).expect("Lobby");
+        daemon.call().expect("not accepted");
+    }
+}
+
+#[test]
+fn a_mistyped_address_is_no_host_name_and_other_lists_take_none() {
+    for (section, entry) in [
+        ("rlogin", "192.0.2.300"),
+        ("rlogin", "localhost:513"),
+        ("access", "localhost"),
+    ] {
+        let board = Board::with_puzzle(&format!("[{section}]\nallow = ['{entry}']"));
+        let fault = format!("doorsrv.toml, line 2: {section}.allow must be a list of addresses");
+        assert!(board.fails(&["serve"]).contains(&fault), "{entry}");
+    }
+}
+
+#[test]
 fn an_unknown_door_code_is_answered_with_the_known_ones() {
     let board = Board::with_puzzle("[rlogin]\nlisten = '127.0.0.1:0'");
     board
