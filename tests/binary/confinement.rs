@@ -23,7 +23,7 @@ may_not 'cat ../../doorsrv.db'
 may_not 'echo >> ../../doorsrv.db'
 may_not 'ln ../../doorsrv.db hard'
 may_not 'mv ../../doorsrv.db moved'
-may_not 'ln -sf ../../doorsrv.db soft; cat soft'
+may_not 'ln -s ../../doorsrv.db soft'
 may_not 'cat ../../config/doorsrv.toml'
 may_not 'cat ../../ssh/key'
 may_not 'cat ../wheel/puzzles.txt'
@@ -133,7 +133,8 @@ fn maintenance_is_confined_too() {
 fn listed_paths_are_reached_as_listed_and_never_lead_to_the_home() {
     let script = format!(
         "{RULES}may 'cat ../../../beside/art /proc/self/maps; echo one > ../../bulletins/cave'\n\
-         may_not 'echo >> ../../../beside/art'; may_not 'cat ../../../link/doorsrv.db'"
+         may_not 'echo >> ../../../beside/art'; may_not 'cat ../../../link/doorsrv.db'\n\
+         may_not 'ln -s ../doorsrv.db ../../bulletins/new.ans'"
     );
     let board = visited(
         &script,
@@ -188,14 +189,14 @@ fn check_names_the_line_of_a_setting_that_asks_for_too_much() {
         ("readable = '.'", "is the home"),
         ("readable = 'ssh/key'", "the board's own files"),
         ("readable = 'nowhere'", "does not exist"),
-        ("readable = 'doors/cave/out'", "could point anywhere"),
+        ("readable = 'doors/cave/out'", "the board's own files"),
         ("writable = 'config'", "the board's own files"),
         ("writable = '/'", "contains the home"),
         ("writable = 3", "must be a list"),
     ];
     for (setting, fault) in cases {
         let board = visited("", setting);
-        symlink("../other", board.path("doors/cave/out")).unwrap();
+        symlink("../../ssh", board.path("doors/cave/out")).unwrap();
         let key = setting.split(' ').next().unwrap();
         let place = format!("doorsrv.toml, line 5: external.cave.{key} ");
         let problems = board.door_problems();

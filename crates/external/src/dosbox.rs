@@ -181,7 +181,7 @@ pub(crate) async fn has_failed(door: &str, scratch: &Path, silent: bool) -> bool
 
 fn read_screen(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
-    // A confined door must not have us read another's file for it, or wait on a pipe.
+    // The door must not have us read another's file for it, or wait on a pipe.
     let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
     let file = File::options().read(true).custom_flags(flags).open(path)?;
     file.take(SCREEN_BYTES).read_to_end(&mut bytes)?;

@@ -69,7 +69,7 @@ fn ruleset(grants: &[Grant]) -> io::Result<OwnedFd> {
         .and_then(|ruleset| ruleset.scope(Scope::from_all(NEWEST)))
         .and_then(Ruleset::create)
         .map_err(io::Error::other)?;
-    // The path was judged with no link in it, and a running door may have put one there since.
+    // The path was judged with no link in it, and must still have none.
     let how = OpenHow::new()
         .flags(OFlag::O_PATH | OFlag::O_CLOEXEC)
         .resolve(ResolveFlag::RESOLVE_NO_SYMLINKS);
@@ -88,8 +88,12 @@ fn ruleset(grants: &[Grant]) -> io::Result<OwnedFd> {
 fn access(right: Right) -> BitFlags<AccessFs> {
     match right {
         Right::Read => AccessFs::from_read(NEWEST),
-        // A device file of its own making would give it the whole disk.
-        Right::Write => AccessFs::from_all(NEWEST) & !(AccessFs::MakeBlock | AccessFs::MakeChar),
+        // A device file of its own making would give it the whole disk. With a link in place of a
+        // bulletin, it could have the daemon overwrite the database.
+        Right::Write => {
+            let never = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSym;
+            AccessFs::from_all(NEWEST) & !never
+        }
         Right::Device => {
             AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev
         }

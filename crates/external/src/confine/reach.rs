@@ -71,9 +71,11 @@ impl Reach {
         reach.add("folder", folder, &limits);
         for (key, listed, right) in program.confinement.lists() {
             for path in listed {
-                match limits.fault_in_naming(path) {
-                    Some(fault) => reach.problems.push((key, fault)),
-                    None => reach.add(key, Grant::new(path, right), &limits),
+                if path.exists() {
+                    reach.add(key, Grant::new(path, right), &limits);
+                } else {
+                    let fault = format!("{} does not exist; make it, or remove it", path.display());
+                    reach.problems.push((key, fault));
                 }
             }
         }
@@ -121,8 +123,6 @@ struct Limits {
     other_doors: Vec<PathBuf>,
     /// All that is left out of a readable folder.
     hidden: Vec<PathBuf>,
-    /// The door's own folder, and those that the sysop lets it write.
-    writable: Vec<PathBuf>,
 }
 
 impl Limits {
@@ -141,7 +141,6 @@ impl Limits {
             hidden: hidden.cloned().collect(),
             board,
             other_doors,
-            writable,
         }
     }
 
@@ -154,21 +153,6 @@ impl Limits {
                 other.display()
             ))
         })
-    }
-
-    /// Why the sysop's name for a file cannot be relied on.
-    fn fault_in_naming(&self, path: &Path) -> Option<String> {
-        let shown = path.display();
-        if !path.exists() {
-            return Some(format!("{shown} does not exist; make it, or remove it"));
-        }
-        let is_writable = |path: &Path| self.writable.iter().any(|it| path.starts_with(it));
-        let mut on_the_way = path.ancestors().filter(|it| it.is_symlink());
-        let link = on_the_way.find(|it| it.parent().is_some_and(|it| is_writable(&real(it))))?;
-        Some(format!(
-            "{} is a link that the door could point anywhere; name the real path",
-            link.display()
-        ))
     }
 }
 

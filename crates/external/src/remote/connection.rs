@@ -87,6 +87,7 @@ impl Connection {
     pub async fn carry(mut self, mut far_end: FarEnd, mut login: Login) -> Result<(), Fault> {
         let (mut from_caller, mut to_caller) = tokio::io::split(far_end.stream);
         let (mut unshown, mut keys, mut size_sent) = (Vec::new(), [0; READ_SIZE], None);
+        let mut has_spoken = false;
         loop {
             let (wants_size, is_idle) = (self.protocol.wants_size(), self.unsent.is_empty());
             far_end.follows_window.store(wants_size, Ordering::Relaxed);
@@ -99,6 +100,7 @@ impl Connection {
                 received = self.exchange(unshown.is_empty()) => {
                     let Some(received) = received else { return login.finish() };
                     self.protocol.send(&login.answer(&received), &mut self.unsent);
+                    has_spoken |= !received.is_empty();
                     unshown.extend(received);
                 }
                 written = to_caller.write(&unshown), if !unshown.is_empty() => {
@@ -110,7 +112,9 @@ impl Connection {
                     self.protocol.send(&login.let_through(&keys[..count]), &mut self.unsent);
                 }
                 Ok(()) = far_end.size.changed() => {}
-                () = sleep_until(login.deadline), if !login.is_done() => return login.finish(),
+                () = sleep_until(login.deadline), if !login.is_done() || !has_spoken => {
+                    return login.finish().and(Err(Fault::Silent));
+                }
             }
         }
     }

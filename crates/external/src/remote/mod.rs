@@ -36,7 +36,7 @@ pub struct Remote {
     pub user_first: bool,
     /// Prompts to wait for, each with what to type then.
     pub login: Vec<(String, String)>,
-    /// How long the server has to answer, and to show all those prompts.
+    /// How long the server has to show something, and all those prompts.
     pub connect_time: Duration,
 }
 

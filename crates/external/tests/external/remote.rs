@@ -154,8 +154,10 @@ async fn a_server_that_is_down_or_silent_is_reported() {
     assert_eq!(down.watch().await.1, Ok(Err(Failure::Unreachable)));
 
     let hurry = |remote: &mut Remote| remote.connect_time = Duration::from_millis(200);
-    let (silent, _listener) = door(Channel::Rlogin, hurry).await;
-    assert_eq!(silent.watch().await.1, Ok(Err(Failure::Unreachable)));
+    for channel in [Channel::Rlogin, Channel::Telnet] {
+        let (silent, _listener) = door(channel, hurry).await;
+        assert_eq!(silent.watch().await.1, Ok(Err(Failure::Unreachable)));
+    }
 }
 
 #[tokio::test]
