@@ -25,6 +25,7 @@ use kit::{
     Setting, Setup, Tally, Terminal, Theme, async_trait,
 };
 
+pub use list::is_list;
 use puzzle::Puzzle;
 
 const DAYS_IN_WEEK: usize = 7;

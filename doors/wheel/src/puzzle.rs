@@ -1,11 +1,14 @@
 //! A phrase and its category, and the letters that can be called.
 
-use std::str::FromStr;
-
+use kit::{Line, Style};
 use serde::{Deserialize, Serialize};
 
-pub const MAX_PHRASE: usize = 31;
-const MAX_CATEGORY: usize = 12;
+/// The tiles that the smallest window has room for.
+const COLUMNS: usize = 32;
+const ROWS: usize = 3;
+/// The space at which a row ends needs no tile.
+pub const MAX_PHRASE: usize = ROWS * (COLUMNS + 1) - 1;
+const MAX_CATEGORY: usize = COLUMNS;
 
 /// The letter from A to Z that uncovers `ch`. Digits and punctuation have none.
 pub fn letter_of(ch: char) -> Option<char> {
@@ -25,6 +28,25 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// Takes two tidy fields of a list. The error says what is wrong, for the sysop.
+    pub fn new(phrase: &str, category: &str) -> Result<Self, String> {
+        let phrase: String = phrase.chars().map(capital).collect();
+        // A card's last semicolon is the one before its category.
+        let category = category.replace(';', ",");
+        check("phrase", &phrase, MAX_PHRASE)?;
+        check("category", &category, MAX_CATEGORY)?;
+        if !fits_the_board(&phrase) {
+            return Err(format!(
+                "the phrase does not fit in {ROWS} rows of {COLUMNS} tiles; shorten it"
+            ));
+        }
+        let puzzle = Self { phrase, category };
+        if puzzle.letters().next().is_none() {
+            return Err("the phrase has no letter to guess".into());
+        }
+        Ok(puzzle)
+    }
+
     /// Reads what [`Puzzle::card`] wrote. It is not checked again, since a card may have been
     /// drawn by another release.
     pub fn from_card(card: &str) -> Option<Self> {
@@ -56,7 +78,8 @@ impl Puzzle {
     }
 }
 
-fn spelled_out(phrase: &str) -> String {
+/// The letters and figures of `phrase`, with `&` as AND and `Æ` as AE.
+pub fn spelled_out(phrase: &str) -> String {
     let mut words = phrase.replace('&', "AND");
     words.retain(char::is_alphanumeric);
     tile_by_tile(&deunicode::deunicode(&words))
@@ -67,45 +90,12 @@ fn tile_by_tile(phrase: &str) -> String {
     phrase.chars().filter_map(significant).collect()
 }
 
-impl FromStr for Puzzle {
-    /// What is wrong with the line, for the sysop.
-    type Err = String;
-
-    fn from_str(line: &str) -> Result<Self, String> {
-        if line.contains('\x1b') {
-            return Err("the line has escape codes; remove them".into());
-        }
-        let line = text::clean(line);
-        // A spreadsheet pads each row with the semicolons of its empty columns.
-        let Some((phrase, category)) = line.trim_end_matches([';', ' ']).rsplit_once(';') else {
-            return Err("there is no category; write PHRASE;Category".into());
-        };
-        let phrase: String = unquoted(phrase).chars().map(capital).collect();
-        let category = unquoted(category);
-        if phrase.replace("; ", "").contains(';') {
-            return Err("there are more than two fields; write PHRASE;Category".into());
-        }
-        check("phrase", &phrase, MAX_PHRASE)?;
-        check("category", &category, MAX_CATEGORY)?;
-        let puzzle = Self { phrase, category };
-        if puzzle.letters().next().is_none() {
-            return Err("the phrase has no letter to guess".into());
-        }
-        Ok(puzzle)
-    }
-}
-
-/// A field without the quotes that a spreadsheet puts round it.
-fn unquoted(field: &str) -> String {
-    let field = field.trim();
-    let opened = field.strip_prefix('"');
-    let inner = opened.and_then(|rest| rest.strip_suffix('"'));
-    match inner {
-        Some(inner) if !inner.replace("\"\"", "").contains('"') => {
-            inner.trim().replace("\"\"", "\"")
-        }
-        _ => field.to_owned(),
-    }
+/// Whether the smallest board shows `phrase` with every word whole.
+pub fn fits_the_board(phrase: &str) -> bool {
+    phrase
+        .split(' ')
+        .all(|word| word.chars().count() <= COLUMNS)
+        && Line::new(Style::NORMAL, phrase).wrap(COLUMNS).len() <= ROWS
 }
 
 /// A letter whose capital is two letters stays as it is, so that a phrase keeps its length.

@@ -11,7 +11,6 @@ use crate::home::{self, Home, Readers};
 
 /// The original's name for Wheel's puzzle list.
 pub const OLD_PUZZLES: &str = "WOF.DAT";
-const PUZZLE_LISTS: [&str; 2] = ["puzzles.txt", OLD_PUZZLES];
 
 /// Writes out every door's built-in files.
 pub fn write_built_in(home: &Home) -> Result<()> {
@@ -38,12 +37,11 @@ pub fn add(home: &Home, door: &DoorInfo, name: &str, bytes: &[u8]) -> Result<()>
 }
 
 fn rival(home: &Home, door: &DoorInfo, name: &str) -> Option<PathBuf> {
-    let names = if PUZZLE_LISTS.contains(&name) {
-        &PUZZLE_LISTS[..]
-    } else {
-        &[name]
-    };
     let folder = home.door_folder(&door.name);
-    let mut paths = names.iter().map(|name| home::any_case(&folder, name));
-    paths.find(|path| path.symlink_metadata().is_ok())
+    if door.name == wheel::DOOR.name && wheel::is_list(name) {
+        let mut files = std::fs::read_dir(folder).ok()?.flatten();
+        let list = files.find(|file| wheel::is_list(&file.file_name().to_string_lossy()));
+        return list.map(|file| file.path());
+    }
+    Some(home::any_case(&folder, name)).filter(|path| path.symlink_metadata().is_ok())
 }

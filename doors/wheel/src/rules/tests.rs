@@ -4,10 +4,12 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
+use crate::puzzle::Puzzle;
+
 use super::{Money, Move, MoveResult, Penalty, Phase, Refusal, Round, WEDGES, Wedge};
 
 fn round(phrase: &str, chances: u8) -> Round {
-    Round::new(format!("{phrase};Test").parse().unwrap(), chances)
+    Round::new(Puzzle::new(phrase, "Test").unwrap(), chances)
 }
 
 fn play(round: &mut Round, action: Move) -> Result<MoveResult, Refusal> {

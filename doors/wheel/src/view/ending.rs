@@ -32,7 +32,11 @@ pub fn draw(screen: &mut Screen, page: &Page, winnings: &str, frame: usize) {
     let (plan, theme, round) = (Plan::of(screen), screen.theme(), page.round);
     super::title_bar(screen, &page.heading);
     tiles::draw(screen, plan.tiles, round, frame, |_| None);
-    panels::ledge(screen, plan.ledge, panels::category(theme, round));
+    panels::ledge(
+        screen,
+        plan.ledge,
+        panels::category(theme, round, plan.ledge.width),
+    );
 
     let below = screen.area().split_top(plan.ledge.bottom()).1;
     let last_words = if screen.is_compact() {

@@ -25,14 +25,24 @@ pub fn draw(screen: &mut Screen, plan: &Plan, round: &Round) {
         status_rows(screen, plan, round);
         keyboard(screen, plan.letters, round);
     } else {
-        ledge(screen, plan.ledge, category(screen.theme(), round));
+        ledge(
+            screen,
+            plan.ledge,
+            category(screen.theme(), round, plan.ledge.width),
+        );
         status_panel(screen, plan.status, round);
         letter_panel(screen, plan.letters, round);
     }
 }
 
-pub fn category(theme: Theme, round: &Round) -> Line {
-    Line::new(theme.bar, "Category: ").then(theme.bar_key(), &round.puzzle.category)
+/// It has a label if `room` columns hold both.
+pub fn category(theme: Theme, round: &Round, room: usize) -> Line {
+    let name = &round.puzzle.category;
+    let labelled = Line::new(theme.bar, "Category: ").then(theme.bar_key(), name);
+    match labelled.width() <= room {
+        true => labelled,
+        false => Line::new(theme.bar_key(), name),
+    }
 }
 
 /// Draws the shelf that the tiles stand on, with a plate in the middle.
@@ -77,6 +87,7 @@ fn status_panel(screen: &mut Screen, area: Rect, round: &Round) {
 }
 
 /// When tokens crowd the row the pips go, and then the money moves up beside the category.
+/// If that is too long, the tokens are shortened instead.
 fn status_rows(screen: &mut Screen, plan: &Plan, round: &Round) {
     let (theme, row) = (screen.theme(), plan.status);
     let money = words::dollars(round.money);
@@ -93,14 +104,28 @@ fn status_rows(screen: &mut Screen, plan: &Plan, round: &Round) {
             line.then(theme.text, "  ").then(TOKEN, token)
         })
     };
-    let mut plate = category(theme, round);
     let mut lines = [status(true, true), status(true, false)].into_iter();
-    let line = lines.find(|line| line.width() <= row.width);
-    if line.is_none() {
-        plate = plate.then(theme.bar, format!("  {money}"));
-    }
+    let beside = format!("  {money}");
+    let shared =
+        category(theme, round, row.width.saturating_sub(beside.len())).then(theme.bar, beside);
+    let alone = category(theme, round, row.width);
+    let (plate, line) = match lines.find(|line| line.width() <= row.width) {
+        Some(line) => (alone, line),
+        None if shared.width() <= row.width => (shared, status(false, false)),
+        None => (alone, terse_status(theme, round)),
+    };
     ledge(screen, plan.ledge, plate);
-    screen.centered_line(row.y, &line.unwrap_or_else(|| status(false, false)));
+    screen.centered_line(row.y, &line);
+}
+
+fn terse_status(theme: Theme, round: &Round) -> Line {
+    let mut line = Line::new(theme.key, words::dollars(round.money)).then(theme.text, " ");
+    line.0.extend(chances(theme, round).0);
+    let held = [(round.free_spins > 0, "FREE"), (round.has_time, "TIME")];
+    let held = held.into_iter().filter(|&(is_held, _)| is_held);
+    held.fold(line, |line, (_, token)| {
+        line.then(theme.text, " ").then(TOKEN, token)
+    })
 }
 
 /// The alphabet in one or two rows, spread as widely as fingers would like.

@@ -1,5 +1,6 @@
 //! The fullest form of each view, at every size.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use kit::testing::TestCaller;
@@ -7,6 +8,7 @@ use kit::widgets::Entry;
 use kit::{Charset, Display, Look, Size, Style};
 
 use super::*;
+use crate::play::MAX_ANSWER;
 use crate::puzzle::Puzzle;
 use crate::rules::Phase;
 
@@ -19,7 +21,19 @@ const LOOKS: [Look; 3] = [
 /// Sending a screen panics if it is 32x12 or more and has text that is cut off.
 #[tokio::test(start_paused = true)]
 async fn no_view_panics_at_any_size_or_is_cut_off_from_the_smallest_up() {
-    let puzzle = Puzzle::from_card("THE QUICK BROWN FOX JUMPED OVER;Food & Drink").unwrap();
+    let puzzle = Puzzle::new("THE QUICK BROWN FOX JUMPED OVER", "Food & Drink").unwrap();
+    show_every_view(puzzle, &Vec::from_iter(1..=80), 1..=30).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_longest_phrase_and_category_are_never_cut_off() {
+    let row = "W".repeat(32);
+    let puzzle = Puzzle::new(&[&*row; 3].join(" "), &row).unwrap();
+    // The narrowest width of each arrangement leaves the least room.
+    show_every_view(puzzle, &[32, 40, 48, 64, 70, 78, 80], 12..=25).await;
+}
+
+async fn show_every_view(puzzle: Puzzle, widths: &[usize], heights: RangeInclusive<usize>) {
     let round = Round {
         called: "BCDGHJKLMNPQRSVWXYZAI".into(),
         money: 155_000,
@@ -31,24 +45,25 @@ async fn no_view_panics_at_any_size_or_is_cut_off_from_the_smallest_up() {
         phase,
         ..round.clone()
     });
-    let [found, landed, setback, verdict] = [
+    let [found, landed, setback] = [
         "There are 10 T's, for $5,000 and a FREE SPIN! Only vowels are left.",
         "The wheel stops on FREE SPIN. A right letter earns it, and $500 each.",
         "Sorry, that is not it. That was your last CHANCE.",
-        "Bad luck. The answer was THE QUICK BROWN FOX JUMPED OVER",
     ]
     .map(|news| Line::new(Style::NORMAL, news));
+    let verdict = crate::words::verdict(DOOR.theme, &lost);
     let page = |round, news| Page {
         heading: "Practice round".into(),
         round,
         news,
     };
-    let mut input = Input::new(Entry::UpperCase, 62);
-    input.text = "W".repeat(62);
+    let mut input = Input::new(Entry::UpperCase, MAX_ANSWER);
+    input.text = "W".repeat(MAX_ANSWER);
     let credit = "A board with a very long name ".repeat(4);
     let status = "Your old round was forfeited. 5 rounds left today. This week: $1,155,000 (#100)";
     let winnings = "You win $155,000 and 60 extra minutes.";
-    let views: [&dyn Fn(&mut Screen); 8] = [
+    let views: [&dyn Fn(&mut Screen); 9] = [
+        &|screen| page(&lost, &verdict).revealing(screen, |_| None),
         &|screen| page(&round, &found).asking(screen, Prompt::Move),
         &|screen| page(&round, &landed).asking(screen, Prompt::Consonant),
         &|screen| page(&round, &setback).asking(screen, Prompt::Vowel),
@@ -61,7 +76,10 @@ async fn no_view_panics_at_any_size_or_is_cut_off_from_the_smallest_up() {
             assert!(menu.height == 4 || !screen.size().holds(Size::SMALLEST));
         },
     ];
-    for (width, height) in (1..=80).flat_map(|width| (1..=30).map(move |height| (width, height))) {
+    for (width, height) in widths
+        .iter()
+        .flat_map(|&width| heights.clone().map(move |height| (width, height)))
+    {
         let (window, look) = (Size::new(width, height), LOOKS[(width + height) % 3]);
         let (_caller, mut term) = TestCaller::with_window(look, window);
         for view in views {

@@ -225,7 +225,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::puzzle::MAX_PHRASE;
+    use crate::puzzle::fits_the_board;
     use crate::view::plan::Plan;
 
     proptest! {
@@ -237,15 +237,15 @@ mod tests {
 
         #[test]
         fn every_legal_phrase_fits_in_reading_order_with_its_words_whole(
-            lengths in prop::collection::vec(prop_oneof![1..10usize, 1..32usize], 1..12),
+            lengths in prop::collection::vec(prop_oneof![1..10usize, 1..=32usize], 1..24),
             width in prop_oneof![Just(32), Just(80), 32..80usize],
             height in prop_oneof![Just(12), 12..=30usize],
         ) {
             let words: Vec<String> = (b'A'..).zip(lengths)
                 .map(|(letter, length)| char::from(letter).to_string().repeat(length))
                 .collect();
-            let phrase = words.join(" ");
-            let phrase = text::fit(&phrase, MAX_PHRASE).trim_end();
+            let mut phrases = (1..=words.len()).rev().map(|count| words[..count].join(" "));
+            let phrase = &*phrases.find(|phrase| fits_the_board(phrase)).unwrap();
             let area = Plan::of(&Screen::new(Size::new(width, height), Look::ANSI)).tiles;
             let wall = Wall::fitting(phrase, area);
             prop_assert_eq!(wall.lines.join(" "), phrase);
