@@ -2,6 +2,7 @@
 
 #[cfg(feature = "bot")]
 pub mod bot;
+mod entries;
 mod flags;
 mod library;
 mod options;

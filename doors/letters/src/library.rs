@@ -10,7 +10,7 @@ pub const STANDARD_FILE: &str = "words.txt";
 pub const BUILT_IN: &str = include_str!("../content/words.txt");
 const MAX_LISTS: usize = 32;
 /// What editors and packagers leave beside a word list.
-const LEFTOVERS: [&str; 6] = ["~", ".bak", ".swp", ".orig", ".md", ".diz"];
+const LEFTOVERS: [&str; 7] = ["~", ".bak", ".swp", ".orig", ".md", ".diz", ".aff"];
 
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -58,7 +58,7 @@ fn read(setup: &mut Setup, name: &str) -> Option<Arc<WordList>> {
     let bytes = setup.folder.read(name, WordList::MAX_BYTES);
     let parsed = bytes
         .map_err(|error| error.to_string())
-        .and_then(|bytes| WordList::parse(&bytes).map_err(String::from));
+        .and_then(|bytes| WordList::parse(&bytes));
     match parsed {
         Ok((list, skipped)) => {
             if let Some(skipped) = skipped {

@@ -38,29 +38,27 @@ impl WordList {
     /// The largest file that is read.
     pub const MAX_BYTES: u64 = 32 << 20;
 
-    /// Reads entries split by white space. The error says why the file is no word list.
-    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Skipped>), &'static str> {
+    /// Reads the words of a file. The error says why the file is no word list.
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Skipped>), String> {
         let file = text::decode(bytes);
         if file.contains('\0') {
-            return Err("it is not a text file");
+            return Err("it is not a text file".into());
         }
         let (mut text, mut ends, mut skipped) = (String::new(), Vec::new(), None);
-        for (first_line, line) in (1..).zip(file.lines()) {
-            for word in line.split_whitespace() {
-                if word.chars().count() <= MAX_LENGTH && word.chars().all(text::is_narrow) {
-                    text.push_str(word);
-                    ends.push(text.len() as u32);
-                } else {
-                    let none_yet = Skipped {
-                        count: 0,
-                        first_line,
-                    };
-                    skipped.get_or_insert(none_yet).count += 1;
-                }
+        crate::entries::each(&file, |first_line, word| {
+            if word.chars().count() <= MAX_LENGTH && word.chars().all(text::is_narrow) {
+                text.push_str(word);
+                ends.push(text.len() as u32);
+            } else {
+                let none_yet = Skipped {
+                    count: 0,
+                    first_line,
+                };
+                skipped.get_or_insert(none_yet).count += 1;
             }
-        }
+        })?;
         if ends.is_empty() {
-            return Err("it has no usable words; put one on each line");
+            return Err("it has no usable words; put one on each line".into());
         }
         let (text, ends) = (text.into(), ends.into());
         Ok((Self { text, ends }, skipped))
