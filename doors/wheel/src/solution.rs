@@ -3,7 +3,7 @@
 //! A letter that shows is never hidden elsewhere. So a typed letter that matches a tile being
 //! passed over cannot be meant for the next blank, and the player may type it or leave it out.
 
-use crate::puzzle::letter_of;
+use crate::puzzle::{letter_of, spelled_out};
 use crate::rules::{Phase, Round};
 
 /// How `&` may be typed. Until the space comes, these could be letters for the blanks.
@@ -11,7 +11,14 @@ const AND: &str = "AND ";
 
 /// The letters that `typed` puts in the blanks, in order. They depend only on what shows.
 pub fn letters(round: &Round, typed: &str) -> Vec<char> {
-    fill(round, typed, true)
+    fill(round, typed, true).letters
+}
+
+/// Whether `typed` goes on past the last tile, however it is read.
+pub fn is_too_long(round: &Round, typed: &str) -> bool {
+    [true, false]
+        .iter()
+        .all(|&and| fill(round, typed, and).spills)
 }
 
 /// The answer to give for `typed`: a reading of it that is right, if there is one.
@@ -22,14 +29,21 @@ pub fn answer(round: &Round, typed: &str) -> String {
     let texts = [Some(typed), after_key].into_iter().flatten();
     let mut readings = texts.flat_map(|text| [true, false].map(|and| fill(round, text, and)));
     let hidden = Vec::from_iter(round.hidden());
-    if readings.any(|letters| letters == hidden) {
+    if readings.any(|reading| reading.letters == hidden && !reading.spills) {
         round.puzzle.phrase.clone()
     } else {
         typed.to_owned()
     }
 }
 
-fn fill(round: &Round, typed: &str, spells_and: bool) -> Vec<char> {
+struct Reading {
+    /// What goes in the blanks.
+    letters: Vec<char>,
+    /// Whether a letter was typed after the last blank that no later tile shows.
+    spills: bool,
+}
+
+fn fill(round: &Round, typed: &str, spells_and: bool) -> Reading {
     let tiles = Vec::from_iter(round.puzzle.phrase.chars());
     let (mut ahead, mut rest, mut letters) = (&tiles[..], typed, Vec::new());
     while let Some(key) = rest.chars().next()
@@ -52,7 +66,11 @@ fn fill(round: &Round, typed: &str, spells_and: bool) -> Vec<char> {
         }
         ahead = &ahead[known.unwrap_or(blank) + 1..];
     }
-    letters
+    let shown = spelled_out(&String::from_iter(ahead));
+    let mut shown = shown.chars();
+    let mut more = rest.chars().filter_map(letter_of);
+    let spills = !more.all(|letter| shown.any(|tile| tile == letter));
+    Reading { letters, spills }
 }
 
 #[cfg(test)]
@@ -90,6 +108,27 @@ mod tests {
         let round = round("BIG TOP", "GZ");
         for typed in ["", "BITO", "BIG TIP", "BIZG TOP", "BGITOP", "PBITOP"] {
             assert!(!wins(&round, typed), "{typed}");
+        }
+    }
+
+    #[test]
+    fn after_the_last_blank_only_what_shows_may_be_typed() {
+        for (phrase, called, right, wrong) in [
+            ("BIG TOP", "G", "BIG TOP!", "BIG TOPS"),
+            ("BIG TOP", "G", "BITOP", "BITOPP"),
+            ("BIG TOP", "GTOP", "BIG TOP", "BIG TAP"),
+            ("BIG TOP", "GTOP", "BI TOP", "BIG POT"),
+            ("SALT & PEPPER", "PER", "SALT AND", "SALT OR PEPPER"),
+        ] {
+            let round = round(phrase, called);
+            assert!(
+                wins(&round, right) && !is_too_long(&round, right),
+                "{right}"
+            );
+            assert!(
+                !wins(&round, wrong) && is_too_long(&round, wrong),
+                "{wrong}"
+            );
         }
     }
 

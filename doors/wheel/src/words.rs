@@ -8,6 +8,7 @@ use crate::rules::{MoveResult, Penalty, Phase, Refusal, Round, VOWEL_PRICE};
 use crate::wedge::{Money, Wedge};
 
 pub const GO_ON: &str = "Press {Enter} to go on.";
+pub const TOO_LONG: &str = "That does not fit the tiles.";
 pub const SPINNING: [&str; 2] = [
     "Round it goes...",
     "{S} or {Space} hurries it. Any other consonant is your call.",

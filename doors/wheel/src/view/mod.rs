@@ -17,7 +17,7 @@ use kit::{Key, Line, Screen};
 
 use crate::rules::Round;
 use crate::wedge::WEDGES;
-use crate::words::Prompt;
+use crate::words::{self, Prompt};
 use crate::{DOOR, solution};
 pub use panels::tapped_letter;
 use plan::Plan;
@@ -48,7 +48,15 @@ impl Page<'_> {
     /// Shows `input` in the blanks, with the cursor on the next one.
     pub fn solving(&self, screen: &mut Screen, prompt: Prompt, input: &Input) {
         let plan = self.at_rest(screen);
-        let field = foot::ask(screen, plan.foot, self, prompt);
+        // The tiles cannot show what is left over, and would look right.
+        let warning = Line::new(screen.theme().error, words::TOO_LONG);
+        let is_too_long = solution::is_too_long(self.round, &input.text);
+        let page = Page {
+            heading: String::new(),
+            round: self.round,
+            news: if is_too_long { &warning } else { self.news },
+        };
+        let field = foot::ask(screen, plan.foot, &page, prompt);
         let end = input.draw(screen, field, screen.theme().strong);
         screen.set_cursor(Some((end, field.y)));
         let letters = solution::letters(self.round, &input.text);

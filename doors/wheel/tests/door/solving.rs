@@ -50,3 +50,17 @@ async fn a_wrong_answer_costs_a_chance_and_leaves_the_tiles_as_they_were() {
     caller.expect("CHANCES: 5").await;
     assert_eq!(tiles(&caller), "__G ___");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_letter_too_many_is_pointed_out_and_makes_the_answer_wrong() {
+    let bbs = Bbs::dealing("BIG TOP");
+    let mut caller = bbs.start(CASH_700).await;
+    caller.send("sgpbig tops").await;
+    caller.expect("That does not fit the tiles.").await;
+    caller.send("\r").await;
+    caller.expect("CHANCES: 5").await;
+    caller.send("pbig tops\x7f").await;
+    caller.expect("Type the missing letters").await;
+    caller.send("\r").await;
+    assert_eq!(bbs.points(), [700]);
+}
