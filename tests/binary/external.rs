@@ -344,3 +344,14 @@ fn a_local_door_that_rolls_the_week_leaves_the_maintenance_owed() {
         assert_eq!(board.read("doors/cave/diary"), "swept\n");
     }
 }
+
+#[test]
+fn the_enter_of_a_whole_line_at_a_doors_last_screen_chooses_nothing_in_the_lobby() {
+    let board = hosting("echo Inside", "pause = true");
+    let daemon = board.start();
+    let mut caller = Caller::telnet(daemon.connect("Telnet"), kit::Look::PLAIN);
+    caller.expect("Your choice").send("g\r\n");
+    caller.expect("The Cave").send("1\r\n");
+    caller.expect("Press a key").send("x\r\nq\r\n");
+    caller.expect("Goodbye!").expect_end();
+}

@@ -80,7 +80,7 @@ pub async fn run_until(
     if program.pause && outcome.left_a_screen() {
         term.print("\nPress a key to go on.");
         tokio::select! {
-            key = term.key() => drop(key?),
+            key = term.key() => term.answered(key?),
             () = closing => {}
         }
         term.println("");

@@ -88,7 +88,7 @@ impl Presenter for Plain {
         say(term, &words::verdict(term.theme(), &active.round).text());
         let winnings = words::winnings(active);
         widgets::prompt(term, &format!("{winnings} {}", unmarked(words::GO_ON)));
-        while !goes_on(term.key().await?) {}
+        while !goes_on(widgets::one_key(term).await?) {}
         term.print("\n");
         Ok(())
     }

@@ -183,7 +183,12 @@ impl RoundLoop<'_> {
                 let answer = answer.filter(|answer| !answer.is_empty());
                 Ok(answer.map_or(Reply::AskAgain, |answer| Reply::Move(Move::Solve(answer))))
             }
-            Some('Q') | None => Ok(Reply::Leave),
+            Some('Q') => {
+                // On the title page, an Enter after the Q would take the round up again.
+                self.term.answered(Key::Char('Q'));
+                Ok(Reply::Leave)
+            }
+            None => Ok(Reply::Leave),
             Some(_) => Ok(self.refuse(Refusal::OutOfTurn)),
         }
     }

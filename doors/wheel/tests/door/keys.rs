@@ -120,3 +120,20 @@ async fn the_scores_key_is_s_and_t_still_works() {
         caller.expect("for the week of").await;
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_sends_whole_lines_can_leave_a_round_and_its_ending() {
+    let bbs = Bbs::dealing("BIG TOP");
+    let mut caller = bbs.call(kit::Look::PLAIN).await;
+    for line in ["", "q", "", "p", "big top", "q"] {
+        caller.send(format!("{line}\r\n")).await;
+    }
+    assert_eq!(bbs.points(), [500]);
+    let transcript = String::from_utf8_lossy(&caller.received);
+    assert_eq!(
+        transcript.matches("Round 1 of 2").count(),
+        2,
+        "{transcript}"
+    );
+    assert!(!transcript.contains("Round 2 of 2"), "{transcript}");
+}
