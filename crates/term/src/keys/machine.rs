@@ -27,6 +27,8 @@ impl Machine {
             (_, COMMODORE_DELETE) => Self::Commodore,
             // A Commodore has neither, so that was Ctrl-T.
             (Self::Commodore, b'a'..=b'z' | b'\n') => Self::Ordinary,
+            // Neither has this Return, so that was an accented letter or noise on the line.
+            (Self::Atari | Self::HighBit, b'\r') => Self::Ordinary,
             (Self::Ordinary, ATARI_RETURN) => Self::Atari,
             (Self::Ordinary, 0x88 | 0x8d) => Self::HighBit,
             _ => self,
@@ -55,6 +57,10 @@ impl Machine {
                 (b'\n', ATARI_RETURN),
                 (BACKSPACE, ATARI_BACKSPACE),
                 (BELL, ATARI_BELL),
+                // It has no braces or tilde, and two of their codes would clear and rub out.
+                (b'{', b'('),
+                (b'}', b')'),
+                (b'~', b'-'),
             ],
         };
         // Neither can return without also starting a new line.
@@ -71,4 +77,41 @@ impl Machine {
 /// The capital that a Commodore or an Apple II means by `byte`.
 pub(super) fn shifted_letter(byte: u8) -> Option<char> {
     Some(char::from(byte ^ HIGH_BIT)).filter(char::is_ascii_uppercase)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Charset, KeyDecoder, Look};
+
+    fn plain() -> KeyDecoder {
+        let mut decoder = KeyDecoder::default();
+        decoder.set_look(Look::PLAIN);
+        decoder
+    }
+
+    fn output_after(typed: &[u8]) -> Vec<u8> {
+        let (mut decoder, mut output) = (plain(), b"{~}\r\n".to_vec());
+        for &byte in typed {
+            decoder.push(byte, Charset::Ascii, &mut |_| {});
+        }
+        decoder.adapt(&mut output);
+        output
+    }
+
+    #[test]
+    fn an_atari_is_sent_nothing_that_would_clear_its_screen() {
+        assert_eq!(output_after(b"\x9b"), b"(-)\x9b");
+    }
+
+    #[test]
+    fn a_stray_high_byte_is_forgotten_at_the_next_return() {
+        assert_eq!(output_after(b"5\x9b\r"), b"{~}\r\n");
+    }
+
+    #[test]
+    fn a_commodores_first_del_may_come_in_a_hosted_door() {
+        let mut decoder = plain();
+        let passed = b"A\x14\xc2\r".map(|byte| decoder.pass(byte));
+        assert_eq!(passed, b"A\x08B\r".map(Some));
+    }
 }

@@ -128,6 +128,10 @@ impl KeyDecoder {
     /// For input that is passed on undecoded: the byte to pass, unless it is the second half
     /// of an Enter.
     pub(crate) fn pass(&mut self, byte: u8) -> Option<u8> {
+        // A high byte may be part of a UTF-8 character here, so it shows nothing.
+        if byte.is_ascii() {
+            self.machine = self.machine.map(|machine| machine.after(byte));
+        }
         let byte = self.read(byte);
         let second_half = self.state == State::AfterReturn && matches!(byte, b'\n' | 0);
         self.state = if byte == b'\r' {
