@@ -29,15 +29,14 @@ impl Art {
                 sauce.width
             ));
         }
-        let latin1 = |bytes: &[u8]| bytes.iter().copied().map(char::from).collect();
-        let mut text = text::decode_raw(
-            body,
-            if sauce.amiga {
-                latin1
-            } else {
-                text::cp437::decode
-            },
-        );
+        // An art editor leaves a record or escape codes. Without them it may be from Notepad.
+        let is_drawn = body.len() < file.len() || body.contains(&0x1b);
+        let code_page = match (sauce.amiga, is_drawn) {
+            (true, _) => amiga,
+            (false, true) => text::cp437::decode,
+            (false, false) => text::windows1252::or_cp437,
+        };
+        let mut text = text::decode_raw(body, code_page);
         // A return alone stays on its row, unless the file has no other line ends.
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
@@ -82,6 +81,11 @@ impl Art {
             }
         }
     }
+}
+
+/// Latin-1, in which an Amiga draws the soft hyphen too.
+fn amiga(bytes: &[u8]) -> String {
+    String::from_iter(bytes.iter().copied().map(char::from)).replace('\u{ad}', "-")
 }
 
 /// The picture that the PC shows for a control character which it does not obey.
@@ -184,12 +188,30 @@ mod tests {
     }
 
     #[test]
-    fn an_amiga_font_means_latin_1_and_no_other_art_is_guessed_at() {
+    fn letters_on_a_bright_background_of_their_own_colour_can_still_be_read() {
+        let art = Art::parse(b"\x1b[30;100ma\x1b[34;104mb").unwrap();
+        let expected = [
+            Cell::new('a', Color::DarkGray.ink()),
+            Cell::new('b', Color::LightBlue.on(Color::Blue)),
+        ];
+        assert_eq!(art.0[0][..2], expected);
+    }
+
+    #[test]
+    fn a_screen_typed_in_notepad_keeps_its_accents() {
+        assert_eq!(rows(b"CAF\xc9 \x96 Jos\xe9\x92s"), ["CAFÉ – José’s"]);
+        assert_eq!(rows(b"\xc9\xcd Caf\x82 \xcd\xbb"), ["╔═ Café ═╗"]);
+    }
+
+    #[test]
+    fn an_amiga_font_means_latin_1_and_no_other_drawing_is_guessed_at() {
         assert_eq!(
             rows(&with_sauce(b"\xab hi \xbb \xaf", 0, "Amiga Topaz 1")),
             ["« hi » ¯"]
         );
-        assert_eq!(rows(b"A\xc9B"), ["A╔B"]);
+        assert_eq!(rows(b"\x1b[0mA\xc9B"), ["A╔B"]);
+        assert_eq!(rows(&with_sauce(b"A\xc9B", 0, "")), ["A╔B"]);
+        assert_eq!(rows(&with_sauce(b"a\xadb", 0, "Amiga mOsOul")), ["a-b"]);
     }
 
     #[test]

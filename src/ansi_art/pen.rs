@@ -59,6 +59,8 @@ impl Pen {
             _ if !paper.is_bright() || ch == '█' => Cell::new(ch, ink.on(paper)),
             _ if ch == ' ' || ch == '\u{a0}' || ink == paper => Cell::new('█', paper.ink()),
             Some((_, opposite)) if !ink.is_bright() => Cell::new(opposite, paper.on(ink)),
+            // Dimming the paper would make it the colour of the ink.
+            _ if ink == paper.dim() => Cell::new(ch, paper.on(ink)),
             _ => Cell::new(ch, ink.on(paper)),
         }
     }

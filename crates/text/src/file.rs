@@ -6,12 +6,7 @@ use crate::{cp437, windows1252};
 /// else CP437 or Windows-1252, whichever makes more sense. The text stops at a Ctrl-Z and every
 /// line ends in `\n`. Blank lines are kept, so line numbers stay true.
 pub fn decode(bytes: &[u8]) -> String {
-    with_plain_line_ends(&decode_raw(bytes, |bytes| {
-        match windows1252::is_likely(bytes) {
-            true => windows1252::decode(bytes),
-            false => cp437::decode(bytes),
-        }
-    }))
+    with_plain_line_ends(&decode_raw(bytes, windows1252::or_cp437))
 }
 
 /// The same for a file that DOS reads, which is never Windows-1252.

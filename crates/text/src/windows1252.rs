@@ -18,21 +18,53 @@ pub fn misread(text: &str) -> String {
     cp437::decode(&WINDOWS_1252.encode(text).0)
 }
 
-/// Whether `bytes` make more sense as Windows-1252. A tie goes to CP437.
-pub(crate) fn is_likely(bytes: &[u8]) -> bool {
-    sense(&decode(bytes)) > sense(&cp437::decode(bytes))
+/// Reads `bytes` in whichever of the two makes more sense of them. A tie goes to CP437.
+pub fn or_cp437(bytes: &[u8]) -> String {
+    let (windows, dos) = (decode(bytes), cp437::decode(bytes));
+    if sense(&windows) > sense(&dos) {
+        windows
+    } else {
+        dos
+    }
 }
 
 fn sense(text: &str) -> i64 {
-    let chars: Vec<char> = [' '].into_iter().chain(text.chars()).chain([' ']).collect();
     // A quotation mark with no partner is more likely a letter of CP437's.
     let quotes = [('“', '”'), ('‘', '’'), ('«', '»')]
         .iter()
         .any(|&(open, close)| text.contains(open) && text.contains(close));
-    let unusual = chars.windows(3).filter(|three| !three[1].is_ascii());
-    unusual
-        .map(|three| fit(three[0], three[1], three[2], quotes))
-        .sum()
+    let unusual = text.char_indices().filter(|(_, ch)| !ch.is_ascii());
+    let fits = unusual.map(|(at, ch)| {
+        let (before, after) = (&text[..at], &text[at + ch.len_utf8()..]);
+        match ch {
+            'ß' => fit_of_sharp_s(before, after),
+            _ => fit(
+                last(before),
+                ch,
+                after.chars().next().unwrap_or(' '),
+                quotes,
+            ),
+        }
+    });
+    fits.sum()
+}
+
+fn last(text: &str) -> char {
+    text.chars().next_back().unwrap_or(' ')
+}
+
+/// CP437's ß is Windows's á. It follows a vowel, but not as in Sebastián, Seán or diálogo.
+fn fit_of_sharp_s(before: &str, after: &str) -> i64 {
+    let mut next = after.chars();
+    let ends_in_n = next.next() == Some('n') && !next.next().is_some_and(is_letter);
+    let is_german = match last(before).to_ascii_lowercase() {
+        'i' => {
+            last(&before[..before.len() - 1]).eq_ignore_ascii_case(&'e')
+                || !after.starts_with(is_letter)
+        }
+        vowel => "aeouäöü".contains(vowel),
+    };
+    if is_german && !ends_in_n { 3 } else { -1 }
 }
 
 /// How well `ch` fits between its neighbours: above zero if people write that.
@@ -41,7 +73,11 @@ fn fit(before: char, ch: char, after: char, quotes: bool) -> i64 {
     let is_drawing = |ch| ('\u{2500}'..='\u{25a0}').contains(&ch);
     match ch {
         _ if ch.is_control() => -4,
-        _ if is_drawing(ch) && (is_drawing(before) || is_drawing(after)) => 3,
+        // Lines and shading run up to a word, but two corners inside one are capitals: RÉÉLU.
+        _ if is_drawing(ch) && (is_drawing(before) || is_drawing(after)) => {
+            let is_corner = ('╒'..='╬').contains(&ch) || "┌┐└┘├┤┬┴┼".contains(ch);
+            if letters > 0 && is_corner { 1 } else { 3 }
+        }
         _ if is_drawing(ch) && letters == 0 => 1,
         '│' | '║' if letters == 1 => 1,
         _ if is_drawing(ch) => -2,
@@ -51,13 +87,6 @@ fn fit(before: char, ch: char, after: char, quotes: bool) -> i64 {
         '”' | '»' if quotes && !is_letter(after) && !before.is_whitespace() => 3,
         '–' | '—' | '•' | '£' | '€' | '©' | '®' | '™' | '°' if letters == 0 => 2,
         '…' | '—' if before.is_ascii_graphic() => 1,
-        'ß' if is_letter(before) => {
-            if "aeiouäöü".contains(before.to_ascii_lowercase()) {
-                3
-            } else {
-                -1
-            }
-        }
         // A capital after a small letter, or a small letter among capitals.
         _ if ch.is_uppercase() && before.is_lowercase() => -1,
         _ if ch.is_lowercase() && after.is_uppercase() => -1,
@@ -97,6 +126,12 @@ mod tests {
             "MÄDCHEN",
             "Straße",
             "más",
+            "RÉÉLU",
+            "Sebastián",
+            "Seán",
+            "diálogo",
+            "Meißner",
+            "Fuß",
             "schön",
             "¿Qué?",
             "garçon",
@@ -142,6 +177,8 @@ mod tests {
         for text in [
             "╔══╗\n║Hi║\n╚══╝",
             "──Name──",
+            "═╡Name╞═",
+            "─┤Owl├─",
             "░▒▓ The Attic ▓▒░",
             "│Owl│",
             "a ─ b",
