@@ -11,7 +11,7 @@ listen = '127.0.0.1:0'
 tag = 'ATTIC'
 secret = 'swordfish'
 [external.size]
-command = ['sh', '-c', 'while read word; do echo \"<$word> $(stty size)\"; done']
+command = ['sh', '-c', 'echo ready; while read word; do echo \"<$word> $(stty size)\"; done']
 pause = true
 ";
 
@@ -59,7 +59,7 @@ fn letters_and_window_sizes_cross_both_boards_whatever_each_speaks() {
         let board = calling(&far, "RLogin", &settings);
         let daemon = board.start();
         let mut caller = enter(&daemon, look);
-        caller.expect("Opening size").send(typed);
+        caller.expect("ready").send(typed);
         caller.expect("<café> 24 80").resize(Size::new(100, 30));
         crate::support::eventually("the far door sees the new size", || {
             caller
