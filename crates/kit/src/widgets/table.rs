@@ -2,8 +2,8 @@
 
 use crate::{Line, Style, Theme, tagged};
 
-/// How far a flexible column shrinks before an optional one is left out.
-const COMFORTABLE: usize = 14;
+/// How far a flexible column shrinks before an optional one is left out: to the longest handle.
+const COMFORTABLE: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {

@@ -152,6 +152,7 @@ fn a_narrow_table_keeps_the_score_and_a_sign_of_the_tag() {
     ]);
     let row = |width| table.lines(Theme::BOARD, width)[2].text();
     assert_eq!(row(76), "The Midnight Wanderer [HUB]  1,234,567     42");
+    assert_eq!(row(34), "The Midnight Wande [HUB] 1,234,567");
     assert_eq!(row(28), "The Midnight Wand* 1,234,567");
 }
 
