@@ -174,7 +174,7 @@ async fn await_a_person(term: &mut Session, menu: &Menu<Choice>) -> Result<(), S
         term.pause(REST_OF_WORD).await?;
         let typed: Vec<Key> = term.typed_ahead().take(3).collect();
         match typed[..] {
-            [Key::Enter | Key::Up | Key::Down] => return Ok(()),
+            [Key::Enter | Key::Up | Key::Down | Key::Click(_)] => return Ok(()),
             [key] | [key, Key::Enter] if menu.has_key(key) => return Ok(()),
             _ => term.discard_keys(),
         }

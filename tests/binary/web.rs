@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 
 use futures_util::{SinkExt, StreamExt};
-use kit::{Charset, Display, Look};
+use kit::testing::Emulator;
+use kit::{Charset, Display, Look, Size};
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -123,6 +124,38 @@ fn ftelnet_on_a_named_site_gets_telnet_and_can_go_straight_to_a_door() {
 
     assert!(call(&daemon, "/", &[FTELNET, ("origin", "https://other.test")]).is_none());
     daemon.expect_log("add it to origins");
+}
+
+#[tokio::test]
+async fn a_click_counts_on_a_page_that_was_too_slow_to_answer_the_probe() {
+    let board = Board::with_puzzle(WEB);
+    let daemon = board.start();
+    let address = daemon.address("Web");
+    let mut request = format!("ws://{address}/call")
+        .into_client_request()
+        .unwrap();
+    request
+        .headers_mut()
+        .insert(PAGE.0, PAGE.1.parse().unwrap());
+    let stream = tokio::net::TcpStream::connect(address).await.unwrap();
+    let (mut socket, _) = client_async(request, stream).await.unwrap();
+    socket
+        .send(Message::text(r#"{"hints": true}"#))
+        .await
+        .unwrap();
+    let (mut screen, mut clicked) = (Emulator::new(Charset::Utf8, Size::STANDARD), false);
+    while screen.find("Handle:").is_none() {
+        if let Message::Binary(bytes) = socket.next().await.expect("the call goes on").unwrap() {
+            screen.feed(&bytes);
+        }
+        if let Some(place) = screen.find("New account").filter(|_| !clicked) {
+            socket
+                .send(Message::text(json!({ "click": place }).to_string()))
+                .await
+                .unwrap();
+            clicked = true;
+        }
+    }
 }
 
 #[test]
