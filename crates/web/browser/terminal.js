@@ -99,9 +99,11 @@ const TESTS = {
       const seen = await until(page, `a size for ${name}`, (seen) => {
         const told = board.messages.at(-1);
         const fits = size === PHONE.sidewaysTyping ? seen.rows === 12 : isFitted(seen);
-        return fits && seen.glass.bottom <= size.height && told?.columns === seen.columns && told.rows === seen.rows;
+        // The last shape's terminal stays until the page has settled, and may happen to fit too.
+        const isRoomy = seen.font >= 13 && seen.columns >= 40 && seen.rows >= (isTyping ? 12 : 22);
+        const isTold = told?.columns === seen.columns && told.rows === seen.rows;
+        return fits && isRoomy && isTold && seen.glass.bottom <= size.height;
       });
-      assert(seen.font >= 13 && seen.columns >= 40 && seen.rows >= (isTyping ? 12 : 22), JSON.stringify(seen));
       for (const row of [seen.rows, 1]) {
         board.print(`\x1b[2J\x1b[${row};1H${name} ${row}>`);
         await until(page, "the prompt", (seen) => seen.text.includes(`${name} ${row}>`) && showsCursor(seen));
