@@ -23,6 +23,7 @@ mod inbox;
 mod lobby;
 mod locks;
 mod maintenance;
+mod news;
 mod nodes;
 mod problem;
 mod services;

@@ -43,6 +43,7 @@ impl Settings {
             .map(|rlogin| rlogin.warnings.clone());
         [
             rlogin.unwrap_or_default(),
+            self.config.lobby.warnings.clone(),
             self.catalog.load(),
             self.decor.warnings.clone(),
         ]

@@ -36,6 +36,8 @@ pub enum AccountError {
     BadHandle,
     #[error("That handle is taken. Please choose another.")]
     Taken,
+    #[error("The sysop does not allow that handle. Please choose another.")]
+    Refused,
     #[error("No more accounts can be made from your address today.")]
     TooManySignUps,
     #[error("{}", Refusal::Banned)]
@@ -84,6 +86,9 @@ impl Accounts {
     /// The tidied handle, if it can be had. The sysop's name can be had only from this machine.
     pub async fn free_handle(&self, request: &Request, handle: &str) -> Result<String> {
         let handle = tidy_handle(handle)?;
+        if request.settings.config.refused_names.refuses(&handle) {
+            return Err(AccountError::Refused);
+        }
         let folded = text::fold(&handle);
         let sysops =
             folded == "sysop" || folded == text::fold(&request.settings.config.board.sysop);

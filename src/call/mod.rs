@@ -4,16 +4,23 @@
 mod admit;
 mod arrival;
 mod drop_files;
+mod entry;
+mod hosted;
 mod login;
+mod news;
 mod pages;
 mod preferences;
+mod record;
 mod stay;
+mod tables;
 mod visit;
 
 use term::{Ended, Session};
 use tracing::Instrument;
 
 pub use arrival::{Arrival, Credentials};
+pub use entry::banned;
+pub use record::VisitRecord;
 
 use crate::accounts::Accounts;
 use crate::guard::{Guard, Ticket};
@@ -122,6 +129,7 @@ impl Handler {
             connection,
             detected: admitted.detected,
             drop_file: admitted.drop_file,
+            trail: Box::default(),
         })
     }
 }

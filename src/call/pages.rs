@@ -1,28 +1,26 @@
 //! A caller's way through the lobby: reading what each page shows, and acting on the choice.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
+use chrono::Days;
 use kit::widgets::message;
-use kit::widgets::scores::unreadable;
-use kit::{HostError, Week};
 use term::{Ended, Session, Visibility};
 
 use super::stay::Call;
-use crate::catalog::{Catalog, Door, Doors};
-use crate::ids::{PlayerId, Via};
+use super::tables;
+use crate::catalog::{Catalog, Directory, Door};
+use crate::ids::Via;
 use crate::inbox::Calls;
-use crate::lobby::hall::PastWinner;
-use crate::lobby::menu::{self, Choice, Leaders, Lobby};
-use crate::lobby::scores::Weekly;
+use crate::lobby::menu::{self, Choice, Lobby};
+use crate::lobby::panels::Favourites;
 use crate::lobby::who::Callers;
-use crate::lobby::{Stop, goodbye, hall, preferences, scores, watch};
+use crate::lobby::{Stop, category, goodbye, preferences, search, watch};
 use crate::nodes::Presence;
 use crate::settings::Settings;
-use crate::store::{Store, players, standings};
+use crate::store::{Store, players, visits};
 
-/// How many weeks of each door the hall of fame goes back.
-const HALL_WEEKS: usize = 104;
+/// What is popular is what was played most today and on so many days before.
+const POPULAR_DAYS: u64 = 6;
 
 /// Where a caller goes from the lobby.
 pub(super) enum Next {
@@ -33,47 +31,63 @@ pub(super) enum Next {
 }
 
 impl Call<'_> {
-    /// Shows pages until the caller leaves them. `last_door` is the one that Enter picks.
-    pub async fn lobby(&self, term: &mut Session, last_door: &mut usize) -> Result<Next, Stop> {
-        let (store, node, who) = (self.store(), self.node.id(), &self.caller.who);
+    /// Shows pages until the caller leaves them.
+    pub async fn lobby(&mut self, term: &mut Session) -> Result<Next, Stop> {
         loop {
-            let settings = self.settings.get();
-            let (doors, calendar) = (settings.catalog.on(node), &settings.config.calendar);
+            let (settings, node) = (self.settings.get(), self.node.id());
             term.set_theme(settings.decor.themes.board());
-            let lobby = Lobby {
-                art: settings.decor.lobby.as_ref(),
-                board: &settings.config.board,
-                who,
-                node,
-                doors,
-                leaders: &leaders(store, doors.ranked(), calendar.week()).await,
-                // A local door has no other caller in its process.
-                can_watch: self.connection.via != Via::Door,
-                default: *last_door,
+            let directory = settings.catalog.directory(self.store(), node).await;
+            let favourites = self.favourites(&directory, &settings).await;
+            let open = self.trail.category.clone();
+            let open = directory
+                .categories()
+                .find(|category| open.as_ref() == Some(&category.name));
+            let last_door = self.trail.doors().next().cloned();
+            let mut choice = match open {
+                Some(open) => {
+                    let art = settings.decor.lobby.as_ref();
+                    category::choose(term, art, open, last_door.as_deref()).await?
+                }
+                None => {
+                    let week = settings.config.calendar.week();
+                    let lobby = Lobby {
+                        art: settings.decor.lobby.as_ref(),
+                        board: &settings.config.board,
+                        who: &self.caller.who,
+                        node,
+                        directory: &directory,
+                        favourites: &favourites,
+                        leaders: &tables::leaders(self.store(), &directory, &favourites, week)
+                            .await,
+                        has_news: self.trail.has_news,
+                        // A local door has no other caller in its process.
+                        can_watch: self.connection.via != Via::Door,
+                        last_door: last_door.as_deref(),
+                    };
+                    menu::choose(term, &lobby).await?
+                }
             };
-            match menu::choose(term, &lobby).await? {
-                Choice::Door(index) => {
-                    *last_door = index;
-                    return Ok(Next::Door(doors[index].clone(), settings.clone()));
+            if let Choice::Find = choice {
+                let found = search::find(term, &directory, &favourites).await?;
+                choice = found.map_or(Choice::Find, Choice::Door);
+            }
+            let store = &self.services.store;
+            match choice {
+                Choice::Door(listed) => {
+                    return Ok(Next::Door(listed.door.clone(), settings.clone()));
                 }
-                Choice::Scores => {
-                    let asker = who.player().map(|player| player.id);
-                    let week = calendar.week();
-                    match this_week(store, doors.ranked(), week, asker).await {
-                        Ok(tables) => scores::show(term, &settings.decor, week, &tables).await?,
-                        Err(error) => unreadable(term, &error).await?,
-                    }
+                Choice::Category(category) => self.trail.category = Some(category.name.clone()),
+                Choice::Back => self.trail.category = None,
+                Choice::Find => {}
+                Choice::News => {
+                    let doors = open.map_or_else(
+                        || directory.doors().collect(),
+                        |open| open.doors.iter().collect(),
+                    );
+                    self.read_news(term, doors, open.is_none()).await?;
                 }
-                Choice::HallOfFame => {
-                    let (ranked, week) = (doors.ranked(), calendar.week());
-                    match hall_of_fame(store, ranked.clone(), week).await {
-                        Ok(winners) => {
-                            hall::show(term, &settings.decor, &ranked, week.previous(), &winners)
-                                .await?
-                        }
-                        Err(error) => unreadable(term, &error).await?,
-                    }
-                }
+                Choice::Scores => self.show_scores(term, &settings, &directory).await?,
+                Choice::HallOfFame => self.show_hall(term, &settings).await?,
                 Choice::Who => {
                     let everyone = self.nodes.list().await;
                     let callers = callers(store, &settings.catalog, everyone).await;
@@ -92,6 +106,30 @@ impl Call<'_> {
                     return Ok(Next::Goodbye);
                 }
             }
+        }
+    }
+
+    /// Empty for a small lobby, or as far as the database cannot say: the lobby works without.
+    async fn favourites<'a>(
+        &self,
+        directory: &'a Directory,
+        settings: &Settings,
+    ) -> Favourites<'a> {
+        if !directory.is_large() {
+            return Favourites::default();
+        }
+        let player = self.caller.who.player().map(|player| player.id);
+        let since = settings.config.calendar.now().date_naive() - Days::new(POPULAR_DAYS);
+        let reading = self.store().read(move |db| {
+            let recent = player.map(|id| visits::recent(db, id)).transpose()?;
+            Ok((recent.unwrap_or_default(), visits::popular(db, since)?))
+        });
+        let (mut earlier, popular) = reading.await.unwrap_or_default();
+        // This call's own visits may still be on their way to the database.
+        earlier.retain(|door| self.trail.doors().all(|own| own != door));
+        Favourites {
+            recent: directory.named(self.trail.doors().chain(&earlier)),
+            popular: directory.named(&popular),
         }
     }
 
@@ -128,52 +166,4 @@ async fn callers<'a>(store: &Store, catalog: &'a Catalog, on: Vec<Presence>) -> 
         board_has_bbs,
         catalog,
     }
-}
-
-/// Empty if the database cannot be read: the lobby works without them.
-async fn leaders(store: &Store, doors: Doors, week: Week) -> Vec<Leaders> {
-    let reading = store.read(move |db| {
-        let leaders = doors.infos().into_iter().map(|door| {
-            Ok(Leaders {
-                this_week: standings::leader(db, &door, week, None)?,
-                last_week: standings::leader(db, &door, week.previous(), None)?,
-                door,
-            })
-        });
-        leaders.collect()
-    });
-    reading.await.unwrap_or_default()
-}
-
-async fn this_week(
-    store: &Store,
-    doors: Doors,
-    week: Week,
-    asker: Option<PlayerId>,
-) -> Result<Vec<Weekly>, HostError> {
-    let mut tables = Vec::new();
-    for door in doors.iter() {
-        let (info, top) = (door.info.clone(), door.top_scores);
-        let reading = store.read_long(move |db| standings::weekly(db, &info, week, top, asker));
-        tables.push((door.info.clone(), reading.await?));
-    }
-    Ok(tables)
-}
-
-async fn hall_of_fame(
-    store: &Store,
-    doors: Doors,
-    week: Week,
-) -> Result<Arc<Vec<PastWinner>>, HostError> {
-    let key = format!("hall of fame {week} {}", doors.names());
-    let reading = store.read_shared(key, move |db| {
-        let mut winners = Vec::new();
-        for door in doors.infos() {
-            let past = standings::past_winners(db, &door, week, HALL_WEEKS)?.into_iter();
-            winners.extend(past.map(|(week, winner)| (week, door.clone(), winner)));
-        }
-        winners.sort_by_key(|&(week, ..)| Reverse(week));
-        Ok(winners)
-    });
-    Ok(reading.await?)
 }

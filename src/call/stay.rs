@@ -10,6 +10,7 @@ use tokio::time::Instant;
 
 use super::login::Login;
 use super::pages::Next;
+use super::visit::Trail;
 use crate::allowance::Allowance;
 use crate::catalog::NoSuchDoor;
 use crate::home::Home;
@@ -36,6 +37,7 @@ pub(super) struct Call<'h> {
     /// What the terminal was found to be, before any choice of the caller's.
     pub detected: Look,
     pub drop_file: Option<Box<DropFile>>,
+    pub trail: Box<Trail>,
 }
 
 /// How a caller ends a stay by choice.
@@ -61,7 +63,11 @@ impl Call<'_> {
             let from = address.map_or(String::new(), |address| format!(" from {address}"));
             tracing::info!("{} is on, by {via}{from}", who.name());
             let began = Instant::now();
-            let outcome = self.stay(term, door.as_deref()).await;
+            let mut outcome = self.stay(term, door.as_deref()).await;
+            // A ban ends a call as a kick does, and the caller is owed its reason.
+            if matches!(outcome, Err(Stop::Ended(Ended::Kicked))) {
+                outcome = Box::pin(self.refuse_banned()).await.and(outcome);
+            }
             Box::pin(self.account_for(began.elapsed(), &outcome)).await;
             if let Leave::Goodbye = outcome? {
                 return Ok(());
@@ -89,17 +95,18 @@ impl Call<'_> {
     }
 
     async fn stay(&mut self, term: &mut Session, door: Option<&str>) -> Result<Leave, Stop> {
+        Box::pin(self.refuse_banned()).await?;
         self.begin(term).await?;
         Box::pin(self.greet(term)).await?;
+        Box::pin(self.tell_news(term)).await?;
         if let Some(name) = door {
             let settings = self.settings.get();
             let door = settings.catalog.on(self.node.id()).find(name)?;
             self.visit(term, door, &settings).await?;
             return Ok(Leave::Goodbye);
         }
-        let mut last_door = 0;
         loop {
-            let next = Box::pin(self.lobby(term, &mut last_door)).await?;
+            let next = Box::pin(self.lobby(term)).await?;
             match next {
                 Next::Door(door, settings) => self.visit(term, &door, &settings).await?,
                 Next::LogIn => return Ok(Leave::LogIn),

@@ -1,7 +1,8 @@
 //! One door of the catalogue, and what runs it.
 
+use std::io;
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use external::Program;
@@ -69,6 +70,22 @@ impl Door {
         match &self.kind {
             DoorKind::External(door) if !door.program.maintenance.is_empty() => Some(&door.program),
             _ => None,
+        }
+    }
+
+    /// The titles and paths of the door's own files that callers may read.
+    pub fn files(&self) -> &[(String, PathBuf)] {
+        match &self.kind {
+            DoorKind::BuiltIn(..) => &[],
+            DoorKind::External(door) => &door.files,
+        }
+    }
+
+    /// Reads one of them, of at most `limit` bytes.
+    pub fn read_file(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        match &self.kind {
+            DoorKind::BuiltIn(..) => Err(io::ErrorKind::NotFound.into()),
+            DoorKind::External(door) => door.program.read_file(path, limit),
         }
     }
 

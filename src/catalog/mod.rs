@@ -1,20 +1,28 @@
 //! The one list of doors, built in and external alike.
 
+mod directory;
 mod door;
 mod folder;
+mod keys;
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use kit::{BuiltIn, DoorInfo};
 
+pub use directory::{Category, Directory, Entry, Listed};
 pub use door::{Door, Runner};
 
-use crate::config::Config;
+use crate::config::{Config, LobbyConfig};
 use crate::home::Home;
 use crate::ids::NodeId;
 use crate::problem::Problem;
+use crate::store::Store;
+use crate::store::lobby_keys::{self, ChosenKey};
+
+/// How many doors a complaint about a wrong name suggests.
+const MOST_SUGGESTED: usize = 12;
 
 /// In the lobby's order. A new door is one more line here.
 pub static BUILT_IN: &[&BuiltIn] = &[
@@ -31,6 +39,9 @@ pub struct Catalog {
     pub open: Doors,
     /// The enabled doors of each node that changes any.
     by_node: BTreeMap<NodeId, Doors>,
+    lobby: LobbyConfig,
+    /// Of the doors that any node has. It is filled when first needed, from the database's keys.
+    directory: OnceLock<Directory>,
 }
 
 impl Catalog {
@@ -60,12 +71,44 @@ impl Catalog {
             by_node: by_node.collect(),
             open: all.only(|door| door.enabled),
             all,
+            lobby: config.lobby.clone(),
+            directory: OnceLock::new(),
         }
     }
 
     /// The doors that a node's callers may enter.
     pub fn on(&self, node: NodeId) -> &Doors {
         self.by_node.get(&node).unwrap_or(&self.open)
+    }
+
+    /// What a node's lobby lists.
+    pub async fn directory(&self, store: &Store, node: NodeId) -> Directory {
+        let open = self.on(node);
+        match self.settle_keys(store).await {
+            Some(directory) => directory.of(open),
+            None => self.directory_with(&[]).0.of(open),
+        }
+    }
+
+    /// Chooses and stores a key for each new door. `None` if the database cannot be read.
+    pub async fn settle_keys(&self, store: &Store) -> Option<&Directory> {
+        if let Some(directory) = self.directory.get() {
+            return Some(directory);
+        }
+        let (directory, chosen) = self.directory_with(&store.read(lobby_keys::all).await.ok()?);
+        if !chosen.is_empty() {
+            // Any process with this config and these stored keys chooses the same.
+            store.post(move |db| chosen.iter().try_for_each(|key| lobby_keys::set(db, key)));
+        }
+        Some(self.directory.get_or_init(|| directory))
+    }
+
+    /// The directory of the doors that any node has, and the keys that are not among `stored`.
+    pub fn directory_with(&self, stored: &[ChosenKey]) -> (Directory, Vec<ChosenKey>) {
+        let open = self
+            .all
+            .only(|door| door.enabled || self.check_open(&door.info.name).is_ok());
+        Directory::new(&open, &self.lobby, stored)
     }
 
     /// Whether any node's callers may enter the door called `name`.
@@ -122,8 +165,22 @@ impl Doors {
             .find(|door| door.info.name.eq_ignore_ascii_case(name));
         found.ok_or_else(|| NoSuchDoor {
             name: text::clean(text::fit(name, 40)),
-            known: self.names(),
+            known: self.names_like(text::fit(name, 40)),
         })
+    }
+
+    /// All the names, or of a long list those that are most like `name`.
+    fn names_like(&self, name: &str) -> String {
+        if self.len() <= MOST_SUGGESTED {
+            return self.names();
+        }
+        let (mut names, name) = (
+            Vec::from_iter(self.iter().map(|door| &*door.info.name)),
+            name.to_lowercase(),
+        );
+        names.sort_by_cached_key(|own| strsim::osa_distance(own, &name));
+        let others = names.split_off(MOST_SUGGESTED).len();
+        format!("{} and {others} more", names.join(", "))
     }
 
     /// With commas between them.

@@ -49,6 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
         ("Plays as", player.to_owned()),
         ("Node", or_dash(caller.node)),
         ("Minutes left", or_dash(caller.minutes_left)),
+        ("Level", or_dash(caller.level)),
         ("ANSI", yes_no(caller.ansi)),
         ("Rows", or_dash(caller.rows)),
         ("Speed", or_dash(caller.speed)),

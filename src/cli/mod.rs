@@ -13,6 +13,8 @@ mod games;
 mod generate;
 mod local;
 mod logging;
+mod moderate;
+mod news;
 mod nodes;
 mod output;
 mod play;
@@ -67,7 +69,7 @@ enum Command {
     Play(play::Args),
     /// Run one call as a BBS's local door
     Door(door::Args),
-    /// Look after external doors
+    /// List the doors and how much they are played, and look after external ones
     Doors(doors::Args),
     #[command(name = external::MACHINE_COMMAND, hide = true)]
     DosMachine(dos_machine::Args),
@@ -81,6 +83,8 @@ enum Command {
     Who(output::Format),
     /// Show a message to one caller or to all
     Message(nodes::MessageArgs),
+    /// Post, list and remove news, which each caller sees once
+    News(news::Args),
     /// End a call, saving its game
     Kick(nodes::NodeArgs),
     /// Watch a node live
@@ -91,7 +95,7 @@ enum Command {
     Unban(bans::UnbanArgs),
     /// List the bans
     Bans(output::Format),
-    /// List, rename, merge and remove players, and reset passwords
+    /// List, rename, merge, ban and remove players, and set levels and passwords
     Players(players::Args),
     /// List single games, and remove a score
     Games(games::Args),
@@ -166,6 +170,7 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Scores(args) => scores::run(&home, args),
         Command::Who(format) => nodes::who(&home, format),
         Command::Message(args) => nodes::message(&home, &args),
+        Command::News(args) => news::run(&home, args),
         Command::Kick(args) => nodes::kick(&home, &args),
         Command::Watch(args) => nodes::watch(&home, &args),
         Command::Ban(args) => block_on(bans::ban(&home, args)),

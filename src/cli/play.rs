@@ -11,6 +11,7 @@ use nix::unistd::{User, getuid};
 use term::Session;
 
 use super::{block_on, local, logging, output};
+use crate::call::{VisitRecord, banned};
 use crate::catalog::{Door, Runner};
 use crate::daemon::Parts;
 use crate::home::Home;
@@ -18,7 +19,7 @@ use crate::ids::{Origin, Via, Who};
 use crate::nodes::Connection;
 use crate::services::{Caller, DoorHost};
 use crate::settings::Settings;
-use crate::store::{self, players, standings};
+use crate::store::{self, moderation, players, standings};
 use crate::transport::local::{Ends, LocalLink, look_from_environment};
 
 const USAGE: &str = "Usage: doorsrv play DOOR [the door's flags]
@@ -120,7 +121,16 @@ async fn play(home: &Home, parts: &Parts, door: &Door, game: Box<dyn LocalGame>)
     let adding = services
         .store
         .write(move |db| players::find_or_add(db, &Origin::Play, &account));
-    let who = Who::Player(adding.await?);
+    let player = adding.await?;
+    let id = player.id;
+    if let Some(ban) = services
+        .store
+        .read(move |db| moderation::ban_of(db, id))
+        .await?
+    {
+        bail!(banned(&ban, &settings.config.calendar));
+    }
+    let who = Who::Player(player);
 
     let link = LocalLink::open(Ends::stdio()?, true)?;
     let size = link.size().unwrap_or(Size::STANDARD);
@@ -146,7 +156,14 @@ async fn play(home: &Home, parts: &Parts, door: &Door, game: Box<dyn LocalGame>)
     }
     let host = DoorHost::new(services, settings, door, &caller);
     let playing = AssertUnwindSafe(game.play(&mut term, &host));
+    let record = VisitRecord::begin(
+        &services.store,
+        door,
+        &caller.who,
+        &settings.config.calendar,
+    );
     let finished = playing.catch_unwind().await.is_ok();
+    record.end(&services.store).await;
     term.close().await;
     let log = home.join("door.log");
     ensure!(finished, "the game crashed; {} says where", log.display());

@@ -7,8 +7,8 @@ use kit::{Ended, Moment};
 use rand::seq::IndexedRandom;
 use serde::Serialize;
 
-use super::existing_board;
 use super::output::{self, Format, or_dash};
+use super::{existing_board, moderate};
 use crate::accounts;
 use crate::accounts::passwords::Passwords;
 use crate::bulletins;
@@ -47,6 +47,15 @@ enum Action {
         #[arg(long)]
         stdin: bool,
     },
+    /// Keep a person out, from whatever address or BBS they call, and end their calls
+    Ban(moderate::BanArgs),
+    /// Lift such a ban
+    Unban { player: String },
+    /// Give a player a level, in place of any that a BBS gives; `none` takes it back
+    Level {
+        player: String,
+        level: moderate::Level,
+    },
     /// Remove a player with all scores, saved games and calls
     Remove { player: String },
 }
@@ -58,6 +67,15 @@ struct Row {
     games: i64,
     created: Moment,
     last_call: Option<Moment>,
+    /// The one that the sysop gave.
+    level: Option<u16>,
+    ban: Option<Ban>,
+}
+
+#[derive(Serialize)]
+struct Ban {
+    until: Option<Moment>,
+    reason: String,
 }
 
 pub async fn run(home: &Home, args: Args) -> Result<()> {
@@ -67,6 +85,11 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
         Action::Password { player, stdin } => {
             return reset_password(home, store, &player, stdin).await;
         }
+        Action::Ban(ban) => {
+            return moderate::ban(home, store, &settings.config.calendar, ban).await;
+        }
+        Action::Unban { player } => return moderate::unban(store, &player).await,
+        Action::Level { player, level } => return moderate::level(store, &player, level).await,
         Action::Rename { player, name } => rename(store, &player, &name).await?,
         Action::Merge { from, into } => {
             let (from, into) = (
@@ -150,8 +173,21 @@ async fn list(store: &Store, calendar: &Calendar, format: Format) -> Result<()> 
             games: listed.games,
             created: calendar.at_second(listed.created),
             last_call: listed.last_call.map(|time| calendar.at_second(time)),
+            level: listed.level,
+            ban: listed.ban.map(|ban| Ban {
+                until: ban.until.map(|time| calendar.at_second(time)),
+                reason: ban.reason,
+            }),
         });
-    let headings = ["Id", "Name", "Origin", "Games", "Last call"];
+    let headings = [
+        "Id",
+        "Name",
+        "Origin",
+        "Games",
+        "Last call",
+        "Level",
+        "Banned until",
+    ];
     output::list(format, rows, "There are no players yet.", headings, |row| {
         let Player { id, name, origin } = row.player;
         [
@@ -160,6 +196,11 @@ async fn list(store: &Store, calendar: &Calendar, format: Format) -> Result<()> 
             origin.to_string(),
             row.games.to_string(),
             or_dash(row.last_call.map(output::time)),
+            or_dash(row.level),
+            or_dash(
+                row.ban
+                    .map(|ban| ban.until.map_or("for good".into(), output::time)),
+            ),
         ]
     })
 }

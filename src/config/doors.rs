@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kit::{Allowed, BuiltIn, DoorInfo, Setting};
 
-use super::{External, Location, Section};
+use super::{EntryRules, External, Location, Placement, Section};
 use crate::home::Home;
 
 /// One door's settings, whatever kind of door it is.
@@ -13,6 +13,8 @@ use crate::home::Home;
 pub struct DoorConfig {
     pub info: Arc<DoorInfo>,
     pub enabled: bool,
+    pub placement: Placement,
+    pub rules: EntryRules,
     /// Whether it has leaderboards, weekly winners and bulletins.
     pub ranked: bool,
     pub top_scores: usize,
@@ -48,13 +50,34 @@ impl DoorConfig {
 
     /// A built-in door, from the board's `[doors]`.
     pub(super) fn read(door: &'static BuiltIn, doors: &mut Section, home: &Home) -> Self {
-        let (name, section) = (&door.info.name, &mut doors.table(&door.info.name));
+        let (section, kind) = (
+            &mut doors.table(&door.info.name),
+            DoorKind::BuiltIn(door, Vec::new()),
+        );
+        Self::new(
+            door.info.clone(),
+            kind,
+            Some(door.top_scores),
+            section,
+            home,
+        )
+    }
+
+    /// Reads the keys that every door has. A ranked door gives its usual `top_scores`.
+    pub(super) fn new(
+        info: DoorInfo,
+        kind: DoorKind,
+        top_scores: Option<usize>,
+        section: &mut Section,
+        home: &Home,
+    ) -> Self {
+        let name = &info.name;
         let bulletin = |(key, extension, in_color)| {
             let path = section.parsed(key, "the path of a file, or NONE", |path| {
                 (!path.is_empty()).then(|| path.to_owned())
             });
             let path = path.unwrap_or_else(|| format!("bulletins/{name}.{extension}"));
-            (!path.eq_ignore_ascii_case("NONE")).then(|| Bulletin {
+            (top_scores.is_some() && !path.eq_ignore_ascii_case("NONE")).then(|| Bulletin {
                 path: home.join(path),
                 in_color,
                 location: section.location(key),
@@ -65,12 +88,14 @@ impl DoorConfig {
             ("bulletin_text", "txt", false),
         ];
         let defaults = Self {
-            info: Arc::new(door.info.clone()),
-            enabled: true,
-            ranked: true,
-            top_scores: door.top_scores,
             bulletins: bulletins.into_iter().filter_map(bulletin).collect(),
-            kind: DoorKind::BuiltIn(door, Vec::new()),
+            info: Arc::new(info),
+            enabled: true,
+            placement: Placement::read(section),
+            rules: EntryRules::OPEN,
+            ranked: top_scores.is_some(),
+            top_scores: top_scores.unwrap_or(0),
+            kind,
         };
         defaults.changed_by(section)
     }
@@ -89,6 +114,7 @@ impl DoorConfig {
 
     fn changed_by(mut self, section: &mut Section) -> Self {
         self.enabled = section.flag("enabled").unwrap_or(self.enabled);
+        self.rules = self.rules.changed_by(section);
         self.top_scores = section
             .number("top_scores", 1..=50)
             .unwrap_or(self.top_scores);

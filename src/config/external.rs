@@ -1,11 +1,11 @@
 //! `[external.NAME]`: other people's doors.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use external::{Channel, Program};
-use kit::{BuiltIn, Charset, DoorInfo};
+use kit::{BuiltIn, Charset, DoorInfo, Tally};
 
 use super::{CHARSETS, DoorConfig, DoorKind, Location, Schedule, Section, confinement, remote};
 use crate::home::Home;
@@ -21,11 +21,14 @@ const CHANNELS: [(&str, Channel); 7] = [
     ("rlogin", Channel::Rlogin),
     ("telnet", Channel::Telnet),
 ];
+const TALLIES: [(&str, Tally); 2] = [("best", Tally::Best), ("total", Tally::Sum)];
+const TOP_SCORES: usize = 10;
+const RANKING_KEYS: [&str; 3] = ["top_scores", "bulletin_ansi", "bulletin_text"];
 const FORMATS: &str = "DOOR32.SYS, DOOR.SYS, CHAIN.TXT, PCBOARD.SYS, DORINFO1.DEF or CALLINFO.BBS";
 const WORDS: &str = r#"words in quotes, such as ["./door", "-n", "1"]"#;
 const DOS_PATHS: &str = r"DOS paths in single quotes, such as ['C:\BBS\LORD']";
 /// The keys that [`Program::problems`] can find fault with.
-const CHECKED_KEYS: [&str; 10] = [
+const CHECKED_KEYS: [&str; 11] = [
     "command",
     "folder",
     "channel",
@@ -36,6 +39,7 @@ const CHECKED_KEYS: [&str; 10] = [
     "confine",
     "readable",
     "writable",
+    "scoring",
 ];
 
 /// One external door, and where its settings are.
@@ -43,11 +47,13 @@ const CHECKED_KEYS: [&str; 10] = [
 pub struct External {
     pub program: Program,
     pub schedule: Option<Schedule>,
+    /// The titles and paths of the door's own files that callers may read.
+    pub files: Vec<(String, PathBuf)>,
     locations: [(&'static str, Location); CHECKED_KEYS.len()],
 }
 
 impl External {
-    /// The doors that are enabled. None may have the name of one that is `built_in`.
+    /// The doors, enabled or not. None may have the name of one that is `built_in`.
     pub(super) fn read_all(
         doors: &mut Section,
         home: &Home,
@@ -62,35 +68,44 @@ impl External {
             let section = &mut doors.table(&key);
             let program = read_program(&name, section, home);
             folders.push(program.folder.clone());
-            Self::read(&name, program, section)
+            Self::read(&name, program, section, home)
         };
-        let mut enabled: Vec<_> = names.into_iter().filter_map(read).collect();
-        confinement::set_off_limits(&mut enabled, folders, home, built_in);
-        enabled
+        let mut doors: Vec<_> = names.into_iter().filter_map(read).collect();
+        confinement::set_off_limits(&mut doors, folders, home, built_in);
+        doors
     }
 
-    fn read(name: &str, program: Program, section: &mut Section) -> Option<DoorConfig> {
+    fn read(
+        name: &str,
+        program: Program,
+        section: &mut Section,
+        home: &Home,
+    ) -> Option<DoorConfig> {
         let schedule = Schedule::read(section, &program.maintenance);
         let blurb = section.parsed("blurb", "text", |line| Some(text::clean(line)));
-        let enabled = section.flag("enabled").unwrap_or(true);
+        let files = read_files(&mut section.table("files"));
         let has_runner = section.has("command") || program.remote.is_some();
         if section.is_present() && !has_runner {
             section.report("command", format!("is missing; give a list of {WORDS}"));
         }
-        let info = DoorInfo::plain(name, &program.title, blurb.unwrap_or_default());
+        let mut info = DoorInfo::plain(name, &program.title, blurb.unwrap_or_default());
+        info.scoring.tally = section.choice("scoring", &TALLIES).unwrap_or(Tally::Best);
+        for key in RANKING_KEYS
+            .iter()
+            .filter(|key| section.has(key) && !program.is_scored)
+        {
+            section.report(key, r#"needs scoring = "best" or "total""#);
+        }
+        let top_scores = program.is_scored.then_some(TOP_SCORES);
         let locations = CHECKED_KEYS.map(|key| (key, section.location(key)));
-        (enabled && has_runner).then(|| DoorConfig {
-            info: Arc::new(info),
-            enabled,
-            ranked: false,
-            top_scores: 0,
-            bulletins: Vec::new(),
-            kind: DoorKind::External(Box::new(Self {
-                program,
-                schedule,
-                locations,
-            })),
-        })
+        let kind = DoorKind::External(Box::new(Self {
+            program,
+            schedule,
+            files,
+            locations,
+        }));
+        let door = DoorConfig::new(info, kind, top_scores, section, home);
+        has_runner.then_some(door)
     }
 
     /// What would keep the door from running.
@@ -158,6 +173,7 @@ fn read_program(name: &str, section: &mut Section, home: &Home) -> Program {
         charset: section
             .choice("charset", &CHARSETS)
             .unwrap_or(usual_charset),
+        is_scored: section.has("scoring"),
         pause: section.flag("pause").unwrap_or(false),
         hangup_time: (section.number("hangup_seconds", 1..=3600))
             .map_or(channel.usual_hangup_time(), Duration::from_secs),
@@ -174,5 +190,18 @@ fn read_environment(section: &mut Section) -> BTreeMap<String, String> {
     let names = section.keys().into_iter();
     names
         .filter_map(|name| section.text(&name).map(|value| (name, value)))
+        .collect()
+}
+
+/// In the order in which the sysop wrote them. A DOS path may have backslashes.
+fn read_files(section: &mut Section) -> Vec<(String, PathBuf)> {
+    let path = |path: &str| {
+        let is_path = !path.is_empty() && !path.contains([':', '\0']);
+        is_path.then(|| PathBuf::from(path.replace('\\', "/")))
+    };
+    let wanted = "a path from the door's folder, with no drive";
+    let titles = section.keys_as_written().into_iter();
+    titles
+        .filter_map(|title| Some((text::clean(&title), section.parsed(&title, wanted, path)?)))
         .collect()
 }

@@ -20,6 +20,8 @@ pub struct Files {
     pub board: File,
     /// In the order of their names.
     pub nodes: Vec<File>,
+    /// The text of `refused-names.txt`.
+    pub refused_names: String,
     /// What could not be read.
     pub unreadable: Vec<Problem>,
 }
@@ -53,6 +55,7 @@ impl Files {
         };
         Self {
             board: read(home.config_file()),
+            refused_names: read(home::any_case(&home.join("config"), "refused-names.txt")).text,
             nodes: paths.into_iter().map(read).collect(),
             unreadable,
         }

@@ -2,12 +2,15 @@
 
 mod confinement;
 mod doors;
+mod entry;
 mod external;
 mod files;
 mod host_name;
 mod limits;
+mod lobby;
 mod network;
 mod node;
+mod refused_names;
 mod remote;
 mod rlogin;
 mod schedule;
@@ -22,12 +25,15 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use kit::{Board, BuiltIn};
 
 pub use doors::{DoorConfig, DoorKind};
+pub use entry::{EntryRules, LEVELS, USUAL_LEVEL};
 pub use external::External;
 pub use files::{File, Files};
 pub use host_name::HostName;
 pub use limits::{Access, Limits};
+pub use lobby::{CATEGORY_KEYS, LOBBY_KEYS, LobbyConfig, OwnKey, Placement, hides};
 pub use network::{Listen, Networks, parse_listen, parse_network};
 pub use node::{CHARSETS, Channel, NodeConfig};
+pub use refused_names::RefusedNames;
 pub use rlogin::{RemoteBoard, Rlogin, UserField};
 pub use schedule::Schedule;
 pub use section::{Location, Section};
@@ -57,8 +63,11 @@ pub struct Config {
     pub web: Option<Web>,
     pub limits: Limits,
     pub access: Access,
-    /// The built-in doors, enabled or not, and then the external ones.
+    pub refused_names: RefusedNames,
+    /// The built-in doors, enabled or not, and then the external ones, unless the sysop has
+    /// given them another order.
     pub doors: Vec<DoorConfig>,
+    pub lobby: LobbyConfig,
     pub nodes: BTreeMap<NodeId, NodeConfig>,
 }
 
@@ -97,6 +106,8 @@ impl Config {
             Self::read(file, home, doors)
         });
         config.nodes = NodeConfig::parse_all(&files.nodes, home, &config, &mut problems);
+        config.refused_names = RefusedNames::parse(&files.refused_names);
+        problems.extend(config.lobby.clashes(&config.doors));
         let ports = config.ports();
         for (index, (_, listen)) in ports.iter().enumerate() {
             if ports[..index]
@@ -133,12 +144,16 @@ impl Config {
         let telnet = &mut file.table("telnet");
         let telnet_default = SocketAddr::from((Ipv4Addr::LOCALHOST, TELNET_PORT));
         let telnet_enabled = telnet.flag("enabled").unwrap_or(true);
-        let doors: Vec<DoorConfig> = {
+        let mut doors: Vec<DoorConfig> = {
             let section = &mut file.table("doors");
             let read = |&door| DoorConfig::read(door, section, home);
             let external = External::read_all(&mut file.table("external"), home, built_in);
             built_in.iter().map(read).chain(external).collect()
         };
+        let lobby = LobbyConfig::read(file, &doors);
+        // A node may switch a built-in door on again, but no external one.
+        doors.retain(|door| door.enabled || matches!(door.kind, DoorKind::BuiltIn(..)));
+        doors.sort_by_cached_key(|door| lobby.rank(&door.info.name));
         let ssh = &mut file.table("ssh");
         Self {
             board: names,
@@ -151,7 +166,9 @@ impl Config {
             web: Web::read(&mut file.table("web"), home),
             limits: Limits::read(&mut file.table("limits")),
             access: Access::read(&mut file.table("access")),
+            refused_names: RefusedNames::default(),
             doors,
+            lobby,
             nodes: BTreeMap::new(),
         }
     }

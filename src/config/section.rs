@@ -105,6 +105,13 @@ impl<'a> Section<'a> {
         keys.map(|key| key.get_ref().to_string()).collect()
     }
 
+    /// The same, in the file's order and not the alphabet's.
+    pub fn keys_as_written(&self) -> Vec<String> {
+        let mut keys = self.keys();
+        keys.sort_by_key(|key| self.find(key).map(|value| value.span().start));
+        keys
+    }
+
     /// Where a key is, or else the table, for a problem that only shows later.
     pub fn location(&self, key: &str) -> Location {
         let at = self.find(key).map(Spanned::span).or(self.span.clone());

@@ -174,6 +174,10 @@ impl Daemon {
         warnings
             .iter()
             .for_each(|warning| tracing::warn!("{warning}"));
+        settings
+            .catalog
+            .settle_keys(&self.parts.services.store)
+            .await;
         self.parts.services.bulletins.mark_all();
         self.parts.open_week().await.ok();
         // A new schedule counts from now. The timer tries again if this fails.

@@ -45,12 +45,16 @@ pub async fn show(
     if term.needs_lines() {
         return print_listings(term, TITLE, lay_out).await;
     }
-    let champions = Vec::from_iter(doors.iter().take(MOST_PEDESTALS).map(|door| {
+    let mut champions = Vec::from_iter(doors.iter().map(|door| {
         let door = &*door.info;
         let won = |(week, won, _): &&PastWinner| *week == last_week && won.name == door.name;
         let winner = winners.iter().find(won).map(|(.., winner)| winner);
         Champion { door, winner }
     }));
+    if champions.len() > MOST_PEDESTALS {
+        champions.sort_by_key(|champion| champion.winner.is_none());
+        champions.truncate(MOST_PEDESTALS);
+    }
     let art = decor.scores.as_ref();
     turn_pages(term, TITLE, |screen, body, page| {
         if page == 0 {

@@ -1,13 +1,17 @@
 //! The board's own pages. Each is handed its data and returns the caller's choice.
 
+pub mod category;
 pub mod form;
 pub mod goodbye;
 pub mod hall;
 pub mod login;
 pub mod menu;
+pub mod news;
+pub mod panels;
 pub mod preferences;
 mod scenery;
 pub mod scores;
+pub mod search;
 pub mod watch;
 pub mod welcome;
 pub mod who;

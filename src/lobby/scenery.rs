@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use kit::art::{self, Canvas};
-use kit::{Board, Color, Ended, Event, Rect, Screen, Style};
+use kit::widgets::{hints, title_bar};
+use kit::{Color, Ended, Event, Rect, Screen, Style};
 use term::Session;
 use tokio::time::Instant;
 
@@ -39,12 +40,53 @@ wdddddw";
 /// How fast tall art rolls by.
 const ART_ROW_TIME: Duration = Duration::from_millis(70);
 
+/// The most that a headline takes, which is what the sysop's art has to itself.
+pub(super) const SKY_ROWS: usize = 6;
+/// The rows that a list keeps before any go to its hints, frame or headline.
+const LEAST_LIST_ROWS: usize = 12;
 /// The rows that [`street`] takes with its large doors, and with its small ones.
 pub(super) const STREET_ROWS: [usize; 2] = [10, 6];
 
-/// The board's name in the largest letters that fit `area`, under stars if there is room.
-pub(super) fn name(screen: &mut Screen, area: Rect, board: &Board) {
-    let whole = board.name.as_str();
+/// Draws the title bar, and the hints unless a menu of `rows` needs their room. Returns the rest.
+pub(super) fn menu_bars(screen: &mut Screen, title: &str, rows: usize) -> Rect {
+    title_bar(screen, title);
+    match screen.size().width {
+        _ if screen.size().height < rows + 2 => screen.area().split_top(1).1,
+        60.. => hints(
+            screen,
+            "Press a {key}, or choose with the {arrows} and {Enter}",
+        ),
+        _ => hints(screen, "Press a {key}, or {Enter}"),
+    }
+}
+
+/// Draws the page for a list of `rows`: a headline or the sysop's `art`, and a panel under it.
+/// Returns the list's area.
+pub(super) fn list_page(
+    screen: &mut Screen,
+    title: &str,
+    art: Option<&Screen>,
+    rows: usize,
+) -> Rect {
+    let area = menu_bars(screen, title, LEAST_LIST_ROWS);
+    if area.height < LEAST_LIST_ROWS + 2 {
+        return area;
+    }
+    let sky_rows = match area.height - (LEAST_LIST_ROWS + 2) {
+        ..art::SMALL_LOGO_HEIGHT => 0,
+        spare if art.is_none() && rows + 2 + SKY_ROWS > area.height => spare.min(art::LOGO_HEIGHT),
+        spare => spare.min(SKY_ROWS),
+    };
+    let (sky, panel) = area.split_top(sky_rows);
+    if !art::backdrop(screen, art) {
+        name(screen, sky, title);
+    }
+    art::panel(screen, panel, title);
+    panel.inset(1, 1)
+}
+
+/// A name in the largest letters that fit `area`, under stars if there is room.
+pub(super) fn name(screen: &mut Screen, area: Rect, whole: &str) {
     let short = whole.strip_prefix("The ").unwrap_or(whole);
     let names = [whole, short, short.trim_end_matches(" BBS")];
     let fitting = |width: fn(&str) -> usize, rows| {

@@ -157,7 +157,7 @@ fn picture(screen: &mut Screen, area: Rect, settings: &Settings) {
     );
     let sky = sky.middle(sky.width, sky_rows + 2);
     let (name, caption) = sky.split_bottom(words.len() + usize::from(sky.height > sky_rows + 1));
-    scenery::name(screen, name, board);
+    scenery::name(screen, name, &board.name);
     screen.paragraphs(caption, &words);
 }
 

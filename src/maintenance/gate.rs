@@ -149,10 +149,11 @@ impl<'a> Gate<'a> {
 
     /// Runs the door as [`external::run`] does, unless or until it is closed. The inner error is
     /// for the caller to read.
-    pub async fn run(
+    pub async fn run<F: Future<Output = ()>>(
         &self,
         visit: &Visit,
         term: &mut Session,
+        keep_score: impl FnOnce(i64) -> F,
     ) -> Result<Result<(), String>, Ended> {
         let file = match GateFile::open(self.home, &self.program.name) {
             Ok(file) => file,
@@ -171,7 +172,7 @@ impl<'a> Gate<'a> {
             tracing::info!(door = self.program.name, "was closed for its maintenance");
             was_put_out = true;
         };
-        let outcome = external::run_until(self.program, visit, term, closing).await?;
+        let outcome = external::run(self.program, visit, term, closing, keep_score).await?;
         if was_put_out {
             return Ok(Err(self.come_back()));
         }

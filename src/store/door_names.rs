@@ -9,8 +9,21 @@ use super::players;
 use super::{SqlResult, rows, run};
 use crate::ids::{Player, PlayerId};
 
-/// The user number of guests. Players come after, and many doors take 1 for the sysop.
-pub const GUEST_NUMBER: u32 = 2;
+/// Players' user numbers come after this. Many doors take 1 for the sysop.
+const BEFORE_PLAYERS: u32 = 2;
+/// Guests' user numbers count down from the highest that a DOS door takes, and then start again.
+const HIGHEST_NUMBER: u32 = 32_767;
+const GUEST_NUMBERS: i64 = 16_000;
+
+/// A name that nobody has had, and a user number that no recent guest has.
+pub fn for_new_guest(db: &Connection) -> SqlResult<(String, u32)> {
+    run(db, "INSERT INTO guests DEFAULT VALUES", [])?;
+    let guest = db.last_insert_rowid();
+    run(db, "DELETE FROM guests", [])?;
+    // Doors may still have characters called `Guest #7`, by the node. No node begins with 0.
+    let name = format!("Guest #0{guest}");
+    Ok((name, HIGHEST_NUMBER - (guest % GUEST_NUMBERS) as u32))
+}
 
 /// The player's name and user number for external doors, chosen on the first visit to any.
 pub fn find_or_add(db: &Connection, player: &Player) -> SqlResult<(String, u32)> {
@@ -18,7 +31,7 @@ pub fn find_or_add(db: &Connection, player: &Player) -> SqlResult<(String, u32)>
         Some(found) => found,
         None => (add(db, player)?, player.id.0),
     };
-    Ok((name, GUEST_NUMBER + id as u32))
+    Ok((name, BEFORE_PLAYERS + id as u32))
 }
 
 /// In a merge, `into` takes over the name of `from` if it has none. Otherwise that is returned.

@@ -9,13 +9,17 @@ pub mod calls;
 pub mod cards;
 pub mod door_names;
 pub mod drop_files;
+pub mod lobby_keys;
 pub mod maintenance;
+pub mod moderation;
+pub mod news;
 mod open;
 pub mod players;
 mod reader;
 pub mod scores;
 pub mod standings;
 pub mod values;
+pub mod visits;
 pub mod weeks;
 mod writer;
 
@@ -113,6 +117,12 @@ impl Store {
         work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.writer.write(work).await
+    }
+
+    /// Queues `work` without waiting, for what no caller should be held up by. A failure is
+    /// only logged.
+    pub fn post(&self, work: impl FnOnce(&Connection) -> SqlResult<()> + Send + 'static) {
+        self.writer.post(work);
     }
 
     /// Waits for the writes that nobody else is waiting for.

@@ -6,7 +6,7 @@ use kit::DoorInfo;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
 use rusqlite::{Connection, Row, ToSql, params};
 
-use super::{SqlResult, door_names, rows, run, scores, value, values};
+use super::{SqlResult, door_names, moderation, rows, run, scores, value, values};
 use crate::clock;
 use crate::ids::{Origin, Player, PlayerId};
 
@@ -174,7 +174,16 @@ pub fn merge(
 ) -> SqlResult<Option<String>> {
     let dropped_name = door_names::pass_on(db, from, into)?;
     values::drop_rivals(db, doors, from, into)?;
-    for table in ["logins", "scores", "calls", "shelves", "time_used"] {
+    moderation::pass_on(db, from, into)?;
+    for table in [
+        "logins",
+        "scores",
+        "calls",
+        "shelves",
+        "time_used",
+        "door_players",
+        "news_seen",
+    ] {
         run(
             db,
             &format!("UPDATE OR IGNORE {table} SET player = ?2 WHERE player = ?1"),
@@ -197,12 +206,14 @@ pub struct Listed {
     pub games: i64,
     pub created: i64,
     pub last_call: Option<i64>,
+    pub level: Option<u16>,
+    pub ban: Option<moderation::PlayerBan>,
 }
 
 pub fn list(db: &Connection) -> SqlResult<Vec<Listed>> {
     let sql = "SELECT id, name, origin, created,
                       (SELECT count(*) FROM scores WHERE player = players.id),
-                      (SELECT max(began) FROM calls WHERE player = players.id)
+                      (SELECT max(began) FROM calls WHERE player = players.id), level
                FROM players ORDER BY name COLLATE NOCASE, id";
     rows(db, sql, [], |row| {
         Ok(Listed {
@@ -210,6 +221,8 @@ pub fn list(db: &Connection) -> SqlResult<Vec<Listed>> {
             created: row.get(3)?,
             games: row.get(4)?,
             last_call: row.get(5)?,
+            level: row.get(6)?,
+            ban: moderation::ban_of(db, PlayerId(row.get(0)?))?,
         })
     })
 }

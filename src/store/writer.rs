@@ -67,6 +67,25 @@ impl Writer {
         &self,
         work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
     ) -> Result<T, StoreError> {
+        let (job, answer) = self.job(work);
+        self.jobs.send(job).await.ok();
+        answer
+            .await
+            .unwrap_or_else(|_| Err(StoreError::interrupted()))
+    }
+
+    /// Queues a write, and does not wait for it.
+    pub(super) fn post(&self, work: impl FnOnce(&Connection) -> SqlResult<()> + Send + 'static) {
+        if let Err(mpsc::error::TrySendError::Full(job)) = self.jobs.try_send(self.job(work).0) {
+            let jobs = self.jobs.clone();
+            tokio::spawn(async move { jobs.send(job).await.ok() });
+        }
+    }
+
+    fn job<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
+    ) -> (Box<dyn Job>, oneshot::Receiver<Result<T, StoreError>>) {
         let (reply, answer) = oneshot::channel();
         let job = Write {
             work: Some(work),
@@ -74,10 +93,7 @@ impl Writer {
             reply,
             _unfinished: self.unfinished.token(),
         };
-        self.jobs.send(Box::new(job)).await.ok();
-        answer
-            .await
-            .unwrap_or_else(|_| Err(StoreError::interrupted()))
+        (Box::new(job), answer)
     }
 }
 

@@ -7,6 +7,8 @@ mod config;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod console;
+mod door_rules;
+mod door_scores;
 mod doors_add;
 mod dos_doors;
 mod drop_files;
@@ -18,6 +20,9 @@ mod glulx;
 mod guards;
 mod local_door;
 mod maintenance;
+mod many_doors;
+mod moderation;
+mod news;
 mod play;
 mod released;
 mod remote_doors;

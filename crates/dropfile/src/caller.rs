@@ -17,6 +17,8 @@ pub struct Caller {
     pub node: Option<u32>,
     /// Never negative. `None` means that there is no limit.
     pub minutes_left: Option<i64>,
+    /// The security level, where the format has one.
+    pub level: Option<u16>,
     /// Whether the caller may be sent escape codes.
     pub ansi: bool,
     /// Whether the caller can take only 7-bit characters.
@@ -44,6 +46,7 @@ impl Caller {
             alias: None,
             node: None,
             minutes_left: None,
+            level: None,
             ansi: false,
             seven_bit: false,
             rows: None,

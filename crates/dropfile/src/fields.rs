@@ -126,3 +126,8 @@ pub(crate) fn port(value: &str) -> Option<u8> {
 pub(crate) fn rows(value: &str) -> Option<u16> {
     value.parse().ok().filter(|&rows| rows > 0)
 }
+
+/// A security level. No door takes a higher one than 32,767.
+pub(crate) fn level(value: &str) -> Option<u16> {
+    u16::try_from(number(value)?.min(i16::MAX.into())).ok()
+}

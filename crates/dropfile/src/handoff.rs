@@ -7,8 +7,6 @@ use crate::fields::tidy;
 /// Stands where a format wants the caller's password.
 pub(crate) const NO_PASSWORD: &str = "NONE";
 pub(crate) const SPEED: &str = "38400";
-/// An ordinary caller's level: doors give sysop powers to high ones.
-pub(crate) const SECURITY_LEVEL: &str = "30";
 pub(crate) const LOCATION: &str = "Online";
 pub(crate) const PHONE: &str = "000-000-0000";
 pub(crate) const BIRTH_DATE: &str = "01/01/70";
@@ -33,6 +31,8 @@ pub struct Handoff {
     pub node: u32,
     /// Many doors keep a player's record under this number, and take 1 for the sysop.
     pub user_number: u32,
+    /// The security level. Many doors give sysop powers to high ones.
+    pub level: u16,
     /// A field in seconds holds at most 546 of these.
     pub minutes_left: u32,
     /// Whether the door may send escape codes.

@@ -8,17 +8,19 @@ use dropfile::Handoff;
 pub(crate) const SOCKET: i32 = 3;
 
 /// Every placeholder.
-pub(crate) const KNOWN: [&str; 10] = [
+pub(crate) const KNOWN: [&str; 12] = [
     "{drop}",
     "{drop_folder}",
     "{node}",
     "{name}",
     "{user_number}",
+    "{level}",
     "{minutes}",
     "{seconds}",
     "{columns}",
     "{rows}",
     "{socket}",
+    "{score_file}",
 ];
 
 /// What the placeholders stand for in one call.
@@ -53,11 +55,13 @@ impl<'a> Values<'a> {
             "{node}" => self.call.node.to_string(),
             "{name}" => harmless(&self.call.name),
             "{user_number}" => self.call.user_number.to_string(),
+            "{level}" => self.call.level.to_string(),
             "{minutes}" => self.call.minutes_left.to_string(),
             "{seconds}" => self.call.minutes_left.saturating_mul(60).to_string(),
             "{columns}" => self.call.columns.to_string(),
             "{rows}" => self.call.rows.to_string(),
             "{socket}" => SOCKET.to_string(),
+            "{score_file}" => format!("{}{}", self.drop_folder, crate::score::FILE),
             other => other.to_owned(),
         }
     }

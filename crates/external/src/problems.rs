@@ -21,6 +21,7 @@ impl Program {
         let mut problems = self.shared_problems();
         problems.extend(self.command_problems());
         problems.extend(self.maintenance_problems());
+        problems.extend(self.scoring_problem());
         problems
     }
 
@@ -92,6 +93,23 @@ impl Program {
             .collect()
     }
 
+    /// A DOS door needs no telling, since its node's folder is always the same drive.
+    fn scoring_problem(&self) -> Option<Problem> {
+        let tells = |word: &String| {
+            let ways = ["{score_file}", "{drop_folder}", "{drop}"];
+            ways.iter().any(|way| uses(word, way))
+        };
+        let is_told = self.channel.is_dos()
+            || self
+                .command
+                .iter()
+                .chain(self.environment.values())
+                .any(tells);
+        let fix =
+            "the door is not told where to write; add {score_file} to its command or environment";
+        (self.is_scored && !is_told).then(|| ("scoring", fix.into()))
+    }
+
     fn maintenance_problems(&self) -> Vec<Problem> {
         if self.maintenance.is_empty() {
             return Vec::new();
@@ -134,6 +152,9 @@ impl Program {
             "{drop}" if self.drop_file.is_none() => Some("{drop} needs a drop_file".into()),
             "{socket}" if self.channel != Channel::Socket => {
                 Some("{socket} needs channel = \"socket\"".into())
+            }
+            "{score_file}" if !self.is_scored => {
+                Some("{score_file} needs scoring = \"best\" or \"total\"".into())
             }
             "{name}" if self.channel.is_dos() => {
                 Some("DOS would run {name} as code; the name is in the drop file".into())

@@ -89,6 +89,8 @@ pub struct Program {
     pub confinement: Confinement,
     /// The character set that it reads and writes.
     pub charset: Charset,
+    /// Whether its score file is read after each visit.
+    pub is_scored: bool,
     /// Whether its last screen stays until the caller presses a key.
     pub pause: bool,
     /// How long it is left alone after its line has closed.
@@ -121,6 +123,7 @@ impl Program {
             confine: false,
             confinement: Confinement::default(),
             charset: Charset::Cp437,
+            is_scored: false,
             pause: false,
             hangup_time: Channel::Pty.usual_hangup_time(),
             cleanup: Vec::new(),

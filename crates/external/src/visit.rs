@@ -17,7 +17,7 @@ use crate::launch::{Connection, Launched, launch};
 use crate::line::Line;
 use crate::process::Process;
 use crate::relay::{Bridge, ESCAPE_HINT, Exit};
-use crate::{Channel, Failure, Program, dosbox, placeholders, remote};
+use crate::{Channel, Failure, Program, dosbox, placeholders, remote, score};
 
 /// What a door is told if the call has no limit: the most that fits 16 bits as seconds.
 const UNLIMITED_MINUTES: u32 = 546;
@@ -37,6 +37,8 @@ pub struct Visit {
     pub name: String,
     /// The number under which the door may keep this caller's record.
     pub user_number: u32,
+    /// The caller's security level.
+    pub level: u16,
     /// The board's name.
     pub bbs: String,
     /// The sysop's name.
@@ -47,20 +49,15 @@ pub struct Visit {
 
 /// Runs a door for the caller on `term`. The outer error ends the call; after the inner
 /// one the caller can go on. None of the door's process group outlives this future.
-pub async fn run(
-    program: &Program,
-    visit: &Visit,
-    term: &mut Session,
-) -> Result<Result<(), Failure>, Ended> {
-    run_until(program, visit, term, std::future::pending()).await
-}
-
-/// The same, but when `closing` comes the door loses its line, as if the caller had left it.
-pub async fn run_until(
+///
+/// When `closing` comes the door loses its line, as if the caller had left it. A score that the
+/// door leaves goes to `keep_score` as soon as the door has ended, however it did.
+pub async fn run<F: Future<Output = ()>>(
     program: &Program,
     visit: &Visit,
     term: &mut Session,
     closing: impl Future<Output = ()>,
+    keep_score: impl FnOnce(i64) -> F,
 ) -> Result<Result<(), Failure>, Ended> {
     let mut closing = std::pin::pin!(closing);
     announce(program, term);
@@ -71,7 +68,7 @@ pub async fn run_until(
             () = &mut closing => Ok(Exit::Abandoned { silent: false }),
         },
         None => match start(program, visit, term).await {
-            Ok(launched) => attend(program, launched, term, &mut closing).await,
+            Ok(launched) => attend(program, launched, term, &mut closing, keep_score).await,
             Err(error) => Ok(Exit::Lost(error)),
         },
     };
@@ -118,6 +115,7 @@ fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
         name: visit.name.clone(),
         node: visit.door_node,
         user_number: visit.user_number,
+        level: visit.level,
         minutes_left: term.time_left().map_or(UNLIMITED_MINUTES, minutes),
         ansi: !term.look().is_plain(),
         rows: term.size().height as u16,
@@ -134,11 +132,12 @@ fn handoff(program: &Program, visit: &Visit, term: &Session) -> Handoff {
 }
 
 /// Sees a started door through to the end, and leaves nothing of it behind.
-async fn attend(
+async fn attend<F: Future<Output = ()>>(
     program: &Program,
     door: Launched,
     term: &mut Session,
     closing: impl Future<Output = ()>,
+    keep_score: impl FnOnce(i64) -> F,
 ) -> Result<Exit, Ended> {
     // Bound in this order so that, if we are dropped, the door dies before its folder goes.
     let folder = door.folder;
@@ -161,6 +160,14 @@ async fn attend(
     };
     term.tend_line(closing).await;
     process.finish().await;
+    if program.is_scored {
+        let (program, path) = (program.clone(), folder.path().to_owned());
+        let span = tracing::Span::current();
+        let reading = spawn_blocking(move || span.in_scope(|| score::read(&program, &path)));
+        if let Ok(Some(points)) = reading.await {
+            term.tend_line(keep_score(points)).await;
+        }
+    }
     if let Ok(Exit::Process { silent, .. }) = outcome
         && program.channel == Channel::Dosbox
         && dosbox::has_failed(&program.name, folder.path(), silent).await

@@ -17,7 +17,7 @@ pub struct DoorInfo {
     pub short_title: Cow<'static, str>,
     /// One line for the lobby, which has room for 34 characters.
     pub blurb: Cow<'static, str>,
-    /// Its upper-case hot key in the lobby. Without one, it gets the next that is spare.
+    /// Its upper-case hot key in the lobby. Without one, it is given a spare one for good.
     pub key: Option<char>,
     pub theme: Theme,
     pub scoring: Scoring,

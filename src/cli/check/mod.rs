@@ -12,7 +12,7 @@ use super::output::{self, Format};
 use crate::home::Home;
 use crate::problem::Problem;
 use crate::settings::Settings;
-use crate::{store, transport};
+use crate::{news, store, transport};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,6 +46,11 @@ fn problems(home: &Home) -> Result<Vec<Problem>> {
     problems.extend(paths::problems(home, config));
     problems.extend(settings.catalog.open.iter().flat_map(|door| door.faults()));
     problems.extend(settings.warnings());
+    problems.extend(
+        news::postings(home)
+            .iter()
+            .filter_map(|posting| posting.read().err()),
+    );
     problems.extend(database(&home.database()));
     problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
     Ok(problems)

@@ -1,18 +1,23 @@
-//! `doorsrv doors`: looking after external doors.
+//! `doorsrv doors`: listing the doors, and looking after external ones.
 
 mod add;
 mod console;
+mod list;
 mod maintain;
 
 use anyhow::Result;
 
 use super::block_on;
+use super::output::Format;
 use crate::home::Home;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -26,7 +31,10 @@ enum Command {
 }
 
 pub fn run(home: &Home, args: Args) -> Result<()> {
-    match args.command {
+    let Some(command) = args.command else {
+        return list::run(home, Format { json: args.json });
+    };
+    match command {
         Command::Add(args) => add::run(home, &args),
         Command::Console(args) => block_on(console::run(home, args)),
         Command::Maintain(args) => block_on(maintain::run(home, args)),

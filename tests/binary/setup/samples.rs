@@ -7,7 +7,9 @@ use crate::support::Board;
 
 const BOARD: &str = include_str!("../../../config/doorsrv.toml");
 const NODE: &str = include_str!("../../../config/node.toml");
-const MANUAL: [&str; 6] = [
+const MANUAL: [&str; 8] = [
+    include_str!("../../../docs/lobby.md"),
+    include_str!("../../../docs/door-scores.md"),
     include_str!("../../../docs/configuration.md"),
     include_str!("../../../docs/external-doors.md"),
     include_str!("../../../docs/confinement.md"),

@@ -2,9 +2,7 @@
 
 use crate::error::Problem;
 use crate::fields::{self, Line, Lines};
-use crate::handoff::{
-    BIRTH_DATE, LOCATION, NO_PASSWORD, PHONE, SECURITY_LEVEL, SPEED, capped, dos_text,
-};
+use crate::handoff::{BIRTH_DATE, LOCATION, NO_PASSWORD, PHONE, SPEED, capped, dos_text};
 use crate::{Caller, Format, Handoff};
 
 pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
@@ -21,6 +19,7 @@ pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
     Ok(Caller {
         node: lines.get(35).parse().ok(),
         minutes_left: fields::time_limit(minutes, is_icy_board(lines)),
+        level: fields::level(lines.get(4)),
         ansi,
         seven_bit: lines.get(27).starts_with('7'),
         rows: fields::rows(lines.get(23)),
@@ -54,7 +53,7 @@ pub(super) fn write(call: &Handoff) -> Vec<u8> {
         &call.name,
         &4, // 19200, the fastest code that Wildcat! has
         &LOCATION,
-        &SECURITY_LEVEL,
+        &capped(call.level),
         &capped(call.minutes_left),
         &graphics,
         &NO_PASSWORD,

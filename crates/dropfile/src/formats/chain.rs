@@ -2,7 +2,7 @@
 
 use crate::error::Problem;
 use crate::fields::{self, Line, Lines};
-use crate::handoff::{SECURITY_LEVEL, SPEED, capped, dos_text};
+use crate::handoff::{SPEED, capped, dos_text};
 use crate::{Caller, Format, Handoff};
 
 pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
@@ -23,6 +23,7 @@ pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
     Ok(Caller {
         alias,
         minutes_left: fields::time_limit(seconds / 60, is_unlimited),
+        level: fields::level(lines.get(11)),
         ansi,
         seven_bit: lines.get(30).starts_with('7'),
         rows: fields::rows(lines.get(10)),
@@ -46,7 +47,7 @@ pub(super) fn write(call: &Handoff) -> Vec<u8> {
         &call.date(),
         &capped(call.columns),
         &capped(call.rows),
-        &SECURITY_LEVEL,
+        &capped(call.level),
         &0, // co-sysop
         &0, // sysop
         &u8::from(call.ansi),

@@ -2,7 +2,7 @@
 
 use crate::error::Problem;
 use crate::fields::{self, Line, Lines};
-use crate::handoff::{SECURITY_LEVEL, SPEED, capped, dos_text};
+use crate::handoff::{SPEED, capped, dos_text};
 use crate::{Caller, Channel, Format, Handoff};
 
 const LOCAL: u8 = 0;
@@ -26,6 +26,7 @@ pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
     Ok(Caller {
         alias,
         minutes_left: fields::time_limit(minutes, is_from(software, "Icy Board")),
+        level: fields::level(lines.get(8)),
         ansi: lines.emulation(10)?,
         node: lines.node(11)?,
         speed: fields::speed(lines.get(3)),
@@ -65,7 +66,7 @@ pub(super) fn write(call: &Handoff) -> Vec<u8> {
         &capped(call.user_number),
         &call.name,
         &call.name, // alias
-        &SECURITY_LEVEL,
+        &capped(call.level),
         &capped(call.minutes_left),
         &u8::from(call.ansi),
         &capped(call.node),

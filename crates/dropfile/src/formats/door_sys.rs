@@ -2,9 +2,7 @@
 
 use crate::error::Problem;
 use crate::fields::{self, Line, Lines};
-use crate::handoff::{
-    BIRTH_DATE, LOCATION, NO_PASSWORD, PHONE, SECURITY_LEVEL, SPEED, capped, dos_text,
-};
+use crate::handoff::{BIRTH_DATE, LOCATION, NO_PASSWORD, PHONE, SPEED, capped, dos_text};
 use crate::{Caller, Channel, Format, Handoff};
 
 /// The line that GAP and Synchronet read back as the caller's banked minutes.
@@ -45,6 +43,7 @@ pub(super) fn parse(lines: &Lines) -> Result<Caller, Problem> {
         alias: long_form_text(36),
         node: lines.node(4)?,
         minutes_left: fields::time_limit(minutes, icy_board),
+        level: fields::level(lines.get(at(15))),
         ansi: graphics == Graphics::Ansi,
         seven_bit: graphics == Graphics::SevenBit || lines.get(3) == "7",
         rows: fields::rows(lines.get(at(21))),
@@ -139,7 +138,7 @@ pub(super) fn write(call: &Handoff) -> Vec<u8> {
         &PHONE,
         &PHONE,
         &NO_PASSWORD,
-        &SECURITY_LEVEL,
+        &capped(call.level),
         &1, // calls
         &call.date(),
         &capped(call.seconds_left()),

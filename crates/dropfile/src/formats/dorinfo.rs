@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::error::{Fault, Problem};
 use crate::fields::{self, Line, Lines, tidy};
 use crate::format::dorinfo_node_mark;
-use crate::handoff::{LOCATION, SECURITY_LEVEL, SPEED, capped, dos_text};
+use crate::handoff::{LOCATION, SPEED, capped, dos_text};
 use crate::{Caller, Format, Handoff};
 
 pub(super) fn parse(path: &Path, lines: &Lines) -> Result<Caller, Problem> {
@@ -19,6 +19,7 @@ pub(super) fn parse(path: &Path, lines: &Lines) -> Result<Caller, Problem> {
     Ok(Caller {
         node: node(path),
         minutes_left: fields::time_limit(minutes, icy_board),
+        level: fields::level(lines.get(graphics_line + 1)),
         ansi,
         seven_bit: lines.get(5).split(',').nth(2).map(str::trim) == Some("7"),
         speed: fields::speed(lines.get(5)),
@@ -87,7 +88,7 @@ pub(super) fn write(call: &Handoff) -> Vec<u8> {
         &last,
         &LOCATION,
         &u8::from(call.ansi),
-        &SECURITY_LEVEL,
+        &capped(call.level),
         &capped(call.minutes_left),
         &-1, // a FOSSIL driver is in use
     ])

@@ -31,7 +31,7 @@ fn every_format_gives_the_same_caller() {
 fn json_has_every_field_and_null_for_the_unknown() {
     let expected = json!({
         "format": "DOOR.SYS", "name": "Pat Example", "alias": "Patch", "node": 3,
-        "minutes_left": 45, "ansi": true, "seven_bit": false, "rows": 25, "speed": 57600,
+        "minutes_left": 45, "level": 50, "ansi": true, "seven_bit": false, "rows": 25, "speed": 57600,
         "port": 2, "socket": null, "bbs": null, "sysop": "The Sysop",
     });
     assert_eq!(json!(door_sys().caller()), expected);

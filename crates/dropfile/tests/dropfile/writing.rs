@@ -7,6 +7,7 @@ use crate::fixtures::*;
 
 fn handoff() -> Handoff {
     Handoff {
+        level: 30,
         name: "José Example".to_owned(),
         node: 3,
         user_number: 7,
@@ -37,6 +38,24 @@ fn door_sys_is_what_a_dos_door_expects() {
     let picked = [1, 2, 10, 14, 17, 18, 26, 36, 44].map(|line| lines[line - 1].as_str());
     let expected = "COM2:|38400|José Example|NONE|03/01/26|2700|7|José Example|20:15";
     assert_eq!(picked.join("|"), expected);
+}
+
+#[test]
+fn every_format_but_pcboards_carries_the_level() {
+    let call = Handoff {
+        level: 255,
+        ..handoff()
+    };
+    for format in [
+        Format::Door32,
+        Format::DoorSys,
+        Format::Chain,
+        Format::DorInfo,
+        Format::CallInfo,
+    ] {
+        assert_eq!(read_back(format, &call).level, Some(255), "{format}");
+    }
+    assert_eq!(read_back(Format::PcBoard, &call).level, None);
 }
 
 #[test]

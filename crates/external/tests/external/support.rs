@@ -52,6 +52,7 @@ impl Setup {
             ..Program::new("test", words(command), folder.path().to_owned())
         };
         let visit = Visit {
+            level: 30,
             node: 7,
             door_node: 7,
             folder: folder.path().join("nodes/7"),
@@ -75,7 +76,14 @@ impl Setup {
     pub fn start(&self, mut term: Session) -> JoinHandle<Outcome> {
         let (program, visit) = (self.program.clone(), self.visit.clone());
         tokio::spawn(async move {
-            let outcome = doorsrv_external::run(&program, &visit, &mut term).await;
+            let outcome = doorsrv_external::run(
+                &program,
+                &visit,
+                &mut term,
+                std::future::pending(),
+                |_| async {},
+            )
+            .await;
             term.flush().await.ok();
             outcome
         })

@@ -136,7 +136,8 @@ impl Input {
         self.text.chars().map(shown).collect()
     }
 
-    fn press(&mut self, key: Key) -> Option<Leave> {
+    /// Takes one key, for a page that waits for keys by itself. Says if it ends the line.
+    pub fn press(&mut self, key: Key) -> Option<Leave> {
         let (mut chars, cursor) = (Vec::from_iter(self.text.chars()), self.cursor());
         self.after = chars.len() - cursor;
         match key {

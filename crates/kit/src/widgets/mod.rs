@@ -19,6 +19,6 @@ pub use input::{Entry, Input, Leave};
 pub use listing::{Listing, banner, draw_listings, listings, print_listings};
 pub use menu::Menu;
 pub use options::{Choice, Field, options};
-pub use page::{article, instructions, pages, turn_pages};
+pub use page::{article, instructions, pages, pages_within, turn_pages};
 pub use plain::{one_key, plain_heading, prompt, say};
 pub use table::{Align, Table, TableCell};

@@ -28,11 +28,25 @@ pub async fn pages(
     title: &str,
     lines: impl Fn(usize) -> Vec<Line>,
 ) -> Result<(), Ended> {
+    pages_within(term, title, lines, |_, body| body)
+        .await
+        .map(drop)
+}
+
+/// The same, in the part of each screen that `room` returns, which may draw round it. Says
+/// whether the caller read on to the end.
+pub async fn pages_within(
+    term: &mut Terminal,
+    title: &str,
+    lines: impl Fn(usize) -> Vec<Line>,
+    room: impl Fn(&mut Screen, Rect) -> Rect,
+) -> Result<bool, Ended> {
     if term.needs_lines() {
         let lines = lines(term.line_width());
         return print_pages(term, title, &lines).await;
     }
-    turn_pages(term, title, |screen, body, page| {
+    leaf_through(term, title, |screen, body, page| {
+        let body = room(screen, body);
         let lines = lines(body.width);
         let x = body.center(lines.iter().map(Line::width).max().unwrap_or(0));
         let mut pages = lines.chunks(body.height.max(1));
@@ -52,6 +66,15 @@ pub async fn turn_pages(
     title: &str,
     draw: impl Fn(&mut Screen, Rect, usize) -> usize,
 ) -> Result<(), Ended> {
+    leaf_through(term, title, draw).await.map(drop)
+}
+
+/// Says whether the caller went on to the end.
+async fn leaf_through(
+    term: &mut Terminal,
+    title: &str,
+    draw: impl Fn(&mut Screen, Rect, usize) -> usize,
+) -> Result<bool, Ended> {
     const ONLY_PAGE: &str = "{Enter} Go on";
     let mut page = 0;
     loop {
@@ -78,7 +101,7 @@ pub async fn turn_pages(
         hints(screen, &keys);
         page = match term.key_or_redraw().await?.map(Key::upper) {
             None => page,
-            Some(Key::Char('Q') | Key::Esc) => count,
+            Some(Key::Char('Q') | Key::Esc) => return Ok(false),
             Some(Key::Char('B') | Key::Up | Key::Left | Key::PageUp) if count > 1 => {
                 page.saturating_sub(1)
             }
@@ -87,12 +110,12 @@ pub async fn turn_pages(
             Some(_) => page + 1,
         };
         if page == count {
-            return Ok(());
+            return Ok(true);
         }
     }
 }
 
-async fn print_pages(term: &mut Terminal, title: &str, lines: &[Line]) -> Result<(), Ended> {
+async fn print_pages(term: &mut Terminal, title: &str, lines: &[Line]) -> Result<bool, Ended> {
     let rows = term
         .size()
         .height
@@ -114,12 +137,13 @@ async fn print_pages(term: &mut Terminal, title: &str, lines: &[Line]) -> Result
                 "Enter for more, Q to stop."
             },
         );
-        page = match one_key(term).await?.upper() {
-            Key::Char('Q') | Key::Esc => count,
+        let key = one_key(term).await?;
+        term.print("\n");
+        page = match key.upper() {
+            Key::Char('Q') | Key::Esc => return Ok(false),
             Key::Char('B') if count > 1 => page.saturating_sub(1),
             _ => page + 1,
         };
-        term.print("\n");
     }
-    Ok(())
+    Ok(true)
 }

@@ -9,6 +9,7 @@ use crate::{
 
 const NAME_WIDTH: usize = 30;
 const LEADERBOARD_WIDTH: usize = 24;
+const LONGEST_HEADLINE: usize = 14;
 const ALL_TIME_TOP: usize = 15;
 /// Gold, silver and bronze.
 const MEDALS: [Color; 3] = [Color::Yellow, Color::White, Color::Brown];
@@ -132,12 +133,25 @@ pub fn weekly_listing(
 fn listing(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize) -> Listing {
     Listing {
         title: door.title.to_string(),
-        headline: door.name.to_uppercase(),
+        headline: headline(door).to_uppercase(),
         emblem: Emblem::Trophy,
         theme,
         caption: String::new(),
         table: table(door, standings, theme, width),
         foot: Vec::new(),
+    }
+}
+
+/// The door's title if that is short and plain enough for large letters, or else its name.
+fn headline(door: &DoorInfo) -> &str {
+    let title = &door.short_title;
+    let is_plain = title
+        .chars()
+        .all(|ch| ch.is_ascii_alphanumeric() || " -".contains(ch));
+    if is_plain && title.len() <= LONGEST_HEADLINE {
+        title
+    } else {
+        &door.name
     }
 }
 

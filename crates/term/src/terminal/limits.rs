@@ -54,6 +54,8 @@ pub struct Limits {
 #[derive(Debug)]
 pub(super) struct Clocks {
     time: Option<TimeLimit>,
+    /// When the caller's time in the present door runs out.
+    pub(super) visit_ends: Option<Instant>,
     /// The end of time that the caller was last warned of.
     warned_of: Option<Instant>,
     idle: Option<Duration>,
@@ -69,6 +71,7 @@ impl Clocks {
     pub(super) fn new(limits: Limits, now: Instant) -> Self {
         Self {
             time: limits.time,
+            visit_ends: None,
             warned_of: None,
             idle: limits.idle,
             idle_warned: false,
@@ -80,7 +83,8 @@ impl Clocks {
     }
 
     fn ends(&self) -> Option<Instant> {
-        self.time.as_ref().map(|time| *time.ends())
+        let call_ends = self.time.as_ref().map(|time| *time.ends());
+        call_ends.into_iter().chain(self.visit_ends).min()
     }
 
     pub(super) fn time_left(&self, now: Instant) -> Option<Duration> {
@@ -129,8 +133,13 @@ impl Clocks {
             self.warned_of = self.ends();
             let minutes = self.minutes_left(now).unwrap_or(0);
             let unit = if minutes == 1 { "minute" } else { "minutes" };
+            let place = if self.ends() == self.visit_ends {
+                "in this door"
+            } else {
+                "on this call"
+            };
             return Ok(Some(format!(
-                "Warning: only {minutes} {unit} left on this call."
+                "Warning: only {minutes} {unit} left {place}."
             )));
         }
         if reached(self.idle_warning()) {

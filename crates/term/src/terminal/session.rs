@@ -65,6 +65,22 @@ impl Session {
         self.output.set_theme(theme);
     }
 
+    /// Makes every wait fail with [`Ended::TimeUp`] after `time`, until [`Session::end_visit`].
+    pub fn limit_visit(&mut self, time: Duration) {
+        self.clocks.visit_ends = Instant::now().checked_add(time);
+    }
+
+    /// Lifts that limit. Says whether it had run out, in which case the call now goes on.
+    pub fn end_visit(&mut self) -> bool {
+        let ran_out = self.clocks.visit_ends.take().is_some()
+            && self.ended == Some(Ended::TimeUp)
+            && self.time_left() != Some(Duration::ZERO);
+        if ran_out {
+            self.ended = None;
+        }
+        ran_out
+    }
+
     /// Starts the call's clocks anew.
     pub fn set_limits(&mut self, limits: Limits) {
         self.clocks = Clocks::new(limits, Instant::now());

@@ -1,0 +1,162 @@
+//! Reading the leaderboards that the lobby's pages show.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use kit::widgets::scores::unreadable;
+use kit::{HostError, Week};
+use term::{Ended, Session};
+
+use super::stay::Call;
+use crate::catalog::{Directory, Door, Doors, Listed};
+use crate::ids::PlayerId;
+use crate::lobby::hall::{self, PastWinner};
+use crate::lobby::panels::{Favourites, Leaders};
+use crate::lobby::scores::{self, Weekly};
+use crate::settings::Settings;
+use crate::store::{Store, standings};
+
+/// How many weeks the hall of fame goes back. With many doors it is fewer, to keep to about so
+/// many lines.
+const HALL_WEEKS: std::ops::RangeInclusive<usize> = 8..=104;
+const HALL_LINES: usize = 1000;
+/// More leaderboards than this are chosen from a list, and not leafed through.
+const MOST_LEAFED: usize = 6;
+/// The lobby looks for leaders in so many doors, the most popular first.
+const MOST_LEADERS: usize = 16;
+
+impl Call<'_> {
+    pub async fn show_scores(
+        &self,
+        term: &mut Session,
+        settings: &Settings,
+        directory: &Directory,
+    ) -> Result<(), Ended> {
+        let (store, week) = (self.store(), settings.config.calendar.week());
+        let asker = self.caller.who.player().map(|player| player.id);
+        let ranked = Vec::from_iter(directory.doors().filter(|listed| listed.door.ranked));
+        let doors = Vec::from_iter(ranked.iter().map(|listed| listed.door.clone()));
+        if doors.len() <= MOST_LEAFED {
+            return show_tables(
+                term,
+                settings,
+                this_week(store, &doors, week, asker).await,
+                week,
+            )
+            .await;
+        }
+        let reading = store.read_long(move |db| {
+            let leaders = doors
+                .iter()
+                .map(|door| standings::leader(db, &door.info, week, None));
+            leaders.collect::<Result<Vec<_>, _>>()
+        });
+        let mut leaders = match reading.await {
+            Ok(leaders) => Vec::from_iter(ranked.into_iter().zip(leaders)),
+            Err(error) => return unreadable(term, &error.into()).await,
+        };
+        leaders.sort_by_key(|(_, leader)| leader.is_none());
+        let mut last = 0;
+        while let Some(door) = scores::choose(term, &settings.decor, &leaders, &mut last).await? {
+            show_tables(
+                term,
+                settings,
+                this_week(store, &[door], week, asker).await,
+                week,
+            )
+            .await?;
+        }
+        Ok(())
+    }
+
+    pub async fn show_hall(&self, term: &mut Session, settings: &Settings) -> Result<(), Ended> {
+        let ranked = settings.catalog.on(self.node.id()).ranked();
+        let week = settings.config.calendar.week();
+        match hall_of_fame(self.store(), ranked.clone(), week).await {
+            Ok(winners) => {
+                hall::show(term, &settings.decor, &ranked, week.previous(), &winners).await
+            }
+            Err(error) => unreadable(term, &error).await,
+        }
+    }
+}
+
+/// Empty if the database cannot be read: the lobby works without them.
+pub(super) async fn leaders<'a>(
+    store: &Store,
+    directory: &'a Directory,
+    favourites: &Favourites<'a>,
+    week: Week,
+) -> Vec<Leaders<'a>> {
+    let is_popular = |listed: &&Listed| {
+        favourites
+            .popular
+            .iter()
+            .any(|own| std::ptr::eq(*own, *listed))
+    };
+    let others = directory.doors().filter(|listed| !is_popular(listed));
+    let doors = favourites.popular.iter().copied().chain(others);
+    let doors = Vec::from_iter(doors.filter(|listed| listed.door.ranked).take(MOST_LEADERS));
+    let infos = Vec::from_iter(doors.iter().map(|listed| listed.door.info.clone()));
+    let reading = store.read(move |db| {
+        let leader = |door, week| standings::leader(db, door, week, None);
+        let both = infos
+            .iter()
+            .map(|door| Ok((leader(door, week)?, leader(door, week.previous())?)));
+        both.collect::<Result<Vec<_>, _>>()
+    });
+    let found = doors.into_iter().zip(reading.await.unwrap_or_default());
+    found
+        .map(|(listed, (this_week, last_week))| Leaders {
+            listed,
+            this_week,
+            last_week,
+        })
+        .collect()
+}
+
+async fn show_tables(
+    term: &mut Session,
+    settings: &Settings,
+    tables: Result<Vec<Weekly>, HostError>,
+    week: Week,
+) -> Result<(), Ended> {
+    match tables {
+        Ok(tables) => scores::show(term, &settings.decor, week, &tables).await,
+        Err(error) => unreadable(term, &error).await,
+    }
+}
+
+async fn this_week(
+    store: &Store,
+    doors: &[Arc<Door>],
+    week: Week,
+    asker: Option<PlayerId>,
+) -> Result<Vec<Weekly>, HostError> {
+    let mut tables = Vec::new();
+    for door in doors {
+        let (info, top) = (door.info.clone(), door.top_scores);
+        let reading = store.read_long(move |db| standings::weekly(db, &info, week, top, asker));
+        tables.push((door.info.clone(), reading.await?));
+    }
+    Ok(tables)
+}
+
+async fn hall_of_fame(
+    store: &Store,
+    doors: Doors,
+    week: Week,
+) -> Result<Arc<Vec<PastWinner>>, HostError> {
+    let key = format!("hall of fame {week} {}", doors.names());
+    let weeks = (HALL_LINES / doors.len().max(1)).clamp(*HALL_WEEKS.start(), *HALL_WEEKS.end());
+    let reading = store.read_shared(key, move |db| {
+        let mut winners = Vec::new();
+        for door in doors.infos() {
+            let past = standings::past_winners(db, &door, week, weeks)?.into_iter();
+            winners.extend(past.map(|(week, winner)| (week, door.clone(), winner)));
+        }
+        winners.sort_by_key(|&(week, ..)| Reverse(week));
+        Ok(winners)
+    });
+    Ok(reading.await?)
+}
