@@ -158,7 +158,10 @@ fn a_dos_door_writes_its_score_from_a_batch_file() {
     let door =
         "[external.keep]\nchannel = 'dos'\ncommand = ['GO', '{score_file}']\nscoring = 'best'";
     let board = Board::with_puzzle(door);
-    board.write("doors/keep/GO.BAT", "ECHO Well played> COM1\r\nECHO 500 >%1\r\n");
+    board.write(
+        "doors/keep/GO.BAT",
+        "ECHO Well played> COM1\r\nECHO 500 >%1\r\n",
+    );
     board
         .start()
         .call()

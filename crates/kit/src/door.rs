@@ -85,6 +85,11 @@ pub trait Door: Send + Sync {
     /// is not a terminal. The error is shown as it is.
     fn launch(self: Arc<Self>, args: &[String], piped: bool) -> Result<Launch, String>;
 
+    /// What waits for the player today, in a short sentence for the board's greeting.
+    async fn reminder(&self, _host: &dyn Host) -> Option<String> {
+        None
+    }
+
     fn deck(&self) -> Option<Deck> {
         None
     }
