@@ -14,6 +14,7 @@ use crate::store::{SqlResult, Store, StoreError, cards, maintenance, standings, 
 #[derive(Debug)]
 pub struct Crowned {
     pub week: Week,
+    /// A door, or one of its modes.
     pub door: Arc<DoorInfo>,
     pub winner: Standing,
 }
@@ -89,11 +90,11 @@ fn open(
     }
     let mut crowned = Vec::new();
     while closed < week {
-        for (door, _) in decks {
+        for door in decks.iter().flat_map(|(door, _)| door.tables()) {
             let winners = standings::winners(db, door, closed)?.into_iter();
             crowned.extend(winners.map(|winner| Crowned {
                 week: closed,
-                door: door.clone(),
+                door: Arc::new(door.clone()),
                 winner,
             }));
         }

@@ -35,12 +35,12 @@ pub(super) fn ansi(board: &Board, door: &DoorInfo, table: &[Line]) -> Vec<u8> {
     };
     let mut screen = Screen::new(size, Look::ANSI);
     let area = screen.area();
-    let logo_x = area.center(art::logo_width(&door.name));
+    let logo_x = area.center(art::logo_width(door.door_name()));
     art::logo(
         &mut screen,
         logo_x,
         0,
-        &door.name,
+        door.door_name(),
         door.theme.key.foreground(),
         door.theme.base,
     );

@@ -1,4 +1,4 @@
-//! Keeping each door's two bulletins up to date.
+//! Keeping the two bulletins of each door and mode up to date.
 
 mod layout;
 
@@ -7,7 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use kit::DoorInfo;
 use kit::widgets::scores;
+use rusqlite::Connection;
 use tokio::sync::Notify;
 
 use crate::config::{Config, DoorConfig};
@@ -110,19 +112,34 @@ fn write(home: &Home, config: &Config, door: &DoorConfig) -> Result<()> {
     // Held from reading to writing, so that an older table never replaces a newer one.
     let turn = home.run_file("bulletins.lock")?;
     wait_for(|| turn.try_lock()).context("another doorsrv is still writing the bulletins")?;
-    let (db, week) = (
-        store::connect_read_only(&home.database())?,
-        config.calendar.week(),
-    );
-    let (table, winners) = standings::weekly(&db, &door.info, week, door.top_scores, None)?;
-    let lines = scores::weekly(&door.info, week, &table, &winners);
-    let outcomes = door.bulletins.iter().map(|bulletin| {
+    let db = store::connect_read_only(&home.database())?;
+    let outcomes = door
+        .info
+        .tables()
+        .map(|table| write_table(&db, config, door, table));
+    outcomes.fold(Ok(()), Result::and)
+}
+
+fn write_table(
+    db: &Connection,
+    config: &Config,
+    door: &DoorConfig,
+    table: &DoorInfo,
+) -> Result<()> {
+    let today = config.calendar.now().date_naive();
+    let (standings, winners) = standings::weekly(db, table, today, door.top_scores, None)?;
+    let lines = scores::weekly(table, today, &standings, &winners);
+    let own = door
+        .bulletins
+        .iter()
+        .filter(|bulletin| bulletin.mode.as_deref() == table.mode_name());
+    let outcomes = own.map(|bulletin| {
         let lay_out = if bulletin.in_color {
             layout::ansi
         } else {
             layout::plain
         };
-        let (path, bytes) = (&bulletin.path, lay_out(&config.board, &door.info, &lines));
+        let (path, bytes) = (&bulletin.path, lay_out(&config.board, table, &lines));
         if home::read_bounded(path, bytes.len() as u64).is_ok_and(|old| old == bytes) {
             return Ok(());
         }

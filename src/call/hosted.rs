@@ -38,6 +38,7 @@ impl Call<'_> {
         let keep_score = move |points| async move {
             let score = Score {
                 began,
+                mode: None,
                 leaderboard: String::new(),
                 points,
                 details: Vec::new(),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use chrono::NaiveDate;
 use kit::widgets::scores::unreadable;
 use kit::{HostError, Week};
 use term::{Ended, Session};
@@ -33,6 +34,7 @@ impl Call<'_> {
         directory: &Directory,
     ) -> Result<(), Ended> {
         let (store, week) = (self.store(), settings.config.calendar.week());
+        let today = settings.config.calendar.now().date_naive();
         let asker = self.caller.who.player().map(|player| player.id);
         let ranked = Vec::from_iter(directory.doors().filter(|listed| listed.door.ranked));
         let doors = Vec::from_iter(ranked.iter().map(|listed| listed.door.clone()));
@@ -40,8 +42,8 @@ impl Call<'_> {
             return show_tables(
                 term,
                 settings,
-                this_week(store, &doors, week, asker).await,
-                week,
+                this_week(store, &doors, today, asker).await,
+                today,
             )
             .await;
         }
@@ -61,8 +63,8 @@ impl Call<'_> {
             show_tables(
                 term,
                 settings,
-                this_week(store, &[door], week, asker).await,
-                week,
+                this_week(store, &[door], today, asker).await,
+                today,
             )
             .await?;
         }
@@ -119,25 +121,32 @@ async fn show_tables(
     term: &mut Session,
     settings: &Settings,
     tables: Result<Vec<Weekly>, HostError>,
-    week: Week,
+    today: NaiveDate,
 ) -> Result<(), Ended> {
     match tables {
-        Ok(tables) => scores::show(term, &settings.decor, week, &tables).await,
+        Ok(tables) => scores::show(term, &settings.decor, today, &tables).await,
         Err(error) => unreadable(term, &error).await,
     }
 }
 
+/// A mode is left out while it has nothing to show.
 async fn this_week(
     store: &Store,
     doors: &[Arc<Door>],
-    week: Week,
+    today: NaiveDate,
     asker: Option<PlayerId>,
 ) -> Result<Vec<Weekly>, HostError> {
     let mut tables = Vec::new();
     for door in doors {
-        let (info, top) = (door.info.clone(), door.top_scores);
-        let reading = store.read_long(move |db| standings::weekly(db, &info, week, top, asker));
-        tables.push((door.info.clone(), reading.await?));
+        for table in door.info.tables().cloned().map(Arc::new) {
+            let (info, top) = (table.clone(), door.top_scores);
+            let reading =
+                store.read_long(move |db| standings::weekly(db, &info, today, top, asker));
+            let (standings, winners) = reading.await?;
+            if table.mode_name().is_none() || !standings.top.is_empty() || !winners.is_empty() {
+                tables.push((table, (standings, winners)));
+            }
+        }
     }
     Ok(tables)
 }
@@ -151,7 +160,7 @@ async fn hall_of_fame(
     let weeks = (HALL_LINES / doors.len().max(1)).clamp(*HALL_WEEKS.start(), *HALL_WEEKS.end());
     let reading = store.read_shared(key, move |db| {
         let mut winners = Vec::new();
-        for door in doors.infos() {
+        for door in doors.tables() {
             let past = standings::past_winners(db, &door, week, weeks)?.into_iter();
             winners.extend(past.map(|(week, winner)| (week, door.clone(), winner)));
         }

@@ -197,6 +197,12 @@ impl Doors {
         self.only(|door| door.ranked)
     }
 
+    /// Each door's own table, and after it those of its modes.
+    pub fn tables(&self) -> Vec<Arc<DoorInfo>> {
+        let tables = self.iter().flat_map(|door| door.info.tables());
+        tables.cloned().map(Arc::new).collect()
+    }
+
     pub fn infos(&self) -> Vec<Arc<DoorInfo>> {
         self.iter().map(|door| door.info.clone()).collect()
     }

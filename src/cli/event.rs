@@ -1,7 +1,7 @@
 //! `doorsrv event`: the Monday event and the doors' maintenance, from cron.
 
 use anyhow::{Result, ensure};
-use kit::Week;
+use kit::{Crown, Week};
 
 use super::{logging, output};
 use crate::bulletins;
@@ -62,7 +62,10 @@ fn report_week(roll: WeekOpening, week: Week, settings: &Settings) -> Result<()>
     if let WeekOpening::Opened(crowned) = roll {
         for Crowned { week, door, winner } in crowned {
             let (who, points) = (winner.who(80), door.scoring.show(winner.points));
-            let on = |kind| format!(" ({kind}: {})", winner.leaderboard);
+            let on = |kind| match door.scoring.crown {
+                Crown::MostDays => " (the most days won)".to_owned(),
+                _ => format!(" ({kind}: {})", winner.leaderboard),
+            };
             let (title, on) = (
                 &door.title,
                 door.scoring.leaderboard.map_or(String::new(), on),

@@ -5,7 +5,7 @@ use kit::{Moment, Week};
 use serde::Serialize;
 
 use super::output::{self, Format, or_dash};
-use super::{existing_board, players, ranked_door};
+use super::{existing_board, players, ranked_door, table_of};
 use crate::home::Home;
 use crate::ids::Origin;
 use crate::settings::Settings;
@@ -18,6 +18,9 @@ pub struct Args {
     /// Only this door's
     #[arg(long)]
     door: Option<String>,
+    /// Only those in this mode of that door
+    #[arg(long, value_name = "NAME", requires = "door")]
+    mode: Option<String>,
     /// Only this player's: a name, or id:7
     #[arg(long)]
     player: Option<String>,
@@ -38,6 +41,7 @@ enum Action {
 struct Row {
     id: i64,
     door: String,
+    mode: Option<String>,
     #[serde(rename = "board")]
     leaderboard: Option<String>,
     name: String,
@@ -53,7 +57,8 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
         .door
         .map(find)
         .transpose()?
-        .map(|door| door.name.clone());
+        .map(|door| table_of(&door, args.mode.as_deref()).map(|table| table.name.clone()))
+        .transpose()?;
     let (store, settings) = existing_board(home)?;
     let doors = settings.catalog.all.ranked();
     if let Some(Action::Remove { id }) = args.action {
@@ -73,6 +78,7 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
     let rows = games.into_iter().map(|game| Row {
         id: game.id,
         door: game.door,
+        mode: game.mode,
         leaderboard: Some(game.leaderboard).filter(|name| !name.is_empty()),
         name: game.player.name,
         origin: game.player.origin,
@@ -90,7 +96,10 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
             [
                 row.id.to_string(),
                 output::time(row.began),
-                row.door,
+                match row.mode {
+                    Some(mode) => format!("{}/{mode}", row.door),
+                    None => row.door,
+                },
                 or_dash(row.leaderboard),
                 row.name,
                 row.origin.to_string(),

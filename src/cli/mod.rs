@@ -143,6 +143,22 @@ fn ranked_door(catalog: &Catalog, name: &str) -> Result<Arc<DoorInfo>, BadArgume
     }
 }
 
+/// The door's own table, or that of the mode called `mode` in any letter case.
+fn table_of<'a>(door: &'a DoorInfo, mode: Option<&str>) -> Result<&'a DoorInfo, BadArgument> {
+    let mode = mode.map(str::to_lowercase);
+    door.table(mode.as_deref()).ok_or_else(|| {
+        let names = Vec::from_iter(door.tables().filter_map(DoorInfo::mode_name));
+        BadArgument(match names[..] {
+            [] => format!("{} has no modes; leave out --mode", door.name),
+            _ => format!(
+                "{} has no such mode; it has {}",
+                door.name,
+                names.join(", ")
+            ),
+        })
+    })
+}
+
 fn run(mut cli: Cli) -> Result<()> {
     if let Some(Command::Play(args)) = &mut cli.command {
         cli.home = args.take_home().or(cli.home);

@@ -101,6 +101,9 @@ fn in_our_words(complaint: &str) -> String {
 }
 
 fn print_scores(home: &Home, door: &DoorInfo, query: &Query) -> Result<()> {
+    let door = door
+        .table(query.mode.as_deref())
+        .ok_or_else(kit::HostError::no_such_mode)?;
     let table = if home.database().exists() {
         standings::standings(&store::connect_current(home)?, door, query, None)?
     } else {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use chrono::NaiveDate;
 use kit::widgets::scores;
-use kit::{DoorInfo, Line, Period, Query, Standings, Week};
+use kit::{Crown, DoorInfo, Line, Period, Query, Standings, Week};
 use serde::Serialize;
 
 use super::output::{self, Format};
@@ -17,10 +17,13 @@ use crate::store::{self, Store};
 pub struct Args {
     /// wheel, letters, tt or fiction
     door: String,
+    /// One of the door's further tables, such as race in fiction
+    #[arg(long, value_name = "NAME")]
+    mode: Option<String>,
     /// Only the best N [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     top: Option<u32>,
-    /// The week that holds this day, as YYYY-MM-DD [default: this week]
+    /// The week that holds this day, as YYYY-MM-DD, or in a daily table that day [default: today]
     #[arg(long, value_name = "DATE", value_parser = day)]
     week: Option<NaiveDate>,
     /// All weeks together
@@ -55,6 +58,7 @@ struct Row<'a> {
 pub fn run(home: &Home, args: Args) -> Result<()> {
     let (settings, _mistakes) = Settings::read(home);
     let door = &super::ranked_door(&settings.catalog, &args.door)?;
+    let door = super::table_of(door, args.mode.as_deref())?;
     Store::require(home)?;
     ensure!(
         args.leaderboard.is_none() || door.scoring.leaderboard.is_some(),
@@ -62,16 +66,23 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         door.name
     );
     let calendar = &settings.config.calendar;
-    let week = (!args.all_time).then(|| args.week.map_or(calendar.week(), Week::of));
-    let db = store::connect_current(home)?;
-    let query = Query {
-        period: week.map_or(Period::AllTime, Period::Week),
-        leaderboard: args
-            .leaderboard
-            .map(|name| standings::leaderboard_named(&db, door, name))
-            .transpose()?,
-        top: args.top.unwrap_or(u32::MAX) as usize,
+    let named_day = match (&args.leaderboard, door.scoring.crown) {
+        (Some(name), Crown::MostDays) => Some(day(name).map_err(anyhow::Error::msg)?),
+        _ => None,
     };
+    let day = named_day
+        .or(args.week)
+        .unwrap_or(calendar.now().date_naive());
+    let week = (!args.all_time).then(|| Week::of(day));
+    let db = store::connect_current(home)?;
+    let top = args.top.unwrap_or(u32::MAX) as usize;
+    let mut query = match week {
+        Some(_) => Query::current(door, day, top),
+        None => Query::of(door, Period::AllTime, top),
+    };
+    if let Some(name) = named_day.map(|day| day.to_string()).or(args.leaderboard) {
+        query.leaderboard = Some(standings::leaderboard_named(&db, door, name)?);
+    }
     let entries = standings::top(&db, door, &query)?;
     if args.format.json {
         return output::json(
@@ -86,12 +97,7 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         own: None,
     };
     let lines = match week {
-        Some(week) => scores::weekly(
-            door,
-            week,
-            &table,
-            &standings::winners(&db, door, week.previous())?,
-        ),
+        Some(_) => scores::weekly(door, day, &table, &standings::last_winners(&db, door, day)?),
         None => scores::table(door, &table, door.theme, usize::MAX),
     };
     output::line(&Line::new(door.theme.heading, &*door.title))?;

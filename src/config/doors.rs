@@ -35,6 +35,38 @@ pub struct Bulletin {
     pub path: PathBuf,
     pub in_color: bool,
     pub location: Location,
+    /// `None` for the door's own table.
+    pub mode: Option<String>,
+}
+
+impl Bulletin {
+    /// Those of a door or a mode. `by_default` says whether the one in colour, or the plain one,
+    /// is written if the sysop names no file for it.
+    fn read(
+        table: &DoorInfo,
+        section: &mut Section,
+        home: &Home,
+        by_default: impl Fn(bool) -> bool,
+    ) -> Vec<Self> {
+        let bulletin = |(key, extension, in_color)| {
+            let path = section.parsed(key, "the path of a file, or NONE", |path| {
+                (!path.is_empty()).then(|| path.to_owned())
+            });
+            let usual = format!("bulletins/{}.{extension}", table.name.replace('/', "."));
+            let path = path.or(by_default(in_color).then_some(usual))?;
+            (!path.eq_ignore_ascii_case("NONE")).then(|| Self {
+                path: home.join(path),
+                in_color,
+                location: section.location(key),
+                mode: table.mode_name().map(str::to_owned),
+            })
+        };
+        let kinds = [
+            ("bulletin_ansi", "ans", true),
+            ("bulletin_text", "txt", false),
+        ];
+        kinds.into_iter().filter_map(bulletin).collect()
+    }
 }
 
 impl DoorConfig {
@@ -71,24 +103,23 @@ impl DoorConfig {
         section: &mut Section,
         home: &Home,
     ) -> Self {
-        let name = &info.name;
-        let bulletin = |(key, extension, in_color)| {
-            let path = section.parsed(key, "the path of a file, or NONE", |path| {
-                (!path.is_empty()).then(|| path.to_owned())
-            });
-            let path = path.unwrap_or_else(|| format!("bulletins/{name}.{extension}"));
-            (top_scores.is_some() && !path.eq_ignore_ascii_case("NONE")).then(|| Bulletin {
-                path: home.join(path),
-                in_color,
-                location: section.location(key),
-            })
-        };
-        let bulletins = [
-            ("bulletin_ansi", "ans", true),
-            ("bulletin_text", "txt", false),
-        ];
+        let mut bulletins = Bulletin::read(&info, section, home, |_| true);
+        let own = bulletins.clone();
+        for (mode, name) in info
+            .tables()
+            .filter_map(|table| Some((table, table.mode_name()?)))
+        {
+            let door_has = |in_color| own.iter().any(|own| own.in_color == in_color);
+            bulletins.extend(Bulletin::read(
+                mode,
+                &mut section.table(name),
+                home,
+                door_has,
+            ));
+        }
+        bulletins.retain(|_| top_scores.is_some());
         let defaults = Self {
-            bulletins: bulletins.into_iter().filter_map(bulletin).collect(),
+            bulletins,
             info: Arc::new(info),
             enabled: true,
             placement: Placement::read(section),

@@ -69,7 +69,7 @@ impl Themes {
     pub fn door(&self, door: &DoorInfo) -> Theme {
         let theme = self.everywhere.apply(door.theme);
         self.doors
-            .get(&*door.name)
+            .get(door.door_name())
             .map_or(theme, |own| own.apply(theme))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use chrono::NaiveDate;
 use kit::Week;
 use tokio::task::JoinHandle;
 
@@ -18,6 +19,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(10);
 struct Timer {
     parts: Parts,
     open: Option<Week>,
+    today: Option<NaiveDate>,
     maintenance: Background,
 }
 
@@ -27,6 +29,7 @@ pub fn start(home: &Home, parts: &Parts) -> JoinHandle<()> {
     let mut timer = Timer {
         parts: parts.clone(),
         open: None,
+        today: None,
         maintenance: Background::new(Maintenance::new(home.clone(), store, locks)),
     };
     tokio::spawn(async move {
@@ -50,6 +53,11 @@ impl Timer {
         if self.open != Some(week) && self.parts.open_week().await.is_ok() {
             self.open = Some(week);
             // Another process may have rolled the week and been unable to write them.
+            self.parts.services.bulletins.mark_all();
+        }
+        let today = calendar.now().date_naive();
+        if self.today.replace(today).is_some_and(|day| day != today) {
+            // A daily table starts afresh.
             self.parts.services.bulletins.mark_all();
         }
         self.maintenance.start_due(doors, calendar).await;

@@ -1,6 +1,7 @@
 //! What the web's score pages show.
 
-use kit::{DoorInfo, Period, Query, Standing, Week, async_trait};
+use chrono::NaiveDate;
+use kit::{DoorInfo, Query, Standing, Week, async_trait};
 use rusqlite::Connection;
 use web::{DoorScores, Entry, Online, Scores, Unavailable, Winner};
 
@@ -26,8 +27,8 @@ impl web::Site for Site {
 
     async fn scores(&self) -> Result<Scores, Unavailable> {
         let settings = self.settings.get();
-        let (week, ranked) = (
-            settings.config.calendar.week(),
+        let (today, ranked) = (
+            settings.config.calendar.now().date_naive(),
             settings.catalog.open.ranked(),
         );
         let tops: Vec<_> = ranked
@@ -36,10 +37,10 @@ impl web::Site for Site {
             .collect();
         let reading = self
             .store
-            .read_shared(format!("web {week} {tops:?}"), move |db| {
+            .read_shared(format!("web {today} {tops:?}"), move |db| {
                 let doors = ranked
                     .iter()
-                    .map(|door| door_scores(db, &door.info, week, door.top_scores));
+                    .map(|door| door_scores(db, &door.info, today, door.top_scores));
                 doors.collect::<Result<Vec<_>, _>>()
             });
         let (doors, has_bbs) = (
@@ -58,7 +59,7 @@ impl web::Site for Site {
                 .to_owned(),
         });
         Ok(Scores {
-            week,
+            week: Week::of(today),
             doors,
             online: online.collect(),
         })
@@ -68,7 +69,7 @@ impl web::Site for Site {
 fn door_scores(
     db: &Connection,
     door: &DoorInfo,
-    week: Week,
+    today: NaiveDate,
     top: usize,
 ) -> rusqlite::Result<DoorScores> {
     let entry = |standing: Standing| Entry {
@@ -83,11 +84,17 @@ fn door_scores(
         week,
         entry: entry(standing),
     };
-    let query = Query::new(Period::Week(week), top);
-    let top = standings::top(db, door, &query)?;
-    let winners = standings::past_winners(db, door, week, PAST_WEEKS)?;
+    let modes = door
+        .modes
+        .iter()
+        .map(|mode| door_scores(db, mode, today, top));
+    let modes = modes.collect::<Result<_, _>>()?;
+    let top = standings::top(db, door, &Query::current(door, today, top))?;
+    let winners = standings::past_winners(db, door, Week::of(today), PAST_WEEKS)?;
     Ok(DoorScores {
-        door: door.name.to_string(),
+        door: door.door_name().to_owned(),
+        mode: door.mode_name().map(str::to_owned),
+        modes,
         title: door.title.to_string(),
         leaderboard_heading: door.scoring.leaderboard,
         top: top.into_iter().map(|line| entry(line.standing)).collect(),

@@ -25,6 +25,7 @@ const CUP_ROWS: usize = 8;
 const PEDESTAL_ROWS: usize = 6;
 const PEDESTAL_COLUMNS: usize = 19;
 const MOST_PEDESTALS: usize = 4;
+const GAME_WIDTH: usize = 22;
 
 /// Who won a door last week, if anyone did.
 struct Champion<'a> {
@@ -89,10 +90,14 @@ fn listing(last_week: Week, winners: &[PastWinner], theme: Theme, width: usize) 
         .flexible()
         .column("Score", Align::Right, 9);
     for (week, door, winner) in winners {
-        let game = match door.scoring.crown {
-            _ if narrow => &*door.name,
-            Crown::EachLeaderboard => &*winner.leaderboard,
-            Crown::Overall => &door.short_title,
+        let game = match (door.scoring.crown, door.mode_name()) {
+            _ if narrow => door.name.replace('/', " "),
+            (Crown::EachLeaderboard, Some(mode)) => {
+                let room = GAME_WIDTH.saturating_sub(mode.len() + 1);
+                format!("{} {mode}", text::fit(&winner.leaderboard, room))
+            }
+            (Crown::EachLeaderboard, None) => winner.leaderboard.clone(),
+            (Crown::Overall | Crown::MostDays, _) => door.short_title.to_string(),
         };
         let name = if *week == last_week {
             theme.key
@@ -101,7 +106,7 @@ fn listing(last_week: Week, winners: &[PastWinner], theme: Theme, width: usize) 
         };
         let mut cells = vec![
             (theme.text, when(*week)).into(),
-            (theme.heading, text::fit(game, 22).to_owned()).into(),
+            (theme.heading, text::fit(&game, GAME_WIDTH).to_owned()).into(),
             TableCell::name(name, &winner.name, winner.tag.as_deref()),
             (theme.key, door.scoring.show(winner.points)).into(),
         ];

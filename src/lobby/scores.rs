@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use chrono::NaiveDate;
 use kit::widgets::scores::weekly_listing;
 use kit::widgets::{Menu, listings};
-use kit::{DoorInfo, Ended, Standing, Standings, Terminal, Week};
+use kit::{DoorInfo, Ended, Standing, Standings, Terminal};
 
 use super::scenery;
 use crate::catalog::{Door, Listed};
@@ -14,18 +15,18 @@ const TITLE: &str = "This week's scores";
 /// The widths of a door, its leader and the score, in ever narrower lists.
 const COLUMNS: [[usize; 3]; 4] = [[30, 26, 12], [20, 14, 8], [15, 8, 7], [10, 7, 7]];
 
-/// One door's leaderboard for a week, and the winners of the week before.
+/// One door's or mode's leaderboard for a week, and the winners of the week before.
 pub type Weekly = (Arc<DoorInfo>, (Standings, Vec<Standing>));
 
 pub async fn show(
     term: &mut Terminal,
     decor: &Decor,
-    week: Week,
+    today: NaiveDate,
     doors: &[Weekly],
 ) -> Result<(), Ended> {
     let lay_out = |width| {
         let listing = |(door, scores): &Weekly| {
-            weekly_listing(door, week, scores, decor.themes.door(door), width)
+            weekly_listing(door, today, scores, decor.themes.door(door), width)
         };
         doors.iter().map(listing).collect()
     };

@@ -1,8 +1,8 @@
 //! What one door can ask for on behalf of one caller.
 
 use kit::{
-    Board, Change, Host, HostError, Lock, Moment, PlayerKind, Query, Screen, Standing, Standings,
-    Stored, Week, async_trait,
+    Board, Change, DoorInfo, Host, HostError, Lock, Moment, PlayerKind, Query, Screen, Standing,
+    Standings, Stored, Week, async_trait,
 };
 
 use super::{Caller, Services};
@@ -44,6 +44,11 @@ impl<'a> DoorHost<'a> {
 
     fn name(&self) -> &str {
         &self.door.info.name
+    }
+
+    fn table(&self, mode: Option<&str>) -> Result<&DoorInfo, HostError> {
+        let table = self.door.info.table(mode);
+        table.ok_or_else(HostError::no_such_mode)
     }
 
     /// `None` for a guest.
@@ -128,6 +133,12 @@ impl Host for DoorHost<'_> {
     }
 
     async fn commit(&self, change: Change) -> Result<(), HostError> {
+        self.table(
+            change
+                .score
+                .as_ref()
+                .and_then(|score| score.mode.as_deref()),
+        )?;
         let Some(player) = self.caller.who.player() else {
             return self.caller.guest_values.commit(self.name(), change);
         };
@@ -173,14 +184,17 @@ impl Host for DoorHost<'_> {
     }
 
     async fn standings(&self, query: Query) -> Result<Standings, HostError> {
-        let (store, door) = (&self.services.store, self.door.info.clone());
+        let (store, door) = (
+            &self.services.store,
+            self.table(query.mode.as_deref())?.clone(),
+        );
         let asker = self.caller.who.player().map(|player| player.id);
         let reading = store.read_long(move |db| standings::standings(db, &door, &query, asker));
         Ok(reading.await?)
     }
 
-    async fn winners(&self, week: Week) -> Result<Vec<Standing>, HostError> {
-        let (store, door) = (&self.services.store, self.door.info.clone());
+    async fn winners(&self, week: Week, mode: Option<&str>) -> Result<Vec<Standing>, HostError> {
+        let (store, door) = (&self.services.store, self.table(mode)?.clone());
         let reading = store.read(move |db| standings::winners(db, &door, week));
         Ok(reading.await?)
     }

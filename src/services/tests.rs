@@ -25,8 +25,8 @@ async fn both_hosts_keep_the_contract_for_every_door_whether_built_in_or_externa
     assert_eq!(settings.catalog.all.len(), 5);
     for door in settings.catalog.all.iter() {
         let real = DoorHost::new(&services, &settings, door, &caller);
-        contract::check(&real, door.info.scoring).await;
+        contract::check(&real, &door.info).await;
         let in_memory = MemoryHost::new(&door.info, PlayerKind::Caller);
-        contract::check(&*in_memory, door.info.scoring).await;
+        contract::check(&*in_memory, &door.info).await;
     }
 }

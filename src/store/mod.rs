@@ -186,4 +186,6 @@ fn run(db: &Connection, sql: &str, parameters: impl rusqlite::Params) -> SqlResu
 }
 
 #[cfg(test)]
+mod mode_tests;
+#[cfg(test)]
 mod tests;

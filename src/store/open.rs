@@ -20,6 +20,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0002_tokens_and_user_numbers.sql"),
     include_str!("../../migrations/0003_maintenance_times.sql"),
     include_str!("../../migrations/0004_levels_visits_and_keys.sql"),
+    include_str!("../../migrations/0005_tiebreaks.sql"),
 ];
 /// "DOOR" in ASCII.
 const APPLICATION_ID: i32 = 0x444f_4f52;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kit::{DoorInfo, Period, Score, Tally, Week};
+use kit::{DoorInfo, Period, Score, Tally, Week, split_table_name};
 use rusqlite::{Connection, params};
 
 use super::standings::period_key;
@@ -15,6 +15,7 @@ pub struct StoredScore {
     pub id: i64,
     pub player: Player,
     pub door: String,
+    pub mode: Option<String>,
     pub leaderboard: String,
     pub week: Week,
     pub points: i64,
@@ -26,7 +27,8 @@ pub fn has(db: &Connection, token: i64) -> SqlResult<bool> {
     Ok(value::<i64>(db, "SELECT 1 FROM scores WHERE token = ?", [token])?.is_some())
 }
 
-/// `token` is a random number that tells this game from every other.
+/// Adds a game to the door's table, or to the mode that it names. `token` is a random number that
+/// tells this game from every other.
 pub fn add(
     db: &Connection,
     door: &DoorInfo,
@@ -34,6 +36,10 @@ pub fn add(
     score: &Score,
     token: i64,
 ) -> SqlResult<()> {
+    let name = match &score.mode {
+        Some(mode) => format!("{}/{mode}", door.door_name()),
+        None => door.name.to_string(),
+    };
     let week = Week::at(score.began);
     let leaderboard = text::clean(&score.leaderboard);
     let label = score
@@ -47,7 +53,7 @@ pub fn add(
         "INSERT INTO scores (door, board, week, player, points, details, label, began, token)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
-            door.name,
+            name,
             leaderboard,
             week.monday(),
             player,
@@ -58,7 +64,10 @@ pub fn add(
             token
         ],
     )?;
-    count(db, door, player, db.last_insert_rowid(), week)
+    // A score that another release put aside may be of a mode that this one cannot rank.
+    door.table(score.mode.as_deref()).map_or(Ok(()), |table| {
+        count(db, table, player, db.last_insert_rowid(), week)
+    })
 }
 
 /// Adds a game to its week's standings and to those of all time.
@@ -71,27 +80,32 @@ fn count(
 ) -> SqlResult<()> {
     // A game that changes nothing must not move the player behind those who tie.
     let update = match door.scoring.tally {
-        Tally::Sum => {
-            "points = points + excluded.points, score = excluded.score WHERE excluded.points != 0"
-        }
-        Tally::Best => {
-            "points = excluded.points, score = excluded.score WHERE excluded.points > points"
+        Tally::Sum => "points + excluded.points WHERE excluded.points != 0",
+        Tally::Best | Tally::Least => {
+            "excluded.points WHERE (excluded.points, tiebreak) > (points, excluded.tiebreak)"
         }
     };
     let sql = format!(
-        "INSERT INTO standings (player, door, period, board, points, score)
-         SELECT ?, door, ?, board, points, id FROM scores WHERE id = ?
-         ON CONFLICT DO UPDATE SET {update}"
+        "INSERT INTO standings (player, door, period, board, points, score, tiebreak)
+         SELECT ?, door, ?, board, points * ?, id, coalesce(details ->> ?, ?) FROM scores WHERE id = ?
+         ON CONFLICT DO UPDATE SET score = excluded.score, tiebreak = excluded.tiebreak, points = {update}"
     );
+    let (sign, last) = (door.scoring.merit(1), i64::MAX);
+    let tiebreak = door.scoring.tiebreak.map(|at| format!("$[{at}]"));
     for period in [Period::Week(week), Period::AllTime] {
-        run(db, &sql, params![player, period_key(period), game])?;
+        let period = period_key(period);
+        run(
+            db,
+            &sql,
+            params![player, period, sign, tiebreak, last, game],
+        )?;
     }
     Ok(())
 }
 
-/// Works out a player's standings in these doors again from the games.
+/// Works out a player's standings in these doors and their modes again from the games.
 pub(super) fn recount(db: &Connection, doors: &[Arc<DoorInfo>], player: PlayerId) -> SqlResult<()> {
-    for door in doors {
+    for door in doors.iter().flat_map(|door| door.tables()) {
         let sql = "DELETE FROM standings WHERE player = ? AND door = ?";
         run(db, sql, params![player, door.name])?;
         let sql = "SELECT id, week FROM scores WHERE player = ? AND door = ? ORDER BY id";
@@ -116,7 +130,7 @@ pub fn remove(db: &Connection, doors: &[Arc<DoorInfo>], game: i64) -> SqlResult<
     })
 }
 
-/// The latest games, newest first.
+/// The latest games, newest first. `door` is a door with all its modes, or one mode's table.
 pub fn latest(
     db: &Connection,
     door: Option<&str>,
@@ -125,13 +139,16 @@ pub fn latest(
 ) -> SqlResult<Vec<StoredScore>> {
     let sql = "SELECT player, name, origin, scores.id, door, board, week, points, began
                FROM scores JOIN players ON players.id = player
-               WHERE coalesce(door = ?, 1) AND coalesce(player = ?, 1)
-               ORDER BY scores.id DESC LIMIT ?";
+               WHERE coalesce(door = ?1 OR instr(door, ?1 || '/') = 1, 1) AND coalesce(player = ?2, 1)
+               ORDER BY scores.id DESC LIMIT ?3";
     rows(db, sql, params![door, player, most], |row| {
+        let table: String = row.get(4)?;
+        let (door, mode) = split_table_name(&table);
         Ok(StoredScore {
             player: Player::from_row(row)?,
             id: row.get(3)?,
-            door: row.get(4)?,
+            door: door.to_owned(),
+            mode: mode.map(str::to_owned),
             leaderboard: row.get(5)?,
             week: Week::of(row.get(6)?),
             points: row.get(7)?,

@@ -1,5 +1,10 @@
 //! Leaderboards and winners. A winner is whoever heads a past week, so none is stored.
+//!
+//! A `door` here is one table: a door's own, or that of one of its modes.
 
+use std::cmp::Reverse;
+
+use chrono::NaiveDate;
 use kit::{Crown, DoorInfo, Period, Query, Standing, Standings, Week};
 use rusqlite::{Connection, Row, params};
 
@@ -8,12 +13,13 @@ use super::{SqlResult, rows, value};
 use crate::ids::{Player, PlayerId};
 
 const LINES: &str = "
-    SELECT standings.player, name, origin, standings.board, standings.points, details, label, score
+    SELECT standings.player, name, origin, standings.board, standings.points, details, label, score,
+           tiebreak
     FROM standings
     CROSS JOIN players ON players.id = standings.player
     CROSS JOIN scores ON scores.id = score
     WHERE standings.door = ?1 AND period = ?2";
-const ORDER: &str = "ORDER BY standings.points DESC, score";
+const ORDER: &str = "ORDER BY standings.points DESC, tiebreak, score";
 
 /// A line of a table, with the player behind it.
 #[derive(Clone, Debug)]
@@ -21,6 +27,15 @@ pub struct Entry {
     pub standing: Standing,
     pub player: Player,
     game: i64,
+    merit: i64,
+    tiebreak: i64,
+}
+
+impl Entry {
+    /// The least comes first in its table.
+    fn order(&self) -> (Reverse<i64>, i64, i64) {
+        (Reverse(self.merit), self.tiebreak, self.game)
+    }
 }
 
 pub(super) fn period_key(period: Period) -> String {
@@ -39,15 +54,16 @@ fn on_leaderboard(query: &Query) -> &'static str {
     }
 }
 
-fn entry(row: &Row, board_has_bbs: bool) -> SqlResult<Entry> {
+fn entry(row: &Row, door: &DoorInfo, board_has_bbs: bool) -> SqlResult<Entry> {
     let player = Player::from_row(row)?;
+    let merit = row.get(4)?;
     let label: Option<String> = row.get(6)?;
     let standing = Standing {
         rank: 0,
         name: label.unwrap_or_else(|| player.name.clone()),
         tag: player.origin.tag(board_has_bbs),
         leaderboard: row.get(3)?,
-        points: row.get(4)?,
+        points: door.scoring.merit(merit),
         details: serde_json::from_str(&row.get::<_, String>(5)?).unwrap_or_default(),
         own: false,
     };
@@ -55,6 +71,8 @@ fn entry(row: &Row, board_has_bbs: bool) -> SqlResult<Entry> {
         standing,
         player,
         game: row.get(7)?,
+        merit,
+        tiebreak: row.get(8)?,
     })
 }
 
@@ -64,7 +82,7 @@ pub fn top(db: &Connection, door: &DoorInfo, query: &Query) -> SqlResult<Vec<Ent
     let sql = format!("{LINES} {} {ORDER} LIMIT ?4", on_leaderboard(query));
     let most = i64::try_from(query.top).unwrap_or(i64::MAX);
     let parameters = params![door.name, period_key(query.period), query.leaderboard, most];
-    let mut entries = rows(db, &sql, parameters, |row| entry(row, has_bbs))?;
+    let mut entries = rows(db, &sql, parameters, |row| entry(row, door, has_bbs))?;
     (1..)
         .zip(&mut entries)
         .for_each(|(rank, entry)| entry.standing.rank = rank);
@@ -104,39 +122,48 @@ fn best_of(
         db,
         &sql,
         params![door.name, period, query.leaderboard, player],
-        |row| entry(row, has_bbs),
+        |row| entry(row, door, has_bbs),
     )?;
-    let Some(mut best) = lines
-        .into_iter()
-        .max_by_key(|line| (line.standing.points, -line.game))
-    else {
+    let Some(mut best) = lines.into_iter().min_by_key(Entry::order) else {
         return Ok(None);
     };
-    // Two plain ranges of an index, in which no row has to be tested.
+    // Plain ranges of an index, in which no row has to be tested.
     let count = format!("SELECT count(*) FROM standings WHERE door = ?1 AND period = ?2 {only}");
-    let sql =
-        format!("SELECT ({count} AND points > ?4) + ({count} AND points = ?4 AND score <= ?5)");
+    let sql = format!(
+        "SELECT ({count} AND points > ?4) + ({count} AND points = ?4 AND tiebreak < ?5)
+              + ({count} AND points = ?4 AND tiebreak = ?5 AND score <= ?6)"
+    );
     let parameters = params![
         door.name,
         period,
         query.leaderboard,
-        best.standing.points,
+        best.merit,
+        best.tiebreak,
         best.game
     ];
     best.standing.rank = value::<u32>(db, &sql, parameters)?.unwrap_or(0) as usize;
     Ok(Some(best))
 }
 
-/// A week's best `top` as `asker` sees them, and the winners of the week before.
+/// The best `top` in the week of `day` as `asker` sees them, and the winners of the week before.
+/// A daily table gives that day's, and the winner of the day before.
 pub fn weekly(
     db: &Connection,
     door: &DoorInfo,
-    week: Week,
+    day: NaiveDate,
     top: usize,
     asker: Option<PlayerId>,
 ) -> SqlResult<(Standings, Vec<Standing>)> {
-    let table = standings(db, door, &Query::new(Period::Week(week), top), asker)?;
-    Ok((table, winners(db, door, week.previous())?))
+    let table = standings(db, door, &Query::current(door, day, top), asker)?;
+    Ok((table, last_winners(db, door, day)?))
+}
+
+/// Who won the table before the one that `day` is in.
+pub fn last_winners(db: &Connection, door: &DoorInfo, day: NaiveDate) -> SqlResult<Vec<Standing>> {
+    match Query::yesterdays_winner(door, day) {
+        Some(query) => Ok(standings(db, door, &query, None)?.top),
+        None => winners(db, door, Week::of(day).previous()),
+    }
 }
 
 /// The first line of a week's table.
@@ -147,18 +174,23 @@ pub fn leader(
     leaderboard: Option<String>,
 ) -> SqlResult<Option<Standing>> {
     let query = Query {
-        period: Period::Week(week),
         leaderboard,
-        top: 1,
+        ..Query::of(door, Period::Week(week), 1)
     };
     Ok(top(db, door, &query)?.pop().map(|entry| entry.standing))
 }
 
 /// The winner of a week, or one for each leaderboard.
 pub fn winners(db: &Connection, door: &DoorInfo, week: Week) -> SqlResult<Vec<Standing>> {
+    let crowned = crowned(db, door, week)?.into_iter();
+    Ok(crowned.map(|entry| entry.standing).collect())
+}
+
+/// The same, with the players. In a daily table it is the best of the winner's winning days.
+pub fn crowned(db: &Connection, door: &DoorInfo, week: Week) -> SqlResult<Vec<Entry>> {
     let leaderboards = match door.scoring.crown {
         Crown::Overall => vec![None],
-        Crown::EachLeaderboard => {
+        Crown::EachLeaderboard | Crown::MostDays => {
             let sql =
                 "SELECT DISTINCT board FROM standings WHERE door = ? AND period = ? ORDER BY board";
             rows(db, sql, params![door.name, week.monday()], |row| row.get(0))?
@@ -166,7 +198,21 @@ pub fn winners(db: &Connection, door: &DoorInfo, week: Week) -> SqlResult<Vec<St
     };
     let mut winners = Vec::new();
     for leaderboard in leaderboards {
-        winners.extend(leader(db, door, week, leaderboard)?);
+        let query = Query {
+            leaderboard,
+            ..Query::of(door, Period::Week(week), 1)
+        };
+        winners.extend(top(db, door, &query)?);
+    }
+    if door.scoring.crown == Crown::MostDays {
+        let days_won = |by: &Entry| {
+            let is_theirs = |day: &&Entry| day.player.id == by.player.id;
+            winners.iter().filter(is_theirs).count()
+        };
+        let best = winners
+            .iter()
+            .min_by_key(|day| (Reverse(days_won(day)), day.order()));
+        return Ok(Vec::from_iter(best.cloned()));
     }
     Ok(winners)
 }

@@ -13,7 +13,7 @@ use crate::ids::{Origin, Player};
 const SUNDAY: &str = "2027-01-10T23:59:59-05:00";
 const MONDAY: &str = "2027-01-11T00:00:00-05:00";
 
-fn database() -> Connection {
+pub(super) fn database() -> Connection {
     let mut db = Connection::open_in_memory().unwrap();
     open::prepare(&mut db).unwrap();
     db
@@ -23,7 +23,7 @@ fn week(time: &str) -> Week {
     Week::at(time.parse().unwrap())
 }
 
-fn caller(db: &Connection, name: &str) -> Player {
+pub(super) fn caller(db: &Connection, name: &str) -> Player {
     players::find_or_add(db, &Origin::Bbs, name).unwrap()
 }
 
@@ -31,6 +31,7 @@ fn play(db: &Connection, door: &DoorInfo, began: &str, games: &[(&str, &str, i64
     for &(name, leaderboard, points) in games {
         let score = Score {
             began: began.parse().unwrap(),
+            mode: None,
             leaderboard: leaderboard.into(),
             points,
             details: Vec::new(),

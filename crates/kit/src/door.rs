@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use chrono::NaiveDate;
 
-use crate::{Ended, Host, Launch, Scoring, Setting, Setup, Terminal, Theme};
+use crate::{Crown, Ended, Host, Launch, Scoring, Setting, Setup, Terminal, Theme};
 
 /// How any door is named, shown and ranked. Each built-in door's crate has one, called `DOOR`.
 #[derive(Clone, Debug)]
@@ -21,6 +22,8 @@ pub struct DoorInfo {
     pub key: Option<char>,
     pub theme: Theme,
     pub scoring: Scoring,
+    /// Its further tables, each made by [`DoorInfo::mode`].
+    pub modes: &'static [&'static DoorInfo],
     /// Whether it ever lets other callers watch.
     pub watchable: bool,
     /// Chooses between the values that two players have stored under one key, when the sysop
@@ -39,10 +42,69 @@ impl DoorInfo {
             key: None,
             theme: Theme::BOARD,
             scoring: Scoring::BEST,
+            modes: &[],
             watchable: false,
             merge: |_, _, _| Keep::Newer,
         }
     }
+
+    /// A further table of a door, which is stored, ranked, crowned and shown like a door's own.
+    /// `name` is the door's, a slash and the mode's, such as `tt/daily`. Scores are stored under
+    /// it, so it never changes. The titles stand alone, so they name the door too.
+    pub const fn mode(
+        name: &'static str,
+        title: &'static str,
+        short_title: &'static str,
+        theme: Theme,
+        scoring: Scoring,
+    ) -> Self {
+        Self {
+            name: Cow::Borrowed(name),
+            title: Cow::Borrowed(title),
+            short_title: Cow::Borrowed(short_title),
+            blurb: Cow::Borrowed(""),
+            key: None,
+            theme,
+            scoring,
+            modes: &[],
+            watchable: false,
+            merge: |_, _, _| Keep::Newer,
+        }
+    }
+
+    /// `tt`, for both `tt` and `tt/daily`.
+    pub fn door_name(&self) -> &str {
+        split_table_name(&self.name).0
+    }
+
+    /// `daily` for `tt/daily`, and `None` for a door.
+    pub fn mode_name(&self) -> Option<&str> {
+        split_table_name(&self.name).1
+    }
+
+    /// The door's own table, and then its modes.
+    pub fn tables(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.modes.iter().map(|mode| &**mode))
+    }
+
+    /// The table that a score or a query with this `mode` means.
+    pub fn table(&self, mode: Option<&str>) -> Option<&Self> {
+        match mode {
+            None => Some(self),
+            Some(_) => self.tables().find(|table| table.mode_name() == mode),
+        }
+    }
+
+    /// The leaderboard of that day, if its leaderboards are days.
+    pub fn leaderboard_on(&self, day: NaiveDate) -> Option<String> {
+        (self.scoring.crown == Crown::MostDays).then(|| day.to_string())
+    }
+}
+
+/// The door and the mode in a table's name, such as `tt/daily`.
+pub fn split_table_name(name: &str) -> (&str, Option<&str>) {
+    name.split_once('/')
+        .map_or((name, None), |(door, mode)| (door, Some(mode)))
 }
 
 /// Which of two stored values stays.

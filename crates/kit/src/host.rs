@@ -33,6 +33,13 @@ pub struct Player {
 #[error("{0}")]
 pub struct HostError(pub String);
 
+impl HostError {
+    /// For a score or a query that names a mode which its door has not declared.
+    pub fn no_such_mode() -> Self {
+        Self("this door has no such table".into())
+    }
+}
+
 /// Writes that happen together or not at all.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Change {
@@ -131,6 +138,6 @@ pub trait Host: Send + Sync {
 
     async fn standings(&self, query: Query) -> Result<Standings, HostError>;
 
-    /// The winner of a week, or one for each leaderboard.
-    async fn winners(&self, week: Week) -> Result<Vec<Standing>, HostError>;
+    /// The winner of a week, or one for each leaderboard, in the door's own table or a mode.
+    async fn winners(&self, week: Week, mode: Option<&str>) -> Result<Vec<Standing>, HostError>;
 }

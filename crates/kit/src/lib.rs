@@ -24,7 +24,7 @@ pub mod widgets;
 
 pub use async_trait::async_trait;
 pub use best::Best;
-pub use door::{BuiltIn, Deck, Door, DoorInfo, Keep};
+pub use door::{BuiltIn, Deck, Door, DoorInfo, Keep, split_table_name};
 pub use folder::{FileInfo, Folder, MemoryFolder};
 pub use host::{Board, Change, Host, HostError, Lock, Player, PlayerKind, Stored, TAKING_OVER};
 pub use launch::{Filter, Launch, LocalGame};

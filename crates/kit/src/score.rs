@@ -1,14 +1,17 @@
 //! Scores, and the leaderboards that are made of them.
 
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::{Moment, Week};
+use crate::{DoorInfo, Moment, Week};
 
 /// How a player's scores on one leaderboard make one standing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tally {
     Sum,
     Best,
+    /// The lowest score, such as a time, and the lowest ranks first.
+    Least,
 }
 
 /// Who wins a week.
@@ -18,6 +21,9 @@ pub enum Crown {
     Overall,
     /// One winner for each leaderboard.
     EachLeaderboard,
+    /// Each day is a leaderboard, named `YYYY-MM-DD`, and pages show today's. The week goes to
+    /// whoever won the most days, and among those to the best winning score.
+    MostDays,
 }
 
 /// How a door's scores are ranked and shown.
@@ -27,10 +33,13 @@ pub struct Scoring {
     pub crown: Crown,
     /// What the door calls a leaderboard, such as `Level`; `None` if it has just one.
     pub leaderboard: Option<&'static str>,
-    /// Put before the points, such as `$`.
-    pub prefix: &'static str,
+    /// Writes points as callers read them, such as `$12,500` or `1:02.35`.
+    pub format: fn(i64) -> String,
     /// Headings for [`Score::details`]. They are stored by position, so only ever add to them.
     pub details: &'static [&'static str],
+    /// The place among the details of a figure, such as moves, of which the least wins a tie.
+    /// A score that lacks it comes after those that have it.
+    pub tiebreak: Option<usize>,
 }
 
 impl Scoring {
@@ -39,13 +48,35 @@ impl Scoring {
         tally: Tally::Best,
         crown: Crown::Overall,
         leaderboard: None,
-        prefix: "",
+        format: thousands,
         details: &[],
+        tiebreak: None,
     };
+
+    /// A table for each day.
+    pub const DAILY: Self = Self {
+        crown: Crown::MostDays,
+        leaderboard: Some("Day"),
+        ..Self::BEST
+    };
+
+    /// Turns points into a figure of which more is always better, and back again.
+    pub fn merit(&self, points: i64) -> i64 {
+        match self.tally {
+            Tally::Least => points.saturating_neg(),
+            Tally::Sum | Tally::Best => points,
+        }
+    }
+
+    /// Of two games with equal points, the one with less of this ranks higher.
+    pub fn tiebreak_of(&self, details: &[i64]) -> i64 {
+        let figure = self.tiebreak.and_then(|at| details.get(at));
+        figure.copied().unwrap_or(i64::MAX)
+    }
 
     /// Points as callers read them: `$12,500`.
     pub fn show(&self, points: i64) -> String {
-        format!("{}{}", self.prefix, thousands(points))
+        (self.format)(points)
     }
 }
 
@@ -66,6 +97,9 @@ pub fn thousands(number: i64) -> String {
 pub struct Score {
     /// When the game began, which decides its week.
     pub began: Moment,
+    /// One of the door's [`DoorInfo::modes`], or `None` for its own table.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
     /// Empty for a door with one leaderboard.
     pub leaderboard: String,
     pub points: i64,
@@ -73,6 +107,21 @@ pub struct Score {
     pub details: Vec<i64>,
     /// A name that the player chose to show for this game. It changes nobody's identity.
     pub label: Option<String>,
+}
+
+impl Score {
+    /// A score with no details, for a door or a mode. If its leaderboards are days, this is on
+    /// the day on which the game began.
+    pub fn new(table: &DoorInfo, began: Moment, points: i64) -> Self {
+        Self {
+            began,
+            mode: table.mode_name().map(str::to_owned),
+            leaderboard: table.leaderboard_on(began.date_naive()).unwrap_or_default(),
+            points,
+            details: Vec::new(),
+            label: None,
+        }
+    }
 }
 
 /// Which scores a table counts.
@@ -86,6 +135,8 @@ pub enum Period {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
     pub period: Period,
+    /// As in [`Score::mode`].
+    pub mode: Option<String>,
     /// One leaderboard, or all in one list.
     pub leaderboard: Option<String>,
     pub top: usize,
@@ -96,16 +147,39 @@ impl Query {
     pub fn new(period: Period, top: usize) -> Self {
         Self {
             period,
+            mode: None,
             leaderboard: None,
             top,
         }
+    }
+
+    /// The same for a door or a mode.
+    pub fn of(table: &DoorInfo, period: Period, top: usize) -> Self {
+        Self {
+            mode: table.mode_name().map(str::to_owned),
+            ..Self::new(period, top)
+        }
+    }
+
+    /// What a game on `day` competes with: that week's scores, or the day's own in a daily table.
+    pub fn current(table: &DoorInfo, day: NaiveDate, top: usize) -> Self {
+        Self {
+            leaderboard: table.leaderboard_on(day),
+            ..Self::of(table, Period::Week(Week::of(day)), top)
+        }
+    }
+
+    /// The winner of the day before `day`, if the table is a daily one.
+    pub fn yesterdays_winner(table: &DoorInfo, day: NaiveDate) -> Option<Self> {
+        let query = Self::current(table, day.pred_opt()?, 1);
+        query.leaderboard.is_some().then_some(query)
     }
 }
 
 /// One player's line on one leaderboard.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standing {
-    /// From 1. Of two equal scores the earlier ranks higher.
+    /// From 1. Of two equal scores the earlier ranks higher, unless [`Scoring::tiebreak`] decides.
     pub rank: usize,
     pub name: String,
     /// Where the player calls from, if the name alone could be mistaken for another's.

@@ -24,11 +24,23 @@ pub(crate) struct ScoresPage {
     pub scores: Arc<Scores>,
 }
 
+impl Scores {
+    /// Each door's table, and those of its modes that anyone has played.
+    fn tables(&self) -> Vec<&DoorScores> {
+        let is_played = |mode: &&DoorScores| !mode.top.is_empty() || !mode.winners.is_empty();
+        let doors = self.doors.iter();
+        doors
+            .flat_map(|door| std::iter::once(door).chain(door.modes.iter().filter(is_played)))
+            .collect()
+    }
+}
+
 impl DoorScores {
-    /// An entry's score, in hundredths of the leader's.
+    /// How near an entry's score is to the leader's, in hundredths, whether the most or the least wins.
     fn share(&self, entry: &Entry) -> i64 {
-        let best = self.top.iter().map(|entry| entry.score).max().unwrap_or(0);
-        (entry.score.saturating_mul(100) / best.max(1)).clamp(0, 100)
+        let best = self.top.first().map_or(0, |leader| leader.score);
+        let (less, more) = (entry.score.min(best), entry.score.max(best));
+        (less.saturating_mul(100) / more.max(1)).clamp(0, 100)
     }
 }
 

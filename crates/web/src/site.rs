@@ -25,11 +25,14 @@ pub struct Scores {
     pub online: Vec<Online>,
 }
 
-/// One door's table for this week, and its past winners.
+/// One door's or mode's table for this week, and its past winners.
 #[derive(Clone, Debug, Serialize)]
 pub struct DoorScores {
     /// As in commands: `wheel`.
     pub door: String,
+    /// `None` for the door's own table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
     pub title: String,
     /// What the door calls a leaderboard, such as `Level`; `None` if it has just one.
     #[serde(skip)]
@@ -37,6 +40,9 @@ pub struct DoorScores {
     pub top: Vec<Entry>,
     /// The latest first.
     pub winners: Vec<Winner>,
+    /// The door's further tables.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub modes: Vec<DoorScores>,
 }
 
 /// One line of a table.

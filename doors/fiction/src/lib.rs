@@ -30,9 +30,9 @@ pub static DOOR: DoorInfo = DoorInfo {
         tally: Tally::Sum,
         crown: Crown::EachLeaderboard,
         leaderboard: Some("Story"),
-        prefix: "",
-        details: &[],
+        ..Scoring::BEST
     },
+    modes: &[],
     watchable: false,
     merge: door::merge,
 };

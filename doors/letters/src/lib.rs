@@ -34,6 +34,7 @@ pub static DOOR: DoorInfo = DoorInfo {
         details: &["Level", "Words", "WPM"],
         ..Scoring::BEST
     },
+    modes: &[],
     watchable: true,
     merge: |_, _, _| Keep::Newer,
 };

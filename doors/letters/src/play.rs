@@ -51,6 +51,7 @@ impl ArcadeGame for Visit<'_> {
         let (wpm, game) = (play.overall_wpm(), &play.game);
         let score = Score {
             began,
+            mode: None,
             leaderboard: String::new(),
             points: game.score as i64,
             details: [game.level, game.words, wpm].map(|n| n as i64).into(),

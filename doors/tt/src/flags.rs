@@ -55,6 +55,7 @@ pub fn launch(
     if let Some(top) = flags.scores {
         return Ok(Launch::Scores(Query {
             period: Period::AllTime,
+            mode: None,
             leaderboard: flags.level.map(|level| level.to_string()),
             top: top as usize,
         }));

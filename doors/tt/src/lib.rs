@@ -32,6 +32,7 @@ pub static DOOR: DoorInfo = DoorInfo {
         details: &["Pieces", "Rows"],
         ..Scoring::BEST
     },
+    modes: &[],
     watchable: true,
     merge: |_, _, _| Keep::Newer,
 };

@@ -52,6 +52,7 @@ impl ArcadeGame for Visit {
         let outcome = play.run(term).await;
         let score = Score {
             began,
+            mode: None,
             leaderboard: self.options.level.to_string(),
             points: play.game.score.into(),
             details: vec![play.game.pieces().into(), play.game.rows.into()],

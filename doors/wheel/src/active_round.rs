@@ -131,6 +131,7 @@ impl Ranking {
             change.minutes = self.minutes(round).into();
             change.score = Some(Score {
                 began: self.began,
+                mode: None,
                 leaderboard: String::new(),
                 points: round.prize().into(),
                 details: Vec::new(),

@@ -21,8 +21,8 @@ use std::borrow::Cow::Borrowed;
 use std::sync::Arc;
 
 use kit::{
-    Allowed, BuiltIn, Color, Crown, Deck, Door, DoorInfo, Ended, Host, Keep, Launch, Scoring,
-    Setting, Setup, Tally, Terminal, Theme, async_trait,
+    Allowed, BuiltIn, Color, Deck, Door, DoorInfo, Ended, Host, Keep, Launch, Scoring, Setting,
+    Setup, Tally, Terminal, Theme, async_trait,
 };
 
 pub use list::is_list;
@@ -66,11 +66,10 @@ pub static DOOR: DoorInfo = DoorInfo {
     theme: Theme::new(Color::Blue, Color::Yellow),
     scoring: Scoring {
         tally: Tally::Sum,
-        crown: Crown::Overall,
-        leaderboard: None,
-        prefix: "$",
-        details: &[],
+        format: |money| format!("${}", kit::thousands(money)),
+        ..Scoring::BEST
     },
+    modes: &[],
     watchable: false,
     merge: |_, _, _| Keep::Newer,
 };

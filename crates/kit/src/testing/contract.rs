@@ -1,21 +1,39 @@
 //! What every [`Host`] must do, so that a door which passes its tests also works on a board.
 
-use crate::{Best, Change, Crown, Host, Period, Query, Score, Scoring, Standing, Tally, Week};
+use crate::{
+    Best, Change, Crown, DoorInfo, Host, HostError, Period, Query, Score, Standing, Tally, Week,
+};
 
-/// Panics unless a new host for a door with this scoring keeps the contract.
-pub async fn check(host: &dyn Host, scoring: Scoring) {
+/// Panics unless a new host for this door keeps the contract.
+pub async fn check(host: &dyn Host, door: &DoorInfo) {
     values_are_stored_listed_and_deleted(host).await;
     a_lock_has_one_holder(host).await;
-    scores_are_tallied_ranked_and_crowned(host, scoring).await;
-    if scoring.tally == Tally::Sum {
+    for table in door.tables() {
+        scores_are_tallied_ranked_and_crowned(host, table).await;
+    }
+    an_undeclared_mode_is_refused(host, door).await;
+    if door.scoring.tally == Tally::Sum {
         a_best_is_paid_once(host).await;
     }
+}
+
+async fn an_undeclared_mode_is_refused(host: &dyn Host, door: &DoorInfo) {
+    let score = Score {
+        mode: Some("undeclared".into()),
+        ..Score::new(door, host.now(), 1)
+    };
+    let refusal = Some(HostError::no_such_mode());
+    let winners = host.winners(Week::at(host.now()), score.mode.as_deref());
+    assert_eq!(winners.await.err(), refusal);
+    let stored = host.commit(Change::default().score(score));
+    assert_eq!(stored.await.err(), refusal);
 }
 
 async fn a_best_is_paid_once(host: &dyn Host) {
     for points in [5, 15, 15, 10] {
         let mut change = Change::default().score(Score {
             began: host.now(),
+            mode: None,
             leaderboard: "z".into(),
             points,
             details: Vec::new(),
@@ -57,7 +75,8 @@ async fn a_lock_has_one_holder(host: &dyn Host) {
     assert!(host.lock("round").await.unwrap().is_some());
 }
 
-async fn scores_are_tallied_ranked_and_crowned(host: &dyn Host, scoring: Scoring) {
+async fn scores_are_tallied_ranked_and_crowned(host: &dyn Host, table: &DoorInfo) {
+    let (scoring, mode) = (table.scoring, table.mode_name());
     let (now, week) = (host.now(), Week::at(host.now()));
     let games = [
         (7, "y", 90),
@@ -69,11 +88,9 @@ async fn scores_are_tallied_ranked_and_crowned(host: &dyn Host, scoring: Scoring
     ];
     for (number, (days_ago, leaderboard, points)) in (1..).zip(games) {
         let score = Score {
-            began: now - chrono::Days::new(days_ago),
             leaderboard: leaderboard.into(),
-            points,
             details: vec![number],
-            label: None,
+            ..Score::new(table, now - chrono::Days::new(days_ago), points)
         };
         host.commit(Change::default().score(score)).await.unwrap();
     }
@@ -81,31 +98,36 @@ async fn scores_are_tallied_ranked_and_crowned(host: &dyn Host, scoring: Scoring
     let (weekly, all_time) = match scoring.tally {
         Tally::Sum => (["1 x 50 [4]", "2 y 50 [5]"], "1 y 140 [5]"),
         Tally::Best => (["1 y 30 [2]", "2 x 30 [4]"], "1 y 90 [1]"),
+        Tally::Least => (["1 x 0 [6]", "2 y 20 [5]"], "1 y 20 [5]"),
     };
-    let query = Query::new(Period::Week(week), 5);
+    let query = Query::of(table, Period::Week(week), 5);
     assert_eq!(lines(&host.standings(query).await.unwrap().top), weekly);
     let query = Query {
         leaderboard: Some("y".into()),
-        ..Query::new(Period::AllTime, 5)
+        ..Query::of(table, Period::AllTime, 5)
     };
     assert_eq!(lines(&host.standings(query).await.unwrap().top), [all_time]);
     let none = host
-        .standings(Query::new(Period::AllTime, 0))
+        .standings(Query::of(table, Period::AllTime, 0))
         .await
         .unwrap();
     assert!(none.top.is_empty());
-    assert_eq!(lines(none.own.as_slice()), [all_time]);
+    let best = match scoring.tally {
+        Tally::Least => weekly[0],
+        _ => all_time,
+    };
+    assert_eq!(lines(none.own.as_slice()), [best]);
 
     let mut winners: Vec<_> = weekly
         .iter()
         .map(|line| format!("1{}", &line[1..]))
         .collect();
     match scoring.crown {
-        Crown::Overall => winners.truncate(1),
+        Crown::Overall | Crown::MostDays => winners.truncate(1),
         Crown::EachLeaderboard => winners.sort(),
     }
-    assert_eq!(lines(&host.winners(week).await.unwrap()), winners);
-    assert_eq!(host.winners(week.next()).await, Ok(Vec::new()));
+    assert_eq!(lines(&host.winners(week, mode).await.unwrap()), winners);
+    assert_eq!(host.winners(week.next(), mode).await, Ok(Vec::new()));
 }
 
 fn lines(standings: &[Standing]) -> Vec<String> {

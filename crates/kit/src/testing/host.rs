@@ -1,5 +1,6 @@
 //! A host with one player, in memory.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
@@ -7,7 +8,7 @@ use async_trait::async_trait;
 
 use crate::{
     Board, Change, Crown, Deck, DoorInfo, Host, HostError, Lock, Moment, Period, Player,
-    PlayerKind, Query, Score, Scoring, Standing, Standings, Stored, Tally, Week,
+    PlayerKind, Query, Score, Standing, Standings, Stored, Tally, Week,
 };
 
 /// What a test can set and inspect.
@@ -32,7 +33,7 @@ pub struct MemoryState {
 /// It keeps the same [`super::contract`] as the real host.
 #[derive(Debug)]
 pub struct MemoryHost {
-    scoring: Scoring,
+    door: DoorInfo,
     board: Board,
     player: Player,
     state: Mutex<MemoryState>,
@@ -41,7 +42,7 @@ pub struct MemoryHost {
 impl MemoryHost {
     pub fn new(door: &DoorInfo, kind: PlayerKind) -> Arc<Self> {
         Arc::new(Self {
-            scoring: door.scoring,
+            door: door.clone(),
             board: Board {
                 name: "The Attic".into(),
                 sysop: "Sysop".into(),
@@ -68,30 +69,40 @@ impl MemoryHost {
         self.state.lock().unwrap()
     }
 
+    fn table(&self, mode: Option<&str>) -> Result<&DoorInfo, HostError> {
+        self.door.table(mode).ok_or_else(HostError::no_such_mode)
+    }
+
     /// The player's line on each leaderboard, best first.
-    fn ranked(&self, period: Period, only: Option<&String>) -> Vec<Standing> {
+    fn ranked(&self, table: &DoorInfo, period: Period, only: Option<&String>) -> Vec<Standing> {
+        let scoring = table.scoring;
+        let order = |score: &Score| {
+            let tiebreak = scoring.tiebreak_of(&score.details);
+            (Reverse(scoring.merit(score.points)), tiebreak)
+        };
         // In the order in which they reached their points, which settles ties.
         let mut totals: Vec<Score> = Vec::new();
         for mut score in self.state().scores.clone() {
             let in_period =
                 [Period::AllTime, Period::Week(Week::at(score.began))].contains(&period);
-            if !in_period || only.is_some_and(|only| *only != score.leaderboard) {
+            let in_table = score.mode.as_deref() == table.mode_name();
+            if !in_table || !in_period || only.is_some_and(|only| *only != score.leaderboard) {
                 continue;
             }
             if let Some(at) = totals
                 .iter()
                 .position(|old| old.leaderboard == score.leaderboard)
             {
-                match self.scoring.tally {
+                match scoring.tally {
                     Tally::Sum if score.points != 0 => score.points += totals[at].points,
-                    Tally::Best if score.points > totals[at].points => {}
+                    Tally::Best | Tally::Least if order(&score) < order(&totals[at]) => {}
                     _ => continue,
                 }
                 totals.remove(at);
             }
             totals.push(score);
         }
-        totals.sort_by_key(|score| -score.points);
+        totals.sort_by_key(order);
         let lines = (1..).zip(totals).map(|(rank, score)| Standing {
             rank,
             name: score.label.unwrap_or_else(|| self.player.name.clone()),
@@ -153,6 +164,12 @@ impl Host for MemoryHost {
     }
 
     async fn commit(&self, change: Change) -> Result<(), HostError> {
+        self.table(
+            change
+                .score
+                .as_ref()
+                .and_then(|score| score.mode.as_deref()),
+        )?;
         let mut state = self.state();
         if state.failing {
             state.unsaved.extend(change.must_last.then_some(change));
@@ -206,16 +223,18 @@ impl Host for MemoryHost {
     }
 
     async fn standings(&self, query: Query) -> Result<Standings, HostError> {
-        let mut top = self.ranked(query.period, query.leaderboard.as_ref());
+        let table = self.table(query.mode.as_deref())?;
+        let mut top = self.ranked(table, query.period, query.leaderboard.as_ref());
         let own = top.first().cloned();
         top.truncate(query.top);
         Ok(Standings { top, own })
     }
 
-    async fn winners(&self, week: Week) -> Result<Vec<Standing>, HostError> {
-        let mut winners = self.ranked(Period::Week(week), None);
-        match self.scoring.crown {
-            Crown::Overall => winners.truncate(1),
+    async fn winners(&self, week: Week, mode: Option<&str>) -> Result<Vec<Standing>, HostError> {
+        let table = self.table(mode)?;
+        let mut winners = self.ranked(table, Period::Week(week), None);
+        match table.scoring.crown {
+            Crown::Overall | Crown::MostDays => winners.truncate(1),
             Crown::EachLeaderboard => winners.sort_by_key(|line| line.leaderboard.clone()),
         }
         for winner in &mut winners {

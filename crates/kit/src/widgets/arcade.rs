@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::{Choice, Menu, hints, instructions, scores, title_bar, with_cursor_addressing};
 use crate::{
     Change, DoorInfo, Ended, Host, Key, Line, Period, PlayerKind, Query, Rect, Score, Screen,
-    Standing, Terminal, Theme, Week,
+    Standing, Terminal, Theme,
 };
 
 /// How far down a table a game's rank is looked for.
@@ -193,20 +193,31 @@ impl Receipt {
             }
         };
         let mut lines = vec![Line::new(theme.heading, "Score saved.")];
-        let week = Period::Week(Week::at(score.began));
-        for (period, name) in [(week, "this week"), (Period::AllTime, "of all time")] {
-            let best = best_on(&score.leaderboard, period, host).await;
+        let door = door.table(score.mode.as_deref()).unwrap_or(door);
+        let current = Query::current(door, score.began.date_naive(), 1);
+        let tables = match current.leaderboard {
+            Some(_) => vec![(current, "today")],
+            None => vec![
+                (current, "this week"),
+                (Query::of(door, Period::AllTime, 1), "of all time"),
+            ],
+        };
+        for (query, name) in tables {
+            let best = best_on(&score.leaderboard, query, host).await;
             lines.extend(best.map(|best| rank(door, score, &best, name, theme)));
         }
         lines
     }
 }
 
-/// The player's line for `leaderboard`, in the table of all leaderboards.
-async fn best_on(leaderboard: &str, period: Period, host: &dyn Host) -> Option<Standing> {
+/// The player's line for `leaderboard`, in the table that `query` asks for.
+async fn best_on(leaderboard: &str, query: Query, host: &dyn Host) -> Option<Standing> {
     // It is usually the player's best line, which comes with even the shortest table.
     for top in [1, RANKS] {
-        let query = Query::new(period, top);
+        let query = Query {
+            top,
+            ..query.clone()
+        };
         let standings = host.standings(query).await.ok()?;
         let mut lines = standings.top.into_iter().chain(standings.own);
         if let Some(line) = lines.find(|line| line.own && line.leaderboard == leaderboard) {
@@ -218,7 +229,7 @@ async fn best_on(leaderboard: &str, period: Period, host: &dyn Host) -> Option<S
 
 /// Where the player now stands on the score's leaderboard, whether by this game or a better one.
 fn rank(door: &DoorInfo, score: &Score, best: &Standing, period: &str, theme: Theme) -> Line {
-    let text = if best.points > score.points {
+    let text = if door.scoring.merit(best.points) > door.scoring.merit(score.points) {
         let points = door.scoring.show(best.points);
         format!("Your best {period} is {points}, at rank {{{}}}.", best.rank)
     } else {

@@ -1,10 +1,12 @@
 //! Score tables, the same in doors, in the lobby and in bulletins.
 
+use chrono::NaiveDate;
+
 use super::{Align, Listing, Table, TableCell, listings, message};
 use crate::art::Emblem;
 use crate::{
     Color, Crown, DoorInfo, Ended, Host, HostError, Line, Period, Query, Standing, Standings,
-    Style, Terminal, Theme, Week, thousands,
+    Style, Tally, Terminal, Theme, Week, thousands,
 };
 
 const NAME_WIDTH: usize = 30;
@@ -29,7 +31,9 @@ pub fn table(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize)
     if let Some(leaderboard) = scoring.leaderboard {
         table = match scoring.crown {
             Crown::EachLeaderboard => table.column(leaderboard, Align::Left, 0).flexible(),
-            Crown::Overall => table.column(leaderboard, Align::Right, 0).optional(),
+            Crown::Overall | Crown::MostDays => {
+                table.column(leaderboard, Align::Right, 0).optional()
+            }
         };
     }
     for heading in scoring.details {
@@ -76,15 +80,16 @@ fn row(door: &DoorInfo, standing: &Standing, theme: Theme) -> Vec<TableCell> {
     cells
 }
 
-/// A week's table and the winners of the week before it, as bulletins and commands print them.
+/// The table of [`Query::current`] and the winners of the one before it, as bulletins and commands
+/// print them.
 pub fn weekly(
     door: &DoorInfo,
-    week: Week,
+    day: NaiveDate,
     standings: &Standings,
     winners: &[Standing],
 ) -> Vec<Line> {
     let mut lines = vec![
-        Line::new(Style::BOLD, weekly_caption(week)),
+        Line::new(Style::BOLD, weekly_caption(door, day)),
         Line::default(),
     ];
     lines.extend(table(door, standings, door.theme, usize::MAX));
@@ -93,12 +98,20 @@ pub fn weekly(
     lines
 }
 
-fn weekly_caption(week: Week) -> String {
-    format!("Top Scores for the week of {}", week.in_words())
+fn weekly_caption(door: &DoorInfo, day: NaiveDate) -> String {
+    match door.scoring.crown {
+        Crown::MostDays => format!("Top Scores for {}", day.format("%A %-d %B %Y")),
+        _ => format!("Top Scores for the week of {}", Week::of(day).in_words()),
+    }
 }
 
 fn last_winners(door: &DoorInfo, winners: &[Standing], theme: Theme) -> Vec<Line> {
-    let (mut lines, label) = (Vec::new(), "Last week's top scorer: ");
+    let label = match (door.scoring.crown, door.scoring.tally) {
+        (Crown::MostDays, _) => "Yesterday's winner: ",
+        (_, Tally::Least) => "Last week's winner: ",
+        _ => "Last week's top scorer: ",
+    };
+    let mut lines = Vec::new();
     for winner in winners {
         if door.scoring.crown == Crown::EachLeaderboard {
             lines.push(Line::new(theme.heading, text::fit(&winner.leaderboard, 70)));
@@ -115,16 +128,16 @@ fn last_winners(door: &DoorInfo, winners: &[Standing], theme: Theme) -> Vec<Line
     lines
 }
 
-/// A week's table, and the winners of the week before it.
+/// The table of [`Query::current`], and the winners of the one before it.
 pub fn weekly_listing(
     door: &DoorInfo,
-    week: Week,
+    day: NaiveDate,
     (standings, winners): &(Standings, Vec<Standing>),
     theme: Theme,
     width: usize,
 ) -> Listing {
     Listing {
-        caption: weekly_caption(week),
+        caption: weekly_caption(door, day),
         foot: last_winners(door, winners, theme),
         ..listing(door, standings, theme, width)
     }
@@ -151,27 +164,32 @@ fn headline(door: &DoorInfo) -> &str {
     if is_plain && title.len() <= LONGEST_HEADLINE {
         title
     } else {
-        &door.name
+        door.mode_name().unwrap_or(&door.name)
     }
 }
 
-/// Shows this week's scores, and last week's winners.
+/// Shows this week's scores and last week's winners, for a door or a mode. A daily table shows
+/// today's and yesterday's.
 pub async fn show_weekly(
     term: &mut Terminal,
     host: &dyn Host,
     door: &DoorInfo,
 ) -> Result<(), Ended> {
-    let (week, theme) = (Week::at(host.now()), term.theme());
+    let (day, theme) = (host.now().date_naive(), term.theme());
     let reading = async {
-        let query = Query::new(Period::Week(week), host.top_scores());
-        Ok((
-            host.standings(query).await?,
-            host.winners(week.previous()).await?,
-        ))
+        let winners = match Query::yesterdays_winner(door, day) {
+            Some(query) => host.standings(query).await?.top,
+            None => {
+                let last_week = Week::of(day).previous();
+                host.winners(last_week, door.mode_name()).await?
+            }
+        };
+        let query = Query::current(door, day, host.top_scores());
+        Ok((host.standings(query).await?, winners))
     };
     match reading.await {
         Ok(scores) => {
-            let lay_out = |width| vec![weekly_listing(door, week, &scores, theme, width)];
+            let lay_out = |width| vec![weekly_listing(door, day, &scores, theme, width)];
             listings(term, &door.title, host.score_art(), lay_out).await
         }
         Err(error) => unreadable(term, &error).await,
@@ -185,7 +203,7 @@ pub async fn show_all_time(
     door: &DoorInfo,
 ) -> Result<(), Ended> {
     let (top, theme) = (host.top_scores().max(ALL_TIME_TOP), term.theme());
-    match host.standings(Query::new(Period::AllTime, top)).await {
+    match host.standings(Query::of(door, Period::AllTime, top)).await {
         Ok(standings) => {
             let lay_out = |width| {
                 vec![Listing {

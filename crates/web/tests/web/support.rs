@@ -35,6 +35,8 @@ impl Site for Board {
             shown: "$12,500".into(),
         };
         let door = DoorScores {
+            mode: None,
+            modes: Vec::new(),
             door: "wheel".into(),
             title: "Wheel".into(),
             leaderboard_heading: Some("Level"),

@@ -55,6 +55,7 @@ impl BestScore {
         if self.is_owed() {
             change = change.score(Score {
                 began: host.now(),
+                mode: None,
                 leaderboard: self.leaderboard.clone(),
                 points: self.reached - self.best,
                 details: Vec::new(),
