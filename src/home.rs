@@ -10,6 +10,8 @@ use nix::unistd::{AccessFlags, User, access, getuid};
 
 use crate::{crash_test, temporary};
 
+/// Holds each [node's folder](Home::node_folder).
+pub const NODE_FOLDERS: &str = "run/doors";
 /// Where the system package keeps its state.
 const SYSTEM_HOME: &str = "/var/lib/doorsrv";
 /// Group-writable, and new files take the folder's group.
@@ -77,8 +79,13 @@ impl Home {
         Ok(path)
     }
 
+    /// Where a hosted door finds its drop file and leaves its score.
+    pub fn node_folder(&self, node: u32) -> PathBuf {
+        self.join(NODE_FOLDERS).join(node.to_string())
+    }
+
     /// Opens a file in the run folder, making it if need be. Nothing in that folder matters
-    /// once every process has ended.
+    /// once every process has ended in good order.
     pub fn run_file(&self, name: &str) -> Result<File> {
         let path = self.create("run")?.join(name);
         open_shared(&path).with_context(|| format!("cannot open {}", path.display()))

@@ -5,14 +5,17 @@ use std::sync::OnceLock;
 use external::{Channel, Program};
 use kit::{Change, Host, Score, thousands};
 use term::{Ended, Session, Visibility};
+use tokio::task::spawn_blocking;
 
 use super::entry::Pass;
 use super::stay::Call;
 use super::visit::Parting;
 use crate::config::Config;
+use crate::home::NODE_FOLDERS;
 use crate::maintenance::Gate;
 use crate::services::DoorHost;
 use crate::store::{StoreError, door_names};
+use crate::unsaved::Claim;
 
 impl Call<'_> {
     pub async fn run_external(
@@ -23,8 +26,21 @@ impl Call<'_> {
         host: &DoorHost<'_>,
         pass: &Pass,
     ) -> Result<Parting, Ended> {
-        let visit = match self.external_visit(program, config, pass).await {
-            Ok(visit) => visit,
+        let score = Score {
+            began: host.now(),
+            mode: None,
+            leaderboard: String::new(),
+            points: 0,
+            details: Vec::new(),
+            label: None,
+        };
+        let preparing = async {
+            let visit = self.external_visit(program, config, pass).await?;
+            let claim = self.stake_claim(program, &score).await?;
+            anyhow::Ok((visit, claim))
+        };
+        let (visit, claim) = match term.tend_line(preparing).await {
+            Ok(prepared) => prepared,
             Err(error) => {
                 tracing::error!("cannot open {}: {error:#}", program.name);
                 return Ok(Parting::Told(
@@ -34,16 +50,11 @@ impl Call<'_> {
         };
         // We cannot tell a password from anything else that such a door shows.
         term.set_visibility(Visibility::Private);
-        let (began, scored) = (host.now(), &OnceLock::new());
+        let scored = &OnceLock::new();
         let keep_score = move |points| async move {
-            let score = Score {
-                began,
-                mode: None,
-                leaderboard: String::new(),
-                points,
-                details: Vec::new(),
-                label: None,
-            };
+            // It goes first, or a death just after the commit would have the score count twice.
+            drop(claim);
+            let score = Score { points, ..score };
             let stored = host
                 .commit(Change::default().score(score).must_last())
                 .await;
@@ -67,6 +78,16 @@ impl Call<'_> {
         })
     }
 
+    /// Sees that the score outlives this process, and that one left by another is not wiped out.
+    async fn stake_claim(&self, program: &Program, score: &Score) -> anyhow::Result<Option<Claim>> {
+        let player = self.caller.who.player().filter(|_| program.is_scored);
+        let ranked = player.map(|player| (player.clone(), score.clone()));
+        let (home, settings, program) = (self.home.clone(), self.settings.get(), program.clone());
+        let node = self.node.id().get().into();
+        spawn_blocking(move || Claim::stake(&home, &settings.catalog.all, &program, node, ranked))
+            .await?
+    }
+
     /// What an external door is told of the caller.
     async fn external_visit(
         &self,
@@ -79,10 +100,11 @@ impl Call<'_> {
             .slot
             .as_ref()
             .filter(|_| program.channel == Channel::Dos);
+        self.home.create(NODE_FOLDERS)?;
         Ok(external::Visit {
             node: node.get().into(),
             door_node: dos_slot.map_or(node.get().into(), |&(number, _)| number),
-            folder: self.home.create("run/doors")?.join(node.to_string()),
+            folder: self.home.node_folder(node.get().into()),
             name,
             user_number,
             level: pass.level,

@@ -3,6 +3,7 @@
 //! Such a change is noted before it is tried, so no way of stopping can overlook it. If it waits,
 //! it is also put aside in a file, which this process or the next one takes in.
 
+mod claim;
 mod entry;
 mod folder;
 mod queue;
@@ -20,6 +21,7 @@ use crate::home::Home;
 use crate::ids::{Player, PlayerId};
 use crate::settings::CurrentSettings;
 use crate::store::{Store, StoreError};
+pub use claim::Claim;
 use entry::Entry;
 use queue::{Queue, Waiting};
 
@@ -166,10 +168,12 @@ impl Unsaved {
         }
     }
 
-    /// Takes in the files that other processes have put aside, earlier ones included.
+    /// Takes in the files that other processes have put aside, earlier ones included, and the
+    /// scores of the doors that they were hosting when they died.
     pub async fn take_in(self: &Arc<Self>) {
         let this = self.clone();
         let taking = spawn_blocking(move || {
+            claim::rescue_all(&this.home, &this.settings.get().catalog.all);
             let _turn = this.files_turn();
             for path in folder::list(&this.home) {
                 let is_known = this.queue().files.contains(&path);

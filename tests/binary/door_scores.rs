@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use nix::sys::signal::Signal;
+
 use crate::support::{Board, Caller, PASSWORD, eventually};
 use crate::web::get;
 
@@ -169,4 +171,49 @@ fn a_dos_door_writes_its_score_from_a_batch_file() {
         .send("1")
         .expect("Top Scores");
     assert_eq!(board.scores("keep"), [("Owl".into(), 500)]);
+}
+
+/// Leaves Owl's score of 42 in node 1's folder, with no doorsrv to read it.
+fn kill_during_a_visit(board: &Board) {
+    let mut daemon = board.start();
+    let mut caller = daemon.call();
+    write(caller.sign_up("Owl"), "42");
+    daemon.signal(Signal::SIGKILL);
+    daemon.wait();
+}
+
+#[test]
+fn a_score_outlives_a_killed_daemon_and_counts_once_for_its_week() {
+    let board = copying("scoring = 'total'");
+    kill_during_a_visit(&board);
+    board.set_time("2027-01-11T00:01:00Z");
+    let last_week = || {
+        board.ok(&["event"]);
+        board.json(&["scores", "cave", "--week", "2027-01-04"])[0]["score"].clone()
+    };
+    eventually("the score is stored", || last_week() == 42);
+    assert_eq!((last_week(), board.scores("cave")), (42.into(), vec![]));
+}
+
+#[test]
+fn the_nodes_next_caller_neither_wipes_out_nor_gets_a_score_that_was_left() {
+    // This door outlives its daemon for as long as the test likes, and then has a last score.
+    let script = r#"echo Points; head -c3 > "$0"; echo Written
+        [ -e stayed ] && exit; echo > stayed
+        until [ -e go ]; do sleep 0.1; done; echo 43 > "$0""#;
+    let board = Board::with_puzzle(&format!(
+        "[external.cave]\nchannel = 'pipes'\nhangup_seconds = 600\nscoring = 'total'\n\
+         command = ['sh', '-c', '''{script}''', '{{score_file}}']"
+    ));
+    kill_during_a_visit(&board);
+    let daemon = board.start();
+    let mut wren = daemon.call();
+    wren.sign_up("Wren").send("1");
+    board.write("doors/cave/go", "");
+    wren.expect("Points").send("10\r").expect("Top Scores");
+    board.ok(&["event"]);
+    assert_eq!(
+        board.scores("cave"),
+        [("Owl".into(), 43), ("Wren".into(), 10)]
+    );
 }

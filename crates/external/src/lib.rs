@@ -33,5 +33,6 @@ pub use failure::Failure;
 pub use machine::{MACHINE_COMMAND, run_console, run_machine};
 pub use maintenance::maintain;
 pub use program::{Channel, Program};
+pub use record::has_orphan;
 pub use remote::Remote;
 pub use visit::{Visit, run};

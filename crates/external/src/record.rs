@@ -39,8 +39,7 @@ impl Record {
         let node = node.map(|node| node.to_string());
         let create = || {
             fs::create_dir_all(folder)?;
-            let patience = ORPHAN_TIME + program.closing_time().unwrap_or_default();
-            await_orphans(folder, door, node.as_deref(), patience)?;
+            await_orphans(folder, Some(door), node.as_deref(), patience(program))?;
             let node = node.as_deref().unwrap_or("maintenance");
             let record = tempfile::Builder::new()
                 .prefix(&format!("{PREFIX}.{door}.{node}."))
@@ -64,6 +63,23 @@ impl Record {
     }
 }
 
+impl Program {
+    /// Blocks until no door of a doorsrv that has died is still using `node`.
+    pub fn await_orphans(&self, node: u32) -> io::Result<()> {
+        let node = node.to_string();
+        await_orphans(&self.run_folder, None, Some(&node), patience(self))
+    }
+}
+
+/// Whether the door of a doorsrv that has died may still be using `node`.
+pub fn has_orphan(run_folder: &Path, node: u32) -> bool {
+    await_orphans(run_folder, None, Some(&node.to_string()), Duration::ZERO).is_err()
+}
+
+fn patience(program: &Program) -> Duration {
+    ORPHAN_TIME + program.closing_time().unwrap_or_default()
+}
+
 fn create_locked(path: &Path) -> io::Result<File> {
     let file = File::create_new(path)?;
     file.try_lock()?;
@@ -73,7 +89,7 @@ fn create_locked(path: &Path) -> io::Result<File> {
 /// Waits for the orphans that are in the way, and clears away the records of those that are gone.
 fn await_orphans(
     folder: &Path,
-    door: &str,
+    door: Option<&str>,
     node: Option<&str>,
     patience: Duration,
 ) -> io::Result<()> {
@@ -85,7 +101,7 @@ fn await_orphans(
         let [PREFIX, its_door, its_node, _] = parts[..] else {
             continue;
         };
-        if its_door != door && Some(its_node) != node {
+        if Some(its_door) != door && Some(its_node) != node {
             continue;
         }
         if !record.join(WATCHDOG).exists() || is_locked(&record.join(OWNER)) {

@@ -11,22 +11,24 @@ const MOST_BYTES: u64 = 1024;
 /// Small enough that no lifetime of totals overflows.
 const HIGHEST: i64 = 999_999_999_999;
 
-/// The score that the door left in `folder`, if it left one that makes sense.
-pub(crate) fn read(program: &Program, folder: &Path) -> Option<i64> {
-    let fault = match program.read_under(folder, Path::new(FILE), MOST_BYTES) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return None,
-        Err(error) => error.to_string(),
-        Ok(bytes) => match parse(&bytes) {
-            Ok(points) => return Some(points),
-            Err(fault) => fault,
-        },
-    };
-    let door = &program.name;
-    tracing::warn!(
-        door,
-        "its score file is damaged, and scores nothing: {fault}"
-    );
-    None
+impl Program {
+    /// The score that the door left in a node's `folder`, if it left one that makes sense.
+    pub fn read_score(&self, folder: &Path) -> Option<i64> {
+        let fault = match self.read_under(folder, Path::new(FILE), MOST_BYTES) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return None,
+            Err(error) => error.to_string(),
+            Ok(bytes) => match parse(&bytes) {
+                Ok(points) => return Some(points),
+                Err(fault) => fault,
+            },
+        };
+        let door = &self.name;
+        tracing::warn!(
+            door,
+            "its score file is damaged, and scores nothing: {fault}"
+        );
+        None
+    }
 }
 
 fn parse(bytes: &[u8]) -> Result<i64, String> {

@@ -17,7 +17,7 @@ use crate::launch::{Connection, Launched, launch};
 use crate::line::Line;
 use crate::process::Process;
 use crate::relay::{Bridge, ESCAPE_HINT, Exit};
-use crate::{Channel, Failure, Program, dosbox, placeholders, remote, score};
+use crate::{Channel, Failure, Program, dosbox, placeholders, remote};
 
 /// What a door is told if the call has no limit: the most that fits 16 bits as seconds.
 const UNLIMITED_MINUTES: u32 = 546;
@@ -163,7 +163,7 @@ async fn attend<F: Future<Output = ()>>(
     if program.is_scored {
         let (program, path) = (program.clone(), folder.path().to_owned());
         let span = tracing::Span::current();
-        let reading = spawn_blocking(move || span.in_scope(|| score::read(&program, &path)));
+        let reading = spawn_blocking(move || span.in_scope(|| program.read_score(&path)));
         if let Ok(Some(points)) = reading.await {
             term.tend_line(keep_score(points)).await;
         }
