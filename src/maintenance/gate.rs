@@ -10,7 +10,7 @@ use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use external::{Program, Visit};
 use serde::{Deserialize, Serialize};
 use term::{Ended, Session, Signal, Signals};
@@ -162,8 +162,7 @@ impl<'a> Gate<'a> {
                 return Ok(Err(external::Failure::NotStarted.to_string()));
             }
         };
-        // In this order, either we see that the door is closed or maintenance sees us in it.
-        if matches!(file.0.try_lock_shared(), Err(TryLockError::WouldBlock)) || self.is_closed() {
+        if !self.try_enter(&file) {
             return Ok(Err(self.come_back()));
         }
         let (call, mut was_put_out) = (term.signals(), false);
@@ -177,6 +176,19 @@ impl<'a> Gate<'a> {
             return Ok(Err(self.come_back()));
         }
         Ok(outcome.map_err(|failure| failure.to_string()))
+    }
+
+    /// Lets the sysop in at the console. Until the result is dropped, maintenance that needs the
+    /// door to itself waits, and never puts the sysop out.
+    pub fn admit_sysop(&self) -> Result<impl Sized + use<>> {
+        let file = GateFile::open(self.home, &self.program.name)?;
+        ensure!(self.try_enter(&file), self.come_back().replace('\n', " "));
+        Ok(file)
+    }
+
+    fn try_enter(&self, file: &GateFile) -> bool {
+        // In this order, either we see that the door is closed or maintenance sees us in it.
+        !matches!(file.0.try_lock_shared(), Err(TryLockError::WouldBlock)) && !self.is_closed()
     }
 
     fn is_closed(&self) -> bool {

@@ -440,3 +440,24 @@ fn doors_add_gives_a_door_with_daily_maintenance_a_daily_run() {
     board.ok(&["event"]);
     assert!(board.read("doors/castle/DONE.TXT").contains("Swept"));
 }
+
+#[test]
+fn the_console_and_maintenance_never_have_a_dos_door_at_once() {
+    let board = Board::with_puzzle(
+        "[external.keep]\nchannel = 'dos'\ncommand = ['TIDY']\nmaintenance = ['TIDY']",
+    );
+    let tidy = "ECHO x>RUNS\r\n:again\r\nIF NOT EXIST GO GOTO again\r\n";
+    board.write("doors/keep/TIDY.BAT", tidy);
+    let console = ["doors", "console", "keep"];
+    let mut sysop = Caller::on_pty(board.command(&console));
+    sysop.expect("C:\\>");
+    let mut run = Running::start(&board, &["doors", "maintain", "keep"]);
+    assert_eq!(run.first_line(), "Waiting for its callers to leave.");
+    assert!(!board.path("doors/keep/RUNS").exists());
+    assert!(sysop.send("exit\r").expect_exit().success());
+
+    eventually("it runs", || board.path("doors/keep/RUNS").exists());
+    assert!(board.fails(&console).contains(CLOSED));
+    board.write("doors/keep/GO", "");
+    assert!(run.succeeds());
+}

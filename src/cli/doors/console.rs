@@ -8,6 +8,8 @@ use tokio::signal::unix::{SignalKind, signal};
 use crate::catalog::Runner;
 use crate::cli::output;
 use crate::home::Home;
+use crate::locks::NamedLocks;
+use crate::maintenance::Gate;
 use crate::settings::Settings;
 use crate::transport::local::{Ends, LocalLink, look_from_environment};
 
@@ -26,6 +28,8 @@ pub async fn run(home: &Home, Args { name, command }: Args) -> Result<()> {
         Runner::External(program) if program.channel.is_dos() => program,
         _ => bail!("{name} is not a DOS door, so it has no DOS screen"),
     };
+    let (locks, calendar) = (NamedLocks::open(home)?, &settings.config.calendar);
+    let _inside = Gate::new(home, &locks, program, calendar).admit_sysop()?;
     let look = look_from_environment();
     if look.is_plain() {
         bail!("a DOS screen needs a terminal that can move its cursor; check TERM");
@@ -43,7 +47,7 @@ pub async fn run(home: &Home, Args { name, command }: Args) -> Result<()> {
             signals.send(Signal::End(Ended::Shutdown));
         });
     }
-    let now = settings.config.calendar.now().naive_local();
+    let now = calendar.now().naive_local();
     let notices = external::run_console(program, &command, now, &mut term).await;
     term.close().await;
     for notice in notices? {
