@@ -52,11 +52,11 @@ impl Directory {
             Entry::Door(listed) => listed.claim(),
             Entry::Category(category) => category.claim(config),
         }));
-        let (keys, mut chosen) = keys::assign("", &claims, stored);
+        let (keys, mut chosen) = keys::assign("", &claims, stored, &switched_off(config, ""));
         for (entry, key) in by_need.into_iter().zip(keys) {
             match entry {
                 Entry::Door(listed) => (listed.key, listed.keys) = (key.clone(), key),
-                Entry::Category(category) => chosen.extend(category.set_keys(key, stored)),
+                Entry::Category(category) => chosen.extend(category.set_keys(key, stored, config)),
             }
         }
         (Self(entries), chosen)
@@ -135,22 +135,41 @@ impl Category {
     fn claim<'a>(&self, config: &'a LobbyConfig) -> Claim<'a> {
         let initial = self.name.chars().next().filter(char::is_ascii_alphabetic);
         Claim {
-            entry: format!("/{}", text::fold(&self.name)),
+            entry: category_entry(&self.name),
             own: own_key(config.category(&self.name).and_then(|own| own.key.as_ref())),
             built_in: None,
             liked: initial.map(|letter| letter.to_ascii_uppercase()),
         }
     }
 
-    fn set_keys(&mut self, key: String, stored: &[ChosenKey]) -> Vec<ChosenKey> {
+    fn set_keys(
+        &mut self,
+        key: String,
+        stored: &[ChosenKey],
+        config: &LobbyConfig,
+    ) -> Vec<ChosenKey> {
         let claims = Vec::from_iter(self.doors.iter().map(Listed::claim));
-        let (keys, chosen) = keys::assign(&text::fold(&self.name), &claims, stored);
+        let menu = text::fold(&self.name);
+        let (keys, chosen) = keys::assign(&menu, &claims, stored, &switched_off(config, &menu));
         for (listed, own) in self.doors.iter_mut().zip(keys) {
             (listed.keys, listed.key) = (format!("{key}{own}"), own);
         }
         self.key = key;
         chosen
     }
+}
+
+fn category_entry(name: &str) -> String {
+    format!("/{}", text::fold(name))
+}
+
+/// The entries that `menu` would have for the doors that are switched off.
+fn switched_off(config: &LobbyConfig, menu: &str) -> Vec<String> {
+    let entry = |(door, its_menu): &(String, String)| match its_menu == menu {
+        true => Some(door.clone()),
+        false => menu.is_empty().then(|| category_entry(its_menu)),
+    };
+    config.switched_off.iter().filter_map(entry).collect()
 }
 
 fn own_key(own: Option<&OwnKey>) -> Option<&str> {

@@ -21,11 +21,13 @@ pub(super) struct Claim<'a> {
 }
 
 /// The keys for `claims`, in their order, and those of them that are to be stored. A key is
-/// empty only if the menu has run out, after more than 300.
+/// empty only if the menu has run out, after more than 300. The entries that are
+/// `switched_off` have their stored keys kept for them.
 pub(super) fn assign(
     menu: &str,
     claims: &[Claim],
     stored: &[ChosenKey],
+    switched_off: &[String],
 ) -> (Vec<String>, Vec<ChosenKey>) {
     let stored = Vec::from_iter(stored.iter().filter(|chosen| chosen.menu == menu));
     let reserved = if menu.is_empty() {
@@ -51,10 +53,12 @@ pub(super) fn assign(
         }
     }
 
-    // A door that has gone may only be switched off, so its key is given out last.
+    // A door that has left the config may come back too, but short keys matter more.
     let was_used = |key: &String| stored.iter().any(|chosen| hides(&chosen.key, key));
+    let kept = stored.iter().filter(|it| switched_off.contains(&it.entry));
+    let kept = Vec::from_iter(kept.map(|chosen| &chosen.key));
     let mut spares = spares(menu);
-    spares.sort_by_cached_key(|key| (key.len(), was_used(key)));
+    spares.sort_by_cached_key(|key| (kept.contains(&key), key.len(), was_used(key)));
     let mut chosen = Vec::new();
     for (index, claim) in claims.iter().enumerate() {
         if keys[index].is_some() {
@@ -108,7 +112,7 @@ mod tests {
     #[test]
     fn three_hundred_doors_have_keys_of_which_none_hides_another() {
         for (menu, longest) in [("", 3), ("games", 2)] {
-            let (keys, _) = assign(menu, &Vec::from_iter((0..300).map(claim)), &[]);
+            let (keys, _) = assign(menu, &Vec::from_iter((0..300).map(claim)), &[], &[]);
             for (index, key) in keys.iter().enumerate() {
                 assert!(
                     (1..=longest).contains(&key.len()) && !key.starts_with('Q'),
@@ -124,12 +128,12 @@ mod tests {
 
     #[test]
     fn no_key_moves_when_doors_come_and_go() {
-        let (keys, mut stored) = assign("", &["b", "c", "d"].map(claim), &[]);
+        let (keys, mut stored) = assign("", &["b", "c", "d"].map(claim), &[], &[]);
         assert_eq!(keys, ["1", "2", "3"]);
-        let (keys, chosen) = assign("", &["a", "c", "d"].map(claim), &stored);
+        let (keys, chosen) = assign("", &["a", "c", "d"].map(claim), &stored, &[]);
         assert_eq!(keys, ["4", "2", "3"]);
         stored.extend(chosen);
-        let (keys, chosen) = assign("", &["a", "b", "c", "d"].map(claim), &stored);
+        let (keys, chosen) = assign("", &["a", "b", "c", "d"].map(claim), &stored, &[]);
         assert_eq!((keys.concat().as_str(), chosen.len()), ("4123", 0));
     }
 
@@ -139,13 +143,16 @@ mod tests {
             built_in: Some('L'),
             ..claim("letters")
         };
-        let (keys, stored) = assign("", &[letters(), claim("a"), claim("b")], &[]);
+        let (keys, stored) = assign("", &[letters(), claim("a"), claim("b")], &[], &[]);
         assert_eq!(keys, ["L", "1", "2"]);
         let own = |key| Claim {
             own: Some(key),
             ..claim(key)
         };
         let claims = [letters(), claim("a"), claim("b"), own("L"), own("1X")];
-        assert_eq!(assign("", &claims, &stored).0, ["3", "4", "2", "L", "1X"]);
+        assert_eq!(
+            assign("", &claims, &stored, &[]).0,
+            ["3", "4", "2", "L", "1X"]
+        );
     }
 }

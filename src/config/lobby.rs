@@ -36,6 +36,8 @@ pub struct LobbyConfig {
     /// Names of doors and categories, case-folded.
     order: Vec<String>,
     categories: Vec<CategoryConfig>,
+    /// The name and [menu](Placement::menu) of each door that is switched off.
+    pub switched_off: Vec<(String, String)>,
     /// Names that stand for nothing, and so do no harm.
     pub warnings: Vec<Problem>,
 }
@@ -103,7 +105,10 @@ impl LobbyConfig {
                 key: OwnKey::read(section),
             });
         }
+        let off = doors.iter().filter(|door| !door.enabled);
+        let off = off.map(|door| (door.info.name.to_string(), door.placement.menu()));
         Self {
+            switched_off: off.collect(),
             order: order.iter().map(|name| text::fold(name)).collect(),
             categories,
             warnings,

@@ -293,3 +293,33 @@ fn check_finds_each_mistake_in_the_lobbys_keys_with_its_line() {
         );
     }
 }
+
+#[test]
+fn a_door_that_is_switched_off_has_its_key_kept_in_a_full_menu() {
+    for category in ["", "category = 'Games'"] {
+        let board = Board::with_puzzle("");
+        let key_of_first = |count: usize, is_on: bool| {
+            let door = |number| {
+                let enabled = number > 0 || is_on;
+                format!(
+                    "[external.d{number:02}]\ncommand = ['true']\nenabled = {enabled}\n{category}\n"
+                )
+            };
+            board.write(
+                "config/doorsrv.toml",
+                String::from_iter((0..count).map(door)),
+            );
+            board.start().stop();
+            let doors = board.json(&["doors"]);
+            let first = doors
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|it| it["name"] == "d00");
+            first.map(|door| door["keys"].clone())
+        };
+        let key = key_of_first(30, true).unwrap();
+        assert_eq!(key_of_first(31, false), None);
+        assert_eq!(key_of_first(31, true), Some(key));
+    }
+}
