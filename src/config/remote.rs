@@ -25,9 +25,10 @@ const REMOTE_KEYS: [&str; 8] = [
     "connect_seconds",
 ];
 /// These, and those that begin with `maintenance`, are about a program on this machine.
-const LOCAL_KEYS: [&str; 11] = [
+const LOCAL_KEYS: [&str; 12] = [
     "command",
     "folder",
+    "files",
     "drop_file",
     "environment",
     "hangup_seconds",

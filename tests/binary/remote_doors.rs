@@ -111,6 +111,7 @@ fn check_names_the_line_of_each_key_that_does_not_fit_the_channel() {
         ("rlogin", "drop_file = 'DOOR.SYS'", "means nothing"),
         ("rlogin", "confine = true", "means nothing"),
         ("rlogin", "scoring = 'best'", "means nothing"),
+        ("rlogin", "files = { News = 'a.txt' }", "means nothing"),
         ("telnet", "maintenance = ['true']", "means nothing"),
         ("rlogin", "login = ['a', 'b']", "needs channel = \"telnet\""),
         ("rlogin", "terminal = 'a'\ncode = 'b'", "same RLogin field"),
