@@ -355,3 +355,20 @@ fn the_enter_of_a_whole_line_at_a_doors_last_screen_chooses_nothing_in_the_lobby
     caller.expect("Press a key").send("x\r\nq\r\n");
     caller.expect("Goodbye!").expect_end();
 }
+
+#[test]
+fn the_way_out_of_a_door_is_told_in_whole_words_at_40_columns() {
+    let door = "[external.quest]\ntitle = 'Star Quest'\ncommand = ['cat']";
+    let board = Board::with_puzzle(door);
+    let daemon = board.start();
+    let mut caller = daemon.call();
+    let window = kit::Size {
+        width: 40,
+        height: 24,
+    };
+    caller
+        .as_guest()
+        .resize(window)
+        .expect("Press a key, or Enter");
+    caller.send("1").expect("Ctrl-X three times.");
+}

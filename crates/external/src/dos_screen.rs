@@ -10,7 +10,7 @@ const LAST_WORDS: [&str; 5] = [
     "Hit any key to return to system",
 ];
 
-pub(crate) const SHOWED_NOTHING: &str = "it ended without showing the caller anything";
+pub(crate) const SHOWED_NOTHING: &str = "it ended without showing the caller anything on COM1";
 
 /// What went wrong, if the screen of a door that has ended shows that.
 pub(crate) fn fault(screen: &str) -> Option<&'static str> {

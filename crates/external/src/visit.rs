@@ -9,7 +9,7 @@ use std::time::Duration;
 use chrono::NaiveDateTime;
 use dropfile::Handoff;
 use nix::libc::SIGINT;
-use term::{Charset, Ended, Session};
+use term::{Charset, Ended, Session, Style};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
@@ -90,10 +90,13 @@ fn announce(program: &Program, term: &mut Session) {
     if !term.look().is_plain() {
         term.send_raw(b"\x1b[2J\x1b[H");
     }
-    term.println(&format!(
+    let words = format!(
         "Opening {}. If it hangs, press {ESCAPE_HINT}.",
         program.title
-    ));
+    );
+    for line in term::Line::new(Style::NORMAL, words).wrap(term.size().width) {
+        term.println(&line.text());
+    }
 }
 
 async fn start(program: &Program, visit: &Visit, term: &mut Session) -> io::Result<Launched> {
@@ -214,7 +217,10 @@ fn judge(program: &Program, outcome: Exit) -> Result<(), Failure> {
     match outcome {
         Exit::Lost(error) => Err(Failure::not_started(door, &error)),
         Exit::Process { status, silent } if is_crash(status, silent || is_machine) => {
-            tracing::warn!(door, "failed with {status}");
+            tracing::warn!(
+                door,
+                "failed with {status}; what it said is logged at the info level"
+            );
             Err(Failure::Crashed)
         }
         Exit::Process { status, .. } => {
