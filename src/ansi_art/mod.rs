@@ -36,7 +36,7 @@ impl Art {
             (false, true) => text::cp437::decode,
             (false, false) => text::windows1252::or_cp437,
         };
-        let mut text = text::decode_raw(body, code_page);
+        let mut text = text::compose(&text::decode_raw(body, code_page));
         // A return alone stays on its row, unless the file has no other line ends.
         if !text.contains('\n') {
             text = text.replace('\r', "\n");

@@ -19,7 +19,7 @@ pub struct Document {
 impl Document {
     /// A file with any escape code is ANSI, whatever its name. `None` if it shows nothing.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        let text = text::decode(bytes);
+        let text = text::compose(&text::decode(bytes));
         let is_ansi = text.contains("\x1b[");
         let mut lines: Vec<Line> = if is_ansi {
             Art::parse(bytes)
@@ -139,6 +139,13 @@ mod tests {
         let file = b"\xef\xbb\xbf\r\nOwl\t12\x07\r\n\r\nOne two three four\r\n\x1a";
         assert_eq!(shown(file, 13), ["Owl     12", "", "One two three", "four"]);
         assert_eq!(Document::parse(b" \r\n"), None);
+    }
+
+    #[test]
+    fn an_accent_that_was_saved_apart_stays_on_its_letter() {
+        for file in ["Cafe\u{301} night", "\x1b[1mCafe\u{301} night"] {
+            assert_eq!(shown(file.as_bytes(), 80), ["Café night"]);
+        }
     }
 
     #[test]

@@ -7,4 +7,4 @@ mod name;
 pub mod windows1252;
 
 pub use file::{decode, decode_dos, decode_raw};
-pub use name::{ascii, clean, fit, fold, is_narrow, straighten};
+pub use name::{ascii, clean, compose, fit, fold, is_narrow, straighten};

@@ -32,6 +32,11 @@ pub fn ascii(ch: char) -> u8 {
     }
 }
 
+/// `text` with each accent that was saved apart from its letter joined to it, to share one cell.
+pub fn compose(text: &str) -> String {
+    text.nfc().collect()
+}
+
 /// `text` on one line, without control or invisible characters, with single spaces.
 pub fn clean(text: &str) -> String {
     let visible: String = text
