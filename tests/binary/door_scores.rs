@@ -217,3 +217,19 @@ fn the_nodes_next_caller_neither_wipes_out_nor_gets_a_score_that_was_left() {
         [("Owl".into(), 43), ("Wren".into(), 10)]
     );
 }
+
+#[test]
+fn the_web_page_of_many_doors_is_light_and_begins_with_those_that_are_played() {
+    let door = |number| {
+        format!("[external.z{number}]\ncommand = ['true', '{{score_file}}']\nscoring = 'best'\n")
+    };
+    let others = String::from_iter((0..200).map(door));
+    let board = copying(&format!("scoring = 'best'\n{others}"));
+    let daemon = board.start();
+    score(daemon.call().sign_up("Owl"), "70");
+    let page = get(&daemon, "/scores");
+    let place = |words| page.find(words).unwrap();
+    assert!(place("?door=cave") < place("?door=wheel"));
+    assert!(place("Up for grabs") < place("?door=z199"));
+    assert!(page.len() < 100_000, "{}", page.len());
+}

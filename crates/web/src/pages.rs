@@ -8,6 +8,9 @@ use crate::logo::Logo;
 use crate::xterm::Reference;
 use crate::{DoorScores, Entry, Scores};
 
+/// So many doors get large letters, which take some 8 KB each, and a panel even with no scores.
+const FEW_DOORS: usize = 12;
+
 #[derive(Template)]
 #[template(path = "terminal.html")]
 pub(crate) struct TerminalPage {
@@ -27,7 +30,7 @@ pub(crate) struct ScoresPage {
 impl Scores {
     /// Each door's table, and those of its modes that anyone has played.
     fn tables(&self) -> Vec<&DoorScores> {
-        let is_played = |mode: &&DoorScores| !mode.top.is_empty() || !mode.winners.is_empty();
+        let is_played = |mode: &&DoorScores| !mode.is_blank();
         let doors = self.doors.iter();
         doors
             .flat_map(|door| std::iter::once(door).chain(door.modes.iter().filter(is_played)))
@@ -35,7 +38,33 @@ impl Scores {
     }
 }
 
+impl ScoresPage {
+    /// The doors that get a panel. Of many, those that have been played this week come first.
+    fn panels(&self) -> Vec<&DoorScores> {
+        let mut doors = self.scores.tables();
+        if doors.len() > FEW_DOORS {
+            doors.retain(|door| !door.is_blank());
+            doors.sort_by_key(|door| door.top.is_empty());
+        }
+        doors
+    }
+
+    /// The others, which are only named.
+    fn unplayed(&self) -> Vec<&DoorScores> {
+        let doors = self.scores.tables();
+        let has_many = doors.len() > FEW_DOORS;
+        doors
+            .into_iter()
+            .filter(|door| has_many && door.is_blank())
+            .collect()
+    }
+}
+
 impl DoorScores {
+    fn is_blank(&self) -> bool {
+        self.top.is_empty() && self.winners.is_empty()
+    }
+
     /// How near an entry's score is to the leader's, in hundredths, whether the most or the least wins.
     fn share(&self, entry: &Entry) -> i64 {
         let best = self.top.first().map_or(0, |leader| leader.score);
