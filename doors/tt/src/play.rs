@@ -83,6 +83,11 @@ impl Play<'_> {
             {
                 self.pause(term, command).await?;
             }
+            // The player has begun to steer. A drop is not obeyed, since the piece is still unseen.
+            Some(Command::Act(action)) if self.options.level == 0 && action != Action::Drop => {
+                self.resume(term, None).await?;
+                self.game.press(action);
+            }
             _ => self.resume(term, key).await?,
         }
         let mut due = Instant::now() + self.game.interval();

@@ -90,3 +90,16 @@ async fn a_game_counts_down_before_it_starts_and_a_swipe_does_not_skip_that() {
     assert!(!caller.text().contains("Get ready"));
     assert_eq!(falling_squares(&caller).len(), 4);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_move_that_cuts_the_countdown_short_also_moves_the_piece() {
+    let (unmoved, _) = playing(Look::ANSI).await;
+    let (x, y) = corner(&unmoved);
+    // A square is two characters wide.
+    for (key, place) in [(",", (x - 2, y)), ("\x1b[C", (x + 2, y))] {
+        let mut caller = call(&MemoryHost::new(&DOOR, PlayerKind::Caller), Look::ANSI);
+        caller.send(format!("\r{key}")).await;
+        caller.wait(ROW * 2 + ROW / 10).await;
+        assert_eq!(corner(&caller), place, "{key:?}");
+    }
+}
