@@ -7,7 +7,7 @@ use kit::{Ended, Event, Key, Line, Screen, Terminal, async_trait};
 use tokio::time::Instant;
 
 use crate::active_round::ActiveRound;
-use crate::play::{MAX_ANSWER, Presenter, goes_on};
+use crate::play::{Presenter, goes_on};
 use crate::rules::{MoveResult, Round};
 use crate::view::tiles::Tile;
 use crate::view::wheel::Detail;
@@ -45,14 +45,17 @@ impl Presenter for FullScreen {
     ) -> Result<Leave, Ended> {
         page(active, &active.round, news).solving(term.new_screen(), prompt, input);
         let key = term.key_or_redraw().await?;
-        let has_room = input.text.chars().count() < MAX_ANSWER;
         match key.map(|key| view::tapped_letter(key).map_or(key, Key::Char)) {
-            Some(Key::Enter) => return Ok(Leave::Enter),
-            Some(Key::Esc | Key::Ctrl('c')) => return Ok(Leave::Cancel),
-            Some(Key::Backspace | Key::Delete) => drop(input.text.pop()),
-            Some(Key::Ctrl('u')) => input.text.clear(),
-            Some(Key::Char(ch)) if has_room && text::is_narrow(ch) => {
-                input.text.extend(ch.to_uppercase());
+            Some(Key::Char(ch)) => {
+                // The capital of ß is two letters.
+                for capital in ch.to_uppercase() {
+                    input.press(Key::Char(capital));
+                }
+            }
+            Some(key) if !input.move_cursor(key) => {
+                if let Some(leave @ (Leave::Enter | Leave::Cancel)) = input.press(key) {
+                    return Ok(leave);
+                }
             }
             _ => {}
         }

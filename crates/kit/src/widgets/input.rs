@@ -118,8 +118,13 @@ impl Input {
         self.text.chars().count().saturating_sub(self.after)
     }
 
-    /// Says whether `key` is one that moves the cursor.
-    fn move_cursor(&mut self, key: Key) -> bool {
+    /// Whether the cursor is after all of the text.
+    pub fn is_at_end(&self) -> bool {
+        self.after == 0 || self.text.is_empty()
+    }
+
+    /// Moves the cursor if `key` is one that does, and says whether it is.
+    pub fn move_cursor(&mut self, key: Key) -> bool {
         let length = self.text.chars().count();
         self.after = match key {
             Key::Left => (self.after + 1).min(length),

@@ -60,7 +60,8 @@ impl Page<'_> {
         let end = input.draw(screen, field, screen.theme().strong);
         screen.set_cursor(Some((end, field.y)));
         let letters = solution::letters(self.round, &input.text);
-        let mut blanks = letters.into_iter().map(Tile::Typed).chain([Tile::Next]);
+        let next = input.is_at_end().then_some(Tile::Next);
+        let mut blanks = letters.into_iter().map(Tile::Typed).chain(next);
         tiles::draw(screen, plan.tiles, self.round, 0, |ch| {
             self.round.hides(ch).then(|| blanks.next()).flatten()
         });

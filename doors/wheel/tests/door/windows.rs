@@ -101,6 +101,18 @@ async fn a_solution_begun_in_the_tiles_wins_in_a_window_that_has_lost_them() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_arrows_go_back_to_a_slip_in_a_solution() {
+    let bbs = Bbs::dealing("BIG TOP");
+    let mut caller = bbs.start(CASH_700).await;
+    caller.send("sgpbatop").await;
+    assert_eq!(tiles(&caller), "BAG TOP");
+    caller.send("\x1b[D".repeat(4) + "\x1b[C\x08i").await;
+    assert_eq!(tiles(&caller), "BIG TOP");
+    caller.send("\r").await;
+    assert_eq!(bbs.points(), [700]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_resize_at_any_point_changes_only_the_layout() {
     let bbs = Bbs::dealing("BIG TOP");
     let mut caller = bbs.start(CASH_700).await;
