@@ -263,3 +263,19 @@ async fn a_hosted_doors_last_screen_keeps_its_size_until_ours_replaces_it() {
     term.pause(MOMENT).await.unwrap();
     assert!(!caller.hints().hosted);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_narrow_menu_shows_a_remark_whole_or_not_at_all() {
+    let (mut caller, mut term) = TestCaller::with_window(Look::ANSI, Size::new(56, 27));
+    let remark = "Straight in; scores are not kept";
+    tokio::spawn(async move {
+        let mut menu = Menu::new("Doors")
+            .item('G', "Play as a guest", ())
+            .detail(remark);
+        menu.run(&mut term, |screen| screen.area()).await
+    });
+    caller.expect(remark).await;
+    caller.resize(Size::new(50, 27)).await;
+    caller.expect("Play as a guest").await;
+    assert!(!caller.text().contains("Straight"));
+}

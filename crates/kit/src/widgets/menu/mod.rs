@@ -11,6 +11,8 @@ use crate::{Ended, Key, Rect, Screen, Terminal};
 
 /// A remark longer than this is cut short, sooner than all being left out.
 const LONG_DETAIL: usize = 20;
+/// In less room than this, as on a phone, most remarks would end in mid-sentence, so none is cut.
+const LEAST_ROOM_TO_CUT: usize = 48;
 
 struct Item<T> {
     /// One character or several, or none.
@@ -75,7 +77,11 @@ fn detail_column<T>(items: &[Item<T>], width: usize) -> Option<usize> {
     let details = with_detail()
         .map(|item| item.detail.chars().count())
         .max()?;
-    (labels + 2 + details.min(LONG_DETAIL) <= width).then_some(labels + 2)
+    let needed = match width {
+        LEAST_ROOM_TO_CUT.. => details.min(LONG_DETAIL),
+        _ => details,
+    };
+    (labels + 2 + needed <= width).then_some(labels + 2)
 }
 
 /// A hot key picks at once; the arrows move a bar and Enter picks that. Esc means `Q`.
