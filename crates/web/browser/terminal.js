@@ -20,6 +20,8 @@ import {
 
 const [url, test] = process.argv.slice(2);
 const [PAGE_UP, PAGE_DOWN] = ["\x1b[5~", "\x1b[6~"];
+const HEARTBEAT_MS = 5000;
+const FRAME_MS = 16;
 
 /**
  * Answers the page's call, and notes all that it sends.
@@ -48,6 +50,9 @@ async function answer(page) {
       board.keys += message.toString();
     }
   });
+  // As from the board, or on a slow machine the page would take the line for dead.
+  const heartbeat = setInterval(() => line.send(Buffer.alloc(0)), HEARTBEAT_MS).unref();
+  page.on("close", () => clearInterval(heartbeat));
   await until(page, "a size", () => board.messages.some(({ columns }) => columns));
   return board;
 }
@@ -88,6 +93,7 @@ function numberedLines(count) {
 /** @type {Record<string, [device: string, test: (page: Page) => Promise<void>]>} */
 const TESTS = {
   sizes: ["phone", async (page) => {
+    await page.clock.install();
     const board = await answer(page);
     board.hint({ typing: "text" });
     for (const [name, size] of Object.entries(PHONE)) {
@@ -108,24 +114,31 @@ const TESTS = {
         board.print(`\x1b[2J\x1b[${row};1H${name} ${row}>`);
         await until(page, "the prompt", (seen) => seen.text.includes(`${name} ${row}>`) && showsCursor(seen));
       }
+      board.print("\x1b[?25l");
+      await until(page, "the foot of a screen with no cursor", ({ drawn, glass }) => drawn.bottom < glass.bottom + 1);
+      board.print("\x1b[?25h");
       assert.equal(await page.isVisible(".moves"), !isTyping);
       if (isTyping) {
         await page.tap("#keyboard");
       }
     }
 
-    // A keyboard slides up, by a step in each frame.
+    // A keyboard slides up, by a step in each frame. The test moves the page's clock, since a busy
+    // machine's frames are far enough apart to pass for rests.
     await page.setViewportSize(PHONE.upright);
     await until(page, "the upright size", (seen) => isFitted(seen) && board.messages.at(-1)?.rows === seen.rows);
+    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 10_000);
     board.messages = [];
-    await page.evaluate(async () => {
-      for (let height = 740; height > 440; height -= 20) {
+    for (let height = 720; height > 440; height -= 20) {
+      await page.evaluate((height) => {
         document.body.style.setProperty("--visible-height", `${height}px`);
-        await new Promise(requestAnimationFrame);
-      }
-    });
+        return new Promise((resolve) => new ResizeObserver(() => resolve(undefined)).observe(document.body));
+      }, height);
+      await page.clock.runFor(FRAME_MS);
+    }
+    await page.clock.resume();
     await until(page, "the last size", (seen) => isFitted(seen) && board.messages.at(-1)?.rows === seen.rows);
-    assert(board.messages.length <= 2, JSON.stringify(board.messages));
+    assert.equal(board.messages.length, 1, JSON.stringify(board.messages));
   }],
 
   hosted: ["phone", async (page) => {
@@ -201,6 +214,15 @@ const TESTS = {
     await until(page, "a click on the field", () => board.messages.length > clicks);
     board.print("\x1b[9;12H");
     await until(page, "the keyboard, after a tap on a field", ({ focus }) => focus === "typing");
+
+    board.hint({ typing: "text", buttons: [[4, 8, 10, 1], [20, 8, 5, 1], [4, 9, 4, 1]] });
+    board.print("\x1b[9;21HSolve\x1b[10;5HMore\x1b[9;12H");
+    await page.getByRole("button", { name: "More" }).waitFor();
+    const under = async (/** @type {number} */ column, /** @type {number} */ row) => {
+      const { x, y } = middleOf(await look(page), column, row);
+      return page.evaluate(([x, y]) => document.elementFromPoint(x, y)?.ariaLabel, [x, y]);
+    };
+    assert.deepEqual([await under(11, 8), await under(22, 8), await under(5, 8.7)], ["Keyboard", "Solve", "More"]);
 
     board.hint({ typing: "secret" });
     await page.waitForSelector("input[type=password]:focus");

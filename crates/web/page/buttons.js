@@ -71,7 +71,11 @@ export class Buttons {
       const row = (/** @type {number} */ down) =>
         lines.getLine(lines.baseY + y + down)?.translateToString(true, x, x + width);
       const text = Array.from({ length: height }, (_, down) => row(down)).join(" ");
-      element("buttons").children[index].ariaLabel = words(text);
+      const button = element("buttons").children[index];
+      button.ariaLabel = words(text);
+      // A form's field is a button too, and a long press there has to find the field for typing.
+      const [across, down] = [lines.cursorX - x, lines.cursorY - y];
+      button.classList.toggle("at-cursor", across >= 0 && across < width && down >= 0 && down < height);
     });
   }
 }

@@ -170,8 +170,14 @@ export class View {
     const { cursorX, cursorY } = this.#terminal.buffer.active;
     const cell = this.cell();
     element("screen").style.setProperty("--cursor-top", `${(cursorY + 0.5) * cell.height}px`);
-    // A hidden cursor is wherever the last thing was drawn.
-    if (this.#cursorShows && !this.#dragged) {
+    if (this.#dragged) {
+      return;
+    }
+    // A hidden cursor is wherever the last thing was drawn. The board's own screens then have what
+    // matters at their foot: the keys, a story's MORE, and the ground that words must not reach.
+    if (!this.#cursorShows && !this.hosted) {
+      this.#glass.scrollTo(0, this.#glass.scrollHeight);
+    } else if (this.#cursorShows) {
       this.#glass.scrollTo(
         (cursorX + 1 + MARGIN.columns) * cell.width - this.#glass.clientWidth,
         (cursorY + 1 + MARGIN.rows) * cell.height - this.#glass.clientHeight,
