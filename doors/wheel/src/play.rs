@@ -12,7 +12,7 @@ use crate::words::{self, Prompt};
 use crate::{solution, view};
 
 /// Leaves room for stray spaces and for signs that are spelled out.
-const MAX_ANSWER: usize = 2 * MAX_PHRASE;
+pub const MAX_ANSWER: usize = 2 * MAX_PHRASE;
 
 /// How a round is put before the player.
 #[async_trait]
