@@ -9,6 +9,7 @@ use super::{Caller, Services};
 use crate::catalog::Door;
 use crate::ids::Origin;
 use crate::settings::Settings;
+use crate::store::seen_cards::{self, SeenCards};
 use crate::store::values::Values;
 use crate::store::{cards, standings};
 
@@ -58,6 +59,16 @@ impl<'a> DoorHost<'a> {
             door: self.name().to_owned(),
         })
     }
+
+    /// `None` for a guest.
+    fn seen_cards(&self) -> Option<SeenCards> {
+        let Values { player, door } = self.values()?;
+        Some(SeenCards { player, door })
+    }
+}
+
+fn no_cards() -> HostError {
+    HostError("this door has no puzzles".into())
 }
 
 #[async_trait]
@@ -169,18 +180,32 @@ impl Host for DoorHost<'_> {
     }
 
     async fn card(&self, week: Week, slot: usize) -> Result<String, HostError> {
-        let none = || HostError("this door has no puzzles".into());
-        let (door, deck) = (self.name().to_owned(), self.door.deck().ok_or_else(none)?);
-        let drawing = self
-            .services
-            .store
-            .write(move |db| cards::play(db, &door, week, slot, &deck));
-        drawing.await?.ok_or_else(none)
+        let (door, seen) = (self.name().to_owned(), self.seen_cards());
+        let deck = self.door.deck().ok_or_else(no_cards)?;
+        let drawing = self.services.store.write(move |db| {
+            let card = cards::play(db, &door, week, slot, &deck)?;
+            if let (Some(seen), Some(card)) = (seen, &card) {
+                seen.add(db, week, card)?;
+            }
+            Ok(card)
+        });
+        drawing.await?.ok_or_else(no_cards)
+    }
+
+    async fn own_card(&self) -> Result<String, HostError> {
+        let (seen, deck) = (self.seen_cards().zip(self.door.deck())).ok_or_else(no_cards)?;
+        let (store, now) = (&self.services.store, self.now());
+        let drawing = store.write(move |db| seen.draw(db, now, &deck, &mut rand::rng()));
+        drawing.await?.ok_or_else(no_cards)
     }
 
     async fn cards(&self, week: Week) -> Result<Vec<String>, HostError> {
         let (store, door) = (&self.services.store, self.name().to_owned());
-        Ok(store.read(move |db| cards::all(db, &door, week)).await?)
+        let reading = store.read_long(move |db| {
+            let shared = cards::all(db, &door, week)?;
+            Ok([shared, seen_cards::in_week(db, &door, week)?].concat())
+        });
+        Ok(reading.await?)
     }
 
     async fn standings(&self, query: Query) -> Result<Standings, HostError> {

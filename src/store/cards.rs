@@ -1,4 +1,4 @@
-//! Each week's draw from a door's deck.
+//! Each week's draw from a door's deck, which is the same for everyone.
 
 use std::collections::{HashMap, HashSet};
 
@@ -68,8 +68,8 @@ pub fn play(
     deck: &Deck,
 ) -> SqlResult<Option<String>> {
     let deck = Deck {
-        cards: deck.cards.clone(),
         per_week: deck.per_week.max(slot + 1),
+        ..deck.clone()
     };
     deal(db, door, week, &deck)?;
     let sql = "UPDATE cards SET played = 1 WHERE door = ? AND week = ? AND slot = ? RETURNING card";

@@ -17,6 +17,7 @@ mod open;
 pub mod players;
 mod reader;
 pub mod scores;
+pub mod seen_cards;
 pub mod standings;
 pub mod values;
 pub mod visits;

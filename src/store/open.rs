@@ -21,6 +21,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0003_maintenance_times.sql"),
     include_str!("../../migrations/0004_levels_visits_and_keys.sql"),
     include_str!("../../migrations/0005_tiebreaks.sql"),
+    include_str!("../../migrations/0006_seen_cards.sql"),
 ];
 /// "DOOR" in ASCII.
 const APPLICATION_ID: i32 = 0x444f_4f52;

@@ -180,6 +180,7 @@ pub fn merge(
         "scores",
         "calls",
         "shelves",
+        "seen_cards",
         "time_used",
         "door_players",
         "news_seen",

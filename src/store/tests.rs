@@ -4,8 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use kit::{Deck, DoorInfo, Period, Query, Score, Week};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 use rusqlite::Connection;
 
+use super::seen_cards::{self, SeenCards};
 use super::values::Values;
 use super::{cards, door_names, open, players, scores, standings};
 use crate::ids::{Origin, Player};
@@ -191,6 +194,7 @@ fn deck(cards: std::ops::Range<u32>) -> Deck {
     Deck {
         cards: cards.map(|card| card.to_string()).collect(),
         per_week: 14,
+        identity: str::to_owned,
     }
 }
 
@@ -228,6 +232,80 @@ fn a_new_deck_replaces_only_the_cards_that_nobody_has_seen() {
             .iter()
             .all(|card| card.len() == 3)
     );
+}
+
+fn seen_by(db: &Connection, name: &str) -> SeenCards {
+    SeenCards {
+        player: caller(db, name).id,
+        door: "wheel".into(),
+    }
+}
+
+fn draws(db: &Connection, name: &str, deck: &Deck, count: usize) -> Vec<String> {
+    let (seen, now) = (seen_by(db, name), SUNDAY.parse().unwrap());
+    let mut rng = StdRng::seed_from_u64(seen.player.0 as u64);
+    let draw = |_| seen.draw(db, now, deck, &mut rng).unwrap().unwrap();
+    (0..count).map(draw).collect()
+}
+
+fn different(cards: &[&[String]]) -> usize {
+    HashSet::<String>::from_iter(cards.concat()).len()
+}
+
+#[test]
+fn each_player_has_the_whole_deck_in_their_own_order_and_then_the_oldest_card() {
+    let db = database();
+    let [owl, heron] = ["Owl", "Heron"].map(|name| draws(&db, name, &deck(0..40), 80));
+    assert_eq!(different(&[&owl[..40]]), 40);
+    assert_eq!(owl[..40], owl[40..]);
+    assert_ne!(owl, heron);
+    let drawn = seen_cards::in_week(&db, "wheel", week(SUNDAY)).unwrap();
+    assert_eq!(drawn.len(), 40);
+}
+
+#[test]
+fn a_player_gets_no_repeat_from_a_new_deck_a_respelled_card_or_a_merge() {
+    let db = database();
+    let old = draws(&db, "Old", &deck(0..10), 10);
+    let new = draws(&db, "New", &deck(10..20), 10);
+    players::merge(&db, &doors(), caller(&db, "Old").id, caller(&db, "New").id).unwrap();
+    let respelled = Deck {
+        cards: (0..30).map(|card| format!("{card}!")).collect(),
+        per_week: 14,
+        identity: |card| card.replace('!', ""),
+    };
+    let mut later = draws(&db, "New", &respelled, 10);
+    later
+        .iter_mut()
+        .for_each(|card| card.retain(|ch| ch != '!'));
+    assert_eq!(different(&[&old, &new, &later]), 30);
+}
+
+#[test]
+fn shared_cards_come_after_new_ones_and_last_those_of_days_that_the_player_called() {
+    let (db, deck) = (database(), deck(0..20));
+    let shared = |slot| cards::play(&db, "wheel", week(SUNDAY), slot, &deck);
+    let [monday, tuesday] = [0, 1].map(|slot| shared(slot).unwrap().unwrap());
+    play(
+        &db,
+        &wheel::DOOR,
+        "2027-01-04T23:00:00-05:00",
+        &[("Owl", "", 500)],
+    );
+    assert_eq!(draws(&db, "Owl", &deck, 20)[18..], [tuesday, monday]);
+}
+
+#[test]
+fn what_is_kept_of_a_players_cards_grows_with_play_and_only_so_far() {
+    let db = database();
+    let kept = || seen_cards::in_week(&db, "wheel", week(SUNDAY)).unwrap();
+    let drawn = draws(&db, "Owl", &deck(0..70_000), 5);
+    assert_eq!(kept().len(), 5);
+    let seen = seen_by(&db, "Owl");
+    seen.add_within(&db, week(SUNDAY), "last", 2).unwrap();
+    assert_eq!(kept(), [&drawn[4], "last"]);
+    players::remove(&db, seen.player).unwrap();
+    assert!(kept().is_empty());
 }
 
 #[test]

@@ -172,3 +172,14 @@ fn every_command_still_takes_its_flags() {
         assert!(said.contains(complaint), "{line}: {said}");
     }
 }
+
+#[test]
+fn a_puzzle_that_a_player_had_under_the_first_release_is_not_drawn_again() {
+    let board = released_board();
+    let list = format!("{PUZZLE};Renamed\nDIAL TONE;Fresh\n");
+    board.write("doors/wheel/puzzles.txt", list);
+    let daemon = board.start();
+    let mut caller = daemon.rlogin(["hush", "Heron", "xtrn=wheel"]);
+    caller.expect("Top Scores").send("\r");
+    caller.expect("Category: Fresh");
+}

@@ -82,6 +82,23 @@ fn answers_open_the_board_and_a_bad_one_is_asked_for_again() {
 }
 
 #[test]
+fn wheels_bonus_round_is_offered_last_and_has_a_flag() {
+    let board = Board::new();
+    let output = answer(&board, &["setup"], &("\n".repeat(11) + "yes\n"));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("A bonus round for"));
+    let wheel = || values(&board, CONFIG)["doors"]["wheel"].clone();
+    assert_eq!(wheel(), toml::toml! { bonus_round = true }.into());
+    board.ok(&words("setup --bonus-round no --puzzles shared"));
+    assert_eq!(wheel()["bonus_round"], false.into());
+    assert_eq!(wheel()["puzzles"], "shared".into());
+    assert!(
+        board
+            .fails(&words("setup --puzzles mine"))
+            .contains("shared")
+    );
+}
+
+#[test]
 fn input_that_ends_early_or_never_makes_sense_writes_nothing() {
     for answers in ["", "The Attic\nJo\n", &"x\n".repeat(99), &"x".repeat(9999)] {
         let board = Board::new();

@@ -130,11 +130,13 @@ pub struct BuiltIn {
 
 /// Cards, such as puzzles, from which the weekly event draws: never-used ones first, then
 /// those used longest ago. A card is known by its text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Deck {
     pub cards: Arc<[String]>,
     /// How many the event draws. Higher slots are drawn when first asked for.
     pub per_week: usize,
+    /// What two cards share if a player who has had one must not draw the other.
+    pub identity: fn(card: &str) -> String,
 }
 
 /// A loaded door, shared by all its callers.

@@ -131,9 +131,13 @@ pub trait Host: Send + Sync {
     async fn lock(&self, name: &str) -> Result<Option<Lock>, HostError>;
 
     /// The card from the door's [`crate::Deck`] that everyone gets in this slot of the week.
+    /// A day's slots are its place in the week, and every seventh after that.
     async fn card(&self, week: Week, slot: usize) -> Result<String, HostError>;
 
-    /// All the cards that have been drawn for a week.
+    /// A card for this player alone, who gets none twice until they have had the whole deck.
+    async fn own_card(&self) -> Result<String, HostError>;
+
+    /// All the cards that have been drawn for a week, for everyone or for any one player.
     async fn cards(&self, week: Week) -> Result<Vec<String>, HostError>;
 
     async fn standings(&self, query: Query) -> Result<Standings, HostError>;

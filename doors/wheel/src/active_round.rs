@@ -2,17 +2,16 @@
 
 use std::collections::HashSet;
 
-use kit::{Host, HostError, Lock, Moment, Score, Week};
+use kit::{Host, HostError, Moment, Week};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use crate::day::{OpenRound, PlayerDay};
+use crate::day::OpenRound;
 use crate::puzzle::Puzzle;
 use crate::rules::{Move, MoveResult, Phase, Refusal, Round};
+use crate::seat::Seat;
 use crate::{Wheel, list};
-
-const LOCK: &str = "round";
 
 /// Why there is no round to play.
 #[derive(Debug)]
@@ -43,8 +42,7 @@ pub struct Ranking {
     pub resumed: bool,
     time_minutes: u8,
     began: Moment,
-    day: PlayerDay,
-    _lock: Lock,
+    seat: Seat,
 }
 
 /// A round in play.
@@ -57,25 +55,21 @@ pub struct ActiveRound {
 
 impl ActiveRound {
     /// Takes up the player's open round, or begins today's next one.
-    pub async fn ranked(wheel: &Wheel, host: &dyn Host) -> Result<Self, NoRound> {
-        let lock = host.lock(LOCK).await?.ok_or(NoRound::OnAnotherNode)?;
-        let now = host.now();
-        let mut day = PlayerDay::load(host, now.date_naive()).await?;
-        let resumed = day.open.is_some();
-        let open = match day.open.clone() {
+    pub async fn ranked(wheel: &Wheel, host: &dyn Host, mut seat: Seat) -> Result<Self, NoRound> {
+        let resumed = seat.day.open.is_some();
+        let open = match seat.day.open.clone() {
             Some(open) => open,
-            None => begin(wheel, host, &mut day, now).await?,
+            None => begin(wheel, host, &mut seat).await?,
         };
         Ok(Self {
             round: open.round,
             ranking: Some(Ranking {
-                number: day.begun,
-                rounds_per_day: wheel.rounds_per_day.max(day.begun),
+                number: seat.day.begun,
+                rounds_per_day: wheel.rounds_per_day.max(seat.day.begun),
                 resumed,
                 time_minutes: wheel.time_minutes,
                 began: open.began,
-                day,
-                _lock: lock,
+                seat,
             }),
             rng: StdRng::seed_from_u64(host.seed()),
         })
@@ -109,6 +103,12 @@ impl ActiveRound {
         Ok(result)
     }
 
+    /// The seat of a ranked round that has been won, which may have earned the bonus round.
+    pub fn winning_seat(self) -> Option<Seat> {
+        let ranking = self.ranking.filter(|_| self.round.phase == Phase::Won);
+        ranking.map(|ranking| ranking.seat)
+    }
+
     /// The minutes that solving the puzzle adds to the call.
     pub fn minutes(&self) -> u8 {
         let ranking = self.ranking.as_ref();
@@ -122,45 +122,32 @@ impl Ranking {
     }
 
     async fn store(&mut self, host: &dyn Host, round: &Round) -> Result<(), HostError> {
-        self.day.open = (!round.is_over()).then(|| OpenRound {
+        let is_won = round.phase == Phase::Won;
+        let day = &mut self.seat.day;
+        day.open = (!round.is_over()).then(|| OpenRound {
             began: self.began,
             round: round.clone(),
         });
-        let mut change = self.day.change();
-        if round.phase == Phase::Won {
+        day.solved = day.solved.saturating_add(is_won.into());
+        let mut change = self.seat.change(round, self.began);
+        if is_won {
             change.minutes = self.minutes(round).into();
-            change.score = Some(Score {
-                began: self.began,
-                mode: None,
-                leaderboard: String::new(),
-                points: round.prize().into(),
-                details: Vec::new(),
-                label: None,
-            });
         }
         host.commit(change).await
     }
 }
 
-async fn begin(
-    wheel: &Wheel,
-    host: &dyn Host,
-    day: &mut PlayerDay,
-    now: Moment,
-) -> Result<OpenRound, NoRound> {
-    if day.begun >= wheel.rounds_per_day {
+async fn begin(wheel: &Wheel, host: &dyn Host, seat: &mut Seat) -> Result<OpenRound, NoRound> {
+    if seat.day.begun >= wheel.rounds_per_day {
         return Err(NoRound::NoneLeftToday);
     }
-    let card = host.card(Week::at(now), day.next_slot()).await?;
-    let puzzle =
-        Puzzle::from_card(&card).ok_or_else(|| HostError("today's puzzle is damaged".into()))?;
     let open = OpenRound {
-        began: now,
-        round: Round::new(puzzle, wheel.chances),
+        began: seat.taken,
+        round: Round::new(seat.next_puzzle(wheel, host).await?, wheel.chances),
     };
-    day.begun += 1;
-    day.open = Some(open.clone());
-    host.commit(day.change()).await?;
+    seat.day.begun += 1;
+    seat.day.open = Some(open.clone());
+    host.commit(seat.day.change()).await?;
     Ok(open)
 }
 

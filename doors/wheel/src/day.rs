@@ -6,8 +6,9 @@ use chrono::{Datelike, NaiveDate};
 use kit::{Change, Format, Host, HostError, Moment};
 use serde::{Deserialize, Serialize};
 
-use crate::DAYS_IN_WEEK;
+use crate::bonus::Bonus;
 use crate::rules::Round;
+use crate::{DAYS_IN_WEEK, Wheel};
 
 const KEY: &str = "rounds";
 const FORMAT: Format = Format(1);
@@ -29,6 +30,13 @@ pub struct PlayerDay {
     day: NaiveDate,
     pub begun: u8,
     pub open: Option<OpenRound>,
+    #[serde(default)]
+    pub solved: u8,
+    #[serde(default)]
+    pub bonus_begun: bool,
+    /// The bonus round, from its beginning until it is over.
+    #[serde(default)]
+    pub bonus: Option<Bonus>,
     /// How many rounds were begun on each of the nearest other days.
     #[serde(default)]
     other_days: BTreeMap<NaiveDate, u8>,
@@ -44,6 +52,9 @@ impl PlayerDay {
             day,
             begun,
             open: None,
+            solved: 0,
+            bonus_begun: false,
+            bonus: None,
             other_days: BTreeMap::new(),
             forfeited: false,
         }
@@ -87,16 +98,22 @@ impl PlayerDay {
             furthest.copied().map(|day| self.other_days.remove(&day));
         }
         Self {
-            forfeited: self.open.is_some(),
+            forfeited: self.open.is_some() || self.bonus.is_some(),
             other_days: self.other_days,
             ..Self::new(today, begun)
         }
     }
 
-    /// Where the next round's puzzle lies among the week's cards.
+    /// Whether a bonus round is open, or has been earned and not begun.
+    pub fn has_bonus(&self, wheel: &Wheel) -> bool {
+        let swept = self.solved == self.begun && self.solved >= wheel.rounds_per_day;
+        self.bonus.is_some() || (wheel.has_bonus && swept && !self.bonus_begun)
+    }
+
+    /// Where the next round's puzzle lies among the week's shared cards.
     pub fn next_slot(&self) -> usize {
         let weekday = self.day.weekday().num_days_from_monday() as usize;
-        usize::from(self.begun) * DAYS_IN_WEEK + weekday
+        (usize::from(self.begun) + usize::from(self.bonus_begun)) * DAYS_IN_WEEK + weekday
     }
 
     /// The change that stores this.

@@ -83,22 +83,34 @@ impl Presenter for FullScreen {
     }
 
     async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<(), Ended> {
-        let verdict = words::verdict(term.theme(), &active.round);
-        let (page, winnings) = (
-            page(active, &active.round, &verdict),
-            words::winnings(active),
-        );
-        for frame in 0..ENDING_FRAMES {
-            let draw = |screen: &mut Screen| ending::draw(screen, &page, &winnings, frame);
-            if hold(term, ENDING_FRAME, draw).await?.is_some_and(goes_on) {
-                return Ok(());
-            }
+        let winnings = words::winnings(active);
+        ending(term, words::heading(active), &active.round, &winnings).await
+    }
+}
+
+/// Shows the end of any round, until a key that [`goes_on`].
+pub async fn ending(
+    term: &mut Terminal,
+    heading: String,
+    round: &Round,
+    winnings: &str,
+) -> Result<(), Ended> {
+    let news = &words::verdict(term.theme(), round);
+    let page = Page {
+        heading,
+        round,
+        news,
+    };
+    for frame in 0..ENDING_FRAMES {
+        let draw = |screen: &mut Screen| ending::draw(screen, &page, winnings, frame);
+        if hold(term, ENDING_FRAME, draw).await?.is_some_and(goes_on) {
+            return Ok(());
         }
-        loop {
-            ending::draw(term.new_screen(), &page, &winnings, ENDING_FRAMES);
-            if term.key_or_redraw().await?.is_some_and(goes_on) {
-                return Ok(());
-            }
+    }
+    loop {
+        ending::draw(term.new_screen(), &page, winnings, ENDING_FRAMES);
+        if term.key_or_redraw().await?.is_some_and(goes_on) {
+            return Ok(());
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The Wheel of Fortune door.
 //!
 //! `rules` is the game, `active_round` deals a puzzle and stores each move, and `play` is the loop
-//! that joins them to a caller: through `full_screen` and `view`, or through `plain`.
+//! that joins them to a caller: through `full_screen` and `view`, or through `plain`. `bonus` is
+//! the bonus round, with rules and a loop of its own.
 
 mod active_round;
+mod bonus;
 mod day;
 mod full_screen;
 mod list;
@@ -11,6 +13,7 @@ mod plain;
 mod play;
 mod puzzle;
 mod rules;
+mod seat;
 mod solution;
 mod title;
 mod view;
@@ -48,6 +51,27 @@ const TIME_MINUTES: Setting = Setting {
     default: 2,
     help: "Minutes won by earning TIME and solving the puzzle",
 };
+const PUZZLES: Setting = Setting {
+    key: "puzzles",
+    allowed: Allowed::Choice(&["own", "shared"]),
+    default: 0,
+    help: "Whether each player has a draw of their own, or everyone gets the same puzzles",
+};
+/// The setting that switches the bonus round on.
+pub const BONUS_ROUND: Setting = Setting {
+    key: "bonus_round",
+    allowed: Allowed::Switch,
+    default: 0,
+    help: "A bonus round for a player who solves all of the day's puzzles",
+};
+const BONUS_SECONDS: Setting = Setting {
+    key: "bonus_seconds",
+    allowed: Allowed::Number(10..=120),
+    default: 30,
+    help: "Seconds on the bonus round's clock",
+};
+/// The settings that the original door's config file has too.
+pub const ORIGINAL_SETTINGS: [Setting; 3] = [CHANCES, ROUNDS_PER_DAY, TIME_MINUTES];
 
 const USAGE: &str = "\
 Usage: doorsrv play wheel
@@ -78,24 +102,46 @@ pub static DOOR: DoorInfo = DoorInfo {
 pub static BUILT_IN: BuiltIn = BuiltIn {
     info: &DOOR,
     top_scores: 5,
-    settings: &[CHANCES, ROUNDS_PER_DAY, TIME_MINUTES],
+    settings: &[
+        CHANCES,
+        ROUNDS_PER_DAY,
+        TIME_MINUTES,
+        PUZZLES,
+        BONUS_ROUND,
+        BONUS_SECONDS,
+    ],
     content: &[(list::FILE_NAME, list::BUILT_IN.as_bytes())],
     load,
 };
+
+/// Who gets a ranked puzzle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Draw {
+    Own,
+    Shared,
+}
 
 /// The sysop's settings and puzzles.
 struct Wheel {
     chances: u8,
     rounds_per_day: u8,
     time_minutes: u8,
+    draw: Draw,
+    has_bonus: bool,
+    bonus_seconds: u8,
+    /// How many puzzles a player can have in a week.
+    per_week: usize,
     cards: Arc<[String]>,
     practice: Vec<Puzzle>,
 }
 
 fn load(setup: &mut Setup) -> Arc<dyn Door> {
-    let [chances, rounds_per_day, time_minutes] = [CHANCES, ROUNDS_PER_DAY, TIME_MINUTES]
-        .map(|setting| u8::try_from(setup.value(&setting)).unwrap_or(u8::MAX));
-    let sysop_puzzles = list::from_folder(setup, per_week(rounds_per_day));
+    let [chances, rounds_per_day, time_minutes, bonus_seconds] =
+        [CHANCES, ROUNDS_PER_DAY, TIME_MINUTES, BONUS_SECONDS]
+            .map(|setting| u8::try_from(setup.value(&setting)).unwrap_or(u8::MAX));
+    let has_bonus = setup.value(&BONUS_ROUND) != 0;
+    let per_week = DAYS_IN_WEEK * (usize::from(rounds_per_day) + usize::from(has_bonus));
+    let sysop_puzzles = list::from_folder(setup, per_week);
     let cards = if sysop_puzzles.is_empty() {
         list::BUILT_IN.lines().map(String::from).collect()
     } else {
@@ -105,13 +151,16 @@ fn load(setup: &mut Setup) -> Arc<dyn Door> {
         chances,
         rounds_per_day,
         time_minutes,
+        draw: match setup.value(&PUZZLES) {
+            0 => Draw::Own,
+            _ => Draw::Shared,
+        },
+        has_bonus,
+        bonus_seconds,
+        per_week,
         cards,
         practice: list::practice(&sysop_puzzles),
     })
-}
-
-fn per_week(rounds_per_day: u8) -> usize {
-    DAYS_IN_WEEK * usize::from(rounds_per_day)
 }
 
 #[async_trait]
@@ -130,10 +179,18 @@ impl Door for Wheel {
         }
     }
 
+    async fn reminder(&self, host: &dyn Host) -> Option<String> {
+        title::reminder(self, host).await
+    }
+
+    /// The shared puzzles are drawn whatever the setting, since any one node may ask for them.
     fn deck(&self) -> Option<Deck> {
         Some(Deck {
             cards: self.cards.clone(),
-            per_week: per_week(self.rounds_per_day),
+            per_week: self.per_week,
+            identity: |card| {
+                Puzzle::from_card(card).map_or(card.into(), |puzzle| puzzle.identity())
+            },
         })
     }
 }

@@ -85,16 +85,20 @@ impl Presenter for Plain {
     }
 
     async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<(), Ended> {
-        say(term, &words::verdict(term.theme(), &active.round).text());
-        let winnings = words::winnings(active);
-        widgets::prompt(term, &format!("{winnings} {}", unmarked(words::GO_ON)));
-        while !goes_on(widgets::one_key(term).await?) {}
-        term.print("\n");
-        Ok(())
+        ending(term, &active.round, &words::winnings(active)).await
     }
 }
 
-fn unmarked(text: &str) -> String {
+/// Tells the end of any round, and waits for a key that [`goes_on`].
+pub async fn ending(term: &mut Terminal, round: &Round, winnings: &str) -> Result<(), Ended> {
+    say(term, &words::verdict(term.theme(), round).text());
+    widgets::prompt(term, &format!("{winnings} {}", unmarked(words::GO_ON)));
+    while !goes_on(widgets::one_key(term).await?) {}
+    term.print("\n");
+    Ok(())
+}
+
+pub fn unmarked(text: &str) -> String {
     text.replace(['{', '}'], "")
 }
 
@@ -134,7 +138,7 @@ fn summary(round: &Round, width: usize) -> String {
 }
 
 /// The tiles are spaced out and indented, as far as the longest word allows.
-fn tiles(round: &Round, width: usize) -> String {
+pub fn tiles(round: &Round, width: usize) -> String {
     let words = |blank: char| {
         let tile = move |ch| if round.hides(ch) { blank } else { ch };
         let words = round.puzzle.phrase.split(' ');
@@ -168,7 +172,7 @@ fn in_rows(parts: &[String], indent: &str, gap: &str, width: usize) -> String {
     rows.join("\n")
 }
 
-fn spaced(chars: impl IntoIterator<Item = char>) -> String {
+pub fn spaced(chars: impl IntoIterator<Item = char>) -> String {
     let chars: Vec<String> = chars.into_iter().map(String::from).collect();
     chars.join(" ")
 }

@@ -60,12 +60,16 @@ fn presenter(in_lines: bool) -> Box<dyn Presenter> {
     }
 }
 
-/// Plays until the round is over or the player leaves it.
-pub async fn round(term: &mut Terminal, host: &dyn Host, active: ActiveRound) -> Result<(), Ended> {
+/// Plays until the round is over or the player leaves it, and returns it as it then is.
+pub async fn round(
+    term: &mut Terminal,
+    host: &dyn Host,
+    active: ActiveRound,
+) -> Result<ActiveRound, Ended> {
     if active.ranking.is_some() {
         term.set_visibility(Visibility::Private);
     }
-    let round_loop = RoundLoop {
+    let mut round_loop = RoundLoop {
         presenter: presenter(term.needs_lines()),
         in_lines: term.needs_lines(),
         news: words::opening(term.theme(), &active),
@@ -75,12 +79,17 @@ pub async fn round(term: &mut Terminal, host: &dyn Host, active: ActiveRound) ->
         active,
     };
     round_loop.run(host).await?;
-    // The answer must be off the screen before the sysop may look.
+    let active = round_loop.active;
+    leave_private(term);
+    Ok(active)
+}
+
+/// Lets the sysop look again, once the answer is off the screen.
+pub fn leave_private(term: &mut Terminal) {
     if !term.look().is_plain() {
         term.screen().clear();
     }
     term.set_visibility(Visibility::Sysop);
-    Ok(())
 }
 
 struct RoundLoop<'a> {
@@ -104,7 +113,7 @@ enum Reply {
 }
 
 impl RoundLoop<'_> {
-    async fn run(mut self, host: &dyn Host) -> Result<(), Ended> {
+    async fn run(&mut self, host: &dyn Host) -> Result<(), Ended> {
         while !self.active.round.is_over() {
             let action = match self.ask().await? {
                 Reply::Move(action) => action,
@@ -119,16 +128,12 @@ impl RoundLoop<'_> {
                 }
                 // Leaving makes the next start read what the store really holds.
                 Err(NoMove::NotSaved(error)) => {
-                    let apology = format!(
-                        "That move could not be saved ({error}), so it was not played. \
-                         You can take up your round again today."
-                    );
                     // The message would otherwise lie over a solution that looks as if it counted.
                     if !self.in_lines {
                         self.news = Line::default();
                         self.present(Prompt::Move);
                     }
-                    return widgets::message(self.term, &apology).await;
+                    return widgets::message(self.term, &words::not_saved(&error)).await;
                 }
             }
         }
@@ -292,7 +297,8 @@ impl RoundLoop<'_> {
     }
 }
 
-fn letter(key: Key) -> Option<char> {
+/// The letter that a key or a tap stands for.
+pub fn letter(key: Key) -> Option<char> {
     match key {
         Key::Char(ch) => letter_of(ch),
         _ => view::tapped_letter(key),

@@ -5,16 +5,19 @@ use std::collections::HashSet;
 use kit::widgets::{self, Menu, scores};
 use kit::{Ended, Host, Period, PlayerKind, Query, Terminal, Week};
 
-use crate::active_round::ActiveRound;
+use crate::active_round::{ActiveRound, NoRound};
 use crate::day::PlayerDay;
+use crate::seat::Seat;
 use crate::words::{self, counted};
-use crate::{DOOR, Wheel, play, view};
+use crate::{DOOR, Draw, Wheel, bonus, play, view};
 
 const INSTRUCTIONS: &str = include_str!("../content/instructions.txt");
+const BONUS_INSTRUCTIONS: &str = include_str!("../content/bonus.txt");
 
 #[derive(Clone, Copy)]
 enum Choice {
-    Play,
+    Ranked,
+    Practice,
     Instructions,
     TopScores,
     Quit,
@@ -24,19 +27,11 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
     let mut practised = HashSet::new();
     loop {
         match choose(wheel, term, host).await? {
-            Choice::Play => {
-                let active = match host.player().kind {
-                    PlayerKind::Caller => {
-                        term.wait_for(kit::TAKING_OVER, ActiveRound::ranked(wheel, host))
-                            .await
-                    }
-                    _ => ActiveRound::practice(wheel, host, &mut practised).await,
-                };
-                match active {
-                    Ok(active) => play::round(term, host, active).await?,
-                    Err(why) => widgets::message(term, &words::no_round(&why)).await?,
-                }
-            }
+            Choice::Ranked => ranked(wheel, term, host).await?,
+            Choice::Practice => match ActiveRound::practice(wheel, host, &mut practised).await {
+                Ok(active) => drop(play::round(term, host, active).await?),
+                Err(why) => refuse(term, &why).await?,
+            },
             Choice::Instructions => {
                 widgets::instructions(term, "How to play · Wheel of Fortune", &instructions(wheel))
                     .await?;
@@ -47,28 +42,89 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
     }
 }
 
+/// Plays the day's next round. The win that earns the bonus round leads straight into it, so
+/// that midnight cannot come between them.
+async fn ranked(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+    let mut seat = match term.wait_for(kit::TAKING_OVER, Seat::take(host)).await {
+        Ok(seat) => seat,
+        Err(why) => return refuse(term, &why).await,
+    };
+    if !seat.day.has_bonus(wheel) {
+        let dealing = ActiveRound::ranked(wheel, host, seat);
+        let active = match term.wait_for(kit::TAKING_OVER, dealing).await {
+            Ok(active) => play::round(term, host, active).await?,
+            Err(why) => return refuse(term, &why).await,
+        };
+        match active.winning_seat() {
+            Some(won) if won.day.has_bonus(wheel) => seat = won,
+            _ => return Ok(()),
+        }
+    }
+    bonus::play::round(wheel, term, host, seat).await
+}
+
+async fn refuse(term: &mut Terminal, why: &NoRound) -> Result<(), Ended> {
+    widgets::message(term, &words::no_round(why)).await
+}
+
 async fn choose(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended> {
-    let (play, status) = greeting(wheel, host).await;
+    let menu = Menu::new(&*DOOR.title);
+    let (menu, status, choices) = if host.player().kind == PlayerKind::Caller {
+        let (play, status) = greeting(wheel, host).await;
+        let menu = menu.item('P', play, Choice::Ranked);
+        (
+            menu.item('R', "Practice round", Choice::Practice),
+            status,
+            5,
+        )
+    } else {
+        let status = "Practice rounds are not ranked. Play as many as you like.";
+        let menu = menu.item('P', "Play for practice", Choice::Practice);
+        (menu.alias('R'), status.into(), 4)
+    };
     let board = host.board();
     let credit = format!("{} - Sysop: {}", board.name, board.sysop);
-    Menu::new(&*DOOR.title)
-        .intro(format!("{credit}\n{status}"))
-        .item('P', play, Choice::Play)
+    menu.intro(format!("{credit}\n{status}"))
         .item('I', "Instructions", Choice::Instructions)
         .item('S', "Top Scores", Choice::TopScores)
         .alias('T')
         .item('Q', "Quit", Choice::Quit)
-        .run(term, |screen| view::title::draw(screen, &credit, &status))
+        .run(term, |screen| {
+            view::title::draw(screen, &credit, &status, choices)
+        })
         .await
 }
 
-/// The label of the menu's first item, and what the title page says of the player.
-async fn greeting(wheel: &Wheel, host: &dyn Host) -> (&'static str, String) {
+/// What waits for a ranked player today.
+pub async fn reminder(wheel: &Wheel, host: &dyn Host) -> Option<String> {
     if host.player().kind != PlayerKind::Caller {
-        let status = "Practice rounds are not ranked. Play as many as you like.";
-        return ("Play for practice", status.into());
+        return None;
     }
+    let day = PlayerDay::load(host, host.now().date_naive()).await.ok()?;
+    let waiting = wheel.rounds_per_day.saturating_sub(day.begun) + u8::from(day.open.is_some());
+    let title = &DOOR.title;
+    match waiting {
+        _ if day.has_bonus(wheel) && !has_run_out(&day, host) => {
+            Some(format!("Your bonus round is waiting in {title}."))
+        }
+        0 => None,
+        1 => Some(format!("1 round is waiting in {title}.")),
+        _ => Some(format!("{waiting} rounds are waiting in {title}.")),
+    }
+}
+
+/// Whether the player left a bonus round whose clock has since reached zero.
+fn has_run_out(day: &PlayerDay, host: &dyn Host) -> bool {
+    (day.bonus.as_ref()).is_some_and(|bonus| bonus.time_left(host.now()).is_zero())
+}
+
+/// The label of a ranked player's first choice, and what the title page says of them.
+async fn greeting(wheel: &Wheel, host: &dyn Host) -> (&'static str, String) {
     let (play, rounds) = match PlayerDay::load(host, host.now().date_naive()).await {
+        Ok(day) if has_run_out(&day, host) => {
+            ("See the answer", "Your bonus clock ran out.".into())
+        }
+        Ok(day) if day.has_bonus(wheel) => ("Bonus round", "Your bonus is waiting.".into()),
         Ok(day) if day.open.is_some() => ("Resume your round", "A round is waiting.".into()),
         Ok(day) => ("Play a round", rounds_left(wheel, &day)),
         Err(_) => ("Play a round", "Your rounds cannot be read.".into()),
@@ -94,7 +150,18 @@ fn rounds_left(wheel: &Wheel, day: &PlayerDay) -> String {
 }
 
 fn instructions(wheel: &Wheel) -> String {
-    INSTRUCTIONS
+    let bonus = if wheel.has_bonus {
+        BONUS_INSTRUCTIONS
+    } else {
+        ""
+    };
+    let draw = match wheel.draw {
+        Draw::Own => "You get your own <rounds> a day.",
+        Draw::Shared => "Everyone gets the same <rounds> a day.",
+    };
+    format!("{INSTRUCTIONS}{bonus}")
+        .replace("<draw>", draw)
+        .replace("<seconds>", &wheel.bonus_seconds.to_string())
         .replace("<chances>", &wheel.chances.to_string())
         .replace("<rounds>", &counted(wheel.rounds_per_day, "round"))
         .replace("<minutes>", &counted(wheel.time_minutes, "minute"))

@@ -1,6 +1,8 @@
 //! What the game says, in the same words on every terminal.
 
-use kit::{Line, Theme};
+pub mod bonus;
+
+use kit::{HostError, Line, Theme};
 
 use crate::DOOR;
 use crate::active_round::{ActiveRound, NoRound};
@@ -22,6 +24,14 @@ pub enum Prompt {
     Vowel,
     Answer,
     LastTry,
+    /// The letters that are still to be picked for the bonus round.
+    Pick {
+        consonants: u8,
+        vowel: bool,
+    },
+    /// Whether to start the bonus round's clock.
+    Start,
+    BonusAnswer,
 }
 
 impl Prompt {
@@ -31,7 +41,13 @@ impl Prompt {
             Self::Move => "Your move:".into(),
             Self::Consonant => "Call a {consonant}:".into(),
             Self::Vowel => format!("Which {{vowel}}, for {}?", dollars(VOWEL_PRICE)),
-            Self::Answer => "Your {answer}:".into(),
+            Self::Pick { consonants: 0, .. } => "Pick a {vowel}:".into(),
+            Self::Pick { consonants, vowel } => {
+                let and = if vowel { " and a {vowel}" } else { "" };
+                format!("Pick {{{}}}{and}:", counted(consonants, "consonant"))
+            }
+            Self::Start => "Ready? {Enter} starts the clock.".into(),
+            Self::Answer | Self::BonusAnswer => "Your {answer}:".into(),
             Self::LastTry => "{Last try!} Your answer:".into(),
         }
     }
@@ -189,12 +205,19 @@ pub fn refusal(theme: Theme, refusal: Refusal) -> Line {
     Line::new(theme.heading, reason)
 }
 
+pub fn not_saved(error: &HostError) -> String {
+    format!(
+        "That move could not be saved ({error}), so it was not played. \
+         You can take up your round again today."
+    )
+}
+
 pub fn no_round(why: &NoRound) -> String {
     match why {
         NoRound::OnAnotherNode => {
             "You are playing a round on another node. Finish it or leave it there first.".into()
         }
-        NoRound::NoneLeftToday => "You have no rounds left today. Come back tomorrow!".into(),
+        NoRound::NoneLeftToday => "You have no rounds left today. Press R on the menu to practise, and come back tomorrow!".into(),
         NoRound::Failed(error) => format!("The round could not be started: {error}."),
     }
 }

@@ -10,6 +10,7 @@ mod questions;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
+use clap::builder::BoolishValueParser;
 use toml_edit::Value;
 
 use super::output;
@@ -76,6 +77,12 @@ struct Flags {
     /// Wheel: minutes won by earning TIME and solving the puzzle
     #[arg(long, value_name = "N")]
     time_minutes: Option<i64>,
+    /// Wheel: a bonus round for a player who solves all of the day's puzzles
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    bonus_round: Option<bool>,
+    /// Wheel: whether each player has a draw of their own, or all get the same puzzles
+    #[arg(long, value_name = "own|shared")]
+    puzzles: Option<String>,
     /// Wheel: scores on its board and bulletins
     #[arg(long, value_name = "N")]
     top_scores: Option<i64>,
@@ -115,6 +122,8 @@ impl Flags {
             number("chances", self.chances),
             number("rounds_per_day", self.rounds_per_day),
             number("time_minutes", self.time_minutes),
+            (self.bonus_round).map(|on| (wheel_key(wheel::BONUS_ROUND.key), Some(on.into()))),
+            set(&wheel_key("puzzles"), self.puzzles),
             number("top_scores", self.top_scores),
             set(&wheel_key("bulletin_text"), self.bulletin_text),
             set(&wheel_key("bulletin_ansi"), self.bulletin_ansi),
@@ -199,10 +208,10 @@ fn wheel_key(key: &str) -> String {
     format!("doors.{}.{key}", wheel::DOOR.name)
 }
 
-/// Each of Wheel's numbers: its key, what it means, and its value on the board.
+/// Each of the numbers that the original Wheel had: its key, what it means, and its value on the board.
 fn wheel_values(draft: &Draft) -> Result<Vec<(&'static str, &'static str, i64)>> {
     let door = draft.catalog().all.find(&wheel::DOOR.name)?.clone();
-    let (setup, settings) = (door.setup(), wheel::BUILT_IN.settings.iter());
+    let (setup, settings) = (door.setup(), wheel::ORIGINAL_SETTINGS.iter());
     let own = settings.map(|setting| (setting.key, setting.help, setup.value(setting)));
     let top = ("top_scores", "Top scores to show", door.top_scores as i64);
     Ok(own.chain([top]).collect())

@@ -229,7 +229,9 @@ fn read_puzzles(draft: &Draft, path: &Path) -> Result<Option<Vec<u8>>> {
     let mut setup = draft.catalog().all.find(&wheel::DOOR.name)?.setup();
     let mut deck = |files: &[(&str, &[u8])]| {
         setup.folder = MemoryFolder::with(files);
-        (wheel::BUILT_IN.load)(&mut setup).deck()
+        (wheel::BUILT_IN.load)(&mut setup)
+            .deck()
+            .map(|deck| deck.cards)
     };
     let built_in = deck(&[]);
     let own = deck(&[(OLD_PUZZLES, &bytes)]).filter(|own| Some(own) != built_in.as_ref());
@@ -240,7 +242,7 @@ fn read_puzzles(draft: &Draft, path: &Path) -> Result<Option<Vec<u8>>> {
         let message = text::clean(&warning.message);
         output::say(format!("  {}{message}", line.unwrap_or_default()))?;
     }
-    let count = own.map_or(0, |deck| deck.cards.len());
+    let count = own.map_or(0, |cards| cards.len());
     output::say(format!("  Puzzles understood: {count}"))?;
     Ok((count > 0).then_some(bytes))
 }

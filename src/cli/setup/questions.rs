@@ -1,6 +1,6 @@
 //! Set-up by questions. Enter keeps the answer in brackets, and a bad answer is asked for again.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -20,6 +20,12 @@ const OPTIONAL_SERVICES: [(Service, &str, &str, u16); 2] = [
     (Service::Ssh, "ssh", "Take calls by SSH?", 2222),
     (Service::Web, "web", "Take calls from a browser?", 8023),
 ];
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the input ended before the last question; for no questions, use --defaults or other flags"
+)]
+struct InputEnded;
 
 pub fn about_board(draft: &mut Draft) -> Result<()> {
     let config = draft.config.clone();
@@ -109,7 +115,27 @@ fn about_wheel(draft: &mut Draft) -> Result<()> {
             draft.change(Target::Board, &wheel_key(key), Some(value))
         })?;
     }
-    Ok(())
+    about_bonus_round(draft)
+}
+
+/// This comes last, and a script that was written before it existed may end here.
+fn about_bonus_round(draft: &mut Draft) -> Result<()> {
+    let setting = &wheel::BONUS_ROUND;
+    let was_on = draft
+        .catalog()
+        .all
+        .find(&wheel::DOOR.name)?
+        .setup()
+        .value(setting)
+        != 0;
+    let is_on = match confirm(&format!("{}?", setting.help), was_on) {
+        Err(error) if error.is::<InputEnded>() && !io::stdin().is_terminal() => was_on,
+        answer => answer?,
+    };
+    if is_on == was_on {
+        return Ok(());
+    }
+    draft.change(Target::Board, &wheel_key(setting.key), Some(is_on.into()))
 }
 
 pub fn about_node(draft: &mut Draft, id: NodeId) -> Result<()> {
@@ -189,10 +215,7 @@ fn read_answer() -> Result<String> {
     let length = (input.read_until(b'\n', &mut line)).context("cannot read the answer")?;
     if length == 0 {
         output::say("")?;
-        bail!(
-            "the input ended before the last question; \
-             for no questions, use --defaults or other flags"
-        );
+        bail!(InputEnded);
     }
     ensure!(input.limit() > 0, "that answer is too long");
     Ok(text::decode(&line).trim().to_owned())

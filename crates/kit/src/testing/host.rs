@@ -23,6 +23,8 @@ pub struct MemoryState {
     pub minutes: u32,
     /// Cards are dealt in order: slot 0 is the first.
     pub deck: Option<Deck>,
+    /// The player's own cards so far, which also come in order.
+    pub own_cards: Vec<String>,
     /// Makes every commit fail, as on a full disk.
     pub failing: bool,
     /// The failed changes that must last. The next commit that works stores them first.
@@ -58,6 +60,7 @@ impl MemoryHost {
                 scores: Vec::new(),
                 minutes: 0,
                 deck: None,
+                own_cards: Vec::new(),
                 failing: false,
                 unsaved: Vec::new(),
                 locks: BTreeMap::new(),
@@ -217,9 +220,18 @@ impl Host for MemoryHost {
         card.ok_or_else(|| HostError("there are no cards".into()))
     }
 
+    async fn own_card(&self) -> Result<String, HostError> {
+        let drawn = self.state().own_cards.len();
+        let card = self.card(Week::at(self.now()), drawn).await?;
+        self.state().own_cards.push(card.clone());
+        Ok(card)
+    }
+
     async fn cards(&self, _week: Week) -> Result<Vec<String>, HostError> {
         let dealt = |deck: &Deck| deck.cards.iter().take(deck.per_week).cloned().collect();
-        Ok(self.state().deck.as_ref().map(dealt).unwrap_or_default())
+        let state = self.state();
+        let shared: Vec<String> = state.deck.as_ref().map(dealt).unwrap_or_default();
+        Ok([shared, state.own_cards.clone()].concat())
     }
 
     async fn standings(&self, query: Query) -> Result<Standings, HostError> {

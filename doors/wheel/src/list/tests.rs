@@ -18,8 +18,28 @@ fn the_built_in_lists_are_clean_and_share_no_puzzle() {
     let list = parse(&both).unwrap();
     assert_eq!((list.skipped, list.repeats), (vec![], vec![]));
     assert!(list.puzzles.iter().map(Puzzle::card).eq(both.lines()));
-    assert!(BUILT_IN.lines().count() >= 750);
-    assert!(PRACTICE.lines().count() >= 50);
+    assert!(BUILT_IN.lines().count() >= 2469);
+    assert!(PRACTICE.lines().count() >= 150);
+}
+
+#[test]
+fn the_built_in_wordplay_does_what_its_category_says() {
+    let list = parse(&format!("{BUILT_IN}{PRACTICE}")).unwrap();
+    let sorted = |text: &str| {
+        let mut letters = Vec::from_iter(text.chars().filter(char::is_ascii_alphabetic));
+        letters.sort_unstable();
+        letters
+    };
+    for puzzle in list.puzzles {
+        let (phrase, letters) = (&puzzle.phrase, puzzle.identity());
+        let holds = match &*puzzle.category {
+            "Palindrome" => letters.chars().eq(letters.chars().rev()),
+            "Anagram Pair" => (phrase.split_once('&')).is_some_and(|(a, b)| sorted(a) == sorted(b)),
+            "Same Letter" => phrase.split(' ').all(|word| word[..1] == phrase[..1]),
+            _ => true,
+        };
+        assert!(holds, "{phrase}");
+    }
 }
 
 #[test]

@@ -17,7 +17,10 @@ type Button = (Key, String, [&'static str; 2]);
 pub fn ask(screen: &mut Screen, area: Rect, page: &Page, prompt: Prompt) -> Rect {
     let theme = screen.theme();
     let question = Line::marked(&prompt.text(), theme.text, theme.key);
-    let takes_line = matches!(prompt, Prompt::Answer | Prompt::LastTry);
+    let takes_line = matches!(
+        prompt,
+        Prompt::Answer | Prompt::LastTry | Prompt::BonusAnswer
+    );
     let [least, most] = if takes_line { FIELD_WIDTHS } else { [0; 2] };
     let buttons = buttons(prompt, page.round);
     let news = page.news.wrap(area.width).len();
@@ -42,7 +45,7 @@ pub fn ask(screen: &mut Screen, area: Rect, page: &Page, prompt: Prompt) -> Rect
         let (above, row) = area.split_bottom(height);
         let labels = labels(screen, &buttons, area.width.saturating_sub(1));
         draw_buttons(screen, row, &labels.unwrap_or_default());
-        // Long news comes only before a move, whose buttons speak for themselves.
+        // Long news comes only before a move or a start, whose buttons speak for themselves.
         if above.height <= news {
             tell(screen, above, page.news);
             return Rect::default();
@@ -69,11 +72,11 @@ pub fn spinning(screen: &mut Screen, area: Rect) {
 
 fn buttons(prompt: Prompt, round: &Round) -> Vec<Button> {
     let escape = |label| (Key::Esc, "Esc".into(), [label; 2]);
+    let erase = || (Key::Backspace, "Bksp".into(), ["Erase", ""]);
     let solving = |label| {
-        let erase = (Key::Backspace, "Bksp".into(), ["Erase", ""]);
         vec![
             (Key::Enter, "Enter".into(), ["Solve", ""]),
-            erase,
+            erase(),
             escape(label),
         ]
     };
@@ -84,7 +87,13 @@ fn buttons(prompt: Prompt, round: &Round) -> Vec<Button> {
         Prompt::Consonant => vec![escape("Leave")],
         Prompt::Vowel => vec![escape("Back")],
         Prompt::Answer => solving("Back"),
-        Prompt::LastTry => solving("Leave"),
+        Prompt::LastTry | Prompt::BonusAnswer => solving("Leave"),
+        Prompt::Pick { .. } => vec![erase(), escape("Leave")],
+        Prompt::Start => vec![
+            (Key::Enter, "Enter".into(), ["Start", ""]),
+            erase(),
+            escape("Leave"),
+        ],
     }
 }
 

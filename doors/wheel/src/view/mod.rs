@@ -1,6 +1,7 @@
 //! From a round to the screen: the tiles on top, then the wheel with the player's money and
 //! letters, and the news and the question at the foot. Each view draws on a blank screen.
 
+pub mod bonus;
 pub mod ending;
 mod foot;
 mod panels;
@@ -48,6 +49,11 @@ impl Page<'_> {
     /// Shows `input` in the blanks, with the cursor on the next one.
     pub fn solving(&self, screen: &mut Screen, prompt: Prompt, input: &Input) {
         let plan = self.at_rest(screen);
+        self.answer(screen, &plan, prompt, input);
+    }
+
+    /// The tiles and the foot, with `input` in both.
+    fn answer(&self, screen: &mut Screen, plan: &Plan, prompt: Prompt, input: &Input) {
         // The tiles cannot show what is left over, and would look right.
         let warning = Line::new(screen.theme().error, words::TOO_LONG);
         let is_too_long = solution::is_too_long(self.round, &input.text);

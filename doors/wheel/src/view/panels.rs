@@ -23,7 +23,7 @@ pub fn tapped_letter(key: Key) -> Option<char> {
 pub fn draw(screen: &mut Screen, plan: &Plan, round: &Round) {
     if screen.is_compact() {
         status_rows(screen, plan, round);
-        keyboard(screen, plan.letters, round);
+        keyboard(screen, plan.letters, &round.called);
     } else {
         ledge(
             screen,
@@ -129,7 +129,7 @@ fn terse_status(theme: Theme, round: &Round) -> Line {
 }
 
 /// The alphabet in one or two rows, spread as widely as fingers would like.
-fn keyboard(screen: &mut Screen, area: Rect, round: &Round) {
+pub fn keyboard(screen: &mut Screen, area: Rect, called: &str) {
     let columns = if area.width >= 3 * ALPHABET {
         ALPHABET
     } else {
@@ -138,14 +138,13 @@ fn keyboard(screen: &mut Screen, area: Rect, round: &Round) {
     let width = (area.width / columns).min(5);
     let height = (area.height * columns / ALPHABET).max(1);
     let first = Rect::new(area.center(columns * width), area.y, width, height);
-    alphabet(screen, first, columns, round);
+    alphabet(screen, first, columns, called);
 }
 
 /// A called letter moves from the upper list to the lower, which needs no colour to be read.
 fn letter_panel(screen: &mut Screen, area: Rect, round: &Round) {
     let (heading, columns) = (screen.theme().heading, LETTERS_BESIDE_WHEEL);
-    screen.text(area.x, area.y, "LETTERS", heading);
-    alphabet(screen, Rect::new(area.x, area.y + 1, 2, 1), columns, round);
+    letter_pad(screen, area, &round.called);
     screen.text(area.x, area.y + 5, "USED", heading);
     for (index, letter) in round.called.chars().enumerate() {
         let found = round.puzzle.letters().any(|hidden| hidden == letter);
@@ -159,8 +158,19 @@ fn letter_panel(screen: &mut Screen, area: Rect, round: &Round) {
     }
 }
 
+/// The alphabet in a narrow panel.
+pub fn letter_pad(screen: &mut Screen, area: Rect, called: &str) {
+    screen.text(area.x, area.y, "LETTERS", screen.theme().heading);
+    alphabet(
+        screen,
+        Rect::new(area.x, area.y + 1, 2, 1),
+        LETTERS_BESIDE_WHEEL,
+        called,
+    );
+}
+
 /// Draws each letter that has not been called as a button the size of `first`.
-fn alphabet(screen: &mut Screen, first: Rect, columns: usize, round: &Round) {
+fn alphabet(screen: &mut Screen, first: Rect, columns: usize, called: &str) {
     let theme = screen.theme();
     for (index, letter) in ('A'..='Z').enumerate() {
         let place = Rect {
@@ -169,7 +179,7 @@ fn alphabet(screen: &mut Screen, first: Rect, columns: usize, round: &Round) {
             ..first
         };
         let (ch, style) = match letter {
-            _ if round.called.contains(letter) => ('·', Style::FAINT),
+            _ if called.contains(letter) => ('·', Style::FAINT),
             _ if is_vowel(letter) => (letter, theme.key),
             _ => (letter, theme.strong),
         };

@@ -6,8 +6,11 @@ use std::time::Duration;
 use kit::testing::TestCaller;
 use kit::widgets::Entry;
 use kit::{Charset, Display, Look, Size, Style};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 
 use super::*;
+use crate::bonus::Bonus;
 use crate::play::MAX_ANSWER;
 use crate::puzzle::Puzzle;
 use crate::rules::Phase;
@@ -62,7 +65,29 @@ async fn show_every_view(puzzle: Puzzle, widths: &[usize], heights: RangeInclusi
     let credit = "A board with a very long name ".repeat(4);
     let status = "Your old round was forfeited. 5 rounds left today. This week: $1,155,000 (#100)";
     let winnings = "You win $155,000 and 60 extra minutes.";
-    let views: [&dyn Fn(&mut Screen); 9] = [
+    let began = "2027-01-06T12:00:00Z".parse().unwrap();
+    let fresh = Bonus::new(
+        round.puzzle.clone(),
+        120,
+        began,
+        &mut StdRng::seed_from_u64(1),
+    );
+    let mut picked = fresh.clone();
+    "BCDA".chars().for_each(|ch| picked.picks.add(ch).unwrap());
+    let opening = Line::new(Style::NORMAL, words::bonus::OPENING);
+    let ready = words::bonus::ready(DOOR.theme, &picked);
+    let stage = |bonus, news, prompt| bonus::Stage {
+        bonus,
+        news,
+        prompt,
+        input: &input,
+        seconds: 120,
+        frame: 1,
+    };
+    let views: [&dyn Fn(&mut Screen); 12] = [
+        &|screen| stage(&fresh, &opening, Some(words::bonus::prompt(&fresh.picks))).draw(screen),
+        &|screen| stage(&picked, &ready, Some(Prompt::Start)).draw(screen),
+        &|screen| stage(&picked, &setback, Some(Prompt::BonusAnswer)).draw(screen),
         &|screen| page(&lost, &verdict).revealing(screen, |_| None),
         &|screen| page(&round, &found).asking(screen, Prompt::Move),
         &|screen| page(&round, &landed).asking(screen, Prompt::Consonant),
@@ -72,8 +97,8 @@ async fn show_every_view(puzzle: Puzzle, widths: &[usize], heights: RangeInclusi
         &|screen| ending::draw(screen, &page(&won, &verdict), winnings, 3),
         &|screen| ending::draw(screen, &page(&lost, &verdict), winnings, 3),
         &|screen| {
-            let menu = title::draw(screen, &credit, status);
-            assert!(menu.height == 4 || !screen.size().holds(Size::SMALLEST));
+            let menu = title::draw(screen, &credit, status, 5);
+            assert!(menu.height == 5 || !screen.size().holds(Size::SMALLEST));
         },
     ];
     for (width, height) in widths

@@ -8,19 +8,18 @@ use super::wheel::{self, Detail};
 use crate::DOOR;
 
 const MENU_WIDTH: usize = 22;
-const MENU_ROWS: usize = 4;
 const NAME: &str = "WHEEL OF FORTUNE";
 
 /// `credit` names the BBS and its sysop, and `status` says where the player stands.
-/// Returns the place for the menu.
-pub fn draw(screen: &mut Screen, credit: &str, status: &str) -> Rect {
+/// Returns the place for a menu of so many `choices`.
+pub fn draw(screen: &mut Screen, credit: &str, status: &str, choices: usize) -> Rect {
     let theme = screen.theme();
     widgets::title_bar(screen, &DOOR.title);
     let body = widgets::hints(screen, "{Arrows} Choose   {Enter} Go   {Q} Leave");
     let mut credit = Line::new(theme.strong, credit).wrap(body.width);
     if screen.is_compact() {
         credit.truncate(2);
-        return stacked(screen, body, &credit, status);
+        return stacked(screen, body, &credit, status, choices);
     }
     let (sky, rest) = body.split_top(2 * art::LOGO_HEIGHT + 1);
     logo(screen, sky.split_top(1).1);
@@ -28,31 +27,34 @@ pub fn draw(screen: &mut Screen, credit: &str, status: &str) -> Rect {
     screen.paragraphs(row, &credit[..credit.len().min(1)]);
     let (left, right) = stage.split_left(wheel::WIDTH + 2);
     wheel::draw(screen, left.split_bottom(1).0, 0.0, Detail::Sharp);
-    menu_box(screen, right.split_right(1).0, status)
+    menu_box(screen, right.split_right(1).0, status, choices)
 }
 
-/// The status is in the menu's box, under a rule. Each of its sentences starts a line.
-fn menu_box(screen: &mut Screen, area: Rect, status: &str) -> Rect {
+/// The status is in the menu's box, under a rule if there is room. Each of its sentences starts a line.
+fn menu_box(screen: &mut Screen, area: Rect, status: &str, choices: usize) -> Rect {
     let theme = screen.theme();
     let sentences = status.split_inclusive(". ");
     let sentences = sentences.map(|sentence| Line::new(theme.heading, sentence.trim_end()));
     let lines = Vec::from_iter(sentences.flat_map(|line| line.wrap(area.width - 2)));
-    let frame = area.middle(area.width, MENU_ROWS + lines.len() + 3);
+    let rule = usize::from(choices + lines.len() + 3 <= area.height);
+    let frame = area.middle(area.width, choices + rule + lines.len() + 2);
     art::panel(screen, frame, "");
-    let (menu, rest) = frame.inset(1, 1).split_top(MENU_ROWS);
-    let menu = menu.middle(MENU_WIDTH, MENU_ROWS);
-    art::rule(screen, menu.x, rest.y, menu.width, theme.base);
-    screen.paragraphs(rest.split_top(1).1, &lines);
+    let (menu, rest) = frame.inset(1, 1).split_top(choices);
+    let menu = menu.middle(MENU_WIDTH, choices);
+    if rule > 0 {
+        art::rule(screen, menu.x, rest.y, menu.width, theme.base);
+    }
+    screen.paragraphs(rest.split_top(rule).1, &lines);
     menu
 }
 
 /// The words take the rows that they need, and the logo and the wheel share the rest.
-fn stacked(screen: &mut Screen, body: Rect, credit: &[Line], status: &str) -> Rect {
+fn stacked(screen: &mut Screen, body: Rect, credit: &[Line], status: &str, choices: usize) -> Rect {
     let status = Line::new(screen.theme().heading, status).wrap(body.width);
     let (rest, foot) = body.split_bottom(status.len());
     screen.paragraphs(foot, &status);
     let edge = usize::from(body.height >= 16);
-    let (rest, menu) = rest.split_bottom(MENU_ROWS + 2 * edge);
+    let (rest, menu) = rest.split_bottom(choices + 2 * edge);
     let menu = menu.middle(MENU_WIDTH + 4 * edge, menu.height);
     if edge > 0 {
         art::panel(screen, menu, "");

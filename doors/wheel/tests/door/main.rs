@@ -1,5 +1,6 @@
 //! The door as a caller meets it, through a terminal emulator.
 
+mod bonus;
 mod keys;
 mod looks;
 mod practice;
@@ -63,6 +64,10 @@ impl Bbs {
     fn points(&self) -> Vec<i64> {
         let state = self.host.state();
         state.scores.iter().map(|score| score.points).collect()
+    }
+
+    async fn reminder(&self) -> Option<String> {
+        self.door.reminder(&*self.host).await
     }
 
     fn set_clock(&self, moment: &str) {

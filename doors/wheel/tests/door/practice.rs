@@ -35,6 +35,7 @@ async fn practice_avoids_what_an_earlier_list_put_in_this_week() {
     bbs.host.state().deck = Some(Deck {
         cards: PRACTICE.lines().skip(1).map(String::from).collect(),
         per_week: usize::MAX,
+        identity: str::to_owned,
     });
     solve_the_first_practice_puzzle_often(&bbs).await;
 }
@@ -60,4 +61,19 @@ fn the_command_line_takes_only_help() {
     assert!(matches!(launch(&[]), Ok(Launch::Play(_))));
     assert!(matches!(launch(&["--help".into()]), Ok(Launch::Print(_))));
     assert!(matches!(launch(&["-x".into()]), Err(error) if error.contains("-x")));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_member_practises_unranked_and_never_meets_a_puzzle_drawn_for_them() {
+    let bbs = Bbs::dealing("BIG TOP");
+    bbs.host.state().own_cards = PRACTICE.lines().skip(1).map(String::from).collect();
+    let (phrase, _) = PRACTICE.split_once(';').unwrap();
+    let mut caller = bbs.call(kit::Look::ANSI).await;
+    for _ in 0..3 {
+        caller.send(format!("rp{phrase}\r")).await;
+        caller.expect("in practice money").await;
+        caller.send("\r").await;
+        caller.expect("2 rounds left today").await;
+    }
+    assert!(bbs.points().is_empty() && bbs.host.state().values.is_empty());
 }

@@ -7,9 +7,39 @@ use kit::{Look, PlayerKind, Visibility};
 
 use crate::{BANKRUPT, Bbs, CASH_700, TIME, hang_up, tiles, week_of_puzzles};
 
+const SHARED: &[(&str, i64)] = &[("puzzles", 1)];
+
 #[tokio::test(start_paused = true)]
-async fn each_round_of_the_day_has_its_own_slot_until_none_are_left() {
+async fn a_round_draws_one_card_of_the_players_own_however_often_it_is_taken_up() {
     let bbs = Bbs::new(PlayerKind::Caller, &week_of_puzzles(""), &[]);
+    for _ in 0..2 {
+        let mut caller = bbs.start(CASH_700).await;
+        caller.expect("Category: Slot 0").await;
+        hang_up(caller).await;
+    }
+    assert_eq!(bbs.host.state().own_cards, ["CARD 0;Slot 0"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_reminder_counts_the_rounds_that_are_open_or_left() {
+    let bbs = Bbs::dealing("BIG TOP");
+    let two = "2 rounds are waiting in Wheel of Fortune.";
+    assert_eq!(bbs.reminder().await.unwrap(), two);
+    let mut caller = bbs.start(CASH_700).await;
+    assert_eq!(bbs.reminder().await.unwrap(), two);
+    caller.send("pbig top\r").await;
+    caller.expect("to go on").await;
+    caller.send("\r").await;
+    assert!(bbs.reminder().await.unwrap().starts_with("1 round is"));
+    caller.send("\rpbig top\r").await;
+    assert_eq!(bbs.reminder().await, None);
+    let guest = Bbs::new(PlayerKind::Guest, "BIG TOP;Place", &[]);
+    assert_eq!(guest.reminder().await, None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_shared_round_of_the_day_has_its_own_slot_until_none_are_left() {
+    let bbs = Bbs::new(PlayerKind::Caller, &week_of_puzzles(""), SHARED);
     let mut caller = bbs.call(Look::ANSI).await;
     for slot in [2, 9] {
         caller.send("\r").await;
@@ -101,7 +131,7 @@ async fn a_round_in_play_at_midnight_belongs_to_the_day_and_week_it_began_in() {
 
 #[tokio::test(start_paused = true)]
 async fn a_round_left_open_overnight_is_forfeited() {
-    let bbs = Bbs::new(PlayerKind::Caller, &week_of_puzzles(""), &[]);
+    let bbs = Bbs::new(PlayerKind::Caller, &week_of_puzzles(""), SHARED);
     hang_up(bbs.start(CASH_700).await).await;
     bbs.set_clock("2027-01-07T00:00:00+00:00");
     let mut caller = bbs.call(Look::ANSI).await;

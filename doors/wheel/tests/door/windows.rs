@@ -8,7 +8,7 @@ use kit::{Look, PlayerKind, Size, Typing};
 use crate::{Bbs, CASH_700, TIME, tiles};
 
 /// Taps a letter of the alphabet: the last lone one down to the row of Z.
-async fn tap_letter(caller: &mut TestCaller, letter: char) {
+pub async fn tap_letter(caller: &mut TestCaller, letter: char) {
     let (_, last) = caller.find(" Z").unwrap();
     let found = (0..=last).rev().find_map(|y| {
         let row = caller.row(y);
@@ -28,7 +28,10 @@ async fn every_page_is_whole_in_every_window() {
         bbs.host.state().seed = TIME;
         let mut caller = bbs.call_in(Look::ANSI, window).await;
         let pages: [(&str, &[&str]); 13] = [
-            ("", &["Play a round", "Quit", "2 rounds left", "Sysop"]),
+            (
+                "",
+                &["Play a round", "Practice", "Quit", "2 rounds left", "Sysop"],
+            ),
             ("i", &["How to play", "hidden phrase", "consonant"]),
             ("qs", &["No scores yet"]),
             (
