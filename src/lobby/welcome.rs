@@ -5,12 +5,15 @@ use std::time::Duration;
 use kit::widgets::{Menu, hints, say};
 use kit::{Color, Ended, Key, Line, Rect, Screen, art};
 use term::Session;
+use tokio::time::Instant;
 
 use super::{Stop, scenery};
 use crate::ansi_art;
 use crate::config::Config;
 use crate::settings::Settings;
 
+/// How often the window is looked at before the first key.
+const SIZE_CHECK: Duration = Duration::from_millis(250);
 const MENU_WIDTH: usize = 56;
 const PICTURE_ROWS: usize = 18;
 const MENU_ROWS: usize = 5;
@@ -88,9 +91,10 @@ pub async fn choose(
                     .0
             }
         };
-    let area = menu.show(term, backdrop);
+    let mut area = menu.show(term, backdrop);
     if suspect {
-        await_a_person(term, &menu).await?;
+        let redraw = |term: &mut Session| area = menu.show(term, backdrop);
+        await_a_person(term, &menu, redraw).await?;
     }
     Ok(menu.choose(term, area, backdrop).await?)
 }
@@ -163,10 +167,14 @@ fn picture(screen: &mut Screen, area: Rect, settings: &Settings) {
 
 /// A person reads the menu and presses one of its keys. A scanner sends a login or some other
 /// protocol's greeting without looking, and none of its letters may count as a choice.
-async fn await_a_person(term: &mut Session, menu: &Menu<Choice>) -> Result<(), Stop> {
+async fn await_a_person(
+    term: &mut Session,
+    menu: &Menu<Choice>,
+    mut redraw: impl FnMut(&mut Session),
+) -> Result<(), Stop> {
     term.discard_keys();
     for _ in 0..MISSES_ALLOWED {
-        if !term.has_key_within(FIRST_KEY).await? {
+        if !has_first_key(term, &mut redraw).await? {
             return Err(Stop::Refused(
                 "No key was pressed. Please call again.".into(),
             ));
@@ -181,4 +189,25 @@ async fn await_a_person(term: &mut Session, menu: &Menu<Choice>) -> Result<(), S
         term.notice("Please press just one key, such as L to log in.");
     }
     Err(Stop::Refused("Goodbye.".into()))
+}
+
+/// Waits for a key, which is kept. A terminal that was too slow for the probe may tell its size late
+/// too, and a click on a screen that is still owed a redraw would be lost.
+async fn has_first_key(
+    term: &mut Session,
+    mut redraw: impl FnMut(&mut Session),
+) -> Result<bool, Ended> {
+    let deadline = Instant::now() + FIRST_KEY;
+    while Instant::now() < deadline {
+        let size = term.size();
+        if term.has_key_within(SIZE_CHECK).await? {
+            return Ok(true);
+        }
+        if term.size() != size && !term.needs_lines() {
+            // This takes the redraw that is owed, which comes before any key.
+            term.next(Some(deadline)).await?;
+            redraw(term);
+        }
+    }
+    Ok(false)
 }

@@ -143,12 +143,20 @@ async fn a_click_counts_on_a_page_that_was_too_slow_to_answer_the_probe() {
         .send(Message::text(r#"{"hints": true}"#))
         .await
         .unwrap();
-    let (mut screen, mut clicked) = (Emulator::new(Charset::Utf8, Size::STANDARD), false);
+    let mut screen = Emulator::new(Charset::Utf8, Size::STANDARD);
+    let (mut resized, mut clicked) = (false, false);
     while screen.find("Handle:").is_none() {
         if let Message::Binary(bytes) = socket.next().await.expect("the call goes on").unwrap() {
             screen.feed(&bytes);
         }
-        if let Some(place) = screen.find("New account").filter(|_| !clicked) {
+        // Its size comes late too. The narrow menu begins at the left edge.
+        if !resized && screen.find("Goodbye").is_some() {
+            let size = Message::text(r#"{"columns": 40, "rows": 24}"#);
+            socket.send(size).await.unwrap();
+            resized = true;
+        }
+        let is_narrow = screen.find("Goodbye").is_some_and(|(x, _)| x < 10);
+        if let Some(place) = screen.find("New account").filter(|_| is_narrow && !clicked) {
             socket
                 .send(Message::text(json!({ "click": place }).to_string()))
                 .await
