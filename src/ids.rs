@@ -101,6 +101,22 @@ pub struct Player {
     pub origin: Origin,
 }
 
+/// A player as other callers see them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Person {
+    pub id: PlayerId,
+    pub name: String,
+    /// See [`Origin::tag`].
+    pub tag: Option<String>,
+}
+
+impl Person {
+    /// The name and its tag in at most `width` characters.
+    pub fn who(&self, width: usize) -> String {
+        kit::tagged(&self.name, self.tag.as_deref(), width)
+    }
+}
+
 /// Who vouches for a name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]

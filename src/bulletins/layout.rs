@@ -4,7 +4,7 @@ use ansi_term::{ANSIStrings, Colour};
 use kit::{Board, Cell, Color, DoorInfo, Line, Look, Screen, Size, Style, art};
 
 /// One less than the screen, because a full line wraps early on BBS terminals.
-const WIDTH: usize = 79;
+pub(super) const WIDTH: usize = 79;
 /// Many BBSes run codes such as `@HANGUP@` and `|CL` that they find in a bulletin.
 const BBS_CODES: [char; 3] = ['@', '|', '`'];
 

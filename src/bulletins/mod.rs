@@ -1,4 +1,4 @@
-//! Keeping the two bulletins of each door and mode up to date.
+//! Keeping the bulletins up to date: two for each door and mode, and two of the daily news.
 
 mod layout;
 
@@ -7,20 +7,25 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use kit::DoorInfo;
 use kit::widgets::scores;
+use kit::{DoorInfo, Line};
 use rusqlite::Connection;
 use tokio::sync::Notify;
 
-use crate::config::{Config, DoorConfig};
+use crate::chronicle;
+use crate::config::{Bulletin, Config, DoorConfig};
 use crate::home::{self, Home, Readers};
 use crate::locks::wait_for;
 use crate::settings::{CurrentSettings, Settings};
 use crate::shutdown::Shutdown;
-use crate::store::{self, standings};
+use crate::store::{self, SqlResult, standings};
 
 pub use layout::paint;
 
+/// Stands for the daily news among the doors' names.
+pub const NEWS: &str = "_news";
+/// How many sentences it has.
+const NEWS_REPORTS: u32 = 30;
 /// Games that end within this time of one another share a rewrite.
 const REST: Duration = Duration::from_millis(200);
 const RETRY: Duration = Duration::from_secs(2);
@@ -53,6 +58,7 @@ impl Bulletins {
     }
 
     pub fn mark_all(&self) {
+        self.mark(NEWS);
         let doors = self.settings.get().catalog.open.ranked();
         doors.iter().for_each(|door| self.mark(&door.info.name));
     }
@@ -95,7 +101,10 @@ impl Bulletins {
                 write(&this.home, &settings.config, door)
                     .inspect_err(|_| this.mark(&door.info.name))
             });
-            outcomes.fold(Ok(()), Result::and)
+            let of_doors = outcomes.fold(Ok(()), Result::and);
+            // Any score may have made news.
+            let of_news = (!stale.is_empty()).then(|| write_news(&this.home, &settings));
+            of_doors.and(of_news.unwrap_or(Ok(())).inspect_err(|_| this.mark(NEWS)))
         });
         writing.await?
     }
@@ -105,41 +114,69 @@ impl Bulletins {
 pub fn write_all(home: &Home, settings: &Settings) -> Result<()> {
     let doors = settings.catalog.open.ranked();
     let outcomes = doors.iter().map(|door| write(home, &settings.config, door));
-    outcomes.fold(Ok(()), Result::and)
+    outcomes
+        .fold(Ok(()), Result::and)
+        .and(write_news(home, settings))
 }
 
 fn write(home: &Home, config: &Config, door: &DoorConfig) -> Result<()> {
-    // Held from reading to writing, so that an older table never replaces a newer one.
-    let turn = home.run_file("bulletins.lock")?;
-    wait_for(|| turn.try_lock()).context("another doorsrv is still writing the bulletins")?;
-    let db = store::connect_read_only(&home.database())?;
-    let outcomes = door
-        .info
-        .tables()
-        .map(|table| write_table(&db, config, door, table));
+    let outcomes = door.info.tables().map(|table| {
+        let is_own = |bulletin: &&Bulletin| bulletin.mode.as_deref() == table.mode_name();
+        write_files(
+            home,
+            config,
+            table,
+            door.bulletins.iter().filter(is_own),
+            |db| {
+                let today = config.calendar.now().date_naive();
+                let (standings, winners) =
+                    standings::weekly(db, table, today, door.top_scores, None)?;
+                Ok(scores::weekly(table, today, &standings, &winners))
+            },
+        )
+    });
     outcomes.fold(Ok(()), Result::and)
 }
 
-fn write_table(
-    db: &Connection,
-    config: &Config,
-    door: &DoorConfig,
-    table: &DoorInfo,
+fn write_news(
+    home: &Home,
+    Settings {
+        config, catalog, ..
+    }: &Settings,
 ) -> Result<()> {
-    let today = config.calendar.now().date_naive();
-    let (standings, winners) = standings::weekly(db, table, today, door.top_scores, None)?;
-    let lines = scores::weekly(table, today, &standings, &winners);
-    let own = door
-        .bulletins
-        .iter()
-        .filter(|bulletin| bulletin.mode.as_deref() == table.mode_name());
-    let outcomes = own.map(|bulletin| {
+    let heading = DoorInfo::plain("news", "Daily news", String::new());
+    write_files(
+        home,
+        config,
+        &heading,
+        config.community.bulletins.iter(),
+        |db| {
+            let reports =
+                chronicle::latest(db, &catalog.open, &config.calendar, None, NEWS_REPORTS)?;
+            Ok(chronicle::by_day(&reports, heading.theme, layout::WIDTH))
+        },
+    )
+}
+
+/// Writes what `read` gives, under the name and title of `heading`.
+fn write_files<'a>(
+    home: &Home,
+    config: &Config,
+    heading: &DoorInfo,
+    bulletins: impl Iterator<Item = &'a Bulletin>,
+    read: impl FnOnce(&Connection) -> SqlResult<Vec<Line>>,
+) -> Result<()> {
+    // Held from reading to writing, so that an older table never replaces a newer one.
+    let turn = home.run_file("bulletins.lock")?;
+    wait_for(|| turn.try_lock()).context("another doorsrv is still writing the bulletins")?;
+    let lines = read(&store::connect_read_only(&home.database())?)?;
+    let outcomes = bulletins.map(|bulletin| {
         let lay_out = if bulletin.in_color {
             layout::ansi
         } else {
             layout::plain
         };
-        let (path, bytes) = (&bulletin.path, lay_out(&config.board, table, &lines));
+        let (path, bytes) = (&bulletin.path, lay_out(&config.board, heading, &lines));
         if home::read_bounded(path, bytes.len() as u64).is_ok_and(|old| old == bytes) {
             return Ok(());
         }

@@ -12,15 +12,18 @@ use crate::catalog::{Catalog, Directory, Door};
 use crate::ids::Via;
 use crate::inbox::Calls;
 use crate::lobby::menu::{self, Choice, Lobby};
+use crate::lobby::news::Shelf;
 use crate::lobby::panels::Favourites;
 use crate::lobby::who::Callers;
 use crate::lobby::{Stop, category, goodbye, preferences, search, watch};
 use crate::nodes::Presence;
 use crate::settings::Settings;
-use crate::store::{Store, players, visits};
+use crate::store::{Store, players, visits, wall};
 
 /// What is popular is what was played most today and on so many days before.
 const POPULAR_DAYS: u64 = 6;
+/// The room for a writer's name in the lobby.
+const GRAFFITI_NAME: usize = 16;
 
 /// Where a caller goes from the lobby.
 pub(super) enum Next {
@@ -50,6 +53,7 @@ impl Call<'_> {
                 }
                 None => {
                     let week = settings.config.calendar.week();
+                    let graffiti = self.graffiti(&settings).await;
                     let lobby = Lobby {
                         art: settings.decor.lobby.as_ref(),
                         board: &settings.config.board,
@@ -59,7 +63,7 @@ impl Call<'_> {
                         favourites: &favourites,
                         leaders: &tables::leaders(self.store(), &directory, &favourites, week)
                             .await,
-                        has_news: self.trail.has_news,
+                        graffiti: graffiti.as_deref(),
                         // A local door has no other caller in its process.
                         can_watch: self.connection.via != Via::Door,
                         last_door: last_door.as_deref(),
@@ -79,13 +83,24 @@ impl Call<'_> {
                 Choice::Category(category) => self.trail.category = Some(category.name.clone()),
                 Choice::Back => self.trail.category = None,
                 Choice::Find => {}
-                Choice::News => {
-                    let doors = open.map_or_else(
-                        || directory.doors().collect(),
-                        |open| open.doors.iter().collect(),
-                    );
-                    self.read_news(term, doors, open.is_none()).await?;
-                }
+                Choice::News => match open {
+                    Some(open) => {
+                        let doors =
+                            Vec::from_iter(open.doors.iter().map(|listed| listed.door.clone()));
+                        self.read_news(
+                            term,
+                            Shelf {
+                                has_daily: false,
+                                items: &[],
+                                doors: &doors,
+                            },
+                            None,
+                        )
+                        .await?;
+                    }
+                    None => self.read_news_of(term, None).await?,
+                },
+                Choice::People => self.meet_people(term, None).await?,
                 Choice::Scores => self.show_scores(term, &settings, &directory).await?,
                 Choice::HallOfFame => self.show_hall(term, &settings).await?,
                 Choice::Who => {
@@ -107,6 +122,18 @@ impl Call<'_> {
                 }
             }
         }
+    }
+
+    /// The latest line on the wall, if there is a wall and it can be read.
+    async fn graffiti(&self, settings: &Settings) -> Option<String> {
+        settings.config.community.wall_lines?;
+        let line = self
+            .store()
+            .read(|db| wall::latest(db, 1))
+            .await
+            .ok()?
+            .pop()?;
+        Some(format!("{}: {}", line.by.who(GRAFFITI_NAME), line.text))
     }
 
     /// Empty for a small lobby, or as far as the database cannot say: the lobby works without.

@@ -97,18 +97,24 @@ impl Call<'_> {
     async fn stay(&mut self, term: &mut Session, door: Option<&str>) -> Result<Leave, Stop> {
         Box::pin(self.refuse_banned()).await?;
         self.begin(term).await?;
-        Box::pin(self.greet(term)).await?;
+        Box::pin(self.welcome(term)).await?;
         Box::pin(self.tell_news(term)).await?;
         if let Some(name) = door {
             let settings = self.settings.get();
             let door = settings.catalog.on(self.node.id()).find(name)?;
+            Box::pin(self.greet(term, Some(door))).await?;
             self.visit(term, door, &settings).await?;
+            self.award_badges(door.clone(), false);
             return Ok(Leave::Goodbye);
         }
+        Box::pin(self.greet(term, None)).await?;
         loop {
             let next = Box::pin(self.lobby(term)).await?;
             match next {
-                Next::Door(door, settings) => self.visit(term, &door, &settings).await?,
+                Next::Door(door, settings) => {
+                    self.visit(term, &door, &settings).await?;
+                    self.award_badges(door, true);
+                }
                 Next::LogIn => return Ok(Leave::LogIn),
                 Next::Goodbye => return Ok(Leave::Goodbye),
             }
@@ -153,7 +159,7 @@ impl Call<'_> {
     }
 
     /// A BBS's caller comes in past the welcome screen, so the sysop may have it shown.
-    async fn greet(&self, term: &mut Session) -> Result<(), Ended> {
+    async fn welcome(&self, term: &mut Session) -> Result<(), Ended> {
         let settings = self.settings.get();
         term.set_theme(settings.decor.themes.board());
         let through_bbs = self

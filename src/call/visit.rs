@@ -24,7 +24,6 @@ pub(super) struct Trail {
     pub category: Option<String>,
     /// The name and user number by which external doors know a guest.
     pub guest: OnceLock<(String, u32)>,
-    pub has_news: bool,
 }
 
 impl Trail {

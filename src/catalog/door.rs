@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use external::Program;
+use kit::badge::Badge;
 use kit::{BuiltIn, Deck, Setup};
 
 use super::folder::DiskFolder;
@@ -70,6 +71,13 @@ impl Door {
         match &self.kind {
             DoorKind::External(door) if !door.program.maintenance.is_empty() => Some(&door.program),
             _ => None,
+        }
+    }
+
+    pub fn badges(&self) -> &'static [Badge] {
+        match &self.kind {
+            DoorKind::BuiltIn(door, _) => door.badges,
+            DoorKind::External(_) => &[],
         }
     }
 

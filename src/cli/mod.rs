@@ -23,6 +23,7 @@ mod saves;
 mod scores;
 mod serve;
 mod setup;
+mod wall;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -85,6 +86,8 @@ enum Command {
     Message(nodes::MessageArgs),
     /// Post, list and remove news, which each caller sees once
     News(news::Args),
+    /// Read the callers' wall, and remove lines from it
+    Wall(wall::Args),
     /// End a call, saving its game
     Kick(nodes::NodeArgs),
     /// Watch a node live
@@ -187,6 +190,7 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Who(format) => nodes::who(&home, format),
         Command::Message(args) => nodes::message(&home, &args),
         Command::News(args) => news::run(&home, args),
+        Command::Wall(args) => block_on(wall::run(&home, args)),
         Command::Kick(args) => nodes::kick(&home, &args),
         Command::Watch(args) => nodes::watch(&home, &args),
         Command::Ban(args) => block_on(bans::ban(&home, args)),

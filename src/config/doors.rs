@@ -29,7 +29,7 @@ pub enum DoorKind {
     External(Box<External>),
 }
 
-/// A file of this week's scores, for a BBS to show.
+/// A file of scores or news, for a BBS to show.
 #[derive(Clone, Debug)]
 pub struct Bulletin {
     pub path: PathBuf,
@@ -42,7 +42,7 @@ pub struct Bulletin {
 impl Bulletin {
     /// Those of a door or a mode. `by_default` says whether the one in colour, or the plain one,
     /// is written if the sysop names no file for it.
-    fn read(
+    pub(super) fn read(
         table: &DoorInfo,
         section: &mut Section,
         home: &Home,

@@ -1,5 +1,6 @@
 //! The board's and the nodes' TOML files, as plain data. `docs/configuration.md` lists every key.
 
+mod community;
 mod confinement;
 mod doors;
 mod entry;
@@ -24,7 +25,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use kit::{Board, BuiltIn};
 
-pub use doors::{DoorConfig, DoorKind};
+pub use community::Community;
+pub use doors::{Bulletin, DoorConfig, DoorKind};
 pub use entry::{EntryRules, LEVELS, USUAL_LEVEL};
 pub use external::External;
 pub use files::{File, Files};
@@ -63,6 +65,7 @@ pub struct Config {
     pub web: Option<Web>,
     pub limits: Limits,
     pub access: Access,
+    pub community: Community,
     pub refused_names: RefusedNames,
     /// The built-in doors, enabled or not, and then the external ones, unless the sysop has
     /// given them another order.
@@ -166,6 +169,7 @@ impl Config {
             web: Web::read(&mut file.table("web"), home),
             limits: Limits::read(&mut file.table("limits")),
             access: Access::read(&mut file.table("access")),
+            community: Community::read(file, home),
             refused_names: RefusedNames::default(),
             doors,
             lobby,

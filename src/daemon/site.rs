@@ -3,20 +3,43 @@
 use chrono::NaiveDate;
 use kit::{DoorInfo, Query, Standing, Week, async_trait};
 use rusqlite::Connection;
-use web::{DoorScores, Entry, Online, Scores, Unavailable, Winner};
+use web::{DoorScores, Entry, News, Online, Scores, Unavailable, Winner};
 
+use crate::chronicle;
 use crate::ids::Who;
 use crate::nodes::NodeTable;
 use crate::settings::CurrentSettings;
-use crate::store::{Store, players, standings};
+use crate::store::{Store, StoreError, players, standings};
 
 const PAST_WEEKS: usize = 8;
+const NEWS_REPORTS: u32 = 12;
 const MOST_ONLINE: usize = 500;
 
 pub(super) struct Site {
     pub settings: CurrentSettings,
     pub store: Store,
     pub nodes: NodeTable,
+}
+
+impl Site {
+    async fn news(&self) -> Result<Vec<News>, StoreError> {
+        let settings = self.settings.get();
+        let key = format!(
+            "web news {} {}",
+            settings.config.calendar.week(),
+            settings.catalog.open.names()
+        );
+        let reading = self.store.read_shared(key, move |db| {
+            let (doors, calendar) = (&settings.catalog.open, &settings.config.calendar);
+            let reports = chronicle::latest(db, doors, calendar, None, NEWS_REPORTS)?.into_iter();
+            Ok(Vec::from_iter(reports.map(|report| News {
+                text: report.text(),
+                at: report.at,
+                door: report.door,
+            })))
+        });
+        Ok(reading.await?.to_vec())
+    }
 }
 
 #[async_trait]
@@ -62,6 +85,7 @@ impl web::Site for Site {
             week: Week::of(today),
             doors,
             online: online.collect(),
+            news: self.news().await?,
         })
     }
 }

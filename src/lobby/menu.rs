@@ -10,7 +10,7 @@ use crate::catalog::{Category, Directory, Entry, Listed};
 use crate::ids::{NodeId, Origin, Who};
 
 /// The rows of the menu with the built-in doors and no blank ones.
-const MENU_ROWS: usize = 11;
+const MENU_ROWS: usize = 13;
 /// The same for a large lobby, where a page of doors stands over the board's own items.
 const LARGE_MENU_ROWS: usize = 14;
 const MAX_TITLE: usize = 30;
@@ -23,6 +23,7 @@ pub enum Choice<'a> {
     Back,
     Find,
     News,
+    People,
     Scores,
     HallOfFame,
     Who,
@@ -43,8 +44,8 @@ pub struct Lobby<'a, 'doors> {
     pub directory: &'doors Directory,
     pub favourites: &'a Favourites<'doors>,
     pub leaders: &'a [Leaders<'doors>],
-    /// Whether the sysop has posted any.
-    pub has_news: bool,
+    /// The latest line on the wall.
+    pub graffiti: Option<&'a str>,
     pub can_watch: bool,
     /// The bar starts on it, or on its category.
     pub last_door: Option<&'a str>,
@@ -100,6 +101,8 @@ fn backdrop(screen: &mut Screen, area: Rect, lobby: &Lobby, panels: &Panels) -> 
         _ if lobby.directory.is_large() && lobby.art.is_none() && beside => {
             art::LOGO_HEIGHT.min(area.height - framed)
         }
+        // The row that this leaves is the one that the menu needs for its gaps.
+        spare if lobby.art.is_none() => spare.min(SKY_ROWS - 1),
         spare => spare.min(SKY_ROWS),
     };
     let (sky, rest) = area.split_top(sky_rows);
@@ -134,23 +137,19 @@ pub(super) fn add_door<T: Clone>(menu: Menu<T>, key: &str, listed: &Listed, valu
 }
 
 fn add_others<'a>(menu: Menu<Choice<'a>>, lobby: &Lobby) -> Menu<Choice<'a>> {
-    let mut menu = menu.gap();
+    let mut menu = menu.gap().pin_the_rest();
     if lobby.directory.is_large() {
-        menu = menu.pin_the_rest().item('/', "Find a door", Choice::Find);
-    }
-    if lobby.has_news
-        || lobby
-            .directory
-            .doors()
-            .any(|listed| !listed.door.files().is_empty())
-    {
-        menu = menu.item('!', "News", Choice::News);
+        menu = menu.item('/', "Find a door", Choice::Find);
     }
     menu = menu
         .item('S', "Scores", Choice::Scores)
         .detail("This week's boards")
         .item('H', "Hall of fame", Choice::HallOfFame)
         .detail("Last week's winners, and earlier")
+        .item('!', "News", Choice::News)
+        .detail("What has happened lately")
+        .item('@', "People", Choice::People)
+        .detail(lobby.graffiti.unwrap_or("Last callers and players' pages"))
         .item('O', "Who is on", Choice::Who);
     if lobby.can_watch {
         menu = menu.item('V', "Watch a game", Choice::Watch);

@@ -1,22 +1,34 @@
-//! The sysop's news and the doors' own files: choosing one, and reading it.
+//! The daily news, the sysop's news and the doors' own files: choosing one, and reading it.
 
 use std::sync::Arc;
 
 use kit::widgets::{Menu, pages_within};
-use kit::{Ended, Rect, Screen, Terminal, art};
+use kit::{Ended, Line, Rect, Screen, Terminal, art};
 
 use super::scenery;
-use crate::catalog::{Door, Listed};
+use crate::catalog::Door;
+use crate::chronicle::{self, Report};
 use crate::clock::Calendar;
 use crate::news::{Document, Item};
 
 const TITLE: &str = "News";
+const DAILY_TITLE: &str = "Daily news";
 const MAX_LABEL: usize = 70;
 /// A lower page has no room for a headline and a frame.
 const FRAMED_ROWS: usize = 14;
 
+/// What there is to choose from.
+#[derive(Clone, Copy)]
+pub struct Shelf<'a> {
+    pub has_daily: bool,
+    pub items: &'a [Item],
+    /// Whose own files are offered.
+    pub doors: &'a [Arc<Door>],
+}
+
 #[derive(Clone, Copy)]
 pub enum Reading<'a> {
+    Daily,
     Item(&'a Item),
     /// By its place in [`Door::files`].
     File(&'a Arc<Door>, usize),
@@ -27,8 +39,11 @@ pub async fn choose<'a>(
     term: &mut Terminal,
     art: Option<&Screen>,
     calendar: &Calendar,
-    items: &'a [Item],
-    doors: &[&'a Listed],
+    Shelf {
+        has_daily,
+        items,
+        doors,
+    }: Shelf<'a>,
     last: &mut usize,
 ) -> Result<Option<Reading<'a>>, Ended> {
     let items = items.iter().map(|item| {
@@ -39,7 +54,7 @@ pub async fn choose<'a>(
         );
         (label, None, Reading::Item(item))
     });
-    let files = doors.iter().flat_map(|Listed { door, .. }| {
+    let files = doors.iter().flat_map(|door| {
         door.files()
             .iter()
             .enumerate()
@@ -54,6 +69,9 @@ pub async fn choose<'a>(
     });
     let (mut menu, readings) = (Menu::new(TITLE), Vec::from_iter(items.chain(files)));
     let (count, digits) = (readings.len(), readings.len().to_string().len());
+    if has_daily {
+        menu = menu.item('D', DAILY_TITLE, Some(Reading::Daily));
+    }
     for (number, (label, shorter, reading)) in (1..).zip(readings) {
         menu = menu.item(
             format!("{number:0digits$}"),
@@ -69,7 +87,7 @@ pub async fn choose<'a>(
         .default_item(*last);
     let reading = menu
         .run(term, |screen| {
-            scenery::list_page(screen, TITLE, art, count + 2)
+            scenery::list_page(screen, TITLE, art, count + 3)
         })
         .await;
     *last = menu.position();
@@ -87,18 +105,38 @@ pub async fn show_item(
     if document.is_drawn() {
         return show(term, &title, document).await;
     }
-    let notice_board = |screen: &mut Screen, body: Rect| {
+    notice_board(term, &title, &posted, |width| document.lines(width)).await
+}
+
+pub async fn show_daily(term: &mut Terminal, reports: &[Report]) -> Result<(), Ended> {
+    let theme = term.theme();
+    let lines = |width| chronicle::by_day(reports, theme, width);
+    notice_board(term, DAILY_TITLE, DAILY_TITLE, lines)
+        .await
+        .map(drop)
+}
+
+/// Shows lines under a headline, in a frame that has this `label`.
+async fn notice_board(
+    term: &mut Terminal,
+    title: &str,
+    label: &str,
+    lines: impl Fn(usize) -> Vec<Line>,
+) -> Result<bool, Ended> {
+    let framed = |screen: &mut Screen, body: Rect| {
         if body.height < FRAMED_ROWS {
             return body;
         }
-        let (sky, rest) = body.split_top(art::LOGO_HEIGHT + 1);
+        let (sky, rest) = body.split_top(art::LOGO_HEIGHT);
         scenery::name(screen, sky, TITLE);
-        // Its frame and margins take two rows above the text and two below.
-        let (panel, _) = rest.split_top(document.lines(rest.inset(2, 0).width).len() + 4);
-        art::panel(screen, panel, &posted);
-        panel.inset(2, 2)
+        let wanted = lines(rest.inset(2, 0).width).len();
+        // A short text has a blank row above it and below.
+        let edge = if wanted + 4 <= rest.height { 2 } else { 1 };
+        let (panel, _) = rest.split_top(wanted + 2 * edge);
+        art::panel(screen, panel, label);
+        panel.inset(2, edge)
     };
-    pages_within(term, &title, |width| document.lines(width), notice_board).await
+    pages_within(term, title, &lines, framed).await
 }
 
 /// The same for any document, which may use every column.

@@ -65,6 +65,15 @@ pub fn latest(db: &Connection, most: u32) -> SqlResult<Vec<CallRecord>> {
     })
 }
 
+/// The players who called last, each once and the latest first, with the time of that call.
+pub fn last_callers(db: &Connection, most: u32) -> SqlResult<Vec<(PlayerId, i64)>> {
+    let sql = "SELECT player, max(began) FROM (SELECT * FROM calls WHERE player IS NOT NULL ORDER BY id DESC LIMIT 1000)
+               GROUP BY player ORDER BY max(began) DESC, max(id) DESC LIMIT ?";
+    rows(db, sql, [most], |row| {
+        Ok((PlayerId(row.get(0)?), row.get(1)?))
+    })
+}
+
 /// Below zero if the player has won more than was used.
 pub fn seconds_used(db: &Connection, player: PlayerId, day: NaiveDate) -> SqlResult<i64> {
     let sql = "SELECT seconds FROM time_used WHERE player = ? AND day = ?";

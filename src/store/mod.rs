@@ -4,11 +4,15 @@
 //! The other files here are plain functions over a connection, one subject each.
 
 pub mod backup;
+pub mod badges;
 pub mod bans;
 pub mod calls;
 pub mod cards;
+pub mod careers;
 pub mod door_names;
 pub mod drop_files;
+pub mod greetings;
+pub mod happenings;
 pub mod lobby_keys;
 pub mod maintenance;
 pub mod moderation;
@@ -21,6 +25,7 @@ pub mod seen_cards;
 pub mod standings;
 pub mod values;
 pub mod visits;
+pub mod wall;
 pub mod weeks;
 mod writer;
 

@@ -6,9 +6,11 @@ use kit::DoorInfo;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
 use rusqlite::{Connection, Row, ToSql, params};
 
-use super::{SqlResult, door_names, moderation, rows, run, scores, value, values};
+use super::{
+    SqlResult, door_names, greetings, happenings, moderation, rows, run, scores, value, values,
+};
 use crate::clock;
-use crate::ids::{Origin, Player, PlayerId};
+use crate::ids::{Origin, Person, Player, PlayerId};
 
 impl ToSql for PlayerId {
     fn to_sql(&self) -> SqlResult<ToSqlOutput<'_>> {
@@ -75,6 +77,33 @@ pub fn by_id(db: &Connection, id: PlayerId) -> SqlResult<Option<Player>> {
         Player::from_row,
     )?
     .pop())
+}
+
+pub fn person(db: &Connection, id: PlayerId) -> SqlResult<Option<Person>> {
+    let has_bbs = board_has_bbs(db)?;
+    Ok(by_id(db, id)?.map(|Player { id, name, origin }| Person {
+        id,
+        name,
+        tag: origin.tag(has_bbs),
+    }))
+}
+
+/// The same for several, leaving out those who are gone.
+pub fn people(db: &Connection, ids: impl IntoIterator<Item = PlayerId>) -> SqlResult<Vec<Person>> {
+    ids.into_iter()
+        .filter_map(|id| person(db, id).transpose())
+        .collect()
+}
+
+/// The first `most` players whose names begin with `start`.
+pub fn beginning_with(db: &Connection, start: &str, most: u32) -> SqlResult<Vec<Person>> {
+    let sql = "SELECT DISTINCT player FROM logins WHERE folded >= ?1 AND folded < ?1 || char(0x10ffff) LIMIT ?2";
+    people(
+        db,
+        rows(db, sql, params![text::fold(start), most], |row| {
+            row.get(0).map(PlayerId)
+        })?,
+    )
 }
 
 /// Whether the player with this id had joined by that Unix time.
@@ -175,6 +204,8 @@ pub fn merge(
     let dropped_name = door_names::pass_on(db, from, into)?;
     values::drop_rivals(db, doors, from, into)?;
     moderation::pass_on(db, from, into)?;
+    happenings::pass_on(db, from, into)?;
+    greetings::pass_on(db, from, into)?;
     for table in [
         "logins",
         "scores",
@@ -184,6 +215,11 @@ pub fn merge(
         "time_used",
         "door_players",
         "news_seen",
+        "streaks",
+        "greetings",
+        "badges",
+        "happenings",
+        "wall",
     ] {
         run(
             db,

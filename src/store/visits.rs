@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use chrono::NaiveDate;
 use rusqlite::{Connection, params};
 
-use super::{SqlResult, rows, run, value};
+use super::{SqlResult, calls, rows, run, value};
 use crate::ids::PlayerId;
 
 #[derive(Clone, Debug)]
@@ -52,6 +52,26 @@ impl Visit {
         let sql = "SELECT seconds FROM door_players WHERE player = ? AND door = ? AND day = ?";
         Ok(value(db, sql, params![self.player, self.door, self.day])?.unwrap_or(0))
     }
+}
+
+/// Those of the last callers who have been in a door, with the time of their last call.
+pub fn last_callers(db: &Connection, door: &str, most: usize) -> SqlResult<Vec<(PlayerId, i64)>> {
+    let mut found = Vec::new();
+    for (player, time) in calls::last_callers(db, u32::MAX)? {
+        if found.len() < most && last_day(db, player, door)?.is_some() {
+            found.push((player, time));
+        }
+    }
+    Ok(found)
+}
+
+/// The day of a player's latest visit to a door.
+pub fn last_day(db: &Connection, player: PlayerId, door: &str) -> SqlResult<Option<NaiveDate>> {
+    value(
+        db,
+        "SELECT day FROM door_players WHERE player = ? AND door = ?",
+        params![player, door],
+    )
 }
 
 /// The doors that a player has visited, the latest first.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::clock;
 use crate::ids::{Player, PlayerId};
 use crate::store::values::Values;
-use crate::store::{SqlResult, players, scores};
+use crate::store::{SqlResult, happenings, players, scores};
 
 /// It is put aside as JSON, which every later release must read: never rename a field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,7 +73,8 @@ impl Entry {
             }
         }
         if let Some(score) = &score {
-            scores::add(db, door, player, score, self.token)?;
+            let add = || scores::add(db, door, player, score, self.token);
+            happenings::around(db, door, player, score, add)?;
         }
         Ok(true)
     }

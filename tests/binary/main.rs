@@ -3,6 +3,7 @@
 mod accounts;
 mod arcade;
 mod clients;
+mod community;
 mod config;
 #[cfg(target_os = "linux")]
 mod confinement;

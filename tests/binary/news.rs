@@ -16,14 +16,7 @@ fn log_in(daemon: &Daemon) -> Caller {
 fn a_player_sees_each_item_once_and_can_read_it_again() {
     let board = Board::with_puzzle("");
     let daemon = board.start();
-    assert!(
-        !daemon
-            .call()
-            .sign_up("Owl")
-            .expect("Goodbye")
-            .text()
-            .contains("News")
-    );
+    daemon.call().sign_up("Owl");
     board.ok(&["news", "post", "The", "{castle} opens."]);
     board.set_time("2027-01-07T12:00:00Z");
     let art = board.write("party.ans", b"\x1b[1;35m\xdb\xdb Party at eight");
@@ -36,7 +29,11 @@ fn a_player_sees_each_item_once_and_can_read_it_again() {
         .expect("██ Party");
     let (x, y) = caller.find("Party").unwrap();
     assert_eq!(caller.cell(x, y).style().foreground(), Color::LightMagenta);
-    caller.send("\r").expect("Lobby").send("Q").expect_end();
+    caller
+        .send("\r")
+        .past_greeting("Lobby")
+        .send("Q")
+        .expect_end();
 
     let mut caller = log_in(&daemon);
     caller

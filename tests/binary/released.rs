@@ -180,6 +180,22 @@ fn a_puzzle_that_a_player_had_under_the_first_release_is_not_drawn_again() {
     board.write("doors/wheel/puzzles.txt", list);
     let daemon = board.start();
     let mut caller = daemon.rlogin(["hush", "Heron", "xtrn=wheel"]);
-    caller.expect("Top Scores").send("\r");
+    caller.past_greeting("Top Scores").send("\r");
     caller.expect("Category: Fresh");
+}
+
+#[test]
+fn an_old_player_is_praised_for_an_old_crown_and_has_a_page() {
+    let board = released_board();
+    board.set_time("2027-01-11T18:00:00Z");
+    let daemon = board.start();
+    let mut caller = daemon.call();
+    caller
+        .expect("New account")
+        .send(format!("LOwl\r{PASSWORD}\r"));
+    caller
+        .expect("You won Letter Invaders last week")
+        .expect("Champion");
+    caller.send("\r").expect("Hall of fame").send("@Y");
+    caller.expect_page(&["Wheel of Fortune", "$500", "crown"]);
 }

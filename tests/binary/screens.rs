@@ -44,7 +44,9 @@ fn every_page_of_the_board_is_whole_in_every_window() {
         "Fiction",
         "Scores",
         "Watch a game",
-        "Change password",
+        "assword",
+        "News",
+        "People",
         "Goodbye",
         "min",
     ];

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 
+use crate::badge::Badge;
 use crate::{Crown, Ended, Host, Launch, Scoring, Setting, Setup, Terminal, Theme};
 
 /// How any door is named, shown and ranked. Each built-in door's crate has one, called `DOOR`.
@@ -124,6 +125,7 @@ pub struct BuiltIn {
     pub settings: &'static [Setting],
     /// Built-in files that a sysop can write out and edit, by name.
     pub content: &'static [(&'static str, &'static [u8])],
+    pub badges: &'static [Badge],
     /// Makes the door from its settings and files. It cannot fail: it warns, and falls back.
     pub load: fn(&mut Setup) -> Arc<dyn Door>,
 }

@@ -9,6 +9,7 @@
 //! its colours from [`Screen::theme`].
 
 pub mod art;
+pub mod badge;
 mod best;
 mod door;
 mod folder;

@@ -16,7 +16,7 @@ mod xterm;
 
 pub use link::WebLink;
 pub use server::Server;
-pub use site::{DoorScores, Entry, Online, Scores, Site, Unavailable, Winner};
+pub use site::{DoorScores, Entry, News, Online, Scores, Site, Unavailable, Winner};
 pub use socket::{Call, Framing};
 pub use trust::{Origin, Trust};
 pub use xterm::{MissingFile, Xterm};

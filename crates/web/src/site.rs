@@ -2,7 +2,7 @@
 //! for ever.
 
 use async_trait::async_trait;
-use kit::Week;
+use kit::{Moment, Week};
 use serde::Serialize;
 
 /// Why the scores could not be read. It goes to the log, never to a visitor.
@@ -23,6 +23,17 @@ pub struct Scores {
     pub week: Week,
     pub doors: Vec<DoorScores>,
     pub online: Vec<Online>,
+    /// The newest first.
+    pub news: Vec<News>,
+}
+
+/// One sentence of the daily news.
+#[derive(Clone, Debug, Serialize)]
+pub struct News {
+    pub at: Moment,
+    /// As in [`DoorScores::door`], if it is about one.
+    pub door: Option<String>,
+    pub text: String,
 }
 
 /// One door's or mode's table for this week, and its past winners.

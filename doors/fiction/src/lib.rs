@@ -4,6 +4,7 @@
 //! a stream of lines. The `game` loop joins the two. For a caller, `door` stores saves and scores
 //! with the host; for `doorsrv play`, `local` stores saves in files.
 
+mod badges;
 mod built_in;
 mod door;
 mod frontend;
@@ -47,5 +48,6 @@ pub static BUILT_IN: BuiltIn = BuiltIn {
         door::MILLION_STEPS,
     ],
     content: &[],
+    badges: badges::BADGES,
     load: door::load,
 };

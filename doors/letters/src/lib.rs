@@ -1,5 +1,6 @@
 //! Letter Invaders: type the falling words before they land.
 
+mod badges;
 #[cfg(feature = "bot")]
 pub mod bot;
 mod entries;
@@ -45,6 +46,7 @@ pub static BUILT_IN: BuiltIn = BuiltIn {
     top_scores: 10,
     settings: &[],
     content: &[(library::STANDARD_FILE, library::BUILT_IN.as_bytes())],
+    badges: badges::BADGES,
     load: |setup| Arc::new(Letters(Library::load(setup))),
 };
 

@@ -1,5 +1,6 @@
 //! tt: Tetris for terminals.
 
+mod badges;
 #[cfg(feature = "bot")]
 pub mod bot;
 mod controls;
@@ -43,6 +44,7 @@ pub static BUILT_IN: BuiltIn = BuiltIn {
     top_scores: 10,
     settings: &[],
     content: &[],
+    badges: badges::BADGES,
     load: |_| Arc::new(Tt),
 };
 

@@ -5,6 +5,7 @@
 //! the bonus round, with rules and a loop of its own.
 
 mod active_round;
+mod badges;
 mod bonus;
 mod day;
 mod full_screen;
@@ -111,6 +112,7 @@ pub static BUILT_IN: BuiltIn = BuiltIn {
         BONUS_SECONDS,
     ],
     content: &[(list::FILE_NAME, list::BUILT_IN.as_bytes())],
+    badges: badges::BADGES,
     load,
 };
 

@@ -69,7 +69,10 @@ fn folder_fault(folder: &Path) -> Option<String> {
 fn bulletins(config: &Config) -> Vec<Problem> {
     let (mut problems, mut seen) = (Vec::new(), Vec::new());
     let doors = config.doors.iter().filter(|door| door.enabled);
-    for bulletin in doors.flat_map(|door| &door.bulletins) {
+    for bulletin in doors
+        .flat_map(|door| &door.bulletins)
+        .chain(&config.community.bulletins)
+    {
         let path = &bulletin.path;
         let fault = if seen.contains(&path) {
             Some("another bulletin is written there; give each its own file".to_owned())

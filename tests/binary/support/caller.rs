@@ -194,7 +194,25 @@ impl Caller {
     #[track_caller]
     pub fn log_in(&mut self, handle: &str, password: &str) -> &mut Self {
         self.expect("New account").send("L").expect("Handle:");
-        self.send(format!("{handle}\r{password}\r")).expect("Lobby")
+        self.send(format!("{handle}\r{password}\r"))
+            .past_greeting("Lobby")
+    }
+
+    /// Waits for `text`, skipping the greeting if there is one.
+    #[track_caller]
+    pub fn past_greeting(&mut self, text: &str) -> &mut Self {
+        let mut skipped = false;
+        while !self.text().contains(text) {
+            let is_greeted = |screen: &Emulator| !skipped && screen.text().contains("Welcome back");
+            self.until(text, |screen| {
+                screen.text().contains(text) || is_greeted(screen)
+            });
+            if !self.text().contains(text) {
+                skipped = true;
+                self.send("\r");
+            }
+        }
+        self
     }
 
     /// From the welcome screen to the lobby.
@@ -206,7 +224,9 @@ impl Caller {
     /// From Wheel's title page, solves [`PUZZLE`] at once, which pays $500.
     #[track_caller]
     pub fn win_round(&mut self) -> &mut Self {
-        self.expect("Top Scores").send("\r").expect("Your move:");
+        self.past_greeting("Top Scores")
+            .send("\r")
+            .expect("Your move:");
         self.send(format!("P{PUZZLE}\r")).expect("You win $500")
     }
 }

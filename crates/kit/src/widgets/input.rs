@@ -73,6 +73,23 @@ impl Input {
         Ok(leave)
     }
 
+    /// Edits in the field that `draw` returns, having drawn a new screen round it, or else after
+    /// `prompt` in scrolling text. Says whether Enter ended it.
+    pub async fn read(
+        &mut self,
+        term: &mut Terminal,
+        prompt: &str,
+        draw: impl Fn(&mut Screen) -> Rect,
+    ) -> Result<bool, Ended> {
+        while !term.needs_lines() {
+            let (field, style) = (draw(term.new_screen()), term.theme().bar);
+            if let leave @ (Leave::Enter | Leave::Cancel) = self.edit(term, field, style).await? {
+                return Ok(leave == Leave::Enter);
+            }
+        }
+        self.ask(term, prompt).await
+    }
+
     /// Edits after a prompt in scrolling text. Says whether Enter ended it.
     pub async fn ask(&mut self, term: &mut Terminal, prompt: &str) -> Result<bool, Ended> {
         term.print(prompt);

@@ -58,6 +58,7 @@ async fn the_json_keeps_its_shape() {
         "week": "2027-01-04",
         "doors": [{"door": "wheel", "title": "Wheel", "top": [entry], "winners": [winner]}],
         "online": [{"node": 3, "name": MARKUP, "tag": null, "doing": MARKUP}],
+        "news": [{"at": "2027-01-06T12:00:00Z", "door": null, "text": MARKUP}],
     });
     let (_, body) = get(&plain_server(), "/scores.json").await;
     assert_eq!(serde_json::from_str::<Value>(&body).unwrap(), expected);

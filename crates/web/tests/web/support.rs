@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use chrono::NaiveDate;
 use doorsrv_web::{
-    Call, DoorScores, Entry, Online, Scores, Server, Site, Trust, Unavailable, Winner, Xterm,
+    Call, DoorScores, Entry, News, Online, Scores, Server, Site, Trust, Unavailable, Winner, Xterm,
 };
 use kit::Week;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
@@ -53,6 +53,11 @@ impl Site for Board {
             doing: MARKUP.into(),
         };
         Ok(Scores {
+            news: vec![News {
+                at: "2027-01-06T12:00:00Z".parse()?,
+                door: None,
+                text: MARKUP.into(),
+            }],
             week,
             doors: vec![door],
             online: vec![caller],

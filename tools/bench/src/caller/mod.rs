@@ -24,6 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// Words that only the welcome screen has.
 pub const WELCOME: &str = "New account";
 /// Words that only the lobby has.
+const GREETING: &str = "Welcome back";
 pub const LOBBY: &str = "Who is on";
 /// Words that only tt's title page has.
 pub const TT_TITLE: &str = "All-time scores";
@@ -55,7 +56,13 @@ impl Caller {
         caller.wait_for(WELCOME).await?;
         caller.ask("l", "Password:").await?;
         let login = format!("{}\r{}\r", seed::handle(number), seed::PASSWORD);
-        caller.ask(&login, LOBBY).await?;
+        caller.send(&login).await?;
+        caller
+            .wait_until(|screen| screen.shows(LOBBY) || screen.shows(GREETING))
+            .await?;
+        if caller.screen.shows(GREETING) {
+            caller.ask("\r", LOBBY).await?;
+        }
         Ok(caller)
     }
 
