@@ -7,7 +7,7 @@ use crate::{Cell, Charset, Color, Look, Renderer, Screen, Size};
 pub struct Emulator {
     parser: vt100::Parser,
     charset: Charset,
-    /// The last four bytes, to spot a cursor request.
+    /// The last four bytes, to spot the codes that the parser lacks.
     recent: [u8; 4],
     /// Every byte that it was sent.
     pub received: Vec<u8>,
@@ -31,9 +31,15 @@ impl Emulator {
             self.show(byte);
             self.recent.rotate_left(1);
             self.recent[3] = byte;
-            if &self.recent == b"\x1b[6n" {
-                let (x, y) = self.cursor();
-                answers.extend(format!("\x1b[{};{}R", y + 1, x + 1).bytes());
+            match &self.recent {
+                b"\x1b[6n" => {
+                    let (x, y) = self.cursor();
+                    answers.extend(format!("\x1b[{};{}R", y + 1, x + 1).bytes());
+                }
+                // The parser knows only DEC's way to save and restore the cursor.
+                [_, 0x1b, b'[', b's'] => self.parser.process(b"\x1b7"),
+                [_, 0x1b, b'[', b'u'] => self.parser.process(b"\x1b8"),
+                _ => {}
             }
         }
         answers
