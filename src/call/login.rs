@@ -109,7 +109,11 @@ impl Login<'_> {
                 Ok(None) => {}
                 Ok(player) => return Ok(player),
                 Err(error @ AccountError::Password(_)) => form.complain(1, error),
-                Err(error) => form.complain(0, error),
+                Err(error) => {
+                    // A password that was typed ahead would show as the next handle.
+                    term.discard_keys();
+                    form.complain(0, error);
+                }
             }
         }
         Ok(None)

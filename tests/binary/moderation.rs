@@ -95,5 +95,14 @@ fn a_refused_handle_cannot_be_taken_at_sign_up() {
             .send(format!("N{handle}\r"))
             .expect("does not allow that handle");
     }
-    daemon.call().sign_up("Trolley");
+    let mut hasty = daemon.call();
+    hasty.expect("New account").send("N").expect("Handle:");
+    hasty
+        .send(format!("Troll\r{PASSWORD}"))
+        .expect("does not allow");
+    hasty.send("Trolley").expect("Trolley");
+    assert!(!hasty.text().contains(PASSWORD), "{}", hasty.text());
+    hasty
+        .send(format!("\r{PASSWORD}\r{PASSWORD}\r"))
+        .expect("Lobby");
 }

@@ -76,7 +76,10 @@ fn an_account_finds_its_open_round_options_and_name_in_hosted_doors() {
     assert_eq!(board.scores("wheel")[0], ("Tawny".into(), 1000));
 
     caller.send("1").expect("Press a key");
-    caller.expect("Hello, Owl, on node 1").send(" ").expect("Lobby");
+    caller
+        .expect("Hello, Owl, on node 1")
+        .send(" ")
+        .expect("Lobby");
     caller.send("P").expect("Allow watchers").expect("Off");
     caller.send("Q").expect("Hall of fame");
     caller.send("T").expect("All-time scores").send("\r");
