@@ -61,7 +61,10 @@ fn report_week(roll: WeekOpening, week: Week, settings: &Settings) -> Result<()>
     );
     if let WeekOpening::Opened(crowned) = roll {
         for Crowned { week, door, winner } in crowned {
-            let (who, points) = (winner.who(80), door.scoring.show(winner.points));
+            let (who, points) = (
+                winner.who(80),
+                door.scoring.show_result(winner.points, &winner.details),
+            );
             let on = |kind| match door.scoring.crown {
                 Crown::MostDays => " (the most days won)".to_owned(),
                 _ => format!(" ({kind}: {})", winner.leaderboard),

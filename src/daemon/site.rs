@@ -102,7 +102,7 @@ fn door_scores(
         tag: standing.tag,
         leaderboard: Some(standing.leaderboard).filter(|name| !name.is_empty()),
         score: standing.points,
-        shown: door.scoring.show(standing.points),
+        shown: door.scoring.show_result(standing.points, &standing.details),
     };
     let winner = |(week, standing)| Winner {
         week,

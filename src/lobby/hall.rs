@@ -104,11 +104,15 @@ fn listing(last_week: Week, winners: &[PastWinner], theme: Theme, width: usize) 
         } else {
             theme.strong
         };
+        let score = match narrow {
+            true => door.scoring.show(winner.points),
+            false => door.scoring.show_result(winner.points, &winner.details),
+        };
         let mut cells = vec![
             (theme.text, when(*week)).into(),
             (theme.heading, text::fit(&game, GAME_WIDTH).to_owned()).into(),
             TableCell::name(name, &winner.name, winner.tag.as_deref()),
-            (theme.key, door.scoring.show(winner.points)).into(),
+            (theme.key, score).into(),
         ];
         table.row(cells.split_off(usize::from(narrow)));
     }

@@ -120,3 +120,65 @@ fn the_sysop_imports_lists_and_exports_a_save() {
     board.ok(&["saves", "export", "Owl", "Postage Due", "start", copy]);
     assert_eq!(std::fs::read(copy).unwrap(), std::fs::read(file).unwrap());
 }
+
+/// Plays the walkthrough as a race, after `slips` commands that achieve nothing.
+fn race(caller: &mut Caller, slips: usize) {
+    caller.send("F").expect("Weekly race").send("R");
+    read_on(caller.expect("Begin a run").send("B"), "Race: 0 moves");
+    let walkthrough = std::fs::read_to_string(WALKTHROUGH).unwrap();
+    let commands = std::iter::repeat_n("hm", slips).chain(walkthrough.lines());
+    for (moves, command) in (1..).zip(commands) {
+        read_on(
+            caller.send(format!("{command}\r")),
+            &format!("Race: {moves} move"),
+        );
+    }
+    read_on(caller, "Race finished");
+    caller
+        .send("\x18")
+        .expect("Saved games")
+        .send("Q")
+        .expect("Hall of fame");
+}
+
+#[test]
+fn a_race_has_its_own_table_bulletin_and_crown_and_fewer_moves_break_a_tie() {
+    let board = Board::with_puzzle(
+        "[web]\nlisten = '127.0.0.1:0'\n[doors.fiction.race]\nbulletin_ansi = 'out/RACE.ANS'",
+    );
+    board.write("out/RACE.ANS", "");
+    let mut daemon = board.start();
+    race(daemon.call().sign_up("Owl"), 2);
+    let mut caller = daemon.call();
+    race(caller.sign_up("Heron"), 0);
+    for mode in [&[][..], &["--mode", "Race"]] {
+        let table = board.json(&[&["scores", "fiction"], mode].concat());
+        for (line, name, moves) in [(&table[0], "Heron", 66), (&table[1], "Owl", 68)] {
+            assert_eq!((&line["name"], &line["score"]), (&name.into(), &100.into()));
+            assert_eq!(line["details"]["moves"], moves);
+        }
+    }
+    let games = board.json(&["games", "--door", "fiction", "--mode", "race"]);
+    assert_eq!(games.as_array().unwrap().len(), 2);
+    assert_eq!(
+        (&games[0]["door"], &games[0]["mode"]),
+        (&"fiction".into(), &"race".into())
+    );
+    let refusal = board.run(&["scores", "fiction", "--mode", "daily"]);
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("it has race"));
+    eventually("the bulletins", || {
+        let ansi = std::fs::read(board.path("out/RACE.ANS")).unwrap();
+        String::from_utf8_lossy(&ansi).contains("Heron")
+            && board.read("bulletins/fiction.race.txt").contains("Heron")
+    });
+    assert!(crate::web::get(&daemon, "/scores").contains("100 in 66 moves"));
+    assert!(daemon.stop().success());
+
+    board.ok(&["games", "remove", &games[0]["id"].to_string()]);
+    board.set_time("2027-01-11T00:00:01Z");
+    let said = board.ok(&["event"]);
+    assert!(
+        said.contains("Owl wins Fiction Race with 100 in 68 moves"),
+        "{said}"
+    );
+}

@@ -78,6 +78,26 @@ impl Scoring {
     pub fn show(&self, points: i64) -> String {
         (self.format)(points)
     }
+
+    /// The place among the details of a tiebreak that is half of the result, as in a race.
+    /// Beside a sum of games, it is only a footnote.
+    pub fn deciding_detail(&self) -> Option<usize> {
+        self.tiebreak.filter(|_| self.tally != Tally::Sum)
+    }
+
+    /// A result where there is no column for its details: `$12,500`, or `100 in 66 moves`.
+    pub fn show_result(&self, points: i64, details: &[i64]) -> String {
+        let deciding = |at: usize| Some((*details.get(at)?, self.details.get(at)?.to_lowercase()));
+        let Some((figure, unit)) = self.deciding_detail().and_then(deciding) else {
+            return self.show(points);
+        };
+        let unit = if figure == 1 {
+            unit.trim_end_matches('s')
+        } else {
+            &unit
+        };
+        format!("{} in {} {unit}", self.show(points), thousands(figure))
+    }
 }
 
 /// A number with a comma before every third digit.

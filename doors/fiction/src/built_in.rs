@@ -14,6 +14,10 @@ pub const TITLE: &str = "Postage Due";
 pub const ID: &str = "1.261225.feff";
 /// The global variable that holds the score, in every release.
 pub const SCORE_GLOBAL: u8 = 2;
+/// The one that holds the moves, as the status line shows them.
+pub const MOVES_GLOBAL: u8 = 3;
+/// What a win scores.
+pub const FULL_MARKS: i64 = 100;
 pub const NEWEST: &[u8] = include_bytes!("../story/adventure.z5");
 
 const RELEASES: [&[u8]; 2] = [NEWEST, include_bytes!("../story/release-1.z5")];

@@ -19,6 +19,25 @@ use std::borrow::Cow::Borrowed;
 
 use kit::{BuiltIn, Color, Crown, DoorInfo, Scoring, Tally, Theme};
 
+const THEME: Theme = Theme::new(Color::Blue, Color::Yellow);
+const BY_STORY: Scoring = Scoring {
+    crown: Crown::EachLeaderboard,
+    leaderboard: Some("Story"),
+    details: &["Moves"],
+    tiebreak: Some(0),
+    ..Scoring::BEST
+};
+
+/// Each story's weekly race. Points come before moves, because the best score that is known for
+/// a story may rise in the middle of a week.
+pub static RACE: DoorInfo = DoorInfo::mode(
+    "fiction/race",
+    "Fiction Race",
+    "Fiction race",
+    THEME,
+    BY_STORY,
+);
+
 /// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
     name: Borrowed("fiction"),
@@ -26,14 +45,12 @@ pub static DOOR: DoorInfo = DoorInfo {
     short_title: Borrowed("Fiction"),
     blurb: Borrowed("Text adventures, saved as you go"),
     key: Some('F'),
-    theme: Theme::new(Color::Blue, Color::Yellow),
+    theme: THEME,
     scoring: Scoring {
         tally: Tally::Sum,
-        crown: Crown::EachLeaderboard,
-        leaderboard: Some("Story"),
-        ..Scoring::BEST
+        ..BY_STORY
     },
-    modes: &[],
+    modes: &[&RACE],
     watchable: false,
     merge: door::merge,
 };

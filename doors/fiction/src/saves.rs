@@ -94,6 +94,7 @@ pub async fn import(
     let kept = StoredFile {
         bytes: file,
         ranked: false,
+        moves: None,
     };
     let saves = saves_of(host, &story_id);
     Ok(saves.store(&slot_name(slot)?, &kept, quota).await?)

@@ -1,6 +1,7 @@
 //! A player's named saves, and the data files of their stories, in the host's values.
 //!
-//! The body of a value is a byte that is 1 if the game was ranked, and then the file.
+//! The body of a value is a byte that is 1 if the game was ranked, and then the file. In format 2,
+//! the game's moves come between them, as four bytes with the highest first.
 
 use kit::{Allowed, Change, Format, Host, HostError, Moment, Setting, Setup};
 
@@ -19,7 +20,8 @@ pub const SAVE_KILOBYTES: Setting = Setting {
     help: "Room for all of a player's named saves",
 };
 
-const FORMAT: Format = Format(1);
+const WITHOUT_MOVES: Format = Format(1);
+const WITH_MOVES: Format = Format(2);
 const LONGEST_NAME: usize = 24;
 
 /// How much one player may save.
@@ -133,19 +135,29 @@ impl Slots<'_> {
 
     pub async fn load(self, name: &str) -> Result<StoredFile, SlotError> {
         let value = self.host.load(&self.key(name)).await?;
-        match FORMAT.body(&value.ok_or_else(|| SlotError::Missing(name.to_owned()))?) {
-            Ok([ranked, bytes @ ..]) => Ok(StoredFile {
-                bytes: bytes.to_vec(),
-                ranked: *ranked == 1,
-            }),
-            _ => Err(SlotError::Unreadable),
-        }
+        let value = value.ok_or_else(|| SlotError::Missing(name.to_owned()))?;
+        let (ranked, moves, bytes) = match (WITH_MOVES.body(&value), WITHOUT_MOVES.body(&value)) {
+            (Ok([ranked, a, b, c, d, bytes @ ..]), _) => {
+                (ranked, Some(u32::from_be_bytes([*a, *b, *c, *d])), bytes)
+            }
+            (_, Ok([ranked, bytes @ ..])) => (ranked, None, bytes),
+            _ => return Err(SlotError::Unreadable),
+        };
+        Ok(StoredFile {
+            bytes: bytes.to_vec(),
+            ranked: *ranked == 1,
+            moves,
+        })
     }
 
     /// Fills or replaces a slot, if the quota allows.
     pub async fn store(self, name: &str, kept: &StoredFile, quota: Quota) -> Result<(), SlotError> {
         let key = self.key(name);
-        let value = FORMAT.wrap(&[&[kept.ranked.into()], &kept.bytes]);
+        let ranked = [kept.ranked.into()];
+        let value = match kept.moves {
+            Some(moves) => WITH_MOVES.wrap(&[&ranked, &moves.to_be_bytes(), &kept.bytes]),
+            None => WITHOUT_MOVES.wrap(&[&ranked, &kept.bytes]),
+        };
         let own = self.list().await?;
         if own.len() >= quota.slots && own.iter().all(|slot| slot.key != key) {
             return Err(SlotError::TooMany(quota.slots));

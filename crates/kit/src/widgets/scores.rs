@@ -6,7 +6,7 @@ use super::{Align, Listing, Table, TableCell, listings, message};
 use crate::art::Emblem;
 use crate::{
     Color, Crown, DoorInfo, Ended, Host, HostError, Line, Period, Query, Standing, Standings,
-    Style, Tally, Terminal, Theme, Week, thousands,
+    Style, Terminal, Theme, Week, thousands,
 };
 
 const NAME_WIDTH: usize = 30;
@@ -36,8 +36,11 @@ pub fn table(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize)
             }
         };
     }
-    for heading in scoring.details {
-        table = table.column(heading, Align::Right, 0).optional();
+    for (at, heading) in scoring.details.iter().enumerate() {
+        table = table.column(heading, Align::Right, 0);
+        if scoring.deciding_detail() != Some(at) {
+            table = table.optional();
+        }
     }
     let further_down = standings
         .own
@@ -106,9 +109,9 @@ fn weekly_caption(door: &DoorInfo, day: NaiveDate) -> String {
 }
 
 fn last_winners(door: &DoorInfo, winners: &[Standing], theme: Theme) -> Vec<Line> {
-    let label = match (door.scoring.crown, door.scoring.tally) {
+    let label = match (door.scoring.crown, door.mode_name()) {
         (Crown::MostDays, _) => "Yesterday's winner: ",
-        (_, Tally::Least) => "Last week's winner: ",
+        (_, Some(_)) => "Last week's winner: ",
         _ => "Last week's top scorer: ",
     };
     let mut lines = Vec::new();
@@ -119,7 +122,10 @@ fn last_winners(door: &DoorInfo, winners: &[Standing], theme: Theme) -> Vec<Line
         let line = Line::new(theme.text, label)
             .then(Color::Yellow.ink(), winner.who(NAME_WIDTH))
             .then(theme.text, " with ")
-            .then(theme.key, door.scoring.show(winner.points));
+            .then(
+                theme.key,
+                door.scoring.show_result(winner.points, &winner.details),
+            );
         lines.push(line);
     }
     if winners.is_empty() {
@@ -156,15 +162,16 @@ fn listing(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize) -
 }
 
 /// The door's title if that is short and plain enough for large letters, or else its name.
+/// A mode's is its own name, under which the frame gives the title.
 fn headline(door: &DoorInfo) -> &str {
     let title = &door.short_title;
     let is_plain = title
         .chars()
         .all(|ch| ch.is_ascii_alphanumeric() || " -".contains(ch));
-    if is_plain && title.len() <= LONGEST_HEADLINE {
-        title
-    } else {
-        door.mode_name().unwrap_or(&door.name)
+    match door.mode_name() {
+        Some(mode) => mode,
+        None if is_plain && title.len() <= LONGEST_HEADLINE => title,
+        None => &door.name,
     }
 }
 

@@ -57,6 +57,8 @@ pub struct Machine {
     output: Output,
     random: Random,
     history: History,
+    /// Whether the story has restarted itself since the host last asked.
+    restarted: bool,
     story: Arc<Story>,
     options: Options,
 }
@@ -139,6 +141,7 @@ impl Machine {
             output: Output::default(),
             random: Random::new(options.seed),
             history: History::default(),
+            restarted: false,
             story,
             options,
         };

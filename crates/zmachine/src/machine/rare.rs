@@ -55,6 +55,7 @@ impl Machine {
                 self.flush(screen)?;
                 self.spend(self.memory.dynamic().len());
                 self.restart();
+                self.restarted = true;
             }
             Quit => self.end = Some(Request::Quit),
 

@@ -40,6 +40,11 @@ impl Machine {
         }
     }
 
+    /// Whether the story has restarted itself since this was last asked.
+    pub fn take_restart(&mut self) -> bool {
+        std::mem::take(&mut self.restarted)
+    }
+
     /// A version 6 story starts in a real routine.
     fn enter_main(&mut self, packed: u16) {
         let mut cursor = self.memory.cursor(self.memory.routine_address(packed));

@@ -83,6 +83,11 @@ impl Machine {
         self.go_back()
     }
 
+    /// Leaves nothing to take back.
+    pub fn forget_undo(&mut self) {
+        self.history.turns.clear();
+    }
+
     fn go_back(&mut self) -> Undone {
         let Some((memory, turn)) = self.history.pop(self.story.dynamic()) else {
             return Undone::Nothing;

@@ -2,6 +2,8 @@
 
 use kit::{Best, Change, Host, HostError, Keep, Score};
 
+use crate::DOOR;
+
 const PREFIX: &str = "best/";
 
 /// The best is stored under both the story's id and its leaderboard. So neither renaming its file
@@ -14,6 +16,8 @@ pub struct BestScore {
     lagging: bool,
     /// The highest ranked score that has been seen, stored or not.
     reached: i64,
+    /// The moves that it took, if they are known.
+    moves: Option<u32>,
 }
 
 impl BestScore {
@@ -34,11 +38,18 @@ impl BestScore {
             best,
             lagging: by_id != by_title,
             reached: best,
+            moves: None,
         })
     }
 
-    pub fn reach(&mut self, points: i16) {
-        self.reached = self.reached.max(points.into());
+    pub fn points(&self) -> i64 {
+        self.best
+    }
+
+    pub fn reach(&mut self, points: i16, moves: Option<u32>) {
+        if i64::from(points) > self.reached {
+            (self.reached, self.moves) = (points.into(), moves);
+        }
     }
 
     pub fn is_owed(&self) -> bool {
@@ -54,12 +65,9 @@ impl BestScore {
         });
         if self.is_owed() {
             change = change.score(Score {
-                began: host.now(),
-                mode: None,
                 leaderboard: self.leaderboard.clone(),
-                points: self.reached - self.best,
-                details: Vec::new(),
-                label: None,
+                details: Vec::from_iter(self.moves.map(i64::from)),
+                ..Score::new(&DOOR, host.now(), self.reached - self.best)
             });
         }
         (self.best, self.lagging) = (self.reached, false);

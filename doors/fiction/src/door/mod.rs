@@ -2,10 +2,13 @@
 
 mod art;
 mod best_score;
+mod framed;
 mod options;
 mod pager;
 mod place;
 mod quitting;
+mod race;
+mod race_pages;
 mod saved_games;
 mod shorten;
 mod storage;
@@ -28,7 +31,7 @@ use visit::Start;
 const INSTRUCTIONS: &str = include_str!("../../content/instructions.txt");
 const STORIES_PER_PAGE: usize = 6;
 /// The lines of the title menu that follow the stories.
-const OTHER_CHOICES: usize = 7;
+const OTHER_CHOICES: usize = 8;
 /// The most columns that a story's title takes, which the narrowest window has, and the least.
 const TITLE_WIDTH: usize = 25;
 const LEAST_TITLE_WIDTH: usize = 17;
@@ -67,6 +70,7 @@ pub fn load(setup: &mut Setup) -> Arc<dyn Door> {
 enum Pick {
     Story(Arc<Entry>),
     MoreStories,
+    Race,
     SavedGames,
     Weekly,
     AllTime,
@@ -94,6 +98,10 @@ impl Door for Fiction {
             Box::pin(self.visit(term, host, &options, &entry, start)).await?;
         }
         Ok(())
+    }
+
+    async fn reminder(&self, host: &dyn Host) -> Option<String> {
+        race::reminder(host).await
     }
 
     fn launch(self: Arc<Self>, args: &[String], piped: bool) -> Result<Launch, String> {
@@ -128,6 +136,11 @@ impl Fiction {
             match title_page(term, host, &entries, &pager, last).await? {
                 Pick::Story(entry) => return Ok(Some((entry, Start::Resume))),
                 Pick::MoreStories => *page = Some(pager.next()),
+                Pick::Race => {
+                    if let Some(chosen) = race_pages::run(term, host, &entries).await? {
+                        return Ok(Some(chosen));
+                    }
+                }
                 Pick::SavedGames => {
                     if let Some(chosen) = saved_games::run(term, host, &entries, self.quota).await?
                     {
@@ -178,6 +191,7 @@ async fn title_page(
     }
     let mut menu = pager
         .offer_more(menu, "More stories", Pick::MoreStories)
+        .item('R', "Weekly race", Pick::Race)
         .item('G', "Saved games", Pick::SavedGames)
         .item('S', "This week's scores", Pick::Weekly)
         .alias('T')

@@ -11,6 +11,7 @@ use zmachine::{Machine, Options, Story, Undone};
 
 use crate::built_in;
 use crate::game::Playthrough;
+use crate::game::moves::Moves;
 use crate::model::Model;
 use crate::slots::Slot;
 
@@ -23,6 +24,8 @@ struct Head<'a> {
     /// Whether a bare pair on the status line is known to be the score and the moves.
     #[serde(default)]
     counts_moves: bool,
+    #[serde(default)]
+    moves: Moves,
     screen: Cow<'a, Model>,
 }
 
@@ -46,6 +49,7 @@ pub fn encode(game: &Playthrough, model: &Model) -> Vec<u8> {
     let head = Head {
         ranked: game.ranked,
         counts_moves: game.status_score.counts_moves,
+        moves: game.moves,
         screen: Cow::Borrowed(model),
     };
     let json = serde_json::to_vec(&head).expect("a screen is plain data");
@@ -86,5 +90,6 @@ pub fn decode(
         .map_err(|error| error.to_string())?;
     let mut game = Playthrough::restored(machine, head.ranked);
     game.status_score.counts_moves = head.counts_moves;
+    game.moves = head.moves;
     Ok((game, head.screen.into_owned()))
 }

@@ -2,23 +2,20 @@
 
 use std::sync::Arc;
 
-use kit::widgets::{self, Menu, confirm, message};
-use kit::{Change, Ended, Host, HostError, Line, Rect, Screen, Terminal, art};
+use kit::widgets::{Menu, confirm, message};
+use kit::{Change, Ended, Host, HostError, Line, Rect, Screen, Terminal};
 
 use super::art::{COTTAGE_SIZE, landscape};
 use super::pager::Pager;
-use super::place;
 use super::shorten::shorten;
 use super::visit::{Start, lock};
-use crate::DOOR;
+use super::{framed, place};
 use crate::library::Entry;
 use crate::slots::{self, Kind, Quota, Slot};
 
 const PER_PAGE: usize = 9;
-const PANEL_WIDTH: usize = 76;
 /// The columns for a story's title and a save's name: in full, and in ever narrower windows.
 const COLUMNS: [(usize, usize); 4] = [(26, 24), (17, 19), (14, 16), (11, 12)];
-const KEYS: &str = "{Arrows} Choose   {Enter} Open   {Q} Back";
 
 /// A place, a save or a story's data file, and its story if that is still here.
 #[derive(Clone)]
@@ -166,33 +163,14 @@ async fn list(
         .await
 }
 
-/// Draws a frame with `notes` in it, and returns the place under them for a menu of `rows`.
 fn backdrop(screen: &mut Screen, notes: &[String], rows: usize) -> Rect {
-    let body = widgets::chrome(screen, &DOOR.title, KEYS);
-    let side = if body.width < PANEL_WIDTH { 1 } else { 2 };
-    let width = body.width.min(PANEL_WIDTH).saturating_sub(2 * side + 2);
     let style = screen.theme().faint;
-    let wrapped = |note: &String| Line::new(style, note).wrap(width);
-    let mut notes = Vec::from_iter(notes.iter().flat_map(wrapped));
-    // As room runs short the blank row goes first, then the notes, and then the list scrolls.
-    let spare = body.height.saturating_sub(rows + 2);
-    if notes.len() > spare {
-        notes.clear();
-    } else if notes.len() < spare {
-        notes.push(Line::default());
-    }
-    let height = notes.len() + rows + 2;
-    let picture_rows = Some(COTTAGE_SIZE.height + 1).filter(|rows| height + rows <= body.height);
-    let picture_rows = picture_rows.unwrap_or(0);
-    let both = body.middle(PANEL_WIDTH, picture_rows + height);
-    let (picture, frame) = both.split_top(picture_rows);
-    landscape(screen, picture);
-    art::panel(screen, frame, "Saved games");
-    let (above, list) = frame.inset(side, 1).split_top(notes.len());
-    for (y, note) in (above.y..).zip(&notes) {
-        screen.line(above.x + 1, y, note);
-    }
-    list
+    let notes = Vec::from_iter(notes.iter().map(|note| Line::new(style, note)));
+    let picture = framed::Picture {
+        rows: COTTAGE_SIZE.height,
+        draw: landscape,
+    };
+    framed::page(screen, "Saved games", picture, &notes, rows)
 }
 
 async fn action(term: &mut Terminal, row: &Row) -> Result<Action, Ended> {

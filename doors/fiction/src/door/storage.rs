@@ -1,4 +1,4 @@
-//! What is stored for a caller, all with the host: named saves, the place and the score.
+//! What is stored for a caller, all with the host: named saves, the place and the scores.
 //! Nothing that a caller or a story says here ever names a file.
 
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use zmachine::{Machine, Seed, Story, Stream};
 use super::best_score::BestScore;
 use super::place;
 use super::quitting::Quitting;
+use super::race::{self, Race};
 use crate::frontend::{Frontend, Prompt};
 use crate::game::{File, Playthrough, Storage, StoredFile};
 use crate::model::Model;
@@ -22,6 +23,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(30);
 const SAVE_EVERY_PROMPTS: usize = 10;
 const SAVE_AT_MOST_EVERY: Duration = Duration::from_secs(3);
 const FIRST_NAME: &str = "save";
+const NO_SAVES: &str = "A race has no saves. You can leave, and go on with it until Monday.";
 
 /// How a caller's machines are made.
 pub struct MachineSetup {
@@ -54,6 +56,8 @@ pub struct HostStorage<'a> {
     best: BestScore,
     /// Where the story is known to keep its score, so that no status line need be read.
     score_global: Option<u8>,
+    /// `None` in an ordinary game.
+    race: Option<Race>,
     saved: Instant,
     prompts_unsaved: usize,
     /// Whether a named save is newer than the place, so that "resume" would go back before it.
@@ -75,6 +79,7 @@ impl<'a> HostStorage<'a> {
         quota: Quota,
         best: BestScore,
         score_global: Option<u8>,
+        race: Option<Race>,
     ) -> Self {
         Self {
             host,
@@ -83,6 +88,7 @@ impl<'a> HostStorage<'a> {
             quota,
             best,
             score_global,
+            race,
             saved: Instant::now(),
             prompts_unsaved: 0,
             behind_a_save: false,
@@ -98,8 +104,38 @@ impl<'a> HostStorage<'a> {
             Some(number) => Some(game.machine.global(number).cast_signed()),
             None => game.score(),
         };
-        if let Some(points) = points.filter(|_| game.ranked && !game.machine.is_seeded()) {
-            self.best.reach(points);
+        let points = points.filter(|_| game.ranked && !game.machine.is_seeded());
+        let moves = game.moves.count();
+        if let Some(points) = points {
+            self.best.reach(points, moves);
+        }
+        if let (Some(race), Some(moves)) = (&mut self.race, moves) {
+            race.note(self.host.now(), points, moves);
+        }
+    }
+
+    /// Stores a race's result, if one is owed, and returns what to tell the player.
+    pub async fn record_race(&mut self) -> Option<String> {
+        // Boxed, so that a game does not carry room for this wait.
+        Box::pin(self.race.as_mut()?.record(self.host)).await
+    }
+
+    async fn report_race(&mut self, frontend: &mut impl Frontend, prompt: &Prompt) {
+        let result = self.record_race().await;
+        let Some(race) = &mut self.race else {
+            return;
+        };
+        frontend.set_title(race.title());
+        // Only a result is worth spoiling a screen that takes single keys.
+        if let Some(news) = result.or_else(|| prompt.line.as_ref().and_then(|_| race.take_news())) {
+            frontend.model().aside(&format!("[{news}]"));
+        }
+    }
+
+    fn place_key(&self) -> String {
+        match self.race {
+            Some(_) => race::key(self.story_id),
+            None => place::key(self.story_id),
         }
     }
 
@@ -112,13 +148,17 @@ impl<'a> HostStorage<'a> {
     pub async fn put_place(&mut self, value: Vec<u8>) -> Result<(), HostError> {
         (self.saved, self.prompts_unsaved) = (Instant::now(), 0);
         self.behind_a_save = false;
-        let change = Change::default().put(place::key(self.story_id), value);
+        let value = match &self.race {
+            Some(race) => race.with_place(&value),
+            None => value,
+        };
+        let change = Change::default().put(self.place_key(), value);
         self.best.commit(self.host, change).await
     }
 
     /// Deletes the place, and stores any points that are owed.
     pub async fn drop_place(&mut self) -> Result<(), HostError> {
-        let change = Change::default().delete(place::key(self.story_id));
+        let change = Change::default().delete(self.place_key());
         self.best.commit(self.host, change).await
     }
 
@@ -250,6 +290,14 @@ async fn explain<T: Default>(
     }
 }
 
+/// A story's data files could carry progress into a race too. The story copes without them.
+async fn refuse_in_race(frontend: &mut impl Frontend, file: &File) -> Result<(), Ended> {
+    match file {
+        File::Game => frontend.tell(NO_SAVES).await,
+        File::Data(_) => Ok(()),
+    }
+}
+
 impl Storage for HostStorage<'_> {
     const ON_BOARD: bool = true;
     const MOST_PRINTED: usize = 1_000_000;
@@ -260,6 +308,9 @@ impl Storage for HostStorage<'_> {
         file: &File,
         kept: StoredFile,
     ) -> Result<bool, Ended> {
+        if self.race.is_some() {
+            return refuse_in_race(frontend, file).await.map(|()| false);
+        }
         let outcome = match file {
             File::Game => {
                 let saved = self.save_game(frontend, &kept).await;
@@ -282,6 +333,9 @@ impl Storage for HostStorage<'_> {
         frontend: &mut impl Frontend,
         file: &File,
     ) -> Result<Option<StoredFile>, Ended> {
+        if self.race.is_some() {
+            return refuse_in_race(frontend, file).await.map(|()| None);
+        }
         match file {
             File::Game => {
                 let outcome = self.restore_game(frontend).await;
@@ -329,10 +383,11 @@ impl Storage for HostStorage<'_> {
                 .aside("[This game is unranked, so it earns no weekly points.]");
         }
         self.prompted = true;
+        self.note_score(game);
+        self.report_race(frontend, prompt).await;
         self.quitting.at_prompt(frontend.model());
         // A timer's prompts may come ten to the second.
         self.prompts_unsaved += usize::from(prompt.timeout.is_none());
-        self.note_score(game);
         if !self.save_is_due() {
             return Ok(());
         }

@@ -8,6 +8,7 @@ use zmachine::Machine;
 
 use super::best_score::BestScore;
 use super::options::Options;
+use super::race::{self, Race};
 use super::storage::{HostStorage, MachineSetup};
 use super::{Fiction, place};
 use crate::frontend::{Dumb, Frontend, Full};
@@ -23,6 +24,8 @@ pub enum Start {
     Resume,
     /// At the save of this name.
     Slot(String),
+    /// In this week's race, at the beginning or where the player's run was left.
+    Race { goal: i64, afresh: bool },
 }
 
 /// Why play never began.
@@ -92,12 +95,23 @@ impl Fiction {
         let best = BestScore::load(host, story_id, &entry.title)
             .await
             .map_err(because)?;
+        let (race, stored) = if let Start::Race { goal, afresh } = start {
+            let under_way = race::under_way(host, story_id).await.map_err(because)?;
+            let (run, place) = under_way.filter(|_| !afresh).unzip();
+            (Some(Race::new(host, entry, goal, run)), place)
+        } else {
+            (
+                None,
+                host.load(&place::key(story_id)).await.map_err(because)?,
+            )
+        };
         let setup = MachineSetup {
             options: options.machine(&opened, self.patience),
-            chosen_seed: options.chosen_seed(),
+            chosen_seed: options.chosen_seed().filter(|_| race.is_none()),
             story: opened.story,
         };
-        let Some((mut game, model)) = begin(term, host, story_id, &setup, start).await? else {
+        let Some((mut game, model)) = begin(term, host, story_id, &setup, start, stored).await?
+        else {
             return Ok(());
         };
         let version = setup.story.version();
@@ -108,6 +122,7 @@ impl Fiction {
             self.quota,
             best,
             entry.score_global(),
+            race,
         );
         if options.line_by_line || term.look().is_plain() {
             let (settings, unknown) = options.dumb(version);
@@ -130,25 +145,28 @@ impl Fiction {
     }
 }
 
-/// The game to play and its screen, unless the player thinks better of it.
+/// The game to play and its screen, unless the player thinks better of it. `stored` is their place.
 async fn begin(
     term: &mut Terminal,
     host: &dyn Host,
     story_id: &str,
     setup: &MachineSetup,
     start: Start,
+    stored: Option<Vec<u8>>,
 ) -> Result<Option<(Playthrough, Model)>, Refusal> {
-    let stored = host.load(&place::key(story_id)).await.map_err(because)?;
     let story = setup.story.clone();
     let (game, question) = match (start, stored) {
-        (Start::Resume, None) => (setup.new_game(host), None),
-        (Start::Resume, Some(value)) => match place::decode(&value, story, setup.options(host)) {
-            Ok(resumed) => return Ok(Some(resumed)),
-            Err(why) => {
-                let question = format!("Your place cannot be used: {why}. Start the story again?");
-                (setup.new_game(host), Some(question))
+        (Start::Resume | Start::Race { .. }, None) => (setup.new_game(host), None),
+        (Start::Resume | Start::Race { .. }, Some(value)) => {
+            match place::decode(&value, story, setup.options(host)) {
+                Ok(resumed) => return Ok(Some(resumed)),
+                Err(why) => {
+                    let question =
+                        format!("Your place cannot be used: {why}. Start the story again?");
+                    (setup.new_game(host), Some(question))
+                }
             }
-        },
+        }
         (Start::Slot(name), stored) => {
             let slots = Slots {
                 host,
@@ -180,7 +198,11 @@ async fn play(
     // Memory that a broken story has scribbled on is no evidence of a score.
     let is_broken = matches!(outcome, Ok(StoryEnd::Broken(_)));
     if storage.prompted && !is_broken {
+        game.follow_turns(false);
         storage.note_score(game);
+    }
+    if let Some(result) = storage.record_race().await {
+        frontend.model().aside(&format!("[{result}]"));
     }
     if outcome == Ok(StoryEnd::Finished)
         && let Some(place) = storage.quitting.take_place()

@@ -43,6 +43,9 @@ pub trait Frontend {
     /// Enter, or backing out, gives the `usual` answer.
     async fn yes_or_no(&mut self, question: &str, usual: bool) -> Result<bool, Ended>;
 
+    /// Replaces the story's name, where that stays on the screen.
+    fn set_title(&mut self, _title: String) {}
+
     async fn tell(&mut self, message: &str) -> Result<(), Ended>;
 
     /// Lists the hot keys. A frontend may let the player pick one from the list.

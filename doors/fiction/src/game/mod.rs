@@ -2,6 +2,7 @@
 //! [`Frontend`] for the player and a [`Storage`] for whatever outlasts the game.
 
 mod hot_keys;
+pub mod moves;
 mod score;
 mod storage;
 mod wide_turn;
@@ -14,6 +15,7 @@ pub use storage::{File, Storage, StoredFile};
 use crate::built_in;
 use crate::frontend::{Answer, Frontend, HotKey, Prompt};
 use crate::model::Hold;
+use moves::Moves;
 use score::StatusScore;
 use wide_turn::WideTurn;
 
@@ -35,6 +37,7 @@ pub struct Playthrough {
     /// The prompt of a save that was restored, until the story next waits for input.
     restored_prompt: Option<String>,
     pub status_score: StatusScore,
+    pub moves: Moves,
 }
 
 impl Playthrough {
@@ -50,6 +53,7 @@ impl Playthrough {
             busy_slices: 0,
             restored_prompt: None,
             status_score: StatusScore::default(),
+            moves: Moves::start(),
         }
     }
 
@@ -63,6 +67,7 @@ impl Playthrough {
             })?;
         }
         self.ranked &= kept.ranked;
+        self.moves.restore(kept.moves);
         self.restored_prompt = Some(saved_prompt(&kept.bytes).unwrap_or(">").to_owned());
         Ok(())
     }
@@ -75,9 +80,25 @@ impl Playthrough {
         }
     }
 
+    /// Counts the turns that the story says have passed.
+    pub fn follow_turns(&mut self, turn_is_over: bool) {
+        let machine = &self.machine;
+        let counter = match machine.story() {
+            story if built_in::is_release(story) => Some(machine.global(built_in::MOVES_GLOBAL)),
+            // The standard puts the moves in the global after the score.
+            story if story.version() <= 3 => machine.score().map(|_| machine.global(2)),
+            _ => self.status_score.turns(),
+        };
+        self.moves.follow(counter, turn_is_over);
+    }
+
     fn stored_file(&self, bytes: Vec<u8>) -> StoredFile {
         let ranked = self.ranked && !self.machine.is_seeded();
-        StoredFile { bytes, ranked }
+        StoredFile {
+            bytes,
+            ranked,
+            moves: self.moves.count(),
+        }
     }
 
     /// Whether the story is in the middle of work that, for all anyone knows, has no end.
@@ -145,6 +166,9 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
             return Ok(Some(StoryEnd::Broken(reason)));
         }
         self.read_score(&request).await;
+        if wide_turn::ends_turn(&request) {
+            self.game.follow_turns(true);
+        }
         let busy_slices = std::mem::take(&mut self.game.busy_slices);
         match request {
             Request::SliceUsed => return self.keep_working(busy_slices).await,
@@ -189,6 +213,11 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
             self.wide_turn = WideTurn::begin(machine, self.frontend.model());
         }
         let request = machine.run(SLICE, self.frontend.model());
+        if machine.take_restart() && S::ON_BOARD {
+            // Undo would bring back the old game, with none of its moves.
+            machine.forget_undo();
+            self.game.moves = Moves::start();
+        }
         // Some stories seed themselves for a moment, so only a seed that lasts counts as chosen.
         if matches!(request, Request::Line(_) | Request::Key(_)) {
             self.game.ranked &= !machine.is_seeded();
@@ -282,6 +311,10 @@ impl<F: Frontend, S: Storage> Interpreter<'_, F, S> {
         if let (Answer::Key(_), Some(typed)) = (answer, &prompt.line) {
             self.storage
                 .on_line(self.game, self.frontend.model(), &typed.text);
+        }
+        if let Answer::Key(_) = answer {
+            let line = prompt.line.as_ref().map(|typed| &*typed.text);
+            self.game.moves.enter(line);
         }
         let machine = &mut self.game.machine;
         match (answer, &prompt.line) {

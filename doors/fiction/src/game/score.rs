@@ -15,6 +15,8 @@ type Pair = (i16, u16);
 #[derive(Default)]
 pub struct StatusScore {
     points: Option<i16>,
+    /// The story's own count of moves, if it was shown.
+    turns: Option<u16>,
     /// The second figure of the bare pair that was last shown.
     moves: Option<u16>,
     /// Whether that figure went up on the last turn.
@@ -27,6 +29,10 @@ impl StatusScore {
     /// The points that were shown at the end of the last turn.
     pub fn points(&self) -> Option<i16> {
         self.points
+    }
+
+    pub fn turns(&self) -> Option<u16> {
+        self.turns
     }
 
     pub fn read(&mut self, machine: &Machine, model: &Model) {
@@ -48,6 +54,7 @@ impl StatusScore {
         let pair = shown.find(|pair| kept.contains(pair));
         let pair = pair.or(bare.filter(|_| self.counts_moves));
         self.points = after_score(status).or(pair.map(|pair| pair.0));
+        self.turns = after_moves(status).or(pair.map(|pair| pair.1));
     }
 
     /// Moves go up from 0 or 1, and on one turn after another.
@@ -69,6 +76,14 @@ fn after_score(status: &str) -> Option<i16> {
             .ok()
     });
     labelled.min()
+}
+
+/// Reads `moves: 80` or `turns: 80`.
+fn after_moves(status: &str) -> Option<u16> {
+    let (_, rest) = status
+        .split_once("moves:")
+        .or(status.split_once("turns:"))?;
+    rest.split_whitespace().next()?.parse().ok()
 }
 
 /// Each word like `15/80`.
@@ -133,6 +148,15 @@ mod tests {
             Some(15)
         );
         assert_eq!(in_status(" score room   score:-2/100", &[]), Some(-2));
+    }
+
+    #[test]
+    fn the_storys_own_moves_are_read_by_their_label_or_beside_its_score() {
+        for status in ["score: 5  turns: 30", "punkte: 15  züge: 30", "hall 15/30"] {
+            let mut score = StatusScore::default();
+            score.read_text(status, &[(15, 30)]);
+            assert_eq!(score.turns(), Some(30), "{status}");
+        }
     }
 
     #[test]

@@ -19,6 +19,8 @@ pub enum File {
 pub struct StoredFile {
     pub bytes: Vec<u8>,
     pub ranked: bool,
+    /// The moves that the game had taken, if they are known.
+    pub moves: Option<u32>,
 }
 
 /// Stores and fetches a game's files. It asks the player for names, and says what went wrong.

@@ -215,6 +215,7 @@ impl Storage for FileStorage {
             }
         };
         Ok(bytes.map(|bytes| StoredFile {
+            moves: None,
             bytes,
             ranked: false,
         }))

@@ -56,7 +56,13 @@ impl Local {
         let mut game = Playthrough::new(Machine::new(opened.story, options));
         if let Some(path) = &args.load {
             let ranked = false;
-            files::parse(path, |bytes| game.restore(&StoredFile { bytes, ranked }))?;
+            files::parse(path, |bytes| {
+                game.restore(&StoredFile {
+                    bytes,
+                    ranked,
+                    moves: None,
+                })
+            })?;
         }
         Ok(Self {
             game,

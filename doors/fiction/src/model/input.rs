@@ -57,7 +57,17 @@ impl Model {
         let selected = std::mem::replace(&mut self.selected, LOWER as u8);
         let unfinished = self.before_cursor().to_vec();
         self.erase_before_cursor(unfinished.len());
-        self.write(&format!("{remark}\n"), self.pen().styled(Style::ITALIC));
+        let pen = self.pen().styled(Style::ITALIC);
+        for (index, word) in remark.split(' ').enumerate() {
+            let fits = word.chars().count() < self.text_room() || !self.window().has(WRAPS);
+            match (index, fits) {
+                (0, _) => {}
+                (_, true) => self.write(" ", pen),
+                (_, false) => self.new_line(LineEnd::Space),
+            }
+            self.write(word, pen);
+        }
+        self.write("\n", pen);
         unfinished.into_iter().for_each(|cell| self.place(cell));
         self.selected = selected;
     }

@@ -13,6 +13,7 @@ mod menu;
 mod menu_saves;
 mod pages;
 mod places;
+mod race;
 mod releases;
 mod saves;
 mod scoring;

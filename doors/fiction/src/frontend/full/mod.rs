@@ -201,6 +201,10 @@ fn story_key(key: Key) -> Option<zmachine::Key> {
 }
 
 impl Frontend for Full<'_> {
+    fn set_title(&mut self, title: String) {
+        self.settings.title = title;
+    }
+
     fn model(&mut self) -> &mut Model {
         &mut self.model
     }
