@@ -164,10 +164,7 @@ pub fn progress(
         .map(AsRef::as_ref)
         .filter(|door| !door.badges().is_empty())
     {
-        let (name, games) = (
-            &door.info.name,
-            careers::games(db, player, &door.info.name)?,
-        );
+        let (name, games) = (&door.info.name, careers::games(db, player, &door.info)?);
         all.extend(
             door.badges()
                 .iter()

@@ -94,7 +94,10 @@ pub fn latest(
                         [
                             (Role::Name, winner.who(NAME_WIDTH)),
                             (Role::Place, place(door, &winner.leaderboard)),
-                            (Role::Prize, door.scoring.show(winner.points)),
+                            (
+                                Role::Prize,
+                                door.scoring.show_result(winner.points, &winner.details),
+                            ),
                         ],
                     ),
                 }),
@@ -136,7 +139,6 @@ pub fn place(door: &DoorInfo, leaderboard: &str) -> String {
             let mode = door.mode_name().map(|mode| format!(" ({mode})"));
             text::fit(leaderboard, NAME_WIDTH).to_owned() + &mode.unwrap_or_default()
         }
-
         _ => door.short_title.to_string(),
     }
 }
@@ -188,7 +190,11 @@ fn report(
                 (_, None) => "{0} bettered the all-time record in {1}, with {2}.",
             };
             let place = (Role::Place, place(door, &happening.detail));
-            let points = (Role::Prize, door.scoring.show(happening.points));
+            let points = (
+                Role::Prize,
+                door.scoring
+                    .show_result(happening.points, &happening.details),
+            );
             sentence(pattern, [who, place, points].into_iter().chain(other))
         }),
     };

@@ -142,7 +142,10 @@ impl Page<'_> {
                 plain("You won ").then(theme.heading, chronicle::place(door, &won.leaderboard));
             lines.push(
                 line.then(theme.text, " last week, with ")
-                    .then(theme.key, door.scoring.show(won.points))
+                    .then(
+                        theme.key,
+                        door.scoring.show_result(won.points, &won.details),
+                    )
                     .then(theme.text, "!"),
             );
         }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use kit::badge::Game;
-use kit::{Crown, DoorInfo, Period, Query, Standing, Week};
+use kit::{Crown, DoorInfo, Period, Query, Standing, Week, split_table_name};
 use rusqlite::{Connection, params};
 
 use super::{SqlResult, rows, standings, value};
 use crate::ids::PlayerId;
 
-/// Badges are worked out from so many of a player's latest games in a door.
+/// Badges are worked out from so many of a player's latest games on each table.
 const MOST_GAMES: u32 = 10_000;
 
 /// Unix seconds.
@@ -17,27 +17,41 @@ pub fn joined(db: &Connection, player: PlayerId) -> SqlResult<i64> {
     Ok(value(db, "SELECT created FROM players WHERE id = ?", [player])?.unwrap_or(0))
 }
 
-pub fn games(db: &Connection, player: PlayerId, door: &str) -> SqlResult<Vec<Game>> {
+/// The games that count for a door's badges: its own, and those of each mode whose points and
+/// details mean the same. A daily challenge is such a mode. A race for points that the door itself
+/// pays only once is not.
+pub fn games(db: &Connection, player: PlayerId, door: &DoorInfo) -> SqlResult<Vec<Game>> {
     let sql = "SELECT board, points, details FROM scores WHERE player = ? AND door = ? ORDER BY id DESC LIMIT ?";
-    rows(db, sql, params![player, door, MOST_GAMES], |row| {
-        let (leaderboard, points, details): (_, _, String) = row.try_into()?;
-        let details = serde_json::from_str(&details).unwrap_or_default();
-        Ok(Game {
-            leaderboard,
-            points,
-            details,
-        })
-    })
+    let meaning = |table: &DoorInfo| (table.scoring.tally, table.scoring.details);
+    let mut games = Vec::new();
+    for table in door
+        .tables()
+        .filter(|table| meaning(table) == meaning(door))
+    {
+        games.extend(rows(
+            db,
+            sql,
+            params![player, table.name, MOST_GAMES],
+            |row| {
+                let (leaderboard, points, details): (_, _, String) = row.try_into()?;
+                let details = serde_json::from_str(&details).unwrap_or_default();
+                Ok(Game {
+                    leaderboard,
+                    points,
+                    details,
+                })
+            },
+        )?);
+    }
+    Ok(games)
 }
 
-/// The doors in which the player has ever scored.
+/// The doors in which, or in a mode of which, the player has ever scored. One may be repeated.
 pub fn doors(db: &Connection, player: PlayerId) -> SqlResult<Vec<String>> {
-    rows(
-        db,
-        "SELECT DISTINCT door FROM standings WHERE player = ?",
-        [player],
-        |row| row.get(0),
-    )
+    let sql = "SELECT DISTINCT door FROM standings WHERE player = ?";
+    rows(db, sql, [player], |row| {
+        Ok(split_table_name(&row.get::<_, String>(0)?).0.to_owned())
+    })
 }
 
 /// How many ranked games the player had in each week.

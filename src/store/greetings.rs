@@ -1,13 +1,15 @@
 //! A player's streak, and who has passed them since they were last told.
 
+use std::cmp::Reverse;
+
 use chrono::NaiveDate;
-use kit::{Crown, DoorInfo, Period, Query, Tally, Week};
+use kit::{Crown, DoorInfo, Period, Query, Scoring, Tally, Week};
 use rusqlite::{Connection, params};
 
 use super::{SqlResult, players, rows, run, standings, value};
 use crate::ids::{Person, PlayerId};
 
-/// Only so many of the lines just above a player are looked at.
+/// Of the lines above a player that have changed, only so many of the nearest are looked at.
 const MOST_RIVALS: u32 = 20;
 
 /// The days in a row on which a player has called.
@@ -144,6 +146,31 @@ pub struct Overtaken {
     pub rank: usize,
 }
 
+/// What ranks a line of a table. The least comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    merit: Reverse<i64>,
+    tiebreak: i64,
+    game: i64,
+}
+
+impl Place {
+    /// Where a player stands after these games, which are in the order of their playing.
+    fn after(games: Vec<Self>, scoring: &Scoring) -> Option<Self> {
+        let add = |sum: Self, game: Self| match game.merit.0 {
+            0 => sum,
+            merit => Self {
+                merit: Reverse(sum.merit.0.saturating_add(merit)),
+                ..game
+            },
+        };
+        match scoring.tally {
+            Tally::Sum => games.into_iter().reduce(add),
+            Tally::Best | Tally::Least => games.into_iter().min(),
+        }
+    }
+}
+
 /// Where the player has been passed this week, by games after the one with the id `since`.
 pub fn overtaken(
     db: &Connection,
@@ -153,29 +180,36 @@ pub fn overtaken(
     since: i64,
 ) -> SqlResult<Vec<Overtaken>> {
     let week = Week::of(today);
-    let sql =
-        "SELECT board, points, score FROM standings WHERE player = ? AND door = ? AND period = ?";
-    let mut lines: Vec<(String, i64, i64)> =
-        rows(db, sql, params![player, door.name, week.monday()], |row| {
-            row.try_into()
-        })?;
+    let sql = "SELECT board, points, tiebreak, score FROM standings
+               WHERE player = ? AND door = ? AND period = ?";
+    let mut lines = rows(db, sql, params![player, door.name, week.monday()], |row| {
+        let (leaderboard, merit, tiebreak, game): (String, _, _, _) = row.try_into()?;
+        Ok((
+            leaderboard,
+            Place {
+                merit: Reverse(merit),
+                tiebreak,
+                game,
+            },
+        ))
+    })?;
     if door.scoring.crown == Crown::Overall {
-        lines.sort_by_key(|&(_, points, game)| (-points, game));
+        lines.sort_by_key(|&(_, place)| place);
         lines.truncate(1);
     }
     if let Some(day) = door.leaderboard_on(today) {
         lines.retain(|(leaderboard, ..)| *leaderboard == day);
     }
     let mut found = Vec::new();
-    for (leaderboard, points, game) in lines {
+    for (leaderboard, own) in lines {
         let leaderboard = Some(leaderboard).filter(|_| door.scoring.crown != Crown::Overall);
         let passers = passers(
             db,
             door,
             week,
             leaderboard.as_deref(),
-            points,
-            since.max(game),
+            own,
+            since.max(own.game),
         )?;
         if passers.is_empty() {
             continue;
@@ -194,41 +228,54 @@ pub fn overtaken(
     Ok(found)
 }
 
-/// Those who have more than `points` now, and had fewer after the game with the id `since`.
+/// Those who are ahead of `own` now, and were not after the game with the id `since`.
 fn passers(
     db: &Connection,
     door: &DoorInfo,
     week: Week,
     leaderboard: Option<&str>,
-    points: i64,
+    own: Place,
     since: i64,
 ) -> SqlResult<Vec<PlayerId>> {
-    let tally = match door.scoring.tally {
-        Tally::Sum => "sum",
-        Tally::Best => "max",
-        // Standings hold the opposite of such a score.
-        Tally::Least => "-min",
-    };
-    let sql = format!(
-        "SELECT DISTINCT player FROM (
-             SELECT player, score FROM standings
-             WHERE door = ?1 AND period = ?2 AND coalesce(board = ?3, 1) AND points > ?4
-             ORDER BY points LIMIT ?6
-         ) AS above
-         WHERE score > ?5 AND coalesce(?4 > (
-             SELECT {tally}(points) FROM scores
-             WHERE player = above.player AND door = ?1 AND week = ?2 AND coalesce(board = ?3, 1) AND id <= ?5
-         ), 1)"
-    );
+    let (scoring, monday) = (&door.scoring, week.monday());
+    let sql = "SELECT player FROM standings
+               WHERE door = ?1 AND period = ?2 AND coalesce(board = ?3, 1)
+                 AND points >= ?4 AND (points > ?4 OR tiebreak < ?5) AND score > ?6
+               ORDER BY points, tiebreak DESC, score DESC LIMIT ?7";
     let parameters = params![
         door.name,
-        week.monday(),
+        monday,
         leaderboard,
-        points,
+        own.merit.0,
+        own.tiebreak,
         since,
         MOST_RIVALS
     ];
-    rows(db, &sql, parameters, |row| row.get(0).map(PlayerId))
+    let mut passers = Vec::new();
+    for rival in rows(db, sql, parameters, |row| row.get(0).map(PlayerId))? {
+        let sql = "SELECT points, details, id FROM scores
+                   WHERE player = ? AND door = ? AND week = ? AND coalesce(board = ?, 1) AND id <= ?
+                   ORDER BY id";
+        let games = rows(
+            db,
+            sql,
+            params![rival, door.name, monday, leaderboard, since],
+            |row| {
+                let (points, details, game): (_, String, _) = row.try_into()?;
+                let details: Vec<i64> = serde_json::from_str(&details).unwrap_or_default();
+                Ok(Place {
+                    merit: Reverse(scoring.merit(points)),
+                    tiebreak: scoring.tiebreak_of(&details),
+                    game,
+                })
+            },
+        )?;
+        let was_behind = Place::after(games, scoring).is_none_or(|then| then > own);
+        if was_behind && !passers.contains(&rival) {
+            passers.push(rival);
+        }
+    }
+    Ok(passers)
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ const KEPT: i64 = 2000;
 /// A record that its holder betters within this many seconds is reported only once.
 const SAME_SITTING: i64 = 3600;
 
-/// The names are stored.
+/// What sort of thing happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// The player went to the top of the week's table, past `other` if anyone was there.
@@ -23,6 +23,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// As they are stored, so none may change.
     const NAMES: [(Self, &str); 4] = [
         (Self::Lead, "lead"),
         (Self::Record, "record"),
@@ -48,6 +49,8 @@ pub struct Happening {
     /// A leaderboard with a crown of its own, or a badge.
     pub detail: String,
     pub points: i64,
+    /// Those of its game. They are read from the score, and not stored again.
+    pub details: Vec<i64>,
 }
 
 impl Happening {
@@ -60,6 +63,7 @@ impl Happening {
             door: door.to_owned(),
             detail: detail.to_owned(),
             points: 0,
+            details: Vec::new(),
         }
     }
 
@@ -73,6 +77,7 @@ impl Happening {
             door,
             detail,
             points,
+            ..
         } = self;
         let sql = "INSERT INTO happenings (at, kind, player, other, door, detail, points, game)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
@@ -92,11 +97,14 @@ impl Happening {
 
 /// The newest first: of one door with its modes, or of everything.
 pub fn latest(db: &Connection, door: Option<&str>, most: u32) -> SqlResult<Vec<Happening>> {
-    let sql = "SELECT at, kind, player, other, door, detail, points FROM happenings
+    let sql = "SELECT at, kind, player, other, door, detail, points,
+                      coalesce((SELECT details FROM scores WHERE scores.id = game), '[]')
+               FROM happenings
                WHERE coalesce(door = ?1 OR instr(door, ?1 || '/') = 1, 1) ORDER BY id DESC LIMIT ?2";
     let found = rows(db, sql, params![door, most], |row| {
         let (at, name, player, other, door, detail, points): (_, String, _, Option<_>, _, _, _) =
             row.try_into()?;
+        let details = serde_json::from_str(&row.get::<_, String>(7)?).unwrap_or_default();
         let (player, other) = (PlayerId(player), other.map(PlayerId));
         let kind = Kind::NAMES.iter().find(|(_, known)| *known == name);
         Ok(kind.map(|&(kind, _)| Happening {
@@ -107,6 +115,7 @@ pub fn latest(db: &Connection, door: Option<&str>, most: u32) -> SqlResult<Vec<H
             door,
             detail,
             points,
+            details,
         }))
     });
     Ok(found?.into_iter().flatten().collect())
@@ -133,6 +142,14 @@ pub(super) fn pass_on(db: &Connection, from: PlayerId, into: PlayerId) -> SqlRes
     .map(drop)
 }
 
+/// The first line of a table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Head {
+    player: PlayerId,
+    points: i64,
+    tiebreak: i64,
+}
+
 /// Runs `add`, which stores a score of the player's, and notes any place that it takes.
 pub fn around(
     db: &Connection,
@@ -152,15 +169,19 @@ pub fn around(
             ..Query::of(door, period, 1)
         };
         let line = standings::top(db, door, &query)?.pop();
-        SqlResult::<_>::Ok(line.map(|line| (line.player.id, line.standing.points)))
+        SqlResult::<_>::Ok(line.map(|line| Head {
+            player: line.player.id,
+            points: line.standing.points,
+            tiebreak: door.scoring.tiebreak_of(&line.standing.details),
+        }))
     };
     let week = Period::Week(Week::at(score.began));
     let (leader, record) = (head(week)?, head(Period::AllTime)?);
     add()?;
     let game = value(db, "SELECT max(id) FROM scores", [])?;
-    let happening = |kind, before: Option<(PlayerId, _)>, points| Happening {
+    let happening = |kind, before: Option<Head>, points| Happening {
         other: before
-            .map(|(other, _)| other)
+            .map(|before| before.player)
             .filter(|&other| other != player),
         points,
         ..Happening::new(
@@ -170,19 +191,19 @@ pub fn around(
             leaderboard.as_deref().unwrap_or_default(),
         )
     };
-    let is_own = |&(id, _): &(PlayerId, i64)| id == player;
-    if let Some((_, points)) = head(week)?.filter(is_own)
+    let is_own = |head: &Head| head.player == player;
+    if let Some(now) = head(week)?.filter(is_own)
         && !leader.is_some_and(|leader| is_own(&leader))
     {
-        happening(Kind::Lead, leader, points).add(db, game)?;
+        happening(Kind::Lead, leader, now.points).add(db, game)?;
     }
     // A running total goes up with every game, which is no news, and a day has no past.
-    if let Some((_, points)) = head(Period::AllTime)?.filter(is_own)
+    if let Some(now) = head(Period::AllTime)?.filter(is_own)
         && door.scoring.tally != Tally::Sum
         && door.scoring.crown != Crown::MostDays
-        && record.is_some_and(|record| record != (player, points))
+        && record.is_some_and(|record| record != now)
     {
-        let new = happening(Kind::Record, record, points);
+        let new = happening(Kind::Record, record, now.points);
         let sql = "DELETE FROM happenings
                    WHERE player = ? AND kind = ? AND door = ? AND detail = ? AND other IS NULL AND at > ?";
         run(

@@ -7,7 +7,7 @@ use kit::{DoorInfo, Moment, Period, PlayerKind, Query, Score, Scoring, Tally, Th
 use rusqlite::Connection;
 
 use super::tests::{caller, database};
-use super::{players, scores, standings};
+use super::{careers, greetings, happenings, players, scores, standings};
 
 static DAILY: DoorInfo = DoorInfo::mode("go/daily", "", "", Theme::BOARD, Scoring::DAILY);
 static SPRINT: DoorInfo = DoorInfo::mode(
@@ -132,4 +132,74 @@ fn a_waiting_score_keeps_its_mode_and_an_older_one_has_none() {
         r#"{"began":"2027-01-04T12:00:00Z","leaderboard":"","points":5,"details":[],"label":null}"#;
     let old: Score = serde_json::from_str(old).unwrap();
     assert_eq!(old, Score::new(&door(), january(4), 5));
+}
+
+fn passers(db: &Connection, table: &DoorInfo, name: &str) -> Vec<String> {
+    let (today, player) = (january(4).date_naive(), caller(db, name).id);
+    let found = greetings::overtaken(db, table, today, player, 0).unwrap();
+    let people = found.into_iter().flat_map(|overtaken| overtaken.by);
+    people.map(|person| person.name).collect()
+}
+
+#[test]
+fn a_player_is_overtaken_on_a_tiebreak_and_by_one_who_had_drawn_level() {
+    let db = database();
+    play(
+        &db,
+        &SPRINT,
+        4,
+        &[("Kite", 50, &[5]), ("Wren", 50, &[12]), ("Owl", 50, &[9])],
+    );
+    play(&db, &SPRINT, 4, &[("Jay", 50, &[9]), ("Kite", 50, &[4])]);
+    assert!(passers(&db, &SPRINT, "Owl").is_empty());
+    play(&db, &SPRINT, 4, &[("Wren", 50, &[8]), ("Jay", 49, &[30])]);
+    assert_eq!(passers(&db, &SPRINT, "Owl"), ["Wren", "Jay"]);
+}
+
+#[test]
+fn a_player_far_down_a_table_is_overtaken_by_its_new_leader() {
+    let db = database();
+    for points in 100..150 {
+        play(&db, &door(), 4, &[(&format!("Rook {points}"), points, &[])]);
+    }
+    play(&db, &door(), 4, &[("Owl", 1, &[]), ("Heron", 999, &[])]);
+    assert_eq!(passers(&db, &door(), "Owl"), ["Heron"]);
+}
+#[test]
+fn badges_count_the_games_of_a_mode_that_is_scored_as_its_door_is() {
+    let db = database();
+    play(&db, &door(), 4, &[("Owl", 1, &[])]);
+    play(&db, &DAILY, 4, &[("Owl", 2, &[])]);
+    play(&db, &SPRINT, 4, &[("Owl", 3, &[9])]);
+    let games = careers::games(&db, caller(&db, "Owl").id, &door()).unwrap();
+    assert_eq!(Vec::from_iter(games.iter().map(|game| game.points)), [1, 2]);
+}
+
+#[test]
+fn a_score_in_a_mode_is_one_in_its_door() {
+    let db = database();
+    play(&db, &DAILY, 4, &[("Owl", 2, &[])]);
+    assert_eq!(careers::doors(&db, caller(&db, "Owl").id).unwrap(), ["go"]);
+}
+
+#[test]
+fn a_record_that_is_bettered_on_its_tiebreak_is_news_with_that_figure() {
+    let db = database();
+    let owl = caller(&db, "Owl").id;
+    for moves in [9, 7, 8] {
+        let score = Score {
+            details: vec![moves],
+            ..Score::new(&SPRINT, january(4), 50)
+        };
+        let add = || scores::add(&db, &door(), owl, &score, moves);
+        happenings::around(&db, &door(), owl, &score, add).unwrap();
+    }
+    let news = happenings::latest(&db, Some("go"), 9).unwrap();
+    assert_eq!(
+        Vec::from_iter(news.into_iter().map(|one| (one.kind, one.details))),
+        [
+            (happenings::Kind::Record, vec![7]),
+            (happenings::Kind::Lead, vec![9])
+        ]
+    );
 }
