@@ -33,7 +33,7 @@ impl Call<'_> {
             settings.config.calendar.clone(),
             only.map(|door| door.info.name.to_string()),
         );
-        let reading = self.store().read(move |db| {
+        let reading = self.store().read_long(move |db| {
             let greeting = Greeting::read(db, id, &open, name.as_deref(), &calendar)?;
             if !greeting.is_worth_showing() {
                 return Ok((greeting, Vec::new(), open.only(|_| false)));
@@ -50,7 +50,7 @@ impl Call<'_> {
         };
         if greeting.changes_anything() {
             let (services, told) = (self.services.clone(), greeting.clone());
-            tokio::spawn(async move {
+            self.services.shutdown.spawn(async move {
                 services.store.write(move |db| told.store(db)).await.ok();
                 services.bulletins.mark(NEWS);
             });
@@ -85,7 +85,8 @@ impl Call<'_> {
     }
 
     /// Looks, beside the call, for the door's badges that the player now has. The player is told
-    /// at once if the call `goes_on`, and otherwise in the next greeting.
+    /// at once if the call `goes_on`, and otherwise in the next greeting. A local door waits for this
+    /// before it exits.
     pub fn award_badges(&self, door: Arc<Door>, goes_on: bool) {
         let Some(player) = self
             .caller
@@ -100,7 +101,7 @@ impl Call<'_> {
             self.services.clone(),
             self.connection.signals.clone(),
         );
-        tokio::spawn(async move {
+        self.services.shutdown.spawn(async move {
             let reading = services
                 .store
                 .read_long(move |db| badges::progress(db, id, None, &[door]));

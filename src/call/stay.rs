@@ -103,8 +103,9 @@ impl Call<'_> {
             let settings = self.settings.get();
             let door = settings.catalog.on(self.node.id()).find(name)?;
             Box::pin(self.greet(term, Some(door))).await?;
-            self.visit(term, door, &settings).await?;
+            let visited = self.visit(term, door, &settings).await;
             self.award_badges(door.clone(), false);
+            visited?;
             return Ok(Leave::Goodbye);
         }
         Box::pin(self.greet(term, None)).await?;
@@ -112,8 +113,9 @@ impl Call<'_> {
             let next = Box::pin(self.lobby(term)).await?;
             match next {
                 Next::Door(door, settings) => {
-                    self.visit(term, &door, &settings).await?;
-                    self.award_badges(door, true);
+                    let visited = self.visit(term, &door, &settings).await;
+                    self.award_badges(door, visited.is_ok());
+                    visited?;
                 }
                 Next::LogIn => return Ok(Leave::LogIn),
                 Next::Goodbye => return Ok(Leave::Goodbye),

@@ -2,8 +2,10 @@
 
 use kit::testing::WINDOWS;
 use kit::{Look, Size};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 
-use crate::support::{Board, Caller, Daemon, PASSWORD, eventually};
+use crate::support::{Board, Caller, Daemon, PASSWORD, door_sys, eventually};
 use crate::web::get;
 
 /// A door on key 1 that scores the number that the caller types.
@@ -18,6 +20,10 @@ title = 'The Cave'
 scoring = 'best'
 command = ['sh', '-c', 'echo Points; read -r points; echo $points > "$0"', '{score_file}']
 "#;
+
+/// A game of tt that earns the first player a badge.
+const THIRTY_ROWS: &str = "INSERT INTO scores (door, board, week, player, points, details, began)
+                           VALUES ('tt', '0', '2027-01-04', 1, 700, '[90, 30]', 0)";
 
 fn score(caller: &mut Caller, points: u32) -> &mut Caller {
     caller
@@ -124,9 +130,7 @@ fn a_doors_badge_is_announced_when_the_player_leaves_it() {
     let mut owl = daemon.call();
     owl.sign_up("Owl").expect("Goodbye");
     let db = rusqlite::Connection::open(board.path("doorsrv.db")).unwrap();
-    let game = "INSERT INTO scores (door, board, week, player, points, details, began)
-                VALUES ('tt', '0', '2027-01-04', 1, 700, '[90, 30]', 0)";
-    db.execute(game, []).unwrap();
+    db.execute(THIRTY_ROWS, []).unwrap();
     owl.send("T")
         .expect("All-time scores")
         .send("Q")
@@ -140,6 +144,32 @@ fn a_doors_badge_is_announced_when_the_player_leaves_it() {
         .expect("Badges: 1 of 24")
         .send("\r")
         .expect("Clear 100 rows in one game of tt (30 so far)");
+}
+
+#[test]
+fn a_local_door_awards_a_badge_before_it_exits_even_if_the_caller_hangs_up() {
+    for hangs_up in [false, true] {
+        let board = Board::with_puzzle("");
+        let file = board.write("bbs/DOOR.SYS", door_sys("Owl", 30, "GR"));
+        let door = || {
+            let command = board.command(&["door", "tt", "--drop", file.to_str().unwrap()]);
+            Caller::on_pipes(command, Look::ANSI)
+        };
+        let mut owl = door();
+        owl.expect("All-time scores");
+        let db = rusqlite::Connection::open(board.path("doorsrv.db")).unwrap();
+        db.execute(THIRTY_ROWS, []).unwrap();
+        if hangs_up {
+            let pid = Pid::from_raw(owl.child().id() as i32);
+            kill(pid, Signal::SIGHUP).unwrap();
+        } else {
+            owl.send("Q");
+        }
+        owl.expect_exit();
+        let news = board.read("bulletins/_news.txt");
+        assert!(news.contains("earned the Bricklayer badge."), "{news}");
+        door().expect("New badge: Bricklayer");
+    }
 }
 
 #[test]
