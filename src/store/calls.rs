@@ -65,9 +65,11 @@ pub fn latest(db: &Connection, most: u32) -> SqlResult<Vec<CallRecord>> {
     })
 }
 
-/// The players who called last, each once and the latest first, with the time of that call.
+/// The players who called last, each once and the latest first, with the time of that call. One
+/// that was refused, as a banned player's is, does not count.
 pub fn last_callers(db: &Connection, most: u32) -> SqlResult<Vec<(PlayerId, i64)>> {
     let sql = "SELECT player, max(began) FROM (SELECT * FROM calls WHERE player IS NOT NULL ORDER BY id DESC LIMIT 1000)
+               WHERE ending NOT LIKE 'refused:%'
                GROUP BY player ORDER BY max(began) DESC, max(id) DESC LIMIT ?";
     rows(db, sql, [most], |row| {
         Ok((PlayerId(row.get(0)?), row.get(1)?))

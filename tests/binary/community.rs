@@ -173,6 +173,24 @@ fn a_local_door_awards_a_badge_before_it_exits_even_if_the_caller_hangs_up() {
 }
 
 #[test]
+fn a_banned_player_who_is_turned_away_is_not_a_last_caller() {
+    let board = Board::with_puzzle(CONFIG);
+    let daemon = board.start();
+    leave(daemon.call().sign_up("Troll"));
+    board.ok(&["players", "ban", "Troll"]);
+    board.set_time("2027-01-08T12:00:00Z");
+    give_password(&mut daemon.call(), "Troll")
+        .expect("banned you")
+        .expect_end();
+    daemon
+        .call()
+        .as_guest()
+        .send("@L")
+        .expect("Troll")
+        .expect("Wed  6 Jan");
+}
+
+#[test]
 fn the_daily_news_is_in_the_lobby_a_bulletin_and_the_web_page_and_follows_the_sysop() {
     let board = Board::with_puzzle(CONFIG);
     let daemon = board.start();
