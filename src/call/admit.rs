@@ -71,7 +71,12 @@ impl Admission<'_> {
             connection: self.connection,
         };
         match credentials {
-            Credentials::None => self.stranger(None, None).await,
+            Credentials::Spectator(_) if self.config.access.guests => {
+                let node = self.take(None)?;
+                self.detect(Some(node.id()), Look::PLAIN).await?;
+                Ok(self.admitted(node, Who::Guest))
+            }
+            Credentials::None | Credentials::Spectator(_) => self.stranger(None, None).await,
             Credentials::NewName(name) => self.stranger(None, Some(name)).await,
             Credentials::MainPort => {
                 match await_node(self.term, drop_files.on_main_port()).await? {

@@ -21,7 +21,9 @@ pub struct Arrival {
 pub enum Credentials {
     /// By logging in, signing up or playing as a guest.
     None,
-    /// The same, unless a node that shares the main port has a drop file waiting.
+    /// As a guest who only watches this game of the door, unless the board takes no guests.
+    Spectator(i64),
+    /// As with none, unless a node that shares the main port has a drop file waiting.
     MainPort,
     /// By the drop file of the node whose own port this is, if it has one.
     NodePort(NodeId),

@@ -36,6 +36,7 @@ use crate::store::StoreError;
 use admit::Admission;
 use login::Login;
 use stay::Call;
+use visit::Trail;
 
 /// Answers calls. Each stage of a call is lent only the parts that it uses.
 pub struct Handler {
@@ -104,6 +105,10 @@ impl Handler {
         connection: Connection,
         credentials: Credentials,
     ) -> Result<Call<'_>, Stop> {
+        let mut trail = Box::<Trail>::default();
+        if let Credentials::Spectator(game) = credentials {
+            trail.replay = Some(game);
+        }
         let login = Login {
             accounts: &self.accounts,
             settings: &self.settings,
@@ -131,7 +136,7 @@ impl Handler {
             connection,
             detected: admitted.detected,
             drop_file: admitted.drop_file,
-            trail: Box::default(),
+            trail,
         })
     }
 }

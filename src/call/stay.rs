@@ -97,6 +97,10 @@ impl Call<'_> {
     async fn stay(&mut self, term: &mut Session, door: Option<&str>) -> Result<Leave, Stop> {
         Box::pin(self.refuse_banned()).await?;
         self.begin(term).await?;
+        if let Some((door, game)) = door.zip(self.trail.replay) {
+            Box::pin(self.show_replay(term, door, game)).await?;
+            return Ok(Leave::Goodbye);
+        }
         Box::pin(self.welcome(term)).await?;
         Box::pin(self.tell_news(term)).await?;
         if let Some(name) = door {

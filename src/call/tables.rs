@@ -1,19 +1,23 @@
 //! Reading the leaderboards that the lobby's pages show.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use chrono::NaiveDate;
-use kit::widgets::scores::unreadable;
+use kit::widgets::replays::{self, Watchable};
+use kit::widgets::scores::{unreadable, watchable};
 use kit::{HostError, Week};
 use term::{Ended, Session};
 
 use super::stay::Call;
 use crate::catalog::{Directory, Door, Doors, Listed};
 use crate::ids::PlayerId;
+use crate::lobby::Stop;
 use crate::lobby::hall::{self, PastWinner};
 use crate::lobby::panels::{Favourites, Leaders};
 use crate::lobby::scores::{self, Weekly};
+use crate::services::DoorHost;
 use crate::settings::Settings;
 use crate::store::{Store, standings};
 
@@ -34,18 +38,10 @@ impl Call<'_> {
         directory: &Directory,
     ) -> Result<(), Ended> {
         let (store, week) = (self.store(), settings.config.calendar.week());
-        let today = settings.config.calendar.now().date_naive();
-        let asker = self.caller.who.player().map(|player| player.id);
         let ranked = Vec::from_iter(directory.doors().filter(|listed| listed.door.ranked));
         let doors = Vec::from_iter(ranked.iter().map(|listed| listed.door.clone()));
         if doors.len() <= MOST_LEAFED {
-            return show_tables(
-                term,
-                settings,
-                this_week(store, &doors, today, asker).await,
-                today,
-            )
-            .await;
+            return self.show_tables(term, settings, &doors).await;
         }
         let reading = store.read_long(move |db| {
             let leaders = doors
@@ -60,15 +56,47 @@ impl Call<'_> {
         leaders.sort_by_key(|(_, leader)| leader.is_none());
         let mut last = 0;
         while let Some(door) = scores::choose(term, &settings.decor, &leaders, &mut last).await? {
-            show_tables(
-                term,
-                settings,
-                this_week(store, &[door], today, asker).await,
-                today,
-            )
-            .await?;
+            self.show_tables(term, settings, &[door]).await?;
         }
         Ok(())
+    }
+
+    async fn show_tables(
+        &self,
+        term: &mut Session,
+        settings: &Settings,
+        doors: &[Arc<Door>],
+    ) -> Result<(), Ended> {
+        let today = settings.config.calendar.now().date_naive();
+        let asker = self.caller.who.player().map(|player| player.id);
+        let tables = match this_week(self.store(), doors, today, asker).await {
+            Ok(tables) => tables,
+            Err(error) => return unreadable(term, &error).await,
+        };
+        let hosts = self.hosts(settings, doors.iter());
+        let games = Vec::from_iter(tables.iter().map(|(table, (standings, winners))| {
+            watchable(&hosts[table.door_name()], table, standings, winners)
+        }));
+        scores::show(term, &settings.decor, today, &tables, &games).await
+    }
+
+    /// By the door's name. A replay is read through the host of its door.
+    fn hosts<'a>(
+        &'a self,
+        settings: &'a Settings,
+        doors: impl Iterator<Item = &'a Arc<Door>>,
+    ) -> HashMap<&'a str, DoorHost<'a>> {
+        let host = |door| DoorHost::new(self.services, settings, door, &self.caller);
+        doors.map(|door| (&*door.info.name, host(door))).collect()
+    }
+
+    /// Shows the game that a link on the web names.
+    pub async fn show_replay(&self, term: &mut Session, door: &str, game: i64) -> Result<(), Stop> {
+        let settings = self.settings.get();
+        let door = settings.catalog.on(self.node.id()).find(door)?;
+        term.set_theme(settings.decor.themes.door(&door.info));
+        let host = DoorHost::new(self.services, &settings, door, &self.caller);
+        Ok(replays::watch(term, &host, game).await?)
     }
 
     pub async fn show_hall(&self, term: &mut Session, settings: &Settings) -> Result<(), Ended> {
@@ -76,7 +104,20 @@ impl Call<'_> {
         let week = settings.config.calendar.week();
         match hall_of_fame(self.store(), ranked.clone(), week).await {
             Ok(winners) => {
-                hall::show(term, &settings.decor, &ranked, week.previous(), &winners).await
+                let hosts = self.hosts(settings, ranked.iter());
+                let games = Vec::from_iter(winners.iter().filter_map(|(week, table, winner)| {
+                    let remark = format!("{week} {}", table.name);
+                    Watchable::new(hosts.get(table.door_name())?, table, winner, remark)
+                }));
+                hall::show(
+                    term,
+                    &settings.decor,
+                    &ranked,
+                    week.previous(),
+                    &winners,
+                    &games,
+                )
+                .await
             }
             Err(error) => unreadable(term, &error).await,
         }
@@ -115,18 +156,6 @@ pub(super) async fn leaders<'a>(
             last_week,
         })
         .collect()
-}
-
-async fn show_tables(
-    term: &mut Session,
-    settings: &Settings,
-    tables: Result<Vec<Weekly>, HostError>,
-    today: NaiveDate,
-) -> Result<(), Ended> {
-    match tables {
-        Ok(tables) => scores::show(term, &settings.decor, today, &tables).await,
-        Err(error) => unreadable(term, &error).await,
-    }
 }
 
 /// A mode is left out while it has nothing to show.

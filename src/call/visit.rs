@@ -24,6 +24,8 @@ pub(super) struct Trail {
     pub category: Option<String>,
     /// The name and user number by which external doors know a guest.
     pub guest: OnceLock<(String, u32)>,
+    /// The game that the caller came only to watch.
+    pub replay: Option<i64>,
 }
 
 impl Trail {

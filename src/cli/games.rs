@@ -5,7 +5,7 @@ use kit::{Moment, Week};
 use serde::Serialize;
 
 use super::output::{self, Format, or_dash};
-use super::{existing_board, players, ranked_door, table_of};
+use super::{existing_board, players, ranked_door, replays, table_of};
 use crate::home::Home;
 use crate::ids::Origin;
 use crate::settings::Settings;
@@ -35,6 +35,10 @@ pub struct Args {
 enum Action {
     /// Remove one score; tables, winners and bulletins follow
     Remove { id: i64 },
+    /// Play a game again from its replay, and fail unless that gives its score
+    Verify { id: i64 },
+    /// Show a game's replay in this terminal, or as text if the output is piped
+    Replay { id: i64 },
 }
 
 #[derive(Serialize)]
@@ -49,6 +53,7 @@ struct Row {
     score: i64,
     week: Week,
     began: Moment,
+    replay: bool,
 }
 
 pub async fn run(home: &Home, args: Args) -> Result<()> {
@@ -69,6 +74,12 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
         );
         return players::changed(home, &settings, format!("Removed game {id}."));
     }
+    if let Some(Action::Verify { id }) = args.action {
+        return replays::verify(id, &replays::find(&store, &settings, id).await?);
+    }
+    if let Some(Action::Replay { id }) = args.action {
+        return replays::show(id, &replays::find(&store, &settings, id).await?).await;
+    }
     let player = match &args.player {
         Some(wanted) => Some(players::find(&store, wanted).await?.id),
         None => None,
@@ -85,8 +96,11 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
         score: game.points,
         week: game.week,
         began: settings.config.calendar.at_second(game.began),
+        replay: game.has_replay,
     });
-    let headings = ["Id", "Began", "Door", "Board", "Name", "Origin", "Score"];
+    let headings = [
+        "Id", "Began", "Door", "Board", "Name", "Origin", "Score", "Replay",
+    ];
     output::list(
         args.format,
         rows,
@@ -104,6 +118,7 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
                 row.name,
                 row.origin.to_string(),
                 row.score.to_string(),
+                or_dash(row.replay.then(|| "yes".to_owned())),
             ]
         },
     )

@@ -19,6 +19,7 @@ mod nodes;
 mod output;
 mod play;
 mod players;
+mod replays;
 mod saves;
 mod scores;
 mod serve;
@@ -100,7 +101,7 @@ enum Command {
     Bans(output::Format),
     /// List, rename, merge, ban and remove players, and set levels and passwords
     Players(players::Args),
-    /// List single games, and remove a score
+    /// List single games, verify or show a replay, and remove a score
     Games(games::Args),
     /// List recent calls
     Calls(calls::Args),

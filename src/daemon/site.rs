@@ -97,6 +97,9 @@ fn door_scores(
     top: usize,
 ) -> rusqlite::Result<DoorScores> {
     let entry = |standing: Standing| Entry {
+        // Today's challenge is not for those who have yet to play it.
+        replay: (standing.replay)
+            .filter(|_| door.leaderboard_on(today).as_ref() != Some(&standing.leaderboard)),
         rank: standing.rank,
         name: standing.name,
         tag: standing.tag,

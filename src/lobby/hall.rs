@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use kit::art::{self, Canvas, Emblem};
-use kit::widgets::{
-    Align, Listing, Table, TableCell, banner, draw_listings, print_listings, turn_pages,
-};
+use kit::widgets::replays::{Watchable, pages_to_watch, print_to_watch};
+use kit::widgets::{Align, Listing, Table, TableCell, banner, draw_listings};
 use kit::{Color, Crown, DoorInfo, Ended, Line, Rect, Screen, Standing, Terminal, Theme, Week};
 
 use super::scenery;
@@ -33,18 +32,19 @@ struct Champion<'a> {
     winner: Option<&'a Standing>,
 }
 
-/// `winners` are the newest first.
+/// `winners` are the newest first, and `games` are those of theirs that can be watched.
 pub async fn show(
     term: &mut Terminal,
     decor: &Decor,
     doors: &Doors,
     last_week: Week,
     winners: &[PastWinner],
+    games: &[Watchable<'_>],
 ) -> Result<(), Ended> {
     let theme = term.theme();
     let lay_out = |width| vec![listing(last_week, winners, theme, width)];
     if term.needs_lines() {
-        return print_listings(term, TITLE, lay_out).await;
+        return print_to_watch(term, TITLE, lay_out, games).await;
     }
     let mut champions = Vec::from_iter(doors.iter().map(|door| {
         let door = &*door.info;
@@ -57,16 +57,17 @@ pub async fn show(
         champions.truncate(MOST_PEDESTALS);
     }
     let art = decor.scores.as_ref();
-    turn_pages(term, TITLE, |screen, body, page| {
+    pages_to_watch(term, TITLE, |screen, body, page| {
         if page == 0 {
             stage(screen, body, &champions, art);
         }
         // Beside the stage, the tables are only counted: none has the page that is asked for.
         let table_page = page.checked_sub(1).unwrap_or(usize::MAX);
-        match winners {
+        let count = match winners {
             [] => 1,
             _ => 1 + draw_listings(screen, body, table_page, art, lay_out),
-        }
+        };
+        (count, games)
     })
     .await
 }

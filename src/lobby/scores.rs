@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use chrono::NaiveDate;
+use kit::widgets::Menu;
+use kit::widgets::replays::{Watchable, listings_to_watch};
 use kit::widgets::scores::weekly_listing;
-use kit::widgets::{Menu, listings};
 use kit::{DoorInfo, Ended, Standing, Standings, Terminal};
 
 use super::scenery;
@@ -18,11 +19,13 @@ const COLUMNS: [[usize; 3]; 4] = [[30, 26, 12], [20, 14, 8], [15, 8, 7], [10, 7,
 /// One door's or mode's leaderboard for a week, and the winners of the week before.
 pub type Weekly = (Arc<DoorInfo>, (Standings, Vec<Standing>));
 
+/// `games` has those that can be watched, for each of `doors`.
 pub async fn show(
     term: &mut Terminal,
     decor: &Decor,
     today: NaiveDate,
     doors: &[Weekly],
+    games: &[Vec<Watchable<'_>>],
 ) -> Result<(), Ended> {
     let lay_out = |width| {
         let listing = |(door, scores): &Weekly| {
@@ -30,7 +33,7 @@ pub async fn show(
         };
         doors.iter().map(listing).collect()
     };
-    listings(term, TITLE, decor.scores.as_ref(), lay_out).await
+    listings_to_watch(term, TITLE, decor.scores.as_ref(), lay_out, games).await
 }
 
 /// Lists many doors with their leaders. `None` if the caller went back. The bar starts at `last`,

@@ -1,5 +1,7 @@
 //! What one door can ask for on behalf of one caller.
 
+use chrono::NaiveDate;
+use kit::replay::Replay;
 use kit::{
     Board, Change, DoorInfo, Host, HostError, Lock, Moment, PlayerKind, Query, Screen, Standing,
     Standings, Stored, Week, async_trait,
@@ -11,7 +13,7 @@ use crate::ids::Origin;
 use crate::settings::Settings;
 use crate::store::seen_cards::{self, SeenCards};
 use crate::store::values::Values;
-use crate::store::{cards, standings};
+use crate::store::{cards, replays, standings};
 
 pub struct DoorHost<'a> {
     services: &'a Services,
@@ -97,6 +99,12 @@ impl Host for DoorHost<'_> {
             Err(_) => {}
         }
         rand::random()
+    }
+
+    async fn daily_seed(&self, day: NaiveDate) -> Result<u64, HostError> {
+        let (store, door, fresh) = (&self.services.store, self.name().to_owned(), self.seed());
+        let drawing = store.write(move |db| replays::daily_seed(db, &door, day, fresh));
+        Ok(drawing.await?)
     }
 
     fn top_scores(&self) -> usize {
@@ -216,6 +224,12 @@ impl Host for DoorHost<'_> {
         let asker = self.caller.who.player().map(|player| player.id);
         let reading = store.read_long(move |db| standings::standings(db, &door, &query, asker));
         Ok(reading.await?)
+    }
+
+    async fn replay(&self, game: i64) -> Result<Option<Replay>, HostError> {
+        let (store, calendar) = (&self.services.store, &self.settings.config.calendar);
+        let game = store.read(move |db| replays::game(db, game)).await?;
+        Ok(game.and_then(|game| game.replay(&self.door.info, |time| calendar.at_second(time))))
     }
 
     async fn winners(&self, week: Week, mode: Option<&str>) -> Result<Vec<Standing>, HostError> {

@@ -20,6 +20,7 @@ pub mod news;
 mod open;
 pub mod players;
 mod reader;
+pub mod replays;
 pub mod scores;
 pub mod seen_cards;
 pub mod standings;
@@ -193,5 +194,7 @@ fn run(db: &Connection, sql: &str, parameters: impl rusqlite::Params) -> SqlResu
 
 #[cfg(test)]
 mod mode_tests;
+#[cfg(test)]
+mod replay_tests;
 #[cfg(test)]
 mod tests;

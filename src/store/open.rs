@@ -23,6 +23,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0005_tiebreaks.sql"),
     include_str!("../../migrations/0006_seen_cards.sql"),
     include_str!("../../migrations/0007_greetings_news_and_wall.sql"),
+    include_str!("../../migrations/0008_replays.sql"),
 ];
 /// "DOOR" in ASCII.
 const APPLICATION_ID: i32 = 0x444f_4f52;

@@ -20,6 +20,7 @@ pub struct StoredScore {
     pub week: Week,
     pub points: i64,
     pub began: i64,
+    pub has_replay: bool,
 }
 
 /// Whether the game with this token has been added.
@@ -137,7 +138,8 @@ pub fn latest(
     player: Option<PlayerId>,
     most: u32,
 ) -> SqlResult<Vec<StoredScore>> {
-    let sql = "SELECT player, name, origin, scores.id, door, board, week, points, began
+    let sql = "SELECT player, name, origin, scores.id, door, board, week, points, began,
+                      EXISTS (SELECT 1 FROM replays WHERE score = scores.id)
                FROM scores JOIN players ON players.id = player
                WHERE coalesce(door = ?1 OR instr(door, ?1 || '/') = 1, 1) AND coalesce(player = ?2, 1)
                ORDER BY scores.id DESC LIMIT ?3";
@@ -153,6 +155,7 @@ pub fn latest(
             week: Week::of(row.get(6)?),
             points: row.get(7)?,
             began: row.get(8)?,
+            has_replay: row.get(9)?,
         })
     })
 }

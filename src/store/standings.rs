@@ -14,7 +14,7 @@ use crate::ids::{Player, PlayerId};
 
 const LINES: &str = "
     SELECT standings.player, name, origin, standings.board, standings.points, details, label, score,
-           tiebreak
+           tiebreak, (SELECT replays.score FROM replays WHERE replays.score = standings.score)
     FROM standings
     CROSS JOIN players ON players.id = standings.player
     CROSS JOIN scores ON scores.id = score
@@ -66,6 +66,7 @@ fn entry(row: &Row, door: &DoorInfo, board_has_bbs: bool) -> SqlResult<Entry> {
         points: door.scoring.merit(merit),
         details: serde_json::from_str(&row.get::<_, String>(5)?).unwrap_or_default(),
         own: false,
+        replay: row.get(9)?,
     };
     Ok(Entry {
         standing,

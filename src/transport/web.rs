@@ -41,12 +41,13 @@ pub async fn greet(call: web::Call, guard: &Guard, settings: &Settings) -> Optio
         let why = format!("There is no door called \"{name}\".\nThe doors are: {known}.");
         return refuse(link, &why).await;
     }
+    let replay = call.replay.filter(|_| door.is_some());
     Some(Arrival {
         link,
         via: Via::Web,
         ticket: Some(ticket),
         // Never a drop file's caller: behind a proxy, anyone can look like the BBS.
-        credentials: Credentials::None,
+        credentials: replay.map_or(Credentials::None, Credentials::Spectator),
         door,
     })
 }

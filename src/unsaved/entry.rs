@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use kit::{Best, Change, DoorInfo, Score};
+use kit::{Best, Change, DoorInfo, Score, Week};
 use rusqlite::{Connection, ErrorCode};
 use serde::{Deserialize, Serialize};
 
 use crate::clock;
 use crate::ids::{Player, PlayerId};
 use crate::store::values::Values;
-use crate::store::{SqlResult, happenings, players, scores};
+use crate::store::{SqlResult, happenings, players, replays, scores};
 
 /// It is put aside as JSON, which every later release must read: never rename a field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct Entry {
     pub values: Vec<(String, Option<Vec<u8>>)>,
     pub score: Option<Score>,
     pub best: Option<Best>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Vec<u8>>,
 }
 
 impl Entry {
@@ -35,6 +37,7 @@ impl Entry {
             values: change.values,
             score: change.score,
             best: change.best,
+            replay: change.replay,
         }
     }
 
@@ -75,6 +78,11 @@ impl Entry {
         if let Some(score) = &score {
             let add = || scores::add(db, door, player, score, self.token);
             happenings::around(db, door, player, score, add)?;
+            if let Some((table, replay)) =
+                door.table(score.mode.as_deref()).zip(self.replay.as_ref())
+            {
+                replays::add(db, table, self.token, Week::at(score.began), replay)?;
+            }
         }
         Ok(true)
     }

@@ -58,7 +58,7 @@ fn a_program_clears_rows_in_tt_and_scores_by_the_rules() {
 }
 
 #[test]
-fn a_program_gets_through_a_bonus_round_in_letters_and_scores_by_the_rules() {
+fn a_program_gets_through_a_bonus_round_in_letters_and_scores_by_the_rules_but_unranked() {
     let mut board = Board::new();
     board.set_env("DOORSRV_TEST_SEED", "1");
     let daemon = board.start();
@@ -76,13 +76,10 @@ fn a_program_gets_through_a_bonus_round_in_letters_and_scores_by_the_rules() {
         next_frame(caller.send(keys));
     }
     assert_eq!(letters::bot::figure(&caller, "Lives"), Some(3));
-    // Hanging up records the score so far.
-    drop(caller);
-    eventually("a score", || !board.scores("letters").is_empty());
-    assert_eq!(
-        board.scores("letters"),
-        [("Owl".into(), bot.word_points() as i64 + 30)]
-    );
+    let score = letters::bot::figure(&caller, "Score");
+    assert_eq!(score, Some(bot.word_points() + 30));
+    caller.send("\x03y").expect("over 250 WPM is not ranked");
+    assert!(board.scores("letters").is_empty());
 }
 
 #[test]

@@ -27,6 +27,7 @@ mod news;
 mod play;
 mod released;
 mod remote_doors;
+mod replays;
 mod rlogin;
 mod screens;
 mod setup;

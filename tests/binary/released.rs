@@ -113,6 +113,20 @@ fn callers_from_a_drop_file_and_by_rlogin_are_the_same_players() {
 }
 
 #[test]
+fn old_scores_have_no_replay_and_new_ones_beside_them_do() {
+    let board = released_board();
+    let daemon = board.start();
+    let mut caller = daemon.call();
+    caller.sign_up("Kite").send("T");
+    crate::arcade::drop_a_piece(&mut caller);
+    caller.send("q").expect("Score saved");
+    let games = board.json(&words("games --door tt"));
+    let [new, old] = [0, 1].map(|index| format!("games verify {}", games[index]["id"]));
+    board.ok(&words(&new));
+    assert!(board.fails(&words(&old)).contains("has no replay"));
+}
+
+#[test]
 fn an_unknown_door_is_still_a_usage_error_that_changes_nothing() {
     let board = released_board();
     let games = board.json(&["games"]);

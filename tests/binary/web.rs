@@ -16,13 +16,13 @@ use tokio_tungstenite::{WebSocketStream, client_async};
 
 use crate::support::{Board, Caller, Daemon};
 
-const WEB: &str = "[web]\nlisten = '127.0.0.1:0'\n";
-const PAGE: (&str, &str) = ("sec-websocket-protocol", "doorsrv");
+pub const WEB: &str = "[web]\nlisten = '127.0.0.1:0'\n";
+pub const PAGE: (&str, &str) = ("sec-websocket-protocol", "doorsrv");
 const FTELNET: (&str, &str) = ("sec-websocket-protocol", "binary, base64, plain");
 
 /// A terminal on a WebSocket, unless the request is refused. It speaks telnet if the headers
 /// do not say that it is our page.
-fn call(daemon: &Daemon, path: &str, headers: &[(&'static str, &str)]) -> Option<Caller> {
+pub fn call(daemon: &Daemon, path: &str, headers: &[(&'static str, &str)]) -> Option<Caller> {
     let address = daemon.address("Web");
     let mut request = format!("ws://{address}{path}")
         .into_client_request()

@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use chrono::NaiveDate;
 
 use crate::badge::Badge;
+use crate::replay::Opener;
 use crate::{Crown, Ended, Host, Launch, Scoring, Setting, Setup, Terminal, Theme};
 
 /// How any door is named, shown and ranked. Each built-in door's crate has one, called `DOOR`.
@@ -27,6 +28,8 @@ pub struct DoorInfo {
     pub modes: &'static [&'static DoorInfo],
     /// Whether it ever lets other callers watch.
     pub watchable: bool,
+    /// How its games and those of its modes are played again, if it records them.
+    pub replays: Option<Opener>,
     /// Chooses between the values that two players have stored under one key, when the sysop
     /// merges them.
     pub merge: fn(key: &str, older: &[u8], newer: &[u8]) -> Keep,
@@ -45,6 +48,7 @@ impl DoorInfo {
             scoring: Scoring::BEST,
             modes: &[],
             watchable: false,
+            replays: None,
             merge: |_, _, _| Keep::Newer,
         }
     }
@@ -69,6 +73,7 @@ impl DoorInfo {
             scoring,
             modes: &[],
             watchable: false,
+            replays: None,
             merge: |_, _, _| Keep::Newer,
         }
     }

@@ -1,7 +1,9 @@
 //! The host's services to one door during one call.
 
 use async_trait::async_trait;
+use chrono::NaiveDate;
 
+use crate::replay::Replay;
 use crate::{Best, Moment, Query, Score, Screen, Standing, Standings, Week};
 
 /// The BBS.
@@ -46,6 +48,8 @@ pub struct Change {
     /// Values to store under keys of the door's choosing; `None` deletes.
     pub values: Vec<(String, Option<Vec<u8>>)>,
     pub score: Option<Score>,
+    /// The recording of the game that made the score.
+    pub replay: Option<Vec<u8>>,
     /// Makes the score worth only as much as it beats the player's best by.
     pub best: Option<Best>,
     /// Minutes won. The host lengthens the call and tells the BBS.
@@ -113,6 +117,9 @@ pub trait Host: Send + Sync {
     /// A fresh seed for a random generator.
     fn seed(&self) -> u64;
 
+    /// The seed that all players get on this day, which none of them can know beforehand.
+    async fn daily_seed(&self, day: NaiveDate) -> Result<u64, HostError>;
+
     /// How many lines the sysop wants on a weekly table.
     fn top_scores(&self) -> usize;
 
@@ -141,6 +148,9 @@ pub trait Host: Send + Sync {
     async fn cards(&self, week: Week) -> Result<Vec<String>, HostError>;
 
     async fn standings(&self, query: Query) -> Result<Standings, HostError>;
+
+    /// One of this door's games, as [`Standing::replay`] numbers them, if it has a recording.
+    async fn replay(&self, game: i64) -> Result<Option<Replay>, HostError>;
 
     /// The winner of a week, or one for each leaderboard, in the door's own table or a mode.
     async fn winners(&self, week: Week, mode: Option<&str>) -> Result<Vec<Standing>, HostError>;

@@ -11,10 +11,12 @@
 pub mod art;
 pub mod badge;
 mod best;
+mod dice;
 mod door;
 mod folder;
 mod host;
 mod launch;
+pub mod replay;
 mod score;
 mod setup;
 mod stored;
@@ -25,6 +27,7 @@ pub mod widgets;
 
 pub use async_trait::async_trait;
 pub use best::Best;
+pub use dice::Dice;
 pub use door::{BuiltIn, Deck, Door, DoorInfo, Keep, split_table_name};
 pub use folder::{FileInfo, Folder, MemoryFolder};
 pub use host::{Board, Change, Host, HostError, Lock, Player, PlayerKind, Stored, TAKING_OVER};

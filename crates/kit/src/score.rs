@@ -209,6 +209,8 @@ pub struct Standing {
     pub details: Vec<i64>,
     /// Whether this is the player who asked.
     pub own: bool,
+    /// The game that reached these points, if [`crate::Host::replay`] has it.
+    pub replay: Option<i64>,
 }
 
 impl Standing {

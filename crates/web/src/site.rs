@@ -69,6 +69,9 @@ pub struct Entry {
     pub score: i64,
     /// The score as callers read it: `$12,500`.
     pub shown: String,
+    /// The game's number, if anyone may watch it at `?door=DOOR&replay=NUMBER`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay: Option<i64>,
 }
 
 /// The top line of a week that is over.

@@ -42,6 +42,8 @@ pub struct Call {
     pub address: IpAddr,
     /// The door named by `?door=`. It is the caller's own text.
     pub door: Option<String>,
+    /// The game of that door which `?replay=` asks to watch.
+    pub replay: Option<i64>,
 }
 
 /// The connection that a request came on.
@@ -53,9 +55,10 @@ pub(crate) struct Peer {
     pub meter: Meter,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Wish {
     door: Option<String>,
+    replay: Option<String>,
 }
 
 /// Takes the requests that ask for a WebSocket, and passes the others on.
@@ -76,9 +79,9 @@ pub(crate) async fn upgrade(
         )
             .into_response();
     };
-    let door = Query::<Wish>::try_from_uri(&head.uri)
-        .ok()
-        .and_then(|wish| wish.0.door);
+    let Wish { door, replay } = Query::try_from_uri(&head.uri).unwrap_or_default().0;
+    // No game has the number 0, so a link that was mangled is told that there is no such replay.
+    let replay = replay.map(|game| game.parse().unwrap_or(0));
     let upgrade = upgrade
         .protocols(SUBPROTOCOLS)
         .read_buffer_size(READ_BUFFER)
@@ -98,6 +101,7 @@ pub(crate) async fn upgrade(
                 framing,
                 address,
                 door,
+                replay,
             })
             .await
             .ok();

@@ -52,6 +52,7 @@ pub static DOOR: DoorInfo = DoorInfo {
     },
     modes: &[&RACE],
     watchable: false,
+    replays: None,
     merge: door::merge,
 };
 

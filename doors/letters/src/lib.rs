@@ -8,6 +8,7 @@ mod flags;
 mod library;
 mod options;
 mod play;
+mod replay;
 mod rules;
 mod view;
 mod words;
@@ -23,6 +24,9 @@ use kit::{
 
 use library::Library;
 
+const THEME: Theme = Theme::new(Color::Magenta, Color::Yellow);
+const DETAILS: &[&str] = &["Level", "Words", "WPM"];
+
 /// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
     name: Borrowed("letters"),
@@ -30,15 +34,27 @@ pub static DOOR: DoorInfo = DoorInfo {
     short_title: Borrowed("Letter Invaders"),
     blurb: Borrowed("Type the words before they land"),
     key: Some('L'),
-    theme: Theme::new(Color::Magenta, Color::Yellow),
+    theme: THEME,
     scoring: Scoring {
-        details: &["Level", "Words", "WPM"],
+        details: DETAILS,
         ..Scoring::BEST
     },
-    modes: &[],
+    modes: &[&DAILY],
     watchable: true,
+    replays: Some(replay::open),
     merge: |_, _, _| Keep::Newer,
 };
+
+static DAILY: DoorInfo = DoorInfo::mode(
+    "letters/daily",
+    "Letters: Daily Challenge",
+    "Letters (daily)",
+    THEME,
+    Scoring {
+        details: DETAILS,
+        ..Scoring::DAILY
+    },
+);
 
 /// How the host makes this door.
 pub static BUILT_IN: BuiltIn = BuiltIn {
@@ -60,6 +76,10 @@ impl Door for Letters {
             library: &self.0,
         };
         arcade::visit(visit, &DOOR, term, host).await
+    }
+
+    async fn reminder(&self, host: &dyn Host) -> Option<String> {
+        arcade::reminder(&DOOR, &DAILY, host).await
     }
 
     fn launch(self: Arc<Self>, args: &[String], _piped: bool) -> Result<Launch, String> {

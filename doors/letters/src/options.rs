@@ -46,6 +46,14 @@ impl Options {
         options
     }
 
+    /// The daily challenge is the same game for everyone.
+    pub fn for_daily(&self) -> Self {
+        Self {
+            beeps: self.beeps,
+            ..Self::default()
+        }
+    }
+
     pub fn source<'a>(&self, library: &'a Library) -> Source<'a> {
         match (Drill::new(&self.drill), library.position(&self.list)) {
             (Some(drill), _) => Source::Drill(drill),

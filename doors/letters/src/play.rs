@@ -2,28 +2,24 @@
 
 use std::time::Duration;
 
+use kit::replay::{Input, Live, Rerun};
 use kit::widgets::Choice;
-use kit::widgets::arcade::{self, ArcadeGame, Receipt, ResultPage};
+use kit::widgets::arcade::{self, ArcadeGame, Deal, Receipt, ResultPage, SLOW_LINE};
 use kit::{
-    Ended, Event, Host, Key, Period, Query, Rect, Score, Screen, Terminal, Typing, Visibility,
-    Week, async_trait,
+    DoorInfo, Ended, Event, Host, Key, Query, Rect, Score, Screen, Terminal, Typing, Visibility,
+    async_trait,
 };
 use tokio::time::Instant;
 
-use crate::DOOR;
 use crate::library::Library;
 use crate::options::Options;
-use crate::rules::{Bonus, Invaders, wpm};
+use crate::rules::timed::{ERASE, GO_ON, SKIP_LEVEL, Setup, VERSION};
+use crate::rules::{self, Game, Invaders};
 use crate::view::result::{Outcome, TABLE_LINES};
-use crate::view::{self, Banner, Dialog, FASTER, PAUSE, Picture};
+use crate::view::{self, BLAST_TIME, Banner, Dialog, FASTER, PAUSE, Picture, Radar};
+use crate::{DAILY, DOOR};
 
-/// How long each stage of an explosion shows.
-const BLAST_TIME: Duration = Duration::from_millis(90);
-/// A line that takes longer than this over the first screen is too slow for moving pictures.
-const SLOW_LINE: Duration = Duration::from_millis(1500);
-/// A break is a quiet spell and then a banner.
-const QUIET_TIME: Duration = Duration::from_secs(3);
-const BANNER_TIME: Duration = Duration::from_secs(2);
+const GAME_OVER_TIME: Duration = Duration::from_secs(2);
 
 /// One visit to the door, with the options that the player has chosen.
 pub struct Visit<'a> {
@@ -34,6 +30,8 @@ pub struct Visit<'a> {
 #[async_trait]
 impl ArcadeGame for Visit<'_> {
     const INSTRUCTIONS: &'static str = include_str!("../content/instructions.txt");
+    const DAILY: (&'static DoorInfo, &'static str) =
+        (&DAILY, "Everyone gets the same words today.");
 
     fn draw_title(screen: &mut Screen, area: Rect) -> Rect {
         view::title::draw(screen, area)
@@ -43,41 +41,48 @@ impl ArcadeGame for Visit<'_> {
         self.options.edit(term, host, self.library).await
     }
 
-    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<ResultPage, Ended> {
-        let began = host.now();
-        let mut play = Play::new(host.seed(), self);
-        term.set_visibility(Visibility::Public);
+    async fn play(
+        &mut self,
+        term: &mut Terminal,
+        host: &dyn Host,
+        mut deal: Deal,
+    ) -> Result<ResultPage, Ended> {
+        let (table, options) = match deal.is_daily() {
+            true => (&DAILY, self.options.for_daily()),
+            false => (&DOOR, self.options.clone()),
+        };
+        let mut play = Play::new(&mut deal, &options, self.library);
+        term.set_visibility(deal.visibility());
         let outcome = play.run(term).await;
-        let (wpm, game) = (play.overall_wpm(), &play.game);
+        let recording = play.game.finish(VERSION, deal.seed, |game| Setup {
+            level: options.level,
+            words: game.drawn.clone(),
+        });
+        let figures = play.game.figures(play.game.now());
         let score = Score {
-            began,
-            mode: None,
-            leaderboard: String::new(),
-            points: game.score as i64,
-            details: [game.level, game.words, wpm].map(|n| n as i64).into(),
-            label: None,
+            details: figures.details,
+            ..Score::new(table, deal.began, figures.points)
         };
-        let receipt = match self.options.unranked(self.library) {
-            Some(why) => Receipt::Unranked(why),
-            None => arcade::record(term, host, score).await,
-        };
+        let unranked = options.unranked(self.library).or(play.game.referee.foul);
+        let game = unranked.map_or(Ok((score, recording)), Err);
+        let receipt = arcade::record(term, host, &deal, game).await;
         outcome?;
-        if game.is_over() {
-            play.picture.banner = Some(Banner::GameOver);
-            play.interruption(term, Instant::now() + BANNER_TIME)
-                .await?;
+        if play.game.is_over() {
+            let until = Instant::now() + GAME_OVER_TIME;
+            while (play.next(term, Some(until)).await?).is_some_and(|key| !interrupts(key)) {}
             term.discard_keys();
         }
-        let query = Query::new(Period::Week(Week::at(began)), TABLE_LINES);
+        let query = Query::current(table, deal.began.date_naive(), TABLE_LINES);
         let outcome = Outcome {
+            table,
             verdict: receipt.lines(&DOOR, host, term.theme()).await,
             standings: host.standings(query).await.ok(),
             saved: matches!(receipt, Receipt::Saved(_)),
             score: play.game.score,
             level: play.game.level,
             words: play.game.words,
-            wpm,
-            typing: play.game.typing,
+            wpm: play.game.overall_wpm(play.game.now()),
+            typing: play.game.typing.clone(),
         };
         term.set_visibility(Visibility::Sysop);
         Ok(Box::new(move |screen, area| outcome.draw(screen, area)))
@@ -85,65 +90,90 @@ impl ArcadeGame for Visit<'_> {
 }
 
 struct Play<'a> {
-    game: Invaders<'a>,
+    game: Live<Game<'a>>,
+    rival: Option<Box<Rerun<Game<'static>>>>,
     picture: Picture,
     beeps: bool,
-    began: Instant,
-    /// The time spent in pauses and breaks.
-    stopped: Duration,
-    tick_due: Instant,
+    /// Whether the options let it be ranked.
+    is_for_rank: bool,
     /// When the explosions go on to their next stage.
     blast_due: Option<Instant>,
 }
 
 impl<'a> Play<'a> {
-    fn new(seed: u64, visit: &Visit<'a>) -> Self {
-        let (options, now) = (&visit.options, Instant::now());
+    fn new(deal: &mut Deal, options: &Options, library: &'a Library) -> Self {
         let (level, handicap) = (options.level as u64, options.handicap as u32);
+        let invaders = Invaders::new(deal.seed, options.source(library), level, handicap);
+        let (mut picture, mut rival) = (Picture::default(), None);
+        if let Some((leader, recording)) = deal.rival.take()
+            && let Ok(game) = Game::rerun(&recording)
+        {
+            (picture.radar, rival) = (Some(Radar::new(&leader)), Some(Box::new(game)));
+        }
         Self {
-            game: Invaders::new(seed, options.source(visit.library), level, handicap),
-            picture: Picture::default(),
+            game: Live::new(Game::new(invaders)),
+            rival,
+            picture,
             beeps: options.beeps,
-            began: now,
-            stopped: Duration::ZERO,
-            tick_due: now,
+            is_for_rank: options.unranked(library).is_none(),
             blast_due: None,
         }
     }
 
     /// Plays until the lives run out or the player quits.
     async fn run(&mut self, term: &mut Terminal) -> Result<(), Ended> {
+        let asked = Instant::now();
         self.show(term);
         term.shown().await?;
-        self.picture.battle.bare = self.began.elapsed() > SLOW_LINE;
-        self.began = Instant::now();
-        self.tick_due = self.began + self.game.interval();
+        self.picture.battle.bare = asked.elapsed() > SLOW_LINE;
+        self.game.resume();
         while !self.game.is_over() {
-            match self.next(term, Some(self.tick_due)).await? {
-                None => self.tick(),
-                Some(key) if interrupts(key) => {
-                    if self.pause(term, key).await? {
-                        break;
-                    }
-                }
-                Some(key) if skips_level(key) => self.game.skip_level(),
-                Some(Key::Backspace | Key::Delete) => self.game.sky.reset(),
-                Some(Key::Enter) => self.press(term, ' '),
-                Some(Key::Char(ch)) => self.press(term, ch),
-                Some(_) => {}
-            }
-            if let Some(pending) = self.game.pending
-                && self.take_break(term, pending).await?
-            {
-                break;
-            }
+            let input = match self.next(term, self.deadline()).await? {
+                Some(key) if interrupts(key) => match self.pause(term, key).await? {
+                    true => break,
+                    false => Some(GO_ON),
+                },
+                Some(key) if skips_level(key) => Some(SKIP_LEVEL),
+                Some(Key::Backspace | Key::Delete) => Some(ERASE),
+                Some(Key::Enter) => Some(' '.into()),
+                Some(Key::Char(ch)) if !ch.is_control() => Some(ch.into()),
+                _ => None,
+            };
+            self.feed(term, input);
         }
         Ok(())
     }
 
+    /// The next tick, or the rival's next move.
+    fn deadline(&self) -> Option<Instant> {
+        let rival = self.rival.as_ref().and_then(|rival| rival.next_change());
+        let rival = rival.and_then(|due| self.game.instant_of(due));
+        self.game.deadline().into_iter().chain(rival).min()
+    }
+
+    /// Brings the game up to now, with the player's input if there is one.
+    fn feed(&mut self, term: &mut Terminal, input: Option<Input>) {
+        let show = &mut |_: &Game, event| {
+            if let (rules::Event::Typed(stroke), true) = (&event, self.beeps) {
+                let beeps = stroke.destroyed.as_ref().map_or(stroke.wrong.into(), |_| 2);
+                (0..beeps).for_each(|_| term.beep());
+            }
+            self.picture.battle.note(event);
+        };
+        match input {
+            Some(input) => self.game.input(input, show),
+            None => self.game.catch_up(show),
+        }
+    }
+
     /// Draws the game as it is now, for the player and for any watchers.
     fn show(&mut self, term: &mut Terminal) {
+        if let Some((rival, radar)) = self.rival.as_mut().zip(self.picture.radar.as_mut()) {
+            rival.advance(self.game.now(), &mut |_, _| {});
+            radar.follow(rival, rival.next_change().is_none());
+        }
         let screen = term.new_screen();
+        self.picture.banner = Banner::of(&self.game);
         self.picture.follow(&self.game, screen.area());
         self.picture.draw(screen);
         // In pauses too: a phone's keyboard that came and went would resize the window each time.
@@ -179,105 +209,53 @@ impl<'a> Play<'a> {
         }
     }
 
-    fn tick(&mut self) {
-        for word in self.game.tick(self.began.elapsed()) {
-            self.picture.battle.land(word);
-        }
-        self.tick_due += self.game.interval();
-    }
-
-    fn press(&mut self, term: &mut Terminal, ch: char) {
-        let stroke = self.game.press(ch, self.began.elapsed());
-        if self.beeps {
-            let beeps = stroke.destroyed.as_ref().map_or(stroke.wrong.into(), |_| 2);
-            (0..beeps).for_each(|_| term.beep());
-        }
-        if let Some(word) = stroke.destroyed {
-            self.picture.battle.shoot(word);
-        }
-    }
-
     /// Stops the clock for a pause or for the question, and says whether to quit.
     async fn pause(&mut self, term: &mut Terminal, key: Key) -> Result<bool, Ended> {
-        let since = Instant::now();
-        let answer = self.ask(term, key).await;
+        (self.game).pause(&mut |_, event| self.picture.battle.note(event));
+        let quits = self.game.is_over() || self.ask(term, key).await?;
         self.picture.dialog = None;
-        self.stopped += since.elapsed();
-        self.tick_due += since.elapsed();
-        answer
+        if !quits {
+            self.game.resume();
+        }
+        Ok(quits)
     }
 
     /// Shows the dialog that `key` opens, and says whether to quit.
     async fn ask(&mut self, term: &mut Terminal, key: Key) -> Result<bool, Ended> {
-        let mut dialog = Dialog::Quit;
+        let mut dialog = if key == PAUSE {
+            Dialog::Paused
+        } else {
+            Dialog::Quit
+        };
         if key == PAUSE {
+            self.picture.dialog = Some(dialog);
+            self.show(term);
             term.suspend().await?;
-            dialog = Dialog::Paused;
         }
         loop {
-            self.picture.dialog = Some(dialog);
+            (self.picture.dialog, self.picture.warning) = (Some(dialog), self.warning());
             match (dialog, self.next(term, None).await?.map(Key::upper)) {
                 (Dialog::Quit, Some(Key::Char('Y'))) => return Ok(true),
                 (Dialog::Quit, Some(Key::Char('N') | Key::Esc | Key::Enter)) => return Ok(false),
                 (Dialog::Paused, Some(key)) if quits(key) => dialog = Dialog::Quit,
-                (Dialog::Paused, Some(key)) if skips_level(key) => self.game.skip_level(),
+                (Dialog::Paused, Some(key)) if skips_level(key) => {
+                    self.feed(term, Some(SKIP_LEVEL));
+                }
                 (Dialog::Paused, _) => return Ok(false),
                 _ => {}
             }
         }
     }
 
-    /// Shows the news before or after a bonus round, and says whether to quit.
-    async fn take_break(&mut self, term: &mut Terminal, why: Bonus) -> Result<bool, Ended> {
-        for (banner, time) in [
-            (Banner::News(why), QUIET_TIME),
-            (Banner::Headline(why), BANNER_TIME),
-        ] {
-            self.picture.banner = Some(banner);
-            if self.rest(term, time).await? {
-                return Ok(true);
-            }
+    /// So that nobody loses a rank to a pause unawares. One in a break is free.
+    fn warning(&self) -> Option<&'static str> {
+        match self.game.referee.pauses_left() {
+            _ if !self.is_for_rank || self.game.pending.is_some() => None,
+            _ if self.game.referee.foul.is_some() => self.game.referee.foul,
+            0 => Some("Go on, and this game is not ranked."),
+            1 => Some("This is the last pause of a ranked game."),
+            _ => None,
         }
-        term.discard_keys();
-        self.picture.banner = None;
-        self.game.resume();
-        self.tick_due = Instant::now() + self.game.interval();
-        Ok(false)
-    }
-
-    /// Stops the clock for `time`, not counting pauses, and says whether to quit.
-    async fn rest(&mut self, term: &mut Terminal, mut time: Duration) -> Result<bool, Ended> {
-        loop {
-            let since = Instant::now();
-            let key = self.interruption(term, since + time).await;
-            self.stopped += since.elapsed();
-            time = time.saturating_sub(since.elapsed());
-            let Some(key) = key? else {
-                return Ok(false);
-            };
-            if self.pause(term, key).await? {
-                return Ok(true);
-            }
-        }
-    }
-
-    /// Waits until `deadline` for a key that pauses or quits. Other keys are dropped.
-    async fn interruption(
-        &mut self,
-        term: &mut Terminal,
-        deadline: Instant,
-    ) -> Result<Option<Key>, Ended> {
-        loop {
-            let key = self.next(term, Some(deadline)).await?;
-            if key.is_none_or(interrupts) {
-                return Ok(key);
-            }
-        }
-    }
-
-    fn overall_wpm(&self) -> u64 {
-        let played = self.began.elapsed().saturating_sub(self.stopped);
-        wpm(self.game.typing.letters, played)
     }
 }
 

@@ -1,12 +1,10 @@
-//! Where the falling words come from: a list, or a string to drill.
+//! Where the falling words come from: a list, a string to drill, or a recording.
 
-use std::ops::RangeInclusive;
-
-use rand::Rng;
+use kit::Dice;
 
 /// The longest word that fits across the sky.
 pub const MAX_LENGTH: usize = 78;
-const DRILL_LENGTHS: RangeInclusive<usize> = 3..=7;
+const DRILL_LENGTHS: [usize; 5] = [3, 4, 5, 6, 7];
 const BONUS_LENGTH: usize = 10;
 
 /// At least one word. They share one string, so a whole dictionary costs little more than its file.
@@ -46,7 +44,7 @@ impl WordList {
         }
         let (mut text, mut ends, mut skipped) = (String::new(), Vec::new(), None);
         crate::entries::each(&file, |first_line, word| {
-            if word.chars().count() <= MAX_LENGTH && word.chars().all(text::is_narrow) {
+            if is_playable(word) {
                 text.push_str(word);
                 ends.push(text.len() as u32);
             } else {
@@ -70,6 +68,10 @@ impl WordList {
     }
 }
 
+fn is_playable(word: &str) -> bool {
+    (1..=MAX_LENGTH).contains(&word.chars().count()) && word.chars().all(text::is_narrow)
+}
+
 /// At least one character to practise.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Drill(Vec<char>);
@@ -87,39 +89,46 @@ impl Drill {
 pub enum Source<'a> {
     List(&'a WordList),
     Drill(Drill),
+    /// The words that a recorded game drew from its list, the last first.
+    Recorded(Vec<String>),
 }
 
 impl Source<'_> {
+    /// `None` unless every line of `words` can be played.
+    pub fn recorded(words: &str) -> Option<Self> {
+        let words = words.lines().rev();
+        let words = words.map(|word| is_playable(word).then(|| word.to_owned()));
+        words.collect::<Option<_>>().map(Self::Recorded)
+    }
+
     /// A word for a normal round.
-    pub fn word(&self, rng: &mut impl Rng) -> Vec<char> {
+    pub fn word(&mut self, dice: &mut Dice) -> Vec<char> {
         match self {
-            Self::List(list) => {
-                let index = rng.random_range(0..list.ends.len());
-                list.get(index).chars().collect()
-            }
+            Self::List(list) => list.get(dice.below(list.ends.len())).chars().collect(),
             Self::Drill(Drill(chars)) => {
-                let from = chars.iter().cycle().skip(rng.random_range(0..chars.len()));
-                let length = rng.random_range(DRILL_LENGTHS);
+                let from = chars.iter().cycle().skip(dice.below(chars.len()));
+                let length = DRILL_LENGTHS[dice.below(DRILL_LENGTHS.len())];
                 from.take(length).copied().collect()
             }
+            // Only a damaged recording runs out, and it then gives the wrong score.
+            Self::Recorded(words) => words.pop().map_or(vec!['?'], |word| word.chars().collect()),
         }
     }
 
     /// A random string for a bonus round.
-    pub fn bonus_word(&self, rng: &mut impl Rng) -> Vec<char> {
-        let pick = |_| match self {
-            Self::List(_) => rng.random_range('!'..='~'),
-            Self::Drill(Drill(chars)) => chars[rng.random_range(0..chars.len())],
+    pub fn bonus_word(&self, dice: &mut Dice) -> Vec<char> {
+        let printable = Vec::from_iter('!'..='~');
+        let chars = match self {
+            Self::List(_) | Self::Recorded(_) => &printable,
+            Self::Drill(Drill(chars)) => chars,
         };
+        let pick = |_| chars[dice.below(chars.len())];
         (0..BONUS_LENGTH).map(pick).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
-    use rand::rngs::SmallRng;
-
     use super::*;
 
     fn words(list: &WordList) -> Vec<&str> {
@@ -157,14 +166,11 @@ mod tests {
 
     #[test]
     fn a_drill_wraps_round_its_string_and_jumbles_it_for_the_bonus() {
-        let (source, mut rng) = (
-            Source::Drill(Drill::new("as df").unwrap()),
-            SmallRng::seed_from_u64(1),
-        );
+        let (mut source, mut dice) = (Source::Drill(Drill::new("as df").unwrap()), Dice::new(1));
         for _ in 0..100 {
-            let word: String = source.word(&mut rng).into_iter().collect();
+            let word: String = source.word(&mut dice).into_iter().collect();
             assert!((3..=7).contains(&word.len()) && "asdfasdfasdf".contains(&word));
-            let jumble = source.bonus_word(&mut rng);
+            let jumble = source.bonus_word(&mut dice);
             assert!(jumble.len() == 10 && jumble.iter().all(|&ch| "asdf".contains(ch)));
         }
     }

@@ -8,6 +8,7 @@ mod flags;
 mod held;
 mod options;
 mod play;
+mod replay;
 mod rules;
 mod view;
 
@@ -20,6 +21,9 @@ use kit::{
     async_trait,
 };
 
+const THEME: Theme = Theme::new(Color::Blue, Color::Yellow);
+const DETAILS: &[&str] = &["Pieces", "Rows"];
+
 /// How this door is named, shown and ranked.
 pub static DOOR: DoorInfo = DoorInfo {
     name: Borrowed("tt"),
@@ -27,16 +31,28 @@ pub static DOOR: DoorInfo = DoorInfo {
     short_title: Borrowed("tt (Tetris)"),
     blurb: Borrowed("Turn the pieces, clear the rows"),
     key: Some('T'),
-    theme: Theme::new(Color::Blue, Color::Yellow),
+    theme: THEME,
     scoring: Scoring {
         leaderboard: Some("Level"),
-        details: &["Pieces", "Rows"],
+        details: DETAILS,
         ..Scoring::BEST
     },
-    modes: &[],
+    modes: &[&DAILY],
     watchable: true,
+    replays: Some(replay::open),
     merge: |_, _, _| Keep::Newer,
 };
+
+static DAILY: DoorInfo = DoorInfo::mode(
+    "tt/daily",
+    "tt: Daily Challenge",
+    "tt (daily)",
+    THEME,
+    Scoring {
+        details: DETAILS,
+        ..Scoring::DAILY
+    },
+);
 
 /// How the host makes this door.
 pub static BUILT_IN: BuiltIn = BuiltIn {
@@ -58,6 +74,10 @@ impl Door for Tt {
             label: None,
         };
         arcade::visit(visit, &DOOR, term, host).await
+    }
+
+    async fn reminder(&self, host: &dyn Host) -> Option<String> {
+        arcade::reminder(&DOOR, &DAILY, host).await
     }
 
     fn launch(self: Arc<Self>, args: &[String], _piped: bool) -> Result<Launch, String> {

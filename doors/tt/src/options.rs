@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::DOOR;
 use crate::controls::{Arrow, COMMANDS, Controls, Keys};
-use crate::rules::{LEVELS, Spin};
+use crate::rules::{LEVELS, Setup};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,11 +26,12 @@ impl Options {
         options
     }
 
-    pub fn spin(&self) -> Spin {
-        if self.clockwise {
-            Spin::Clockwise
-        } else {
-            Spin::Anticlockwise
+    pub fn setup(&self) -> Setup {
+        Setup {
+            level: self.level,
+            clockwise: self.clockwise,
+            preview: self.preview,
+            ghost: self.ghost,
         }
     }
 

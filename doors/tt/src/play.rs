@@ -2,17 +2,21 @@
 
 use std::time::Duration;
 
+use kit::replay::{Input, Live};
 use kit::widgets::Choice;
-use kit::widgets::arcade::{self, ArcadeGame, Receipt, ResultPage};
-use kit::{Ended, Event, Host, Key, Rect, Score, Screen, Terminal, Visibility, async_trait};
+use kit::widgets::arcade::{self, ArcadeGame, Deal, Receipt, ResultPage, SLOW_LINE};
+use kit::{
+    DoorInfo, Ended, Event, Host, Key, Rect, Score, Screen, Terminal, Visibility, async_trait,
+};
 use tokio::time::Instant;
 
-use crate::DOOR;
 use crate::controls::Command;
 use crate::held::HeldKey;
 use crate::options::Options;
-use crate::rules::{Action, Step, Tetris};
+use crate::replay::Rival;
+use crate::rules::{self, Action, Game, Step, Tetris};
 use crate::view::{self, COUNTDOWN, Outcome, Stage, View};
+use crate::{DAILY, DOOR};
 
 const OPENING_PACE: Duration = Duration::from_millis(50);
 const COUNTDOWN_PACE: Duration = Duration::from_millis(600);
@@ -29,6 +33,7 @@ pub struct Visit {
 #[async_trait]
 impl ArcadeGame for Visit {
     const INSTRUCTIONS: &str = include_str!("../content/instructions.txt");
+    const DAILY: (&DoorInfo, &str) = (&DAILY, "Everyone gets the same pieces today.");
     const RESULT_ROWS: usize = Outcome::LEAST_ROWS;
 
     fn draw_title(screen: &mut Screen, area: Rect) -> Rect {
@@ -39,42 +44,70 @@ impl ArcadeGame for Visit {
         self.options.edit(term, host).await
     }
 
-    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<ResultPage, Ended> {
-        let began = host.now();
-        let game = Tetris::new(host.seed(), self.options.spin());
-        let mut play = Play {
-            view: View::new(&game, self.options),
-            game,
-            held: HeldKey::default(),
-            options: &self.options,
-        };
-        term.set_visibility(Visibility::Public);
+    async fn play(
+        &mut self,
+        term: &mut Terminal,
+        host: &dyn Host,
+        mut deal: Deal,
+    ) -> Result<ResultPage, Ended> {
+        let mut play = Play::new(&mut deal, self.options);
+        term.set_visibility(deal.visibility());
         let outcome = play.run(term).await;
-        let score = Score {
-            began,
-            mode: None,
-            leaderboard: self.options.level.to_string(),
-            points: play.game.score.into(),
-            details: vec![play.game.pieces().into(), play.game.rows.into()],
-            label: self.label.clone(),
+        let setup = play.options.setup();
+        let recording = play.game.finish(rules::VERSION, deal.seed, |_| setup);
+        let figures = play.game.figures();
+        let mut score = match deal.is_daily() {
+            true => Score::new(&DAILY, deal.began, figures.points),
+            false => Score {
+                leaderboard: setup.level.to_string(),
+                ..Score::new(&DOOR, deal.began, figures.points)
+            },
         };
-        let receipt = arcade::record(term, host, score).await;
+        (score.details, score.label) = (figures.details, self.label.clone());
+        let receipt = arcade::record(term, host, &deal, Ok((score, recording))).await;
         outcome?;
         play.finish(term, host, receipt).await
     }
 }
 
-struct Play<'a> {
-    game: Tetris,
+struct Play {
+    seed: u64,
+    game: Live<Game>,
     view: View,
     held: HeldKey,
-    options: &'a Options,
+    options: Options,
+    rival: Option<Box<Rival>>,
+    /// If so, the rival's pieces show only once they have landed.
+    is_line_slow: bool,
 }
 
-impl Play<'_> {
+impl Play {
+    fn new(deal: &mut Deal, mut options: Options) -> Self {
+        if deal.is_daily() {
+            options.level = 0;
+        }
+        let game = Game::new(deal.seed, options.setup());
+        let mut view = View::new(&game, options);
+        let (leader, rival) = (deal.rival.take())
+            .and_then(|(leader, recording)| Some((leader, Box::new(Rival::new(&recording)?))))
+            .unzip();
+        if deal.is_daily() {
+            view.set_daily(leader.as_ref());
+        }
+        Self {
+            seed: deal.seed,
+            game: Live::new(game),
+            view,
+            held: HeldKey::default(),
+            options,
+            rival,
+            is_line_slow: false,
+        }
+    }
+
     /// Plays until the pile reaches the top or the player quits.
     async fn run(&mut self, term: &mut Terminal) -> Result<(), Ended> {
-        let key = self.open(term).await?;
+        let key = Box::pin(self.open(term)).await?;
         match key.and_then(|key| self.options.controls.command(key)) {
             Some(Command::Quit) => return Ok(()),
             // After a level's pieces, any key was asked for.
@@ -86,64 +119,72 @@ impl Play<'_> {
             // The player has begun to steer. A drop is not obeyed, since the piece is still unseen.
             Some(Command::Act(action)) if self.options.level == 0 && action != Action::Drop => {
                 self.resume(term, None).await?;
-                self.game.press(action);
+                self.feed(term, Some(action));
             }
             _ => self.resume(term, key).await?,
         }
-        let mut due = Instant::now() + self.game.interval();
         while !self.game.is_over() {
-            let doubt = self.held.due().filter(|&at| at < due);
-            match self.next(term, Some(doubt.unwrap_or(due))).await? {
-                None if doubt.is_some() => {
-                    self.held.settle();
-                    self.game.press(Action::Drop);
-                }
-                None => {
-                    let step = self.game.fall();
-                    self.view.step(term.screen(), &self.game, step);
-                    due += self.game.interval();
-                    if matches!(step, Step::Locked(..)) {
-                        // A drop that still waits was meant for this piece.
-                        self.held.settle();
-                    }
-                }
-                Some(key) => {
-                    if self.held.interrupt(key) {
-                        self.game.press(Action::Drop);
-                        self.act(term, &mut due);
-                    }
-                    match self.options.controls.command(key) {
-                        _ if self.game.is_over() => {}
-                        Some(Command::Act(action)) => self.press(key, action),
-                        Some(Command::Quit) => break,
-                        Some(command @ (Command::Pause | Command::Suspend)) => {
-                            let left = due.saturating_duration_since(Instant::now());
-                            self.pause(term, command).await?;
-                            due = Instant::now() + left;
-                        }
-                        None => {}
-                    }
-                }
+            let key = self.next(term, self.deadline()).await?;
+            self.feed(term, None);
+            let is_owed = match key {
+                Some(key) => self.held.interrupt(key),
+                None => self.held.due().is_some_and(|at| at <= Instant::now()),
+            };
+            if is_owed {
+                self.held.settle();
+                self.feed(term, Some(Action::Drop));
             }
-            self.act(term, &mut due);
+            let Some(key) = key.filter(|_| !self.game.is_over()) else {
+                continue;
+            };
+            match self.options.controls.command(key) {
+                Some(Command::Act(Action::Drop)) if !self.held.admit(key, Instant::now()) => {}
+                Some(Command::Act(action)) => self.feed(term, Some(action)),
+                Some(Command::Quit) => break,
+                Some(command) => self.pause(term, command).await?,
+                None => {}
+            }
         }
         Ok(())
     }
 
-    fn press(&mut self, key: Key, action: Action) {
-        if action != Action::Drop || self.held.admit(key, Instant::now()) {
-            self.game.press(action);
-        }
+    /// The next fall, the end of a drop's wait or the rival's next move.
+    fn deadline(&self) -> Option<Instant> {
+        let rival = self
+            .rival
+            .as_ref()
+            .and_then(|it| it.due(self.game.pieces()));
+        let rival = rival.and_then(|due| self.game.instant_of(due));
+        let deadlines = [self.game.deadline(), self.held.due(), rival];
+        deadlines.into_iter().flatten().min()
     }
 
-    /// Does the actions that the rules allow now. A new piece starts the clock afresh.
-    fn act(&mut self, term: &mut Terminal, due: &mut Instant) {
-        while let Some(step) = self.game.act() {
-            self.view.step(term.screen(), &self.game, step);
-            if matches!(step, Step::Locked(..)) {
-                *due = Instant::now() + self.game.interval();
+    /// Brings the game up to now, with the player's action if there is one, and shows what moved.
+    fn feed(&mut self, term: &mut Terminal, action: Option<Action>) {
+        let show = &mut |game: &Game, event| {
+            let (rules::Event::Fell(step) | rules::Event::Acted(_, step)) = event;
+            self.view.step(term.screen(), game, step);
+            if matches!(event, rules::Event::Fell(Step::Locked(..))) {
+                // A drop that still waits was meant for this piece.
+                self.held.settle();
             }
+        };
+        match action {
+            Some(action) => self.game.input(action as Input, show),
+            None => self.game.catch_up(show),
         }
+        self.show_rival(term);
+    }
+
+    fn show_rival(&mut self, term: &mut Terminal) {
+        let Some(rival) = &mut self.rival else {
+            return;
+        };
+        let pieces = self.game.pieces();
+        rival.catch_up(self.game.now(), pieces);
+        let with_piece = rival.due(pieces).is_some() && !self.is_line_slow;
+        let is_over = rival.game.next_change().is_none();
+        (self.view).rival(term.screen(), &rival.game, with_piece, is_over);
     }
 
     /// Shows the view to the player and the watchers until a key comes, or else the deadline.
@@ -196,9 +237,10 @@ impl Play<'_> {
         }
         self.show(term, Stage::Dealing);
         let mut key = None;
-        for piece in self.game.opening(self.options.level) {
-            self.game.place(piece);
-            self.view.pile(term.screen(), &self.game);
+        let mut dealt = self.options.setup().empty_well(self.seed);
+        for piece in dealt.opening(self.options.level) {
+            dealt.place(piece);
+            self.view.pile(term.screen(), &dealt);
             if key.is_none() {
                 let deadline = Instant::now() + OPENING_PACE;
                 key = self.next_press(term, Some(deadline)).await?;
@@ -216,7 +258,9 @@ impl Play<'_> {
             self.show(term, Stage::Counting(count));
             if count == COUNTDOWN {
                 // On a slow line the count would be over before the screen had arrived.
+                let asked = Instant::now();
                 term.shown().await?;
+                self.is_line_slow = asked.elapsed() > SLOW_LINE;
             }
             let deadline = Instant::now() + COUNTDOWN_PACE;
             if let Some(key) = self.next_press(term, Some(deadline)).await? {
@@ -228,6 +272,7 @@ impl Play<'_> {
 
     /// Hides the well, so that a pause is no time to plan in.
     async fn pause(&mut self, term: &mut Terminal, mut command: Command) -> Result<(), Ended> {
+        self.game.pause(&mut |_, _| {});
         self.show(term, Stage::Paused);
         loop {
             if command == Command::Suspend {
@@ -248,7 +293,10 @@ impl Play<'_> {
             self.held.spend(key);
         }
         self.show(term, Stage::Playing);
-        term.shown().await
+        self.show_rival(term);
+        term.shown().await?;
+        self.game.resume();
+        Ok(())
     }
 
     async fn finish(
@@ -273,7 +321,7 @@ impl Play<'_> {
         let verdict = receipt.lines(&DOOR, host, term.theme()).await;
         term.set_visibility(Visibility::Sysop);
         let outcome = Outcome {
-            game: self.game.clone(),
+            game: Tetris::clone(&self.game),
             level: self.options.level,
             verdict,
         };

@@ -96,6 +96,7 @@ pub static DOOR: DoorInfo = DoorInfo {
     },
     modes: &[],
     watchable: false,
+    replays: None,
     merge: |_, _, _| Keep::Newer,
 };
 

@@ -67,6 +67,7 @@ fn a_score_that_meets_a_locked_database_outlasts_a_stop_or_a_kill_and_counts_onc
             }
             eventually("the file is cleared away", || unsaved().count() == 0);
             assert_eq!(games_of(&board, "Tawny"), 1);
+            board.ok(&["games", "verify", "1"]);
             board.write("unsaved/again.json", &file);
         }
     }

@@ -15,6 +15,35 @@ pub async fn check(host: &dyn Host, door: &DoorInfo) {
     if door.scoring.tally == Tally::Sum {
         a_best_is_paid_once(host).await;
     }
+    if door.replays.is_some() {
+        a_recording_is_found_from_its_line(host, door).await;
+    }
+    each_day_has_one_seed(host).await;
+}
+
+async fn a_recording_is_found_from_its_line(host: &dyn Host, door: &DoorInfo) {
+    for table in door.tables() {
+        let mut change = Change::default().score(Score::new(table, host.now(), 1000));
+        change.replay = Some(table.name.as_bytes().into());
+        host.commit(change).await.unwrap();
+        let query = Query::of(table, Period::AllTime, 2);
+        let top = host.standings(query).await.unwrap().top;
+        assert_eq!(top[1].replay, None);
+        let replay = host.replay(top[0].replay.unwrap()).await.unwrap().unwrap();
+        assert_eq!(replay.recording, table.name.as_bytes());
+        assert_eq!(
+            (replay.figures.points, &replay.table.name),
+            (1000, &table.name)
+        );
+    }
+    assert!(host.replay(1 << 40).await.unwrap().is_none());
+}
+
+async fn each_day_has_one_seed(host: &dyn Host) {
+    let today = host.now().date_naive();
+    let seed = host.daily_seed(today).await.unwrap();
+    assert_ne!(host.daily_seed(today.succ_opt().unwrap()).await, Ok(seed));
+    assert_eq!(host.daily_seed(today).await, Ok(seed));
 }
 
 async fn an_undeclared_mode_is_refused(host: &dyn Host, door: &DoorInfo) {

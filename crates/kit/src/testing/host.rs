@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use async_trait::async_trait;
+use chrono::{Datelike, NaiveDate};
 
+use crate::replay::{Figures, Replay};
 use crate::{
     Board, Change, Crown, Deck, DoorInfo, Host, HostError, Lock, Moment, Period, Player,
     PlayerKind, Query, Score, Standing, Standings, Stored, Tally, Week,
@@ -20,6 +22,8 @@ pub struct MemoryState {
     pub seed: u64,
     pub values: BTreeMap<String, Vec<u8>>,
     pub scores: Vec<Score>,
+    /// By the place of their score.
+    pub recordings: BTreeMap<usize, Vec<u8>>,
     pub minutes: u32,
     /// Cards are dealt in order: slot 0 is the first.
     pub deck: Option<Deck>,
@@ -58,6 +62,7 @@ impl MemoryHost {
                 seed: 1,
                 values: BTreeMap::new(),
                 scores: Vec::new(),
+                recordings: BTreeMap::new(),
                 minutes: 0,
                 deck: None,
                 own_cards: Vec::new(),
@@ -84,8 +89,9 @@ impl MemoryHost {
             (Reverse(scoring.merit(score.points)), tiebreak)
         };
         // In the order in which they reached their points, which settles ties.
-        let mut totals: Vec<Score> = Vec::new();
-        for mut score in self.state().scores.clone() {
+        let mut totals: Vec<(usize, Score)> = Vec::new();
+        let state = self.state();
+        for (game, mut score) in state.scores.iter().cloned().enumerate() {
             let in_period =
                 [Period::AllTime, Period::Week(Week::at(score.began))].contains(&period);
             let in_table = score.mode.as_deref() == table.mode_name();
@@ -94,19 +100,19 @@ impl MemoryHost {
             }
             if let Some(at) = totals
                 .iter()
-                .position(|old| old.leaderboard == score.leaderboard)
+                .position(|(_, old)| old.leaderboard == score.leaderboard)
             {
                 match scoring.tally {
-                    Tally::Sum if score.points != 0 => score.points += totals[at].points,
-                    Tally::Best | Tally::Least if order(&score) < order(&totals[at]) => {}
+                    Tally::Sum if score.points != 0 => score.points += totals[at].1.points,
+                    Tally::Best | Tally::Least if order(&score) < order(&totals[at].1) => {}
                     _ => continue,
                 }
                 totals.remove(at);
             }
-            totals.push(score);
+            totals.push((game, score));
         }
-        totals.sort_by_key(order);
-        let lines = (1..).zip(totals).map(|(rank, score)| Standing {
+        totals.sort_by_key(|(_, score)| order(score));
+        let lines = (1..).zip(totals).map(|(rank, (game, score))| Standing {
             rank,
             name: score.label.unwrap_or_else(|| self.player.name.clone()),
             tag: None,
@@ -114,6 +120,7 @@ impl MemoryHost {
             points: score.points,
             details: score.details,
             own: true,
+            replay: state.recordings.contains_key(&game).then_some(game as i64),
         });
         lines.collect()
     }
@@ -137,6 +144,10 @@ impl Host for MemoryHost {
         let mut state = self.state();
         state.seed += 1;
         state.seed - 1
+    }
+
+    async fn daily_seed(&self, day: NaiveDate) -> Result<u64, HostError> {
+        Ok(day.num_days_from_ce() as u64)
     }
 
     fn top_scores(&self) -> usize {
@@ -198,6 +209,10 @@ impl Host for MemoryHost {
                 let values = best.keys.into_iter().map(|key| (key, value.clone()));
                 state.values.extend(values);
             }
+            if let Some(recording) = change.replay.filter(|_| score.is_some()) {
+                let game = state.scores.len();
+                state.recordings.insert(game, recording);
+            }
             state.scores.extend(score);
         }
         Ok(())
@@ -240,6 +255,27 @@ impl Host for MemoryHost {
         let own = top.first().cloned();
         top.truncate(query.top);
         Ok(Standings { top, own })
+    }
+
+    async fn replay(&self, game: i64) -> Result<Option<Replay>, HostError> {
+        let (state, game) = (self.state(), game as usize);
+        let (Some(recording), Some(open)) = (state.recordings.get(&game), self.door.replays) else {
+            return Ok(None);
+        };
+        let score = state.scores[game].clone();
+        Ok(Some(Replay {
+            table: self.table(score.mode.as_deref())?.clone(),
+            open,
+            name: score.label.unwrap_or_else(|| self.player.name.clone()),
+            tag: None,
+            began: score.began,
+            leaderboard: score.leaderboard,
+            figures: Figures {
+                points: score.points,
+                details: score.details,
+            },
+            recording: recording.clone(),
+        }))
     }
 
     async fn winners(&self, week: Week, mode: Option<&str>) -> Result<Vec<Standing>, HostError> {

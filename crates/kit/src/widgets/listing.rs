@@ -46,25 +46,27 @@ pub async fn print_listings(
     title: &str,
     lay_out: impl Fn(usize) -> Vec<Listing>,
 ) -> Result<(), Ended> {
-    let lines = |width| {
-        let mut lines = Vec::new();
-        for listing in lay_out(width) {
-            let headings = [listing.title, listing.caption].into_iter();
-            let headings = headings.filter(|text| text != title && !text.is_empty());
-            lines.extend(
-                headings.flat_map(|text| Line::new(listing.theme.strong, text).wrap(width)),
-            );
-            lines.push(Line::default());
-            lines.extend(listing.table);
-            for line in &listing.foot {
-                lines.extend(line.wrap(width));
-            }
-            lines.push(Line::default());
+    pages(term, title, |width| {
+        listing_lines(title, lay_out(width), width)
+    })
+    .await
+}
+
+pub(super) fn listing_lines(title: &str, listings: Vec<Listing>, width: usize) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for listing in listings {
+        let headings = [listing.title, listing.caption].into_iter();
+        let headings = headings.filter(|text| text != title && !text.is_empty());
+        lines.extend(headings.flat_map(|text| Line::new(listing.theme.strong, text).wrap(width)));
+        lines.push(Line::default());
+        lines.extend(listing.table);
+        for line in &listing.foot {
+            lines.extend(line.wrap(width));
         }
-        lines.pop();
-        lines
-    };
-    pages(term, title, lines).await
+        lines.push(Line::default());
+    }
+    lines.pop();
+    lines
 }
 
 /// Draws one page of [`listings`], as [`turn_pages`] asks.
@@ -75,9 +77,20 @@ pub fn draw_listings(
     art: Option<&Screen>,
     lay_out: impl Fn(usize) -> Vec<Listing>,
 ) -> usize {
+    draw_one_listing(screen, body, page, art, lay_out).0
+}
+
+/// The same, and says which of the listings that page is of.
+pub(super) fn draw_one_listing(
+    screen: &mut Screen,
+    body: Rect,
+    page: usize,
+    art: Option<&Screen>,
+    lay_out: impl Fn(usize) -> Vec<Listing>,
+) -> (usize, usize) {
     let parts = Parts::of(body);
-    let (own_theme, mut count) = (screen.theme(), 0);
-    for listing in lay_out(parts.inside.width) {
+    let (own_theme, mut count, mut drawn) = (screen.theme(), 0, 0);
+    for (index, listing) in lay_out(parts.inside.width).into_iter().enumerate() {
         let (head, rows) = listing.table.split_at(HEAD_ROWS.min(listing.table.len()));
         let mut rows = Vec::from_iter(rows.iter().flat_map(|row| row.wrap(parts.inside.width)));
         let mut foot = Vec::from_iter(
@@ -105,10 +118,11 @@ pub fn draw_listings(
             let shown = rows.iter().skip((page - count) * room).take(room);
             parts.draw(screen, &listing, head.iter().chain(shown), &foot);
             screen.set_theme(own_theme);
+            drawn = index;
         }
         count += its_pages;
     }
-    count
+    (count, drawn)
 }
 
 /// Where the parts of a listing go.

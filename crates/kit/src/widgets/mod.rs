@@ -10,6 +10,7 @@ mod menu;
 mod options;
 mod page;
 mod plain;
+pub mod replays;
 pub mod scores;
 mod table;
 

@@ -43,9 +43,9 @@ pub async fn pages_within(
 ) -> Result<bool, Ended> {
     if term.needs_lines() {
         let lines = lines(term.line_width());
-        return print_pages(term, title, &lines).await;
+        return Ok(print_pages(term, title, &lines, false).await? == Leaving::AtEnd);
     }
-    leaf_through(term, title, |screen, body, page| {
+    let leafing = leaf_through(term, title, 0, |screen, body, page| {
         let body = room(screen, body);
         let lines = lines(body.width);
         let x = body.center(lines.iter().map(Line::width).max().unwrap_or(0));
@@ -54,9 +54,9 @@ pub async fn pages_within(
         for (y, line) in (body.y..).zip(pages.nth(page).unwrap_or_default()) {
             screen.line(x, y, line);
         }
-        count
-    })
-    .await
+        (count, false)
+    });
+    Ok(leafing.await? == Leaving::AtEnd)
 }
 
 /// Lets the caller go through full-screen pages. `draw` draws the one with a number, from 0,
@@ -66,31 +66,47 @@ pub async fn turn_pages(
     title: &str,
     draw: impl Fn(&mut Screen, Rect, usize) -> usize,
 ) -> Result<(), Ended> {
-    leaf_through(term, title, draw).await.map(drop)
+    let draw = |screen: &mut Screen, body, page| (draw(screen, body, page), false);
+    leaf_through(term, title, 0, draw).await.map(drop)
 }
 
-/// Says whether the caller went on to the end.
-async fn leaf_through(
+/// How the caller left some pages.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Leaving {
+    Early,
+    AtEnd,
+    /// To watch a game that is on this page.
+    Watch(usize),
+}
+
+/// Starts at `page`. `draw` also says whether its page has games to watch.
+pub(super) async fn leaf_through(
     term: &mut Terminal,
     title: &str,
-    draw: impl Fn(&mut Screen, Rect, usize) -> usize,
-) -> Result<bool, Ended> {
+    mut page: usize,
+    mut draw: impl FnMut(&mut Screen, Rect, usize) -> (usize, bool),
+) -> Result<Leaving, Ended> {
     const ONLY_PAGE: &str = "{Enter} Go on";
-    let mut page = 0;
     loop {
         let screen = term.new_screen();
         let body = chrome(screen, title, ONLY_PAGE);
-        let count = draw(screen, body, page).max(1);
+        let (count, has_games) = draw(screen, body, page);
+        let count = count.max(1);
         if page >= count {
             // A larger window needs fewer pages.
             page = count - 1;
             continue;
         }
         // These fit one row at any width, so the body stays as it was.
+        let watch = if has_games { "   {W} Watch a game" } else { "" };
         let keys = match (count, screen.size().width) {
-            (1, _) => ONLY_PAGE.to_owned(),
+            (1, _) => format!("{ONLY_PAGE}{watch}"),
             (_, 60..) => format!(
-                "Page {} of {count}   {{Enter}} Next   {{B}} Back   {{Q}} Done",
+                "Page {} of {count}   {{Enter}} Next   {{B}} Back{watch}   {{Q}} Done",
+                page + 1
+            ),
+            _ if has_games => format!(
+                "{}/{count}   {{Enter}} Next   {{W}} Watch   {{Q}} Done",
                 page + 1
             ),
             _ => format!(
@@ -101,7 +117,8 @@ async fn leaf_through(
         hints(screen, &keys);
         page = match term.key_or_redraw().await?.map(Key::upper) {
             None => page,
-            Some(Key::Char('Q') | Key::Esc) => return Ok(false),
+            Some(Key::Char('Q') | Key::Esc) => return Ok(Leaving::Early),
+            Some(Key::Char('W')) if has_games => return Ok(Leaving::Watch(page)),
             Some(Key::Char('B') | Key::Up | Key::Left | Key::PageUp) if count > 1 => {
                 page.saturating_sub(1)
             }
@@ -110,12 +127,17 @@ async fn leaf_through(
             Some(_) => page + 1,
         };
         if page == count {
-            return Ok(true);
+            return Ok(Leaving::AtEnd);
         }
     }
 }
 
-async fn print_pages(term: &mut Terminal, title: &str, lines: &[Line]) -> Result<bool, Ended> {
+pub(super) async fn print_pages(
+    term: &mut Terminal,
+    title: &str,
+    lines: &[Line],
+    has_games: bool,
+) -> Result<Leaving, Ended> {
     let rows = term
         .size()
         .height
@@ -131,19 +153,21 @@ async fn print_pages(term: &mut Terminal, title: &str, lines: &[Line]) -> Result
         let last = page + 1 == count;
         prompt(
             term,
-            if last {
-                "\nPress Enter to go on."
-            } else {
-                "Enter for more, Q to stop."
+            match (last, has_games) {
+                (true, false) => "\nPress Enter to go on.",
+                (true, true) => "\nW for a replay. Press Enter to go on.",
+                (false, false) => "Enter for more, Q to stop.",
+                (false, true) => "W for a replay, Enter for more, Q to stop.",
             },
         );
         let key = one_key(term).await?;
         term.print("\n");
         page = match key.upper() {
-            Key::Char('Q') | Key::Esc => return Ok(false),
+            Key::Char('Q') | Key::Esc => return Ok(Leaving::Early),
+            Key::Char('W') if has_games => return Ok(Leaving::Watch(page)),
             Key::Char('B') if count > 1 => page.saturating_sub(1),
             _ => page + 1,
         };
     }
-    Ok(true)
+    Ok(Leaving::AtEnd)
 }

@@ -2,7 +2,8 @@
 
 use chrono::NaiveDate;
 
-use super::{Align, Listing, Table, TableCell, listings, message};
+use super::replays::{Watchable, listings_to_watch};
+use super::{Align, Listing, Table, TableCell, message};
 use crate::art::Emblem;
 use crate::{
     Color, Crown, DoorInfo, Ended, Host, HostError, Line, Period, Query, Standing, Standings,
@@ -28,7 +29,12 @@ pub fn table(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize)
         .column("Player", Align::Left, 26)
         .flexible()
         .column("Score", Align::Right, 9);
-    if let Some(leaderboard) = scoring.leaderboard {
+    // The page says which day a day's table is of.
+    let mut days = shown(standings).map(|line| &line.leaderboard);
+    let first = days.next();
+    let is_one_day = scoring.crown == Crown::MostDays && days.all(|day| Some(day) == first);
+    let leaderboard = scoring.leaderboard.filter(|_| !is_one_day);
+    if let Some(leaderboard) = leaderboard {
         table = match scoring.crown {
             Crown::EachLeaderboard => table.column(leaderboard, Align::Left, 0).flexible(),
             Crown::Overall | Crown::MostDays => {
@@ -42,12 +48,8 @@ pub fn table(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize)
             table = table.optional();
         }
     }
-    let further_down = standings
-        .own
-        .iter()
-        .filter(|own| own.rank > standings.top.len());
-    for standing in standings.top.iter().chain(further_down) {
-        table.row(row(door, standing, theme));
+    for standing in shown(standings) {
+        table.row(row(door, standing, leaderboard.is_some(), theme));
     }
     let mut lines = table.lines(theme, width);
     if standings.top.is_empty() {
@@ -57,7 +59,40 @@ pub fn table(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize)
     lines
 }
 
-fn row(door: &DoorInfo, standing: &Standing, theme: Theme) -> Vec<TableCell> {
+fn shown(standings: &Standings) -> impl Iterator<Item = &Standing> {
+    let further_down = standings.own.iter();
+    let further_down = further_down.filter(|own| own.rank > standings.top.len());
+    standings.top.iter().chain(further_down)
+}
+
+/// The games of a table, and of the winners under it, that have replays.
+pub fn watchable<'a>(
+    host: &'a dyn Host,
+    door: &DoorInfo,
+    standings: &'a Standings,
+    winners: &'a [Standing],
+) -> Vec<Watchable<'a>> {
+    let place = |line: &Standing| match door.scoring.leaderboard {
+        Some(_) if door.scoring.crown == Crown::MostDays => format!("#{}", line.rank),
+        Some(kind) => format!("#{}, {kind} {}", line.rank, line.leaderboard),
+        None => format!("#{}", line.rank),
+    };
+    let won = match door.scoring.crown {
+        Crown::MostDays => "Won yesterday",
+        _ => "Won last week",
+    };
+    let lines = shown(standings).map(|line| (line, place(line)));
+    let lines = lines.chain(winners.iter().map(|line| (line, won.to_owned())));
+    let games = lines.filter_map(|(line, remark)| Watchable::new(host, door, line, remark));
+    games.collect()
+}
+
+fn row(
+    door: &DoorInfo,
+    standing: &Standing,
+    with_leaderboard: bool,
+    theme: Theme,
+) -> Vec<TableCell> {
     let style = |style| if standing.own { theme.bar } else { style };
     let cell = |ink, text: String| TableCell::from((style(ink), text));
     let medal = MEDALS.get(standing.rank.saturating_sub(1));
@@ -70,7 +105,7 @@ fn row(door: &DoorInfo, standing: &Standing, theme: Theme) -> Vec<TableCell> {
         TableCell::name(style(name), &standing.name, standing.tag.as_deref()),
         cell(theme.key, door.scoring.show(standing.points)),
     ];
-    if door.scoring.leaderboard.is_some() {
+    if with_leaderboard {
         cells.push(cell(
             theme.text,
             text::fit(&standing.leaderboard, LEADERBOARD_WIDTH).to_owned(),
@@ -197,7 +232,8 @@ pub async fn show_weekly(
     match reading.await {
         Ok(scores) => {
             let lay_out = |width| vec![weekly_listing(door, day, &scores, theme, width)];
-            listings(term, &door.title, host.score_art(), lay_out).await
+            let games = [watchable(host, door, &scores.0, &scores.1)];
+            listings_to_watch(term, &door.title, host.score_art(), lay_out, &games).await
         }
         Err(error) => unreadable(term, &error).await,
     }
@@ -219,7 +255,8 @@ pub async fn show_all_time(
                     ..listing(door, &standings, theme, width)
                 }]
             };
-            listings(term, &door.title, host.score_art(), lay_out).await
+            let games = [watchable(host, door, &standings, &[])];
+            listings_to_watch(term, &door.title, host.score_art(), lay_out, &games).await
         }
         Err(error) => unreadable(term, &error).await,
     }

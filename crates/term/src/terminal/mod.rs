@@ -319,6 +319,11 @@ impl Terminal {
         }
     }
 
+    /// Puts off the idle limit as a key would, for a caller who is watching or waiting for us.
+    pub fn note_activity(&mut self) {
+        self.clocks.key_pressed(Instant::now());
+    }
+
     /// Forgets keys that were typed ahead.
     pub fn discard_keys(&mut self) {
         self.keys.clear();

@@ -86,11 +86,6 @@ impl Session {
         self.clocks = Clocks::new(limits, Instant::now());
     }
 
-    /// Puts off the idle limit as a key would, for a caller who is watching or waiting for us.
-    pub fn note_activity(&mut self) {
-        self.clocks.key_pressed(Instant::now());
-    }
-
     /// Lets a script of any length be piped in. That is for a process with only this one caller.
     pub fn take_scripts(&mut self) {
         self.takes_scripts = true;

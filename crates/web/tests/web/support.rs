@@ -27,6 +27,7 @@ impl Site for Board {
     async fn scores(&self) -> Result<Scores, Unavailable> {
         let week = Week::of(NaiveDate::from_ymd_opt(2027, 1, 6).unwrap());
         let entry = Entry {
+            replay: None,
             rank: 1,
             name: MARKUP.into(),
             tag: Some(MARKUP.into()),

@@ -1,20 +1,25 @@
 //! The rules of Letter Invaders. There is no clock here: the owner calls [`Invaders::tick`] once
 //! every [`Invaders::interval`], and passes in the time since the game began.
 
+mod referee;
 mod sky;
 #[cfg(test)]
 mod tests;
+pub mod timed;
 mod typing;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use kit::Dice;
+use kit::replay::MOST_BYTES;
 
 use crate::words::Source;
+pub use referee::Referee;
 pub use sky::{GROUND, Sky, Stroke, Word};
-pub use typing::{Typing, wpm};
+pub use timed::{Event, Game};
+pub use typing::Typing;
+use typing::wpm;
 
 /// The levels at which a game may start.
 pub const LEVELS: RangeInclusive<i64> = 1..=22;
@@ -45,7 +50,7 @@ pub struct Invaders<'a> {
     /// All that were typed.
     pub words: u64,
     pub lives: u64,
-    /// In the last round that ended.
+    /// In the last normal round that ended.
     pub wpm: u64,
     pub typing: Typing,
     pub in_bonus: bool,
@@ -53,10 +58,23 @@ pub struct Invaders<'a> {
     pub pending: Option<Bonus>,
     /// Normal rounds completed.
     rounds: u64,
+    /// Their letters and their time.
+    earlier: (u64, Duration),
     round: Round,
     handicap: u32,
     source: Source<'a>,
-    rng: SmallRng,
+    /// The words that the source has given, one on each line.
+    pub drawn: String,
+    luck: Luck,
+}
+
+/// A stream for each purpose, so that one seed gives everyone the same words however they play.
+#[derive(Clone, Debug)]
+struct Luck {
+    words: Dice,
+    strings: Dice,
+    arrivals: Dice,
+    columns: Dice,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,6 +86,7 @@ struct Round {
 
 impl<'a> Invaders<'a> {
     pub fn new(seed: u64, source: Source<'a>, level: u64, handicap: u32) -> Self {
+        let mut dice = Dice::new(seed);
         let mut game = Self {
             sky: Sky::default(),
             score: 0,
@@ -79,12 +98,19 @@ impl<'a> Invaders<'a> {
             in_bonus: false,
             pending: None,
             rounds: 0,
+            earlier: (0, Duration::ZERO),
             round: Round::default(),
             handicap,
             source,
-            rng: SmallRng::seed_from_u64(seed),
+            drawn: String::new(),
+            luck: Luck {
+                words: dice.split(),
+                strings: dice.split(),
+                arrivals: dice.split(),
+                columns: dice.split(),
+            },
         };
-        game.refill();
+        game.refill(Duration::ZERO);
         game
     }
 
@@ -106,19 +132,29 @@ impl<'a> Invaders<'a> {
         self.round.words
     }
 
+    /// Over all the normal rounds, since random strings say nothing of how fast someone types words.
+    pub fn overall_wpm(&self, now: Duration) -> u64 {
+        let (letters, time) = self.earlier;
+        if self.in_bonus || self.pending.is_some() {
+            return wpm(letters, time);
+        }
+        let round = now.saturating_sub(self.round.began);
+        wpm(letters + self.round.letters, time + round)
+    }
+
     /// Moves every word down, and returns those that landed.
     pub fn tick(&mut self, now: Duration) -> Vec<Word> {
         let landed = self.sky.fall();
         if landed.is_empty() {
-            if self.rng.random_ratio(1, 6) {
-                self.spawn();
+            if self.luck.arrivals.below(6) == 0 {
+                self.spawn(now);
             }
         } else if self.in_bonus {
             self.end_round(now, Some(Bonus::Lost));
         } else {
             self.lives = self.lives.saturating_sub(landed.len() as u64);
         }
-        self.refill();
+        self.refill(now);
         landed
     }
 
@@ -131,7 +167,7 @@ impl<'a> Invaders<'a> {
         self.typing.note(&stroke);
         if let Some(word) = &stroke.destroyed {
             self.credit(word.text.len() as u64, now);
-            self.refill();
+            self.refill(now);
         }
         stroke
     }
@@ -142,9 +178,9 @@ impl<'a> Invaders<'a> {
     }
 
     /// Goes on after a break.
-    pub fn resume(&mut self) {
-        self.pending = None;
-        self.refill();
+    pub fn resume(&mut self, now: Duration) {
+        (self.pending, self.round.began) = (None, now);
+        self.refill(now);
     }
 
     fn credit(&mut self, length: u64, now: Duration) {
@@ -166,7 +202,11 @@ impl<'a> Invaders<'a> {
     }
 
     fn end_round(&mut self, now: Duration, pending: Option<Bonus>) {
-        self.wpm = wpm(self.round.letters, now.saturating_sub(self.round.began));
+        if !self.in_bonus {
+            let (letters, time) = (self.round.letters, now.saturating_sub(self.round.began));
+            self.wpm = wpm(letters, time);
+            self.earlier = (self.earlier.0 + letters, self.earlier.1 + time);
+        }
         self.round = Round {
             began: now,
             ..Round::default()
@@ -184,24 +224,32 @@ impl<'a> Invaders<'a> {
         }
     }
 
-    fn refill(&mut self) {
+    fn refill(&mut self, now: Duration) {
         if self.sky.words.is_empty() && self.pending.is_none() && !self.is_over() {
-            self.spawn();
+            self.spawn(now);
         }
     }
 
-    fn spawn(&mut self) {
+    fn spawn(&mut self, now: Duration) {
         let mut text = Vec::new();
         for _ in 0..REDRAWS {
             text = if self.in_bonus {
-                self.source.bonus_word(&mut self.rng)
+                self.source.bonus_word(&mut self.luck.strings)
             } else {
-                self.source.word(&mut self.rng)
+                self.draw()
             };
             if !self.sky.clashes(&text) {
                 break;
             }
         }
-        self.sky.add(text, &mut self.rng);
+        self.sky.add(text, now, &mut self.luck.columns);
+    }
+
+    fn draw(&mut self) -> Vec<char> {
+        let word = self.source.word(&mut self.luck.words);
+        if self.drawn.len() <= MOST_BYTES {
+            self.drawn.extend(word.iter().chain(&['\n']));
+        }
+        word
     }
 }

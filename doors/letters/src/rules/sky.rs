@@ -1,9 +1,9 @@
 //! The falling words, and which of them is being typed.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
-use rand::Rng;
-use rand::seq::IteratorRandom;
+use kit::Dice;
 
 use crate::words::MAX_LENGTH;
 
@@ -17,6 +17,7 @@ pub struct Word {
     pub y: usize,
     /// How many of its characters are typed. At most one word has any.
     pub typed: usize,
+    pub appeared: Duration,
 }
 
 impl Word {
@@ -77,13 +78,14 @@ impl Sky {
 
     /// Starts a word on the top row, at a column where it will never touch another.
     /// If there is no such column, it is left out.
-    pub fn add(&mut self, text: Vec<char>, rng: &mut impl Rng) {
+    pub fn add(&mut self, text: Vec<char>, now: Duration, dice: &mut Dice) {
         let length = text.len();
         let word = Word {
             text,
             x: 0,
             y: 0,
             typed: 0,
+            appeared: now,
         };
         let meets = |other: &&Word| word.path().zip(other.path()).any(|(a, b)| a == b);
         let met: Vec<&Word> = self.words.iter().filter(meets).collect();
@@ -91,7 +93,8 @@ impl Sky {
             let apart = |other: &&Word| x + length < other.x || other.x + other.text.len() < x;
             met.iter().all(apart)
         };
-        if let Some(x) = (0..=MAX_LENGTH - length).filter(clear).choose(rng) {
+        let columns = Vec::from_iter((0..=MAX_LENGTH - length).filter(clear));
+        if let Some(&x) = dice.pick(&columns) {
             self.words.push(Word { x, ..word });
         }
     }

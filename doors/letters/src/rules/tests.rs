@@ -17,6 +17,7 @@ fn sky(words: &[(&str, usize)]) -> Sky {
         x: 0,
         y,
         typed: 0,
+        appeared: START,
     }));
     sky
 }
@@ -40,7 +41,7 @@ fn in_bonus(list: &WordList) -> Invaders<'_> {
     type_words(&mut game, 45, START);
     assert_eq!(game.pending, Some(Bonus::Begins));
     assert!(game.sky.words.is_empty());
-    game.resume();
+    game.resume(START);
     game
 }
 
@@ -129,7 +130,7 @@ fn a_lost_bonus_round_costs_no_life_and_leaves_the_next_round_whole() {
     type_words(&mut game, 4, START);
     while game.tick(START).is_empty() {}
     assert_eq!((game.pending, game.lives), (Some(Bonus::Lost), 3));
-    game.resume();
+    game.resume(START);
     type_words(&mut game, 14, START);
     assert_eq!(game.level, 4);
     type_words(&mut game, 1, START);
@@ -145,7 +146,7 @@ fn from_level_five_it_takes_five_rounds_to_rise_however_it_was_reached() {
         // The fourth is the bonus round.
         let levels = [(); 6].map(|()| {
             type_words(&mut game, 15, START);
-            game.resume();
+            game.resume(START);
             game.level
         });
         assert_eq!(levels, [5, 5, 5, 5, 5, 6]);
@@ -160,6 +161,35 @@ fn wpm_is_worked_out_for_each_round_at_five_letters_a_word() {
         type_words(&mut game, words, Duration::from_secs(seconds));
         assert_eq!(game.wpm, wpm);
     }
+}
+
+#[test]
+fn bonus_strings_and_breaks_leave_the_wpm_as_it_was() {
+    let (list, minutes) = (list("sevenly"), |n: u64| Duration::from_secs(60 * n));
+    let mut game = Invaders::new(1, Source::List(&list), 1, 1);
+    (1..=3).for_each(|round| type_words(&mut game, 15, minutes(round)));
+    game.resume(minutes(4));
+    assert_eq!((game.wpm, game.overall_wpm(minutes(8))), (21, 21));
+    type_words(&mut game, 15, minutes(9));
+    assert_eq!((game.wpm, game.overall_wpm(minutes(9))), (21, 21));
+    game.resume(minutes(10));
+    type_words(&mut game, 15, minutes(11));
+    assert_eq!((game.wpm, game.overall_wpm(minutes(11))), (21, 21));
+}
+
+#[test]
+fn one_seed_gives_the_same_words_to_a_quick_typist_and_a_slow_one() {
+    let list = list(crate::library::BUILT_IN);
+    let [quick, slow] = [0, 3].map(|ticks| {
+        let mut game = Invaders::new(5, Source::List(&list), 1, 1);
+        game.lives = 1000;
+        while game.words < 40 {
+            (0..ticks).for_each(|_| drop(game.tick(START)));
+            type_words(&mut game, 1, START);
+        }
+        Vec::from_iter(game.drawn.lines().take(40).map(str::to_owned))
+    });
+    assert_eq!(quick, slow);
 }
 
 #[test]
@@ -180,7 +210,7 @@ fn words_never_touch_or_leave_the_screen() {
     game.lives = u64::MAX;
     for _ in 0..3000 {
         game.tick(START);
-        game.spawn();
+        game.spawn(START);
         for (index, a) in game.sky.words.iter().enumerate() {
             assert!(a.x + a.text.len() <= 78);
             for b in game.sky.words[..index].iter().filter(|b| b.y == a.y) {

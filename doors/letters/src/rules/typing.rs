@@ -16,8 +16,6 @@ pub fn wpm(letters: u64, time: Duration) -> u64 {
 
 #[derive(Clone, Debug, Default)]
 pub struct Typing {
-    /// In the words that were finished.
-    pub letters: u64,
     keys: u64,
     pub wrong: u64,
     missed: BTreeMap<char, u32>,
@@ -29,9 +27,6 @@ impl Typing {
         self.wrong += u64::from(stroke.wrong);
         if let Some(ch) = stroke.missed {
             *self.missed.entry(ch).or_default() += 1;
-        }
-        if let Some(word) = &stroke.destroyed {
-            self.letters += word.text.len() as u64;
         }
     }
 

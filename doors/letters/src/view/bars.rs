@@ -62,6 +62,10 @@ impl Status {
         }
     }
 
+    pub fn score(&self) -> u64 {
+        self.figures[0]
+    }
+
     /// Closes the gaps, and then leaves fields out, once the figures need the room.
     pub fn draw(&self, screen: &mut Screen, bar: Rect) {
         let (theme, inside) = (screen.theme(), bar.inset(1, 0));

@@ -1,16 +1,20 @@
 //! What happens in the sky: craft that carry the words down, and the gun that shoots them.
 
+use std::time::Duration;
+
 use kit::{Color, Rect, Screen, Style};
 
 use super::projection::{self, Invader};
 use super::sprites::{self, ALIEN, DART, EXPLOSION, FIRE, GUN, SAUCER};
-use crate::rules::{Invaders, Word};
+use crate::rules::{Event, Invaders, Word};
 
 /// Bright like the words, so that starting a word takes a short colour code.
 const TYPED: Style = Color::White.on(Color::Magenta);
 /// A word with this few ticks left is about to land.
-const DANGER: usize = 4;
-const WARNING: usize = 9;
+pub const DANGER: usize = 4;
+pub const WARNING: usize = 9;
+/// How long each stage of an explosion shows.
+pub const BLAST_TIME: Duration = Duration::from_millis(90);
 /// The most fires that burn, and the most explosions that show at once.
 const MOST_MARKS: usize = 6;
 
@@ -59,6 +63,13 @@ impl Battle {
         let mut invader = self.invaders.remove(index);
         invader.word = word;
         invader
+    }
+
+    pub fn note(&mut self, event: Event) {
+        match event {
+            Event::Landed(word) => self.land(word),
+            Event::Typed(stroke) => stroke.destroyed.into_iter().for_each(|it| self.shoot(it)),
+        }
     }
 
     /// Fires at a word that has been typed.

@@ -3,7 +3,7 @@
 use kit::{Color, Key, Line, Rect, Screen, Style, art, widgets};
 
 use super::bars::{self, Button, FASTER_BUTTON, QUIT_BUTTON};
-use crate::rules::Bonus;
+use crate::rules::{Bonus, Game};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Banner {
@@ -15,6 +15,14 @@ pub enum Banner {
 }
 
 impl Banner {
+    pub fn of(game: &Game) -> Option<Self> {
+        match game.pending {
+            _ if game.is_over() => Some(Self::GameOver),
+            Some(why) if game.has_headline => Some(Self::Headline(why)),
+            pending => pending.map(Self::News),
+        }
+    }
+
     pub fn draw(self, screen: &mut Screen, sky: Rect) {
         let (headline, caption) = match self {
             Self::News(why) => (None, news(why)),
@@ -51,7 +59,7 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn draw(self, screen: &mut Screen) {
+    pub fn draw(self, screen: &mut Screen, warning: Option<&str>) {
         let (text, rows): (_, &[&[Button]]) = match self {
             Self::Paused => (
                 "Paused.",
@@ -69,6 +77,7 @@ impl Dialog {
         let theme = screen.theme();
         let line = |buttons| bars::button_line(buttons, theme.text, theme.key);
         let mut lines = vec![Line::new(theme.strong, text)];
+        lines.extend(warning.map(|warning| Line::new(theme.error, warning)));
         for buttons in rows {
             lines.extend([Line::default(), line(buttons)]);
         }

@@ -1,10 +1,9 @@
 //! The page after a game: its figures, the keys that were missed, and the week's leaderboard.
 
 use kit::widgets::scores;
-use kit::{Color, Line, Rect, Screen, Standings, Theme, art, thousands};
+use kit::{Color, DoorInfo, Line, Rect, Screen, Standings, Theme, art, thousands};
 
 use super::title;
-use crate::DOOR;
 use crate::rules::Typing;
 
 /// The most lines of the leaderboard that are shown, above the player's own.
@@ -33,6 +32,8 @@ const KEYBOARD: [(usize, &str, &str); 4] = [
 
 /// How a game went.
 pub struct Outcome {
+    /// The one that the standings are of.
+    pub table: &'static DoorInfo,
     pub score: u64,
     pub level: u64,
     pub words: u64,
@@ -125,10 +126,10 @@ impl Outcome {
         let Some(mut standings) = self.standings.clone() else {
             return Vec::new();
         };
-        let mut lines = scores::table(&DOOR, &standings, theme, width);
+        let mut lines = scores::table(self.table, &standings, theme, width);
         while lines.len() > rows && standings.top.len() > 1 {
             standings.top.pop();
-            lines = scores::table(&DOOR, &standings, theme, width);
+            lines = scores::table(self.table, &standings, theme, width);
         }
         // The rule, the headings, and then the lines from the top.
         for index in [1, 0, 0, 0] {

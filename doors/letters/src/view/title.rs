@@ -108,7 +108,11 @@ fn draw_name(screen: &mut Screen, area: Rect) {
 fn parade(screen: &mut Screen, area: Rect) {
     let kinds: [&Figure; 3] = [&sprites::ALIEN[0], &sprites::SAUCER[0], &sprites::ALIEN[1]];
     for (place, figure) in [1, 3, 5].into_iter().zip(kinds) {
-        figure.draw_tall(screen, area, area.width * place / 6, area.bottom());
+        let x = area.width * place / 6;
+        match area.height {
+            ..2 => figure.draw(screen, area, x, area.bottom()),
+            _ => figure.draw_tall(screen, area, x, area.bottom()),
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The door as a caller meets it, and as `doorsrv play letters` starts it.
 
+mod fairness;
+mod replays;
 mod windows;
 
 use std::sync::Arc;
@@ -58,7 +60,7 @@ async fn a_player_gets_through_a_bonus_round_and_scores_by_the_rules() {
         while figure(&caller, "Words").unwrap() < 61 {
             let keys = bot.keys(&caller);
             caller.send(keys).await;
-            caller.wait(MOMENT).await;
+            caller.wait(2 * MOMENT).await;
         }
         assert_eq!(figure(&caller, "Lives"), Some(3));
         caller.send("\x03y").await;

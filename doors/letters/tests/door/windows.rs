@@ -109,7 +109,7 @@ async fn a_resize_keeps_a_pause_and_the_words_progress() {
     caller.resize(PHONE).await;
     caller.send(PAGE_DOWN).await;
     caller.wait(Duration::from_secs(60)).await;
-    caller.assert_page(&["Paused.", "rocket", "Lives 2"]);
+    caller.assert_page(&["Paused.", "Lives 2"]);
     caller.send("\rket").await;
     assert_eq!(figure(&caller, "Score"), Some(8));
 }

@@ -4,16 +4,17 @@
 mod piece;
 #[cfg(test)]
 mod tests;
+mod timed;
 mod well;
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use kit::Dice;
 
 pub use piece::{Kind, Piece, Spin};
+pub use timed::{Event, Game, Setup, VERSION};
 pub use well::{Cleared, DEPTH, ROWS, WIDTH, Well};
 
 pub const LEVELS: RangeInclusive<i64> = -10..=20;
@@ -28,13 +29,17 @@ const MAX_REPEATS: usize = 5;
 const MAX_OPENING_HEIGHT: i8 = DEPTH - 4;
 const OPENING_TRIES: usize = 10_000;
 
-/// What a player can do to the falling piece.
+/// What a player can do to the falling piece. Recordings hold these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    Left,
-    Right,
-    Rotate,
-    Drop,
+    Left = 0,
+    Right = 1,
+    Rotate = 2,
+    Drop = 3,
+}
+
+impl Action {
+    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Rotate, Self::Drop];
 }
 
 /// What came of a fall or an action.
@@ -59,16 +64,16 @@ pub struct Tetris {
     waiting: VecDeque<Action>,
     actions_left: u8,
     over: bool,
-    rng: SmallRng,
+    dice: Dice,
 }
 
 impl Tetris {
     pub fn new(seed: u64, spin: Spin) -> Self {
-        let mut rng = SmallRng::seed_from_u64(seed);
+        let mut dice = Dice::new(seed);
         Self {
             well: Well::default(),
-            piece: Piece::random(&mut rng),
-            next: Piece::random(&mut rng),
+            piece: Piece::random(&mut dice),
+            next: Piece::random(&mut dice),
             score: 0,
             rows: 0,
             counts: Default::default(),
@@ -76,14 +81,14 @@ impl Tetris {
             waiting: VecDeque::with_capacity(MAX_WAITING),
             actions_left: 0,
             over: false,
-            rng,
+            dice,
         }
     }
 
     /// The pieces that a level drops before play, each where it lands. Give them to
     /// [`Tetris::place`] in order. A tower that leaves no room to play is dealt again.
     pub fn opening(&mut self, level: i64) -> Vec<Piece> {
-        let mut deals = (0..OPENING_TRIES).map(|_| deal(level, &mut self.rng));
+        let mut deals = (0..OPENING_TRIES).map(|_| deal(level, &mut self.dice));
         deals.find_map(|pieces| pieces).unwrap_or_default()
     }
 
@@ -122,12 +127,12 @@ impl Tetris {
         Step::Moved
     }
 
-    /// Queues an action for [`Tetris::act`].
-    pub fn press(&mut self, action: Action) {
+    /// Queues an action for [`Tetris::act`], and says whether there was room for it.
+    pub fn press(&mut self, action: Action) -> bool {
         let repeats = self.waiting.iter().rev().take_while(|&&a| a == action);
-        if repeats.count() < MAX_REPEATS && self.waiting.len() < MAX_WAITING {
-            self.waiting.push_back(action);
-        }
+        let has_room = repeats.count() < MAX_REPEATS && self.waiting.len() < MAX_WAITING;
+        self.waiting.extend(has_room.then_some(action));
+        has_room
     }
 
     /// Does the oldest waiting action, if the piece is in the well and this row allows one more.
@@ -154,7 +159,7 @@ impl Tetris {
     fn lock(&mut self) -> Step {
         let landed = self.well.landing(self.piece);
         let cleared = self.place(landed);
-        self.piece = std::mem::replace(&mut self.next, Piece::random(&mut self.rng));
+        self.piece = std::mem::replace(&mut self.next, Piece::random(&mut self.dice));
         self.actions_left = 0;
         self.over = self.well.height() >= DEPTH || !self.well.fits(self.piece);
         Step::Locked(landed, cleared)
@@ -162,14 +167,14 @@ impl Tetris {
 }
 
 /// One try at a level's pieces; `None` if they pile up too high.
-fn deal(level: i64, rng: &mut impl Rng) -> Option<Vec<Piece>> {
+fn deal(level: i64, dice: &mut Dice) -> Option<Vec<Piece>> {
     let mut well = Well::default();
     let drop_one = |_| {
-        let mut piece = Piece::random(rng);
+        let mut piece = Piece::random(dice);
         if level > 0 {
             let columns = (0..WIDTH).map(|x| piece.moved(x - piece.x, 0));
             let fitting: Vec<Piece> = columns.filter(|&piece| well.fits(piece)).collect();
-            piece = fitting[rng.random_range(0..fitting.len())];
+            piece = *dice.pick(&fitting)?;
         }
         let landed = well.landing(piece);
         well.settle(landed);

@@ -1,6 +1,6 @@
 //! The seven pieces and how they turn.
 
-use rand::Rng;
+use kit::Dice;
 
 /// Where a piece's origin enters: a column, and a row above the well.
 pub const ENTRY: (i8, i8) = (5, -2);
@@ -115,9 +115,9 @@ impl Piece {
     }
 
     /// Any kind in any orientation, all equally likely.
-    pub fn random(rng: &mut impl Rng) -> Self {
-        let kind = Kind::ALL[rng.random_range(0..Kind::ALL.len())];
-        Self::new(kind, rng.random_range(0..4))
+    pub fn random(dice: &mut Dice) -> Self {
+        let kind = Kind::ALL[dice.below(Kind::ALL.len())];
+        Self::new(kind, dice.below(4) as u8)
     }
 
     /// Its squares in reading order.

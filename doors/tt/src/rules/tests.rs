@@ -12,7 +12,9 @@ fn steering(kind: Kind, turn: u8) -> Tetris {
 }
 
 fn press(game: &mut Tetris, actions: &[Action]) -> Vec<Step> {
-    actions.iter().for_each(|&action| game.press(action));
+    for &action in actions {
+        game.press(action);
+    }
     std::iter::from_fn(|| game.act()).collect()
 }
 

@@ -25,7 +25,9 @@ pub struct Layout {
     pub framed: bool,
     pub figures: Rect,
     pub next: Option<Rect>,
-    pub keys: Rect,
+    pub keys: Option<Rect>,
+    /// For the leader's game.
+    pub rival: Option<Shaft>,
     pub tally: Option<Rect>,
     /// For the game's name in its own pieces.
     pub badge: Option<Rect>,
@@ -36,13 +38,73 @@ pub struct Layout {
 impl Layout {
     /// A page that is smaller than the smallest shows a corner of that.
     pub fn new(page: Size, preview: bool) -> Self {
-        let least = Size::SMALLEST;
-        let (width, height) = (page.width.max(least.width), page.height.max(least.height));
-        let body = Rect::new(0, 1, width, height - 1);
+        let body = body(page);
         if body.height >= DEPTH {
             Self::tall(body, preview)
         } else {
             Self::low(body, preview)
+        }
+    }
+
+    /// The leader's well takes the place of the tally, or else of the keys.
+    pub fn with_rival(page: Size, preview: bool) -> Self {
+        let body = body(page);
+        let small = Shaft::size(Scale::Half, 1, DEPTH);
+        let large = Shaft::size(Scale::Full, 1, DEPTH);
+        if body.height < DEPTH || body.width <= large.width + small.width + 1 {
+            return Self::two_small_wells(body, preview);
+        }
+        let usual = Self::tall(body, preview);
+        let top = usual.shaft.inside.y;
+        let rows = Rect::new(0, top, body.width, body.bottom() - top);
+        if let Some(tally) = usual.tally {
+            let left = rows.split_left(tally.x.saturating_sub(1)).1;
+            return Self {
+                rival: Some(Shaft::new(left, Scale::Full, 1, DEPTH)),
+                tally: None,
+                badge: None,
+                ..usual
+            };
+        }
+        let column = Rect::new(usual.figures.x, top, usual.figures.width, rows.height);
+        let (upper, lower) = column.split_top(large.height - small.height);
+        let (figures, next) = upper.split_top(5);
+        let lower = lower.middle(small.width, lower.height);
+        Self {
+            framed: false,
+            figures,
+            next: preview.then_some(next.split_top(5).0),
+            keys: None,
+            rival: Some(Shaft::new(lower, Scale::Half, 1, DEPTH)),
+            ..usual
+        }
+    }
+
+    /// The leader's well, the player's, the figures, and the keys if they fit.
+    fn two_small_wells(body: Rect, preview: bool) -> Self {
+        let size = Shaft::size(Scale::Half, 1, DEPTH);
+        let gap = if body.width >= 44 { 2 } else { 1 };
+        let step = size.width + gap;
+        let figures = (body.width - 2 * step).min(8);
+        let keys = match body.width - 2 * step - figures {
+            room if room >= BARE_KEYS + 3 => room.min(WIDE_PANEL),
+            _ => 0,
+        };
+        let whole = body.middle(2 * step + figures + keys, size.height);
+        let (rival, rest) = whole.split_left(step);
+        let (own, rest) = rest.split_left(step);
+        let (figures, keys) = rest.split_top(size.height - 1).0.split_left(figures);
+        let (figures, next) = figures.split_bottom(if preview { 3 } else { 0 });
+        Self {
+            shaft: Shaft::new(own, Scale::Half, 1, DEPTH),
+            framed: false,
+            figures,
+            next: preview.then_some(next),
+            keys: (keys.width > 0).then(|| keys.split_left(3).1.inset(0, 1)),
+            rival: Some(Shaft::new(rival, Scale::Half, 1, DEPTH)),
+            tally: None,
+            badge: None,
+            logo: None,
         }
     }
 
@@ -73,7 +135,8 @@ impl Layout {
             framed,
             figures,
             next: preview.then_some(next),
-            keys,
+            keys: Some(keys),
+            rival: None,
             tally: has_tally.then_some(tally),
             badge: has_tally.then_some(badge),
             logo: None,
@@ -115,10 +178,17 @@ impl Layout {
             figures,
             next: preview.then_some(next),
             // Off the last row, as above.
-            keys: rest.split_right(keys).1.split_top(body.height - 1).0,
+            keys: Some(rest.split_right(keys).1.split_top(body.height - 1).0),
+            rival: None,
             tally: (tally.width > 0).then(|| tally.split_right(gap).0),
             badge: None,
             logo: has_logo.then(|| logo.split_bottom(1).0),
         }
     }
+}
+
+fn body(page: Size) -> Rect {
+    let least = Size::SMALLEST;
+    let (width, height) = (page.width.max(least.width), page.height.max(least.height));
+    Rect::new(0, 1, width, height - 1)
 }

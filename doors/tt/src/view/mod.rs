@@ -3,20 +3,23 @@
 mod layout;
 mod outcome;
 mod panels;
+mod rival;
 mod shaft;
 #[cfg(test)]
 mod tests;
 mod tile;
 pub mod title;
 
+use kit::widgets::arcade::Leader;
 use kit::{Key, Line, Screen, widgets};
 
-use crate::DOOR;
 use crate::options::Options;
-use crate::rules::{Piece, Step, Tetris, WIDTH};
+use crate::rules::{Action, Cleared, Piece, Step, Tetris, WIDTH};
+use crate::{DAILY, DOOR};
 pub use layout::Layout;
 pub use outcome::Outcome;
-use panels::Figures;
+use panels::{Figures, Keypad};
+use rival::RivalWell;
 #[cfg(feature = "bot")]
 pub use shaft::places;
 use shaft::{Shaft, Squares};
@@ -60,6 +63,9 @@ pub struct View {
     ghost: Option<Piece>,
     /// Cleared rows stay lit until the next fall, so the flash takes no game time.
     flashing: bool,
+    keypad: Keypad,
+    is_daily: bool,
+    rival: Option<Box<RivalWell>>,
 }
 
 impl View {
@@ -72,11 +78,55 @@ impl View {
             piece: None,
             ghost: None,
             flashing: false,
+            keypad: Keypad::Playing,
+            is_daily: false,
+            rival: None,
+        }
+    }
+
+    /// Makes it the daily challenge, with room for the leader's well.
+    pub fn set_daily(&mut self, leader: Option<&Leader>) {
+        self.is_daily = true;
+        self.rival = leader.map(|leader| Box::new(RivalWell::new(leader)));
+    }
+
+    /// A moment of a recorded game, whose last step `cleared` rows and obeyed a `pressed` key.
+    pub fn recorded(
+        game: &Tetris,
+        options: Options,
+        cleared: Cleared,
+        pressed: Option<Action>,
+    ) -> Self {
+        let mut view = Self::new(game, options);
+        view.keypad = Keypad::Recorded(pressed);
+        view.squares = Squares::clearing(&game.well, cleared);
+        if game.is_over() {
+            view.stage = Stage::Over;
+        } else if cleared.count() == 0 {
+            let ghost = options.ghost.then(|| game.well.landing(game.piece));
+            for at in ghost.into_iter().flat_map(Piece::squares) {
+                view.squares.set(at, Tile::Ghost);
+            }
+            for at in game.piece.squares() {
+                view.squares.set(at, Tile::Falling(game.piece.kind));
+            }
+        }
+        view
+    }
+
+    /// Shows how the leader's game stands.
+    pub fn rival(&mut self, screen: &mut Screen, game: &Tetris, with_piece: bool, is_over: bool) {
+        if let Some((shaft, rival)) = self.layout(screen).rival.zip(self.rival.as_mut()) {
+            rival.follow(game, with_piece, is_over);
+            rival.draw(screen, &shaft);
         }
     }
 
     fn layout(&self, screen: &Screen) -> Layout {
-        Layout::new(screen.size(), self.options.preview)
+        match self.rival {
+            Some(_) => Layout::with_rival(screen.size(), self.options.preview),
+            None => Layout::new(screen.size(), self.options.preview),
+        }
     }
 
     /// Goes on to `stage`, and draws everything on a blank screen.
@@ -84,7 +134,10 @@ impl View {
         self.stage = stage;
         self.reset(game);
         match stage {
-            Stage::Paused => self.squares = Squares::EMPTY,
+            Stage::Paused => {
+                self.squares = Squares::EMPTY;
+                self.rival.iter_mut().for_each(|rival| rival.hide());
+            }
             Stage::Counting(count) => {
                 for (x, y, tile) in tile::squares_of(DIGITS[count - 1]) {
                     let at = (DIGIT_CORNER.0 + x as i8, DIGIT_CORNER.1 + y as i8);
@@ -107,9 +160,14 @@ impl View {
     /// Draws everything on a blank screen.
     pub fn draw(&self, screen: &mut Screen) {
         let layout = self.layout(screen);
-        widgets::title_bar(screen, &DOOR.title);
+        let table = if self.is_daily { &DAILY } else { &DOOR };
+        widgets::title_bar(screen, &table.title);
         layout.shaft.draw_walls(screen);
-        panels::frames(screen, &layout, &self.options);
+        panels::frames(screen, &layout, &self.options, self.keypad);
+        if let Some((shaft, rival)) = layout.rival.zip(self.rival.as_ref()) {
+            shaft.draw_walls(screen);
+            rival.draw(screen, &shaft);
+        }
         self.draw_changing(screen, &layout);
 
         // A tap on the well moves the piece towards that side, or in the middle turns it.

@@ -7,7 +7,7 @@ use super::tile::{self, Tile};
 use super::title;
 use crate::controls::{COMMANDS, Controls};
 use crate::options::Options;
-use crate::rules::{Kind, Piece, Tetris};
+use crate::rules::{Action, Kind, Piece, Tetris};
 
 const LABELS: [&str; 4] = ["Level", "Score", "Pieces", "Rows"];
 /// The least width at which a figure stands beside its label, and not under it.
@@ -23,6 +23,14 @@ const ARROWS: [(Key, &str); 4] = [
     (Key::Up, "Up"),
     (Key::Down, "Down"),
 ];
+
+/// What the panel of keys is for.
+#[derive(Clone, Copy)]
+pub enum Keypad {
+    Playing,
+    /// It lights up the key that was just pressed.
+    Recorded(Option<Action>),
+}
 
 /// What is free in a panel.
 fn inside(layout: &Layout, panel: Rect) -> Rect {
@@ -60,7 +68,7 @@ fn figure_rows(area: Rect, index: usize) -> (Rect, Rect) {
 }
 
 /// Draws all that stays the same throughout a game.
-pub fn frames(screen: &mut Screen, layout: &Layout, options: &Options) {
+pub fn frames(screen: &mut Screen, layout: &Layout, options: &Options, keypad: Keypad) {
     let theme = screen.theme();
     if let Some(area) = layout.badge {
         title::badge(screen, area);
@@ -83,8 +91,26 @@ pub fn frames(screen: &mut Screen, layout: &Layout, options: &Options) {
         Some(panel) => drop(screen.text(panel.x, panel.y, "Next", theme.text)),
         None => {}
     }
-    let area = open(screen, layout, layout.keys, "Keys");
-    keys(screen, area, &options.controls);
+    if let Some(panel) = layout.keys {
+        let area = open(screen, layout, panel, "Keys");
+        match keypad {
+            Keypad::Playing => keys(screen, area, &options.controls),
+            Keypad::Recorded(pressed) => lamps(screen, area, pressed),
+        }
+    }
+}
+
+fn lamps(screen: &mut Screen, area: Rect, pressed: Option<Action>) {
+    let theme = screen.theme();
+    for (index, (action, (_, job))) in Action::ALL.into_iter().zip(COMMANDS).enumerate() {
+        let row = list_row(area, Action::ALL.len(), index);
+        let style = match pressed == Some(action) {
+            true => theme.bar_key(),
+            false => theme.faint,
+        };
+        screen.fill(row, ' ', style);
+        screen.text(row.center(job.len()), row.y, job, style);
+    }
 }
 
 fn tally(screen: &mut Screen, area: Rect) {

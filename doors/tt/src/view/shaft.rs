@@ -3,7 +3,7 @@
 use kit::{Color, Line, Rect, Screen, Size, Style};
 
 use super::tile::{self, Tile};
-use crate::rules::{DEPTH, ROWS, WIDTH, Well};
+use crate::rules::{Cleared, DEPTH, ROWS, WIDTH, Well};
 
 /// The colour of the walls and the floor, which no piece has.
 const STONE: Style = Color::DarkGray.ink();
@@ -64,6 +64,17 @@ impl Squares {
         let mut squares = Self::EMPTY;
         for (x, y) in places() {
             squares.set((x, y), well.get(x, y).map_or(Tile::Empty, Tile::Settled));
+        }
+        squares
+    }
+
+    /// The well as it was just before the `cleared` rows vanished, with them lit.
+    pub fn clearing(well: &Well, cleared: Cleared) -> Self {
+        let mut squares = Self::of(well);
+        let full = Vec::from_iter(cleared.rows().map(|y| (y - ROWS.start) as usize));
+        for &row in full.iter().rev() {
+            squares.0.copy_within(1..=row, 0);
+            squares.0[row] = [Tile::Flash; _];
         }
         squares
     }

@@ -67,6 +67,10 @@ fn assert_words(screen: &Screen, words: &str) {
 #[tokio::test(start_paused = true)]
 async fn every_view_is_drawn_at_every_size_and_is_whole_from_the_smallest() {
     let (game, outcome) = (long_game(), outcome());
+    let leader = Leader {
+        name: "Heron".into(),
+        tag: None,
+    };
     let stages = [
         (Stage::Counting(3), "Get ready"),
         (Stage::Waiting, "Press key start"),
@@ -89,6 +93,13 @@ async fn every_view_is_drawn_at_every_size_and_is_whole_from_the_smallest() {
             let words = format!("{words} Level -10 Score 12345 Pieces 2093 Rows 678 Rotate Quit");
             check(&mut |screen| view.begin(screen, &game, stage), &words).await;
         }
+        let mut view = View::new(&game, options(true));
+        view.set_daily(Some(&leader));
+        let mut duel = |screen: &mut Screen| {
+            view.begin(screen, &game, Stage::Playing);
+            view.rival(screen, &game, true, true);
+        };
+        check(&mut duel, "Heron 12345 Finished Score Pieces 2093 Next").await;
         let mut result = |screen: &mut Screen| outcome.draw(screen, body(screen));
         check(&mut result, "12,345 saved. 12,346, 101.").await;
         let mut title = |screen: &mut Screen| {
@@ -101,13 +112,23 @@ async fn every_view_is_drawn_at_every_size_and_is_whole_from_the_smallest() {
 
 #[test]
 fn the_whole_well_shows_at_every_size_and_no_panel_covers_another() {
-    for (size, preview) in sizes(Size::SMALLEST).flat_map(|size| [(size, false), (size, true)]) {
-        let layout = Layout::new(size, preview);
-        assert!(places().all(|(x, y)| layout.shaft.place(x, y).is_some()));
-        let well = layout.shaft.inside;
-        let walled = Rect::new(well.x - 1, well.y, well.width + 2, well.height);
-        let optional = [layout.next, layout.tally, layout.badge, layout.logo];
-        let mut parts = vec![walled, layout.figures, layout.keys];
+    let pages = sizes(Size::SMALLEST).flat_map(|size| [(size, false), (size, true)]);
+    let ways = [Layout::new, Layout::with_rival];
+    for ((size, preview), lay_out) in pages.flat_map(|page| ways.map(|way| (page, way))) {
+        let layout = lay_out(size, preview);
+        let mut parts = vec![layout.figures];
+        for shaft in [layout.shaft].into_iter().chain(layout.rival) {
+            assert!(places().all(|(x, y)| shaft.place(x, y).is_some()));
+            let well = shaft.inside;
+            parts.push(Rect::new(well.x - 1, well.y, well.width + 2, well.height));
+        }
+        let optional = [
+            layout.keys,
+            layout.next,
+            layout.tally,
+            layout.badge,
+            layout.logo,
+        ];
         parts.extend(optional.into_iter().flatten());
         for (index, a) in parts.iter().enumerate() {
             let on_page = a.y > 0 && a.right() <= size.width && a.bottom() <= size.height;
@@ -175,4 +196,19 @@ fn no_piece_has_the_colour_of_the_walls() {
         let differs = |color: Color| color != stone && color.dim() != stone;
         assert!(Kind::ALL.map(tile::color).into_iter().all(differs));
     }
+}
+
+#[test]
+fn a_replay_lights_the_rows_where_they_were_before_they_vanished() {
+    let mut game = Tetris::new(1, Spin::Clockwise);
+    for (x, y) in places().filter(|&(x, y)| x != 5 && y >= 16 && (x, y) != (0, 18)) {
+        game.well.set(x, y, Kind::O);
+    }
+    let cleared = game.place(game.well.landing(Piece::new(Kind::I, 0)));
+    let mut screen = Screen::new(Size::STANDARD, LOOKS[3]);
+    View::recorded(&game, options(false), cleared, None).draw(&mut screen);
+    let shaft = Layout::new(Size::STANDARD, false).shaft;
+    let column = (15..20).filter_map(|y| shaft.place(1, y));
+    let column = String::from_iter(column.map(|(x, y)| screen.get(x, y).ch()));
+    assert_eq!(column, " ==[=");
 }

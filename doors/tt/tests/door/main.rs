@@ -1,6 +1,8 @@
 //! The door as a caller meets it.
 
+mod daily;
 mod keys;
+mod replays;
 mod windows;
 
 use std::sync::Arc;

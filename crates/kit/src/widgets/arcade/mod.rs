@@ -1,33 +1,84 @@
-//! What the real-time doors share: the title menu, recording a score and "play again".
+//! What the real-time doors share: the title menu, the daily challenge, recording a score and
+//! "play again".
+
+mod calendar;
+mod daily;
+mod receipt;
 
 use std::time::Duration;
 
 use async_trait::async_trait;
 use tokio::time::Instant;
 
-use super::{Choice, Menu, hints, instructions, scores, title_bar, with_cursor_addressing};
-use crate::{
-    Change, DoorInfo, Ended, Host, Key, Line, Period, PlayerKind, Query, Rect, Score, Screen,
-    Standing, Terminal, Theme,
-};
+pub(super) use daily::has_played;
+pub use daily::reminder;
+pub use receipt::{Receipt, record};
 
-/// How far down a table a game's rank is looked for.
-const RANKS: usize = 100;
+use super::{Choice, Menu, hints, instructions, scores, title_bar, with_cursor_addressing};
+use crate::replay::Recording;
+use crate::{DoorInfo, Ended, Host, Key, Moment, Rect, Screen, Terminal, Visibility};
+
+/// A line that takes longer than this over the first screen is too slow for moving pictures.
+pub const SLOW_LINE: Duration = Duration::from_millis(1500);
 
 /// After a game, the keyboard has to rest this long before any key will start another.
 const QUIET: Duration = Duration::from_millis(700);
 
-pub const MENU_ROWS: usize = 6;
+pub const MENU_ROWS: usize = 7;
 pub const MENU_WIDTH: usize = 22;
 
 /// Draws how a game went, in the area between a title bar and hints.
 pub type ResultPage = Box<dyn Fn(&mut Screen, Rect) + Send + Sync>;
+
+/// What a game counts for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stakes {
+    Classic,
+    /// The ranked try at the daily challenge.
+    Daily,
+    /// The same challenge again, unranked.
+    Rematch,
+}
+
+/// Whose game runs beside the player's.
+#[derive(Clone, Debug)]
+pub struct Leader {
+    pub name: String,
+    pub tag: Option<String>,
+}
+
+/// What one game starts from.
+#[derive(Debug)]
+pub struct Deal {
+    pub began: Moment,
+    pub seed: u64,
+    pub stakes: Stakes,
+    pub rival: Option<(Leader, Recording)>,
+}
+
+impl Deal {
+    /// If so, the options that would change the game are set aside.
+    pub fn is_daily(&self) -> bool {
+        self.stakes != Stakes::Classic
+    }
+
+    /// A watcher would learn what the daily challenge holds.
+    pub fn visibility(&self) -> Visibility {
+        match self.is_daily() {
+            true => Visibility::Sysop,
+            false => Visibility::Public,
+        }
+    }
+}
 
 /// A real-time game, with the options that one caller has chosen.
 #[async_trait]
 pub trait ArcadeGame: Send {
     /// As [`super::article`] reads it.
     const INSTRUCTIONS: &str;
+
+    /// The mode for the daily challenge, and a sentence on what is the same for everyone.
+    const DAILY: (&DoorInfo, &str);
 
     /// The rows that a result needs. Where all the hints would leave fewer, only two are shown.
     const RESULT_ROWS: usize = 0;
@@ -40,13 +91,19 @@ pub trait ArcadeGame: Send {
     async fn options(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended>;
 
     /// Plays one game, and returns its result.
-    async fn play(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<ResultPage, Ended>;
+    async fn play(
+        &mut self,
+        term: &mut Terminal,
+        host: &dyn Host,
+        deal: Deal,
+    ) -> Result<ResultPage, Ended>;
 }
 
 #[derive(Clone, Copy)]
 enum Page {
     Title,
     Game,
+    Daily,
     Options,
     Instructions,
     Weekly,
@@ -69,9 +126,22 @@ pub async fn visit<G: ArcadeGame>(
         page = match page {
             Page::Exit => return Ok(()),
             Page::Game => {
-                let result = game.play(term, host).await?;
-                Box::pin(ask_again(result, G::RESULT_ROWS, door, term, host)).await?
+                let deal = Deal {
+                    began: host.now(),
+                    seed: host.seed(),
+                    stakes: Stakes::Classic,
+                    rival: None,
+                };
+                let result = game.play(term, host, deal).await?;
+                Box::pin(ask_again::<G>(result, page, door, term, host)).await?
             }
+            Page::Daily => match Box::pin(daily::page(term, host, G::DAILY.0, G::DAILY.1)).await? {
+                Some(deal) => {
+                    let result = game.play(term, host, deal).await?;
+                    Box::pin(ask_again::<G>(result, page, G::DAILY.0, term, host)).await?
+                }
+                None => Page::Title,
+            },
             Page::Options => match game.options(term, host).await? {
                 Choice::Accept => Page::Game,
                 Choice::Back => Page::Title,
@@ -102,6 +172,7 @@ async fn browse<G: ArcadeGame>(
     };
     Menu::new(&*door.title)
         .item('P', "Play", Page::Game)
+        .item('D', "Daily challenge", Page::Daily)
         .item('O', "Options", Page::Options)
         .item('I', "Instructions", Page::Instructions)
         .item('S', "This week's scores", Page::Weekly)
@@ -111,9 +182,9 @@ async fn browse<G: ArcadeGame>(
         .await
 }
 
-async fn ask_again(
+async fn ask_again<G: ArcadeGame>(
     result: ResultPage,
-    rows: usize,
+    again: Page,
     door: &DoorInfo,
     term: &mut Terminal,
     host: &dyn Host,
@@ -124,7 +195,7 @@ async fn ask_again(
             term.new_screen(),
             "{Enter} Play again   {S} Scores   {O} Options   {M} Menu   {N} Leave",
         );
-        if area.height < rows {
+        if area.height < G::RESULT_ROWS {
             area = hints(term.new_screen(), "{Enter} Play again   {M} Menu");
         }
         title_bar(term.screen(), &door.title);
@@ -147,93 +218,7 @@ async fn ask_again(
             // A swipe or the mouse wheel sends these.
             Key::PageUp | Key::PageDown => {}
             Key::Ctrl('z') => term.suspend().await?,
-            _ => return Ok(Page::Game),
+            _ => return Ok(again),
         }
     }
-}
-
-/// What became of a game's score.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Receipt {
-    Saved(Score),
-    /// Why it is on no table, in a sentence.
-    Unranked(&'static str),
-    /// Why it is not on disk yet.
-    Failed(String),
-}
-
-/// Commits a score. Call this however the game ended, before anything that awaits the caller.
-pub async fn record(term: &mut Terminal, host: &dyn Host, score: Score) -> Receipt {
-    if host.player().kind == PlayerKind::Guest {
-        return Receipt::Unranked("Guests are not ranked.");
-    }
-    if score.points == 0 {
-        return Receipt::Unranked("No points, so nothing to record.");
-    }
-    let storing = host.commit(Change::default().score(score.clone()).must_last());
-    // Boxed, so that a game does not carry room for this wait.
-    match Box::pin(term.wait_for("Saving your score...", storing)).await {
-        Ok(()) => Receipt::Saved(score),
-        Err(error) => Receipt::Failed(error.0),
-    }
-}
-
-impl Receipt {
-    /// Tells the player, with the ranks earned, in sentences that may need wrapping.
-    pub async fn lines(&self, door: &DoorInfo, host: &dyn Host, theme: Theme) -> Vec<Line> {
-        let score = match self {
-            Self::Saved(score) => score,
-            Self::Unranked(why) => return vec![Line::new(theme.text, *why)],
-            Self::Failed(why) => {
-                return vec![
-                    Line::new(theme.error, "Your score is not saved yet:"),
-                    Line::new(theme.error, text::fit(why, 60)),
-                    Line::new(theme.text, "The server will keep trying."),
-                ];
-            }
-        };
-        let mut lines = vec![Line::new(theme.heading, "Score saved.")];
-        let door = door.table(score.mode.as_deref()).unwrap_or(door);
-        let current = Query::current(door, score.began.date_naive(), 1);
-        let tables = match current.leaderboard {
-            Some(_) => vec![(current, "today")],
-            None => vec![
-                (current, "this week"),
-                (Query::of(door, Period::AllTime, 1), "of all time"),
-            ],
-        };
-        for (query, name) in tables {
-            let best = best_on(&score.leaderboard, query, host).await;
-            lines.extend(best.map(|best| rank(door, score, &best, name, theme)));
-        }
-        lines
-    }
-}
-
-/// The player's line for `leaderboard`, in the table that `query` asks for.
-async fn best_on(leaderboard: &str, query: Query, host: &dyn Host) -> Option<Standing> {
-    // It is usually the player's best line, which comes with even the shortest table.
-    for top in [1, RANKS] {
-        let query = Query {
-            top,
-            ..query.clone()
-        };
-        let standings = host.standings(query).await.ok()?;
-        let mut lines = standings.top.into_iter().chain(standings.own);
-        if let Some(line) = lines.find(|line| line.own && line.leaderboard == leaderboard) {
-            return Some(line);
-        }
-    }
-    None
-}
-
-/// Where the player now stands on the score's leaderboard, whether by this game or a better one.
-fn rank(door: &DoorInfo, score: &Score, best: &Standing, period: &str, theme: Theme) -> Line {
-    let text = if door.scoring.merit(best.points) > door.scoring.merit(score.points) {
-        let points = door.scoring.show(best.points);
-        format!("Your best {period} is {points}, at rank {{{}}}.", best.rank)
-    } else {
-        format!("You earned rank {{{}}} {period}!", best.rank)
-    };
-    Line::marked(&text, theme.text, theme.key)
 }

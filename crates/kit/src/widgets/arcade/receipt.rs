@@ -1,0 +1,115 @@
+//! Recording a game's score, and telling the player what became of it.
+
+use super::{Deal, Stakes, daily};
+use crate::replay::Recording;
+use crate::{
+    Change, DoorInfo, Host, Line, Period, PlayerKind, Query, Score, Standing, Terminal, Theme,
+};
+
+/// How far down a table a game's rank is looked for.
+const RANKS: usize = 100;
+
+/// What became of a game's score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Receipt {
+    Saved(Score),
+    /// Why it is on no table, in a sentence.
+    Unranked(&'static str),
+    /// Why it is not on disk yet.
+    Failed(String),
+}
+
+/// Commits a game's score and its recording, unless the door says why it is unranked. Call this
+/// however the game ended, before anything that awaits the caller.
+pub async fn record(
+    term: &mut Terminal,
+    host: &dyn Host,
+    deal: &Deal,
+    game: Result<(Score, Recording), &'static str>,
+) -> Receipt {
+    let game = game.and_then(|(score, recording)| match deal.stakes {
+        _ if host.player().kind == PlayerKind::Guest => Err("Guests are not ranked."),
+        Stakes::Rematch => Err("Only your first try is ranked."),
+        _ if score.points == 0 => Err("No points, so nothing to record."),
+        _ => Ok((score, recording)),
+    });
+    let mut change = match deal.stakes {
+        Stakes::Daily => daily::ended(deal),
+        Stakes::Classic | Stakes::Rematch => Change::default(),
+    };
+    let score = game.map(|(score, recording)| {
+        (change.score, change.replay) = (Some(score.clone()), recording.to_bytes());
+        score
+    });
+    let mut stored = Ok(());
+    if change != Change::default() {
+        let storing = host.commit(change.must_last());
+        // Boxed, so that a game does not carry room for this wait.
+        stored = Box::pin(term.wait_for("Saving your score...", storing)).await;
+    }
+    match (score, stored) {
+        (Err(why), _) => Receipt::Unranked(why),
+        (Ok(score), Ok(())) => Receipt::Saved(score),
+        (Ok(_), Err(error)) => Receipt::Failed(error.0),
+    }
+}
+
+impl Receipt {
+    /// Tells the player, with the ranks earned, in sentences that may need wrapping.
+    pub async fn lines(&self, door: &DoorInfo, host: &dyn Host, theme: Theme) -> Vec<Line> {
+        let score = match self {
+            Self::Saved(score) => score,
+            Self::Unranked(why) => return vec![Line::new(theme.text, *why)],
+            Self::Failed(why) => {
+                return vec![
+                    Line::new(theme.error, "Your score is not saved yet:"),
+                    Line::new(theme.error, text::fit(why, 60)),
+                    Line::new(theme.text, "The server will keep trying."),
+                ];
+            }
+        };
+        let mut lines = vec![Line::new(theme.heading, "Score saved.")];
+        let door = door.table(score.mode.as_deref()).unwrap_or(door);
+        let current = Query::current(door, score.began.date_naive(), 1);
+        let tables = match current.leaderboard {
+            Some(_) => vec![(current, "today")],
+            None => vec![
+                (current, "this week"),
+                (Query::of(door, Period::AllTime, 1), "of all time"),
+            ],
+        };
+        for (query, name) in tables {
+            let best = best_on(&score.leaderboard, query, host).await;
+            lines.extend(best.map(|best| rank(door, score, &best, name, theme)));
+        }
+        lines
+    }
+}
+
+/// The player's line for `leaderboard`, in the table that `query` asks for.
+async fn best_on(leaderboard: &str, query: Query, host: &dyn Host) -> Option<Standing> {
+    // It is usually the player's best line, which comes with even the shortest table.
+    for top in [1, RANKS] {
+        let query = Query {
+            top,
+            ..query.clone()
+        };
+        let standings = host.standings(query).await.ok()?;
+        let mut lines = standings.top.into_iter().chain(standings.own);
+        if let Some(line) = lines.find(|line| line.own && line.leaderboard == leaderboard) {
+            return Some(line);
+        }
+    }
+    None
+}
+
+/// Where the player now stands on the score's leaderboard, whether by this game or a better one.
+fn rank(door: &DoorInfo, score: &Score, best: &Standing, period: &str, theme: Theme) -> Line {
+    let text = if door.scoring.merit(best.points) > door.scoring.merit(score.points) {
+        let points = door.scoring.show(best.points);
+        format!("Your best {period} is {points}, at rank {{{}}}.", best.rank)
+    } else {
+        format!("You earned rank {{{}}} {period}!", best.rank)
+    };
+    Line::marked(&text, theme.text, theme.key)
+}

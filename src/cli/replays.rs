@@ -1,0 +1,77 @@
+//! `doorsrv games verify` and `doorsrv games replay`: playing a stored game again.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{Context, Result, ensure};
+use kit::replay::{Figures, Replay};
+use kit::widgets::replays;
+use kit::{Ended, Size};
+use term::{Session, Signal};
+use tokio::signal::unix::{SignalKind, signal};
+
+use super::output;
+use crate::settings::Settings;
+use crate::store::{self, Store};
+use crate::transport::local::{Ends, LocalLink, look_from_environment};
+
+pub async fn find(store: &Store, settings: &Settings, id: i64) -> Result<Replay> {
+    let game = store.read(move |db| store::replays::game(db, id)).await?;
+    let game =
+        game.with_context(|| format!("there is no game {id}; `doorsrv games` lists them"))?;
+    let door = settings.catalog.all.find(&game.door).ok();
+    let door = door.filter(|door| door.info.replays.is_some());
+    let door =
+        door.with_context(|| format!("game {id} is of {}, which has no replays", game.door))?;
+    let replay = game.replay(&door.info, |time| settings.config.calendar.at_second(time));
+    replay.with_context(|| {
+        format!("game {id} has no replay: it is from before replays, or its replay was pruned")
+    })
+}
+
+pub fn verify(id: i64, replay: &Replay) -> Result<()> {
+    let figures = replay.rescore().with_context(|| unplayable(id))?;
+    let [stored, played] = [&replay.figures, &figures].map(|it| in_words(replay, it));
+    ensure!(
+        figures == replay.figures,
+        "game {id} is stored as {stored}, but its replay gives {played}. \
+         `doorsrv games remove {id}` takes it off the tables"
+    );
+    output::say(format!("Game {id} is verified: its replay gives {played}."))
+}
+
+fn unplayable(id: i64) -> String {
+    format!("the replay of game {id} cannot be played")
+}
+
+fn in_words(replay: &Replay, figures: &Figures) -> String {
+    let scoring = replay.table.scoring;
+    let details = scoring.details.iter().zip(&figures.details);
+    let details = Vec::from_iter(details.map(|(name, figure)| format!("{name} {figure}")));
+    format!("{} ({})", scoring.show(figures.points), details.join(", "))
+}
+
+/// In a terminal the game moves. Anywhere else it is told as text.
+pub async fn show(id: i64, replay: &Replay) -> Result<()> {
+    let lines = replays::commentary(replay, usize::MAX).with_context(|| unplayable(id))?;
+    let look = look_from_environment();
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() || look.is_plain() {
+        return lines.iter().try_for_each(output::line);
+    }
+    let link = LocalLink::open(Ends::stdio()?, true)?;
+    let size = link.size().unwrap_or(Size::STANDARD);
+    let mut term = Session::new(Box::new(link));
+    term.set_look(look);
+    term.set_size(size);
+    term.set_theme(replay.table.theme);
+    // Or a signal would leave the terminal raw.
+    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
+        let (mut signal, signals) = (signal(kind)?, term.signals());
+        tokio::spawn(async move {
+            signal.recv().await;
+            signals.send(Signal::End(Ended::Shutdown));
+        });
+    }
+    replays::show(&mut term, replay).await.ok();
+    term.close().await;
+    Ok(())
+}
