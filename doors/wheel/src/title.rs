@@ -27,16 +27,17 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
     let mut practised = HashSet::new();
     loop {
         match choose(wheel, term, host).await? {
-            Choice::Ranked => ranked(wheel, term, host).await?,
+            // Boxed, so that a caller carries room only for the page that is showing.
+            Choice::Ranked => Box::pin(ranked(wheel, term, host)).await?,
             Choice::Practice => match ActiveRound::practice(wheel, host, &mut practised).await {
-                Ok(active) => drop(play::round(term, host, active).await?),
+                Ok(active) => drop(Box::pin(play::round(term, host, active)).await?),
                 Err(why) => refuse(term, &why).await?,
             },
             Choice::Instructions => {
                 widgets::instructions(term, "How to play · Wheel of Fortune", &instructions(wheel))
                     .await?;
             }
-            Choice::TopScores => scores::show_weekly(term, host, &DOOR).await?,
+            Choice::TopScores => Box::pin(scores::show_weekly(term, host, &DOOR)).await?,
             Choice::Quit => return Ok(()),
         }
     }
