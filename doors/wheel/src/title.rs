@@ -61,7 +61,8 @@ async fn ranked(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<(
             _ => return Ok(()),
         }
     }
-    bonus::play::round(wheel, term, host, seat).await
+    // Boxed, so that a caller in an ordinary round does not carry room for this one.
+    Box::pin(bonus::play::round(wheel, term, host, seat)).await
 }
 
 async fn refuse(term: &mut Terminal, why: &NoRound) -> Result<(), Ended> {
