@@ -50,12 +50,12 @@ fn a_clock_that_is_set_back_within_the_week_repeats_no_monday() {
 
 #[test]
 fn maintenance_that_is_still_owed_runs_within_the_week_once_the_door_is_empty() {
-    let door = "[external.log]\ncommand = ['sh', '-c', 'echo In; read line; echo left > order']\n\
+    let door = "[external.log]\ncommand = ['sh', '-c', 'echo Inside; read line; echo left > order']\n\
                 max_callers = 1\nmaintenance = ['cp', 'order', 'runs']";
     let board = Board::with_puzzle(door);
     let daemon = board.start();
     let mut caller = daemon.call();
-    caller.as_guest().send("1").expect("In");
+    caller.as_guest().send("1").expect("Inside");
     let owe = "INSERT INTO owed_maintenance VALUES ('log')";
     database(&board).execute(owe, []).unwrap();
     caller.send("\r").expect("Lobby");
