@@ -144,12 +144,13 @@ impl Parts {
                 inside,
             };
         }
-        // The margins above and below the body are used too.
+        // The margins above and below the body are used too. A low page has none.
+        let margin = body.y.saturating_sub(1).min(1);
         let page = Rect::new(
             body.x,
-            body.y.saturating_sub(1),
+            body.y - margin,
             body.width,
-            body.height + 2,
+            body.height + 2 * margin,
         );
         let tall = page.height >= Emblem::ROWS + HEAD_ROWS + LEAST_ROWS + 5;
         let (banner, frame) = page.split_top(if tall { Emblem::ROWS } else { 1 });

@@ -279,3 +279,31 @@ async fn a_narrow_menu_shows_a_remark_whole_or_not_at_all() {
     caller.expect("Play as a guest").await;
     assert!(!caller.text().contains("Straight"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_listing_leaves_the_title_bar_and_the_hints_alone_at_every_height() {
+    for height in 12..=24 {
+        let (mut caller, mut term) = TestCaller::with_window(Look::ANSI, Size::new(32, height));
+        tokio::spawn(async move {
+            let listing = |_| {
+                vec![widgets::Listing {
+                    title: "Table".into(),
+                    headline: "TOP".into(),
+                    emblem: kit::art::Emblem::Trophy,
+                    theme: Theme::BOARD,
+                    caption: String::new(),
+                    table: vec![Line::new(Style::NORMAL, "Row")],
+                    foot: Vec::new(),
+                }]
+            };
+            widgets::listings(&mut term, "The title", None, listing).await
+        });
+        caller.expect("Row").await;
+        assert!(caller.row(0).contains("The title"), "{}", caller.text());
+        assert!(
+            caller.row(height - 1).contains("Go on"),
+            "{}",
+            caller.text()
+        );
+    }
+}
