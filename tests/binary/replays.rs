@@ -135,4 +135,8 @@ fn the_daily_challenge_has_its_own_table_and_is_kept_from_the_web_until_tomorrow
     follow().expect("after your own try");
     board.set_time("2027-01-07T12:00:00Z");
     follow().expect("REPLAY Owl");
+    let mut heron = daemon.call();
+    heron.expect("New account").send("L").expect("Handle:");
+    heron.send(format!("Heron\r{PASSWORD}\r"));
+    heron.expect("challenge is waiting");
 }
