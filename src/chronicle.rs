@@ -23,8 +23,8 @@ const TOGETHER: u64 = 60;
 #[derive(Clone, Debug)]
 pub struct Report {
     pub at: Moment,
-    /// Whom it is about. A crown has nobody here.
-    pub player: Option<PlayerId>,
+    /// Whom it is about.
+    pub player: PlayerId,
     /// The door's name, if it is about one.
     pub door: Option<String>,
     words: Vec<(Role, String)>,
@@ -83,11 +83,12 @@ pub fn latest(
             break;
         }
         crowns.extend(
-            standings::winners(db, door, week.previous())?
+            standings::crowned(db, door, week.previous())?
                 .into_iter()
-                .map(|winner| Report {
+                .map(|line| (line.player.id, line.standing))
+                .map(|(player, winner)| Report {
                     at: calendar.start_of(week),
-                    player: None,
+                    player,
                     door: Some(door.door_name().to_owned()),
                     words: sentence(
                         "{0} was crowned in {1}, with {2}.",
@@ -200,7 +201,7 @@ fn report(
     };
     Ok(words.map(|words| Report {
         at: calendar.at_second(happening.at),
-        player: Some(happening.player),
+        player: happening.player,
         door: door.map(|door| door.door_name().to_owned()),
         words,
     }))

@@ -120,7 +120,7 @@ impl Call<'_> {
 }
 
 fn of_others(mut news: Vec<Report>, player: PlayerId) -> Vec<Report> {
-    news.retain(|report| report.player.is_some_and(|about| about != player));
+    news.retain(|report| report.player != player);
     news.truncate(NEWS_LINES);
     news
 }

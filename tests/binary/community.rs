@@ -93,7 +93,7 @@ fn a_player_is_told_once_who_overtook_them_and_once_that_they_won() {
     let mut owl = daemon.call();
     assert!(
         !give_password(&mut owl, "Owl")
-            .expect("Call again tomorrow")
+            .expect("Heron was crowned in The Cave, with 1,000.")
             .text()
             .contains("You won")
     );
