@@ -358,6 +358,6 @@ fn every_page_is_whole_in_every_window_and_in_plain_text() {
                 screen.text() != before && screen.text().contains("Enter")
             });
         }
-        leave(caller.send("QQQ\r").expect("Hall of fame"));
+        leave(caller.send("QQQx").expect("Hall of fame"));
     }
 }
