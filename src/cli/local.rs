@@ -1,11 +1,13 @@
-//! What `door` and `play` share: one call in a process of its own.
+//! What the commands share that run one call, or one screen, in a process of their own.
 
 use anyhow::Result;
-use kit::Ended;
+use kit::{Ended, Size};
+use term::{Session, Signal};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::daemon::Parts;
 use crate::home::Home;
+use crate::transport::local::{Ends, LocalLink, look_from_environment};
 
 /// Opens the week, sees `call` through, and returns when everything is on disk.
 /// A signal ends the call as a hang-up would, so its game is saved.
@@ -32,4 +34,22 @@ pub async fn run_call(
     parts.start(home).await;
     let outcome = call.await;
     parts.finish().await.and(outcome)
+}
+
+/// The sysop's terminal, for a screen that is no call. A signal ends the wait for a key, so that
+/// the terminal is put back as it was.
+pub fn own_terminal() -> Result<Session> {
+    let link = LocalLink::open(Ends::stdio()?, true)?;
+    let size = link.size().unwrap_or(Size::STANDARD);
+    let mut term = Session::new(Box::new(link));
+    term.set_look(look_from_environment());
+    term.set_size(size);
+    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
+        let (mut stop, signals) = (signal(kind)?, term.signals());
+        tokio::spawn(async move {
+            stop.recv().await;
+            signals.send(Signal::End(Ended::Shutdown));
+        });
+    }
+    Ok(term)
 }

@@ -5,14 +5,11 @@ use std::io::{self, IsTerminal};
 use anyhow::{Context, Result, ensure};
 use kit::replay::{Figures, Replay};
 use kit::widgets::replays;
-use kit::{Ended, Size};
-use term::{Session, Signal};
-use tokio::signal::unix::{SignalKind, signal};
 
-use super::output;
+use super::{local, output};
 use crate::settings::Settings;
 use crate::store::{self, Store};
-use crate::transport::local::{Ends, LocalLink, look_from_environment};
+use crate::transport::local::look_from_environment;
 
 pub async fn find(store: &Store, settings: &Settings, id: i64) -> Result<Replay> {
     let game = store.read(move |db| store::replays::game(db, id)).await?;
@@ -57,20 +54,8 @@ pub async fn show(id: i64, replay: &Replay) -> Result<()> {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() || look.is_plain() {
         return lines.iter().try_for_each(output::line);
     }
-    let link = LocalLink::open(Ends::stdio()?, true)?;
-    let size = link.size().unwrap_or(Size::STANDARD);
-    let mut term = Session::new(Box::new(link));
-    term.set_look(look);
-    term.set_size(size);
+    let mut term = local::own_terminal()?;
     term.set_theme(replay.table.theme);
-    // Or a signal would leave the terminal raw.
-    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
-        let (mut signal, signals) = (signal(kind)?, term.signals());
-        tokio::spawn(async move {
-            signal.recv().await;
-            signals.send(Signal::End(Ended::Shutdown));
-        });
-    }
     replays::show(&mut term, replay).await.ok();
     term.close().await;
     Ok(())

@@ -1,17 +1,14 @@
 //! `doorsrv doors console`: a DOS door's own screen and keyboard in this terminal.
 
 use anyhow::{Result, bail};
-use kit::{Ended, Size};
-use term::{Session, Signal};
-use tokio::signal::unix::{SignalKind, signal};
 
 use crate::catalog::Runner;
-use crate::cli::output;
+use crate::cli::{local, output};
 use crate::home::Home;
 use crate::locks::NamedLocks;
 use crate::maintenance::Gate;
 use crate::settings::Settings;
-use crate::transport::local::{Ends, LocalLink, look_from_environment};
+use crate::transport::local::look_from_environment;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,23 +27,10 @@ pub async fn run(home: &Home, Args { name, command }: Args) -> Result<()> {
     };
     let (locks, calendar) = (NamedLocks::open(home)?, &settings.config.calendar);
     let _inside = Gate::new(home, &locks, program, calendar).admit_sysop()?;
-    let look = look_from_environment();
-    if look.is_plain() {
+    if look_from_environment().is_plain() {
         bail!("a DOS screen needs a terminal that can move its cursor; check TERM");
     }
-    let link = LocalLink::open(Ends::stdio()?, true)?;
-    let size = link.size().unwrap_or(Size::STANDARD);
-    let mut term = Session::new(Box::new(link));
-    term.set_look(look);
-    term.set_size(size);
-    // The terminal has to be put back as it was, however the sysop stops this.
-    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
-        let (mut stop, signals) = (signal(kind)?, term.signals());
-        tokio::spawn(async move {
-            stop.recv().await;
-            signals.send(Signal::End(Ended::Shutdown));
-        });
-    }
+    let mut term = local::own_terminal()?;
     let now = calendar.now().naive_local();
     let notices = external::run_console(program, &command, now, &mut term).await;
     term.close().await;
