@@ -19,7 +19,7 @@ const TRIES: usize = 15;
 const TOUR: [(&str, &str, Option<&str>); 7] = [
     ("s", "Top Scores for", Some("This week's boards")),
     ("q", LOBBY, Some("The lobby, with its leaders")),
-    ("h", "Week of", Some("The hall of fame")),
+    ("h", "champions", Some("The hall of fame")),
     ("q", LOBBY, None),
     ("t", TT_TITLE, None),
     ("a", "All-time high", Some("tt's all-time table")),
