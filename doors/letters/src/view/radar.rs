@@ -19,6 +19,7 @@ const CRAFT: [(&str, Color); 3] = [
     ("█▀█", Color::Green),
     ("▀▄▀", Color::Red),
 ];
+const CRAFT_WIDTH: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Radar {
@@ -106,11 +107,12 @@ fn blip(screen: &mut Screen, sky: Rect, word: &Word) {
         true => ['█', '■'],
         false => ['#', '='],
     };
-    if y > sky.y && sky.height > GROUND / 2 && screen.look().has_color_blocks() {
+    let craft_fits = y > sky.y && sky.height > GROUND / 2 && sky.width >= CRAFT_WIDTH;
+    if craft_fits && screen.look().has_color_blocks() {
         let (craft, color) = CRAFT[word.speed() - 1];
         let left = (x + width / 2).saturating_sub(1);
         screen.text(
-            left.clamp(sky.x, sky.right() - 3),
+            left.clamp(sky.x, sky.right() - CRAFT_WIDTH),
             y - 1,
             craft,
             color.ink(),
