@@ -117,6 +117,7 @@ impl Call<'_> {
         });
         tracing::debug!("entered {name}");
         term.set_theme(settings.decor.themes.door(&door.info));
+        term.set_in_game(true);
         let playing = async {
             match door.runner() {
                 Runner::BuiltIn(door) => door.play(term, host).await.map(|()| Parting::Silent),
@@ -128,6 +129,7 @@ impl Call<'_> {
         let outcome = AssertUnwindSafe(playing).catch_unwind().await.ok();
         self.node
             .update(|presence| (presence.door, presence.watchable) = (None, false));
+        term.set_in_game(false);
         term.set_visibility(Visibility::default());
         if term.look() != look {
             term.set_look(look);

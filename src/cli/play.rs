@@ -142,6 +142,7 @@ async fn play(home: &Home, parts: &Parts, door: &Door, game: Box<dyn LocalGame>)
     term.set_size(size);
     term.set_theme(settings.decor.themes.door(&door.info));
     term.take_scripts();
+    term.set_in_game(true);
     let caller = Caller::new(who, Some(term.signals()));
     let connection = Connection {
         via: Via::Play,

@@ -6,6 +6,7 @@
 mod audience;
 mod habit;
 mod limits;
+mod notices;
 mod output;
 mod pacer;
 mod probe;
@@ -36,6 +37,7 @@ use crate::{Key, KeyDecoder, Layout, Line, Look, Screen, Size, Style, Theme};
 use audience::Audience;
 use habit::Habit;
 use limits::Clocks;
+use notices::Source;
 use output::Output;
 use pacer::Pacer;
 use signals::SignalReceiver;
@@ -213,7 +215,7 @@ impl Terminal {
 
     /// Shows a message over the top of the screen for a few seconds, or on a line of its own.
     pub fn notice(&mut self, message: &str) {
-        self.output.notice(message, Instant::now());
+        self.output.notice(Source::Page, message, Instant::now());
     }
 
     /// Says who may watch from now on. The host resets this when a door returns.

@@ -1,16 +1,12 @@
 //! The caller's side of the screen: a full screen or scrolling text, and notices over either.
 
-use std::time::Duration;
-
 use tokio::time::Instant;
 
+use super::notices::{Notices, Source};
 use super::status::{DISMISS, Status};
 use crate::link::{Hints, Typing};
 use crate::render::{Damage, Pen, mono};
 use crate::{Color, Key, Layout, Look, Rect, Renderer, Screen, Size, Style, Theme};
-
-const NOTICE_STYLE: Style = Color::Yellow.on(Color::Red);
-const NOTICE_TIME: Duration = Duration::from_secs(8);
 
 /// A full screen, and how far the terminal is behind it.
 #[derive(Debug)]
@@ -20,7 +16,6 @@ struct Page {
     unsent: Damage,
     sent_cursor: Option<(usize, usize)>,
     status: Status,
-    notice: Option<(String, Instant)>,
 }
 
 #[derive(Debug)]
@@ -35,6 +30,7 @@ pub(super) struct Output {
     page: Option<Box<Page>>,
     /// The buttons of the last screen that is known to have reached the caller.
     seen_buttons: Vec<(Rect, Key)>,
+    pub notices: Notices,
     pen: Pen,
     /// The unfinished line of scrolling text, to print again after a notice.
     prompt: String,
@@ -52,6 +48,7 @@ impl Output {
             hosted: false,
             page: None,
             seen_buttons: Vec::new(),
+            notices: Notices::default(),
             pen: Pen::default(),
             prompt: String::new(),
             bytes: Vec::new(),
@@ -117,7 +114,6 @@ impl Output {
                 unsent: Damage::NONE,
                 sent_cursor: None,
                 status: Status::default(),
-                notice: None,
             })
         });
         if page.screen.size() != size {
@@ -185,6 +181,7 @@ impl Output {
 
     /// Brings the status area and the notice up to date, and says whether the screen changed.
     pub(super) fn refresh(&mut self, status: Status, now: Instant) -> bool {
+        self.show_notices(now);
         let Some(page) = &mut self.page else {
             return false;
         };
@@ -195,7 +192,7 @@ impl Output {
             page.screen.text(area.x, area.y, &text, style);
             page.status = status;
         }
-        if page.notice.take_if(|(_, until)| now >= *until).is_some() {
+        if self.notices.take_changed() {
             page.unsent = Damage::ALL;
         }
         let touched = page.screen.take_touched();
@@ -224,10 +221,7 @@ impl Output {
         );
         let before = self.bytes.len();
         page.unsent.add(page.screen.take_touched());
-        let covered = page
-            .notice
-            .as_ref()
-            .map(|(text, _)| cover(&page.screen, text));
+        let covered = self.notices.cover(&page.screen);
         let screen = covered.as_ref().unwrap_or(&page.screen);
         page.renderer
             .repair(screen, page.unsent.take(), &mut self.bytes);
@@ -235,29 +229,33 @@ impl Output {
         self.bytes.len() - before
     }
 
-    pub(super) fn notice_ends(&self) -> Option<Instant> {
-        Some(self.page.as_ref()?.notice.as_ref()?.1)
+    /// Shows a message, when its turn comes, without disturbing what the caller is doing.
+    pub(super) fn notice(&mut self, source: Source, message: &str, now: Instant) {
+        self.notices.add(source, message, now);
+        self.show_notices(now);
     }
 
-    /// Shows a message without disturbing what the caller is doing.
-    pub(super) fn notice(&mut self, message: &str, now: Instant) {
-        self.bytes.push(0x07);
-        if let Some(page) = &mut self.page {
-            page.notice = Some((message.to_owned(), now + NOTICE_TIME));
-            page.unsent = Damage::ALL;
-        } else {
+    fn show_notices(&mut self, now: Instant) {
+        if let Some(page) = &self.page {
+            if self.notices.advance(&page.screen, now) {
+                self.bytes.push(0x07);
+            }
+            return;
+        }
+        while let Some(notice) = self.notices.next_to_print() {
+            self.bytes.push(0x07);
             let prompt = std::mem::take(&mut self.prompt);
-            let width = self.size.width.saturating_sub(1);
-            let message = textwrap::fill(&format!("*** {message}"), width);
-            self.print(&format!("\n{message}\n"), Some(Color::Yellow.ink()));
+            let lines = notice.lines(self.size.width.saturating_sub(1));
+            self.print(&format!("\n{lines}\n"), Some(Color::Yellow.ink()));
             self.print(&prompt, None);
         }
     }
 
     /// Goes to scrolling text, below the last screen, with the terminal's own colours.
     pub(super) fn release(&mut self) {
+        self.notices.interrupt(Instant::now());
         if let Some(page) = &mut self.page
-            && page.notice.take().is_some()
+            && self.notices.take_changed()
         {
             page.unsent = Damage::ALL;
         }
@@ -300,18 +298,4 @@ impl Output {
         self.bytes.push(0x08);
         self.prompt.pop();
     }
-}
-
-/// A copy of `screen` with a notice across its top.
-fn cover(screen: &Screen, notice: &str) -> Screen {
-    let mut covered = screen.clone();
-    let width = screen.size().width;
-    for (y, line) in textwrap::wrap(notice, width.saturating_sub(2))
-        .iter()
-        .enumerate()
-    {
-        covered.fill(Rect::new(0, y, width, 1), ' ', NOTICE_STYLE);
-        covered.centered(y, line, NOTICE_STYLE);
-    }
-    covered
 }

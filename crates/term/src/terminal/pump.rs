@@ -4,6 +4,7 @@ use std::task::{Context, Poll, ready};
 
 use tokio::time::Instant;
 
+use super::notices::Source;
 use super::status::{DISMISS, Status};
 use super::{Ended, Signal, Terminal, Visibility, turns};
 use crate::link::{Incoming, READ_SIZE};
@@ -52,9 +53,9 @@ impl Terminal {
         }
         loop {
             let now = Instant::now();
-            self.poll_signals(cx)?;
+            self.poll_signals(cx, now)?;
             if let Some(warning) = self.clocks.check(now)? {
-                self.notice(&warning);
+                self.output.notice(Source::Board, &warning, now);
             }
             // A door that is behind its deadlines still has its screens sent.
             let overdue = deadline.is_some_and(|deadline| now >= deadline);
@@ -71,7 +72,7 @@ impl Terminal {
                     deadline,
                     held_until,
                     self.decoder_due,
-                    self.output.notice_ends(),
+                    self.output.notices.due(),
                     self.audience.recount_at(now),
                     self.clocks.next_change(now),
                 ];
@@ -90,10 +91,11 @@ impl Terminal {
         self.timer.as_mut().poll(cx)
     }
 
-    fn poll_signals(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
+    fn poll_signals(&mut self, cx: &mut Context<'_>, now: Instant) -> Result<(), Ended> {
         while let Some(signal) = self.signals.poll(cx) {
             match signal {
-                Signal::Notice(message) => self.notice(&message),
+                Signal::Notice(text) => self.output.notice(Source::Board, &text, now),
+                Signal::Message(text) => self.output.notice(Source::Caller, &text, now),
                 Signal::Watch(watcher) => {
                     self.audience.admit(watcher);
                     self.redraw |= self.audience.visibility() == Visibility::Public;
@@ -171,6 +173,11 @@ impl Terminal {
             Poll::Ready(Err(_)) => return Err(Ended::HungUp),
             Poll::Pending => false,
         };
+        let is_congested = !self.flushed && self.link.backlog() >= MAX_BACKLOG;
+        if std::mem::replace(&mut self.output.notices.is_congested, is_congested) && !is_congested {
+            // Messages may have been waiting for this.
+            cx.waker().wake_by_ref();
+        }
         Ok(())
     }
 

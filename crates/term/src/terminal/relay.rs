@@ -5,6 +5,7 @@ use std::task::Poll;
 
 use tokio::time::Instant;
 
+use super::notices::Activity;
 use super::{Ended, Session, Terminal};
 use crate::Size;
 
@@ -22,6 +23,7 @@ impl Session {
     /// Hands the terminal over, in its own colours and with no request of ours unanswered.
     pub async fn begin_relay(&mut self) -> Result<(), Ended> {
         self.output.release();
+        self.output.notices.activity = Activity::Hosted;
         self.settle().await?;
         self.discard_keys();
         (self.relaying, self.decoder_due) = (true, None);

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::notices::{Activity, Notices};
 use super::{Audience, Clocks, Ended, Habit, Limits, Output, Signals, Terminal, signals};
 use crate::link::Link;
 use crate::{Key, KeyDecoder, Size, Theme};
@@ -110,6 +111,25 @@ impl Session {
         self.audience.set_refusing(refuses);
     }
 
+    /// Says whether a game is on the screen, whose field no signal's notice may cover. The end of
+    /// a game also lets out the messages that a relay has held back.
+    pub fn set_in_game(&mut self, is_in_game: bool) {
+        self.output.notices.activity = match is_in_game {
+            true => Activity::Playing,
+            false => Activity::Browsing,
+        };
+    }
+
+    /// Whether any notice or message has yet to be shown to its end.
+    pub fn has_unshown_notices(&self) -> bool {
+        self.output.notices.any_unshown()
+    }
+
+    /// Forgets the notices and messages that begin with `start`, such as one sender's.
+    pub fn withdraw_notices(&mut self, start: &str) {
+        self.output.notices.withdraw(start);
+    }
+
     /// The keys that have arrived and not been read.
     pub fn typed_ahead(&self) -> impl Iterator<Item = Key> {
         self.keys.iter().copied()
@@ -134,6 +154,7 @@ impl Session {
     pub async fn close(&mut self) {
         let term = &mut self.term;
         term.output.release();
+        term.output.notices = Notices::default();
         term.signals = signals::channel().1;
         term.clocks = Clocks::new(Limits::default(), Instant::now());
         let closing = async {

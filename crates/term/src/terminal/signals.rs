@@ -14,8 +14,11 @@ const QUEUE: usize = 32;
 /// What the host can tell a call from outside.
 #[derive(Debug)]
 pub enum Signal {
-    /// Show this for a few seconds.
+    /// The board's own word, which shows for a few seconds. In a game it takes a single row.
     Notice(String),
+    /// Another caller's. In a game it takes the bar that has the time left, and waits while
+    /// there is none or a hosted door has the terminal.
+    Message(String),
     Watch(Watcher),
     End(Ended),
 }

@@ -3,6 +3,7 @@
 extern crate doorsrv_term as term;
 
 mod keys;
+mod notices;
 mod relay;
 mod render;
 mod slow_link;
