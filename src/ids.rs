@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// A node's number, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct NodeId(NonZeroU16);
 
 impl NodeId {
@@ -100,6 +100,42 @@ pub struct Player {
     pub name: String,
     pub origin: Origin,
 }
+
+/// Whoever says a line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Speaker {
+    Player(Player),
+    /// Known only for one call, by its node and the number that tells it from others there.
+    Guest {
+        node: NodeId,
+        serial: u32,
+    },
+    /// At the console.
+    Sysop,
+}
+
+impl Speaker {
+    pub fn player(&self) -> Option<PlayerId> {
+        match self {
+            Self::Player(player) => Some(player.id),
+            _ => None,
+        }
+    }
+}
+
+/// A player is the same under any name.
+impl PartialEq for Speaker {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Player(one), Self::Player(other)) => one.id == other.id,
+            (Self::Guest { serial: one, .. }, Self::Guest { serial: other, .. }) => one == other,
+            (Self::Sysop, Self::Sysop) => true,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Speaker {}
 
 /// A player as other callers see them.
 #[derive(Clone, Debug, PartialEq, Eq)]

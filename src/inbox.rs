@@ -18,7 +18,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::net::unix::pipe;
 
 use crate::home::{self, Home};
-use crate::ids::{NodeId, PlayerId};
+use crate::ids::{NodeId, PlayerId, Speaker};
 
 const FOLDER: &str = "run/inboxes";
 /// The most that a pipe takes in one piece on Linux.
@@ -33,6 +33,52 @@ pub enum Order {
     End(Calls, Ended),
     /// The calls that hold the lock of this name, or wait for it, are to save and end.
     Release(String),
+    Talk(Speech),
+}
+
+/// What callers say to each other, and what changes who hears it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Speech {
+    /// A line for one call, which keeps it to be answered.
+    Message {
+        to: Calls,
+        from: Speaker,
+        text: String,
+    },
+    /// The same, but only shown, and as a sentence that begins with the name.
+    Invitation {
+        to: Calls,
+        from: Speaker,
+        text: String,
+    },
+    /// For the console that is talking with this node.
+    ToSysop {
+        node: NodeId,
+        text: String,
+    },
+    Room(RoomEvent),
+    Ignore {
+        player: PlayerId,
+        other: PlayerId,
+        ignores: bool,
+    },
+    Merge {
+        from: PlayerId,
+        into: PlayerId,
+    },
+}
+
+/// What happens in the chat room. The sysop has no node.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RoomEvent {
+    Came(Speaker, Option<NodeId>),
+    Left(Speaker, Option<NodeId>),
+    /// With its id in the database, unless it could not be stored.
+    Said {
+        id: Option<i64>,
+        by: Speaker,
+        text: String,
+    },
 }
 
 /// The calls that an order is for.

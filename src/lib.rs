@@ -34,6 +34,7 @@ mod services;
 mod settings;
 mod shutdown;
 mod store;
+mod talk;
 mod temporary;
 pub mod transport;
 mod unsaved;

@@ -14,7 +14,7 @@ use tokio::sync::watch;
 
 use crate::clock;
 use crate::home::Home;
-use crate::ids::{NodeId, Via, Who};
+use crate::ids::{NodeId, Speaker, Via, Who};
 use crate::inbox::{self, Calls, Order};
 use crate::locks::{LockFile, NamedLock, await_handover};
 
@@ -36,6 +36,27 @@ pub struct Presence {
     /// Tells this call from others on the same node.
     #[serde(default)]
     serial: u32,
+    /// Whether other callers' messages reach this call.
+    #[serde(default)]
+    pub takes_messages: bool,
+    #[serde(default)]
+    pub talking: Option<Talking>,
+}
+
+/// The page of the talk menu that a caller is on, as far as others may know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Talking {
+    InRoom,
+    /// With the reason that the caller gave.
+    Paging(Box<str>),
+    WithSysop,
+}
+
+impl Talking {
+    /// With as much of `reason` as leaves room for the rest of the node's record.
+    pub fn paging(reason: &str) -> Self {
+        Self::Paging(reason[..reason.floor_char_boundary(RECORD / 5)].into())
+    }
 }
 
 #[derive(Debug)]
@@ -125,6 +146,8 @@ impl NodeTable {
             address: connection.address,
             since: clock::now().timestamp(),
             serial: rand::random(),
+            takes_messages: false,
+            talking: None,
         };
         if taken.len() <= id.index() {
             taken.resize_with(id.index() + 1, || None);
@@ -263,6 +286,16 @@ impl Presence {
         Calls::One {
             node: self.node,
             serial: self.serial,
+        }
+    }
+
+    /// `None` while the caller is logging in.
+    pub fn speaker(&self) -> Option<Speaker> {
+        let (node, serial) = (self.node, self.serial);
+        match &self.who {
+            Who::LoggingIn => None,
+            Who::Guest => Some(Speaker::Guest { node, serial }),
+            Who::Player(player) => Some(Speaker::Player(player.clone())),
         }
     }
 

@@ -15,6 +15,7 @@ mod preferences;
 mod record;
 mod stay;
 mod tables;
+mod talk;
 mod visit;
 
 use term::{Ended, Session};
@@ -23,6 +24,7 @@ use tracing::Instrument;
 pub use arrival::{Arrival, Credentials};
 pub use entry::banned;
 pub use record::VisitRecord;
+pub use talk::{add_line, chat};
 
 use crate::accounts::Accounts;
 use crate::guard::{Guard, Ticket};

@@ -19,6 +19,7 @@ use crate::lobby::{Stop, category, goodbye, preferences, search, watch};
 use crate::nodes::Presence;
 use crate::settings::Settings;
 use crate::store::{Store, players, visits, wall};
+use crate::talk::Talker;
 
 /// What is popular is what was played most today and on so many days before.
 const POPULAR_DAYS: u64 = 6;
@@ -64,6 +65,7 @@ impl Call<'_> {
                         leaders: &tables::leaders(self.store(), &directory, &favourites, week)
                             .await,
                         graffiti: graffiti.as_deref(),
+                        unread: self.talker().map(Talker::unread),
                         // A local door has no other caller in its process.
                         can_watch: self.connection.via != Via::Door,
                         last_door: last_door.as_deref(),
@@ -106,8 +108,13 @@ impl Call<'_> {
                 Choice::Who => {
                     let everyone = self.nodes.list().await;
                     let callers = callers(store, &settings.catalog, everyone).await;
-                    callers.show(term, node).await?;
+                    let wants_to_write = callers.show(term, node, self.talker().is_some()).await?;
+                    drop(callers);
+                    if wants_to_write {
+                        Box::pin(self.send_a_line(term)).await?;
+                    }
                 }
+                Choice::Talk => Box::pin(self.talk_menu(term)).await?,
                 Choice::Watch => self.watch(term, &settings.catalog).await?,
                 Choice::Preferences => {
                     if preferences::edit(term).await? {
@@ -117,6 +124,7 @@ impl Call<'_> {
                 Choice::Password => self.change_password(term).await?,
                 Choice::LogIn => return Ok(Next::LogIn),
                 Choice::Goodbye => {
+                    self.note_messages_seen(term);
                     goodbye::show(term, &settings).await;
                     return Ok(Next::Goodbye);
                 }
@@ -176,9 +184,13 @@ impl Call<'_> {
     async fn watch(&self, term: &mut Session, catalog: &Catalog) -> Result<(), Ended> {
         let (nodes, needs) = (self.nodes, Visibility::Public);
         let callers = callers(self.store(), catalog, nodes.here()).await;
-        if let Some(node) = watch::choose(term, &callers).await?
-            && let Some(why) = watch::follow(term, node, nodes.watch(node, needs), needs).await?
-        {
+        let Some(node) = watch::choose(term, &callers).await? else {
+            return Ok(());
+        };
+        term.set_in_game(true);
+        let followed = watch::follow(term, node, nodes.watch(node, needs), needs).await;
+        term.set_in_game(false);
+        if let Some(why) = followed? {
             message(term, why).await?;
         }
         Ok(())

@@ -68,6 +68,7 @@ impl Call<'_> {
             if matches!(outcome, Err(Stop::Ended(Ended::Kicked))) {
                 outcome = Box::pin(self.refuse_banned()).await.and(outcome);
             }
+            self.stop_talking();
             Box::pin(self.account_for(began.elapsed(), &outcome)).await;
             if let Leave::Goodbye = outcome? {
                 return Ok(());
@@ -97,6 +98,7 @@ impl Call<'_> {
     async fn stay(&mut self, term: &mut Session, door: Option<&str>) -> Result<Leave, Stop> {
         Box::pin(self.refuse_banned()).await?;
         self.begin(term).await?;
+        Box::pin(self.start_talking()).await;
         if let Some((door, game)) = door.zip(self.trail.replay) {
             Box::pin(self.show_replay(term, door, game)).await?;
             return Ok(Leave::Goodbye);
@@ -107,12 +109,16 @@ impl Call<'_> {
             let settings = self.settings.get();
             let door = settings.catalog.on(self.node.id()).find(name)?;
             Box::pin(self.greet(term, Some(door))).await?;
+            Box::pin(self.read_messages(term)).await?;
             let visited = self.visit(term, door, &settings).await;
             self.award_badges(door.clone(), false);
             visited?;
+            // With no lobby, this is the caller's one chance to answer.
+            Box::pin(self.read_messages(term)).await?;
             return Ok(Leave::Goodbye);
         }
         Box::pin(self.greet(term, None)).await?;
+        Box::pin(self.read_messages(term)).await?;
         loop {
             let next = Box::pin(self.lobby(term)).await?;
             match next {

@@ -3,6 +3,7 @@
 mod backup;
 mod bans;
 mod calls;
+mod chat;
 mod check;
 mod door;
 mod doors;
@@ -85,6 +86,8 @@ enum Command {
     Who(output::Format),
     /// Show a message to one caller or to all
     Message(nodes::MessageArgs),
+    /// Answer pages, and talk with a caller or in the chat room
+    Chat(chat::Args),
     /// Post, list and remove news, which each caller sees once
     News(news::Args),
     /// Read the callers' wall, and remove lines from it
@@ -190,6 +193,7 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Scores(args) => scores::run(&home, args),
         Command::Who(format) => nodes::who(&home, format),
         Command::Message(args) => nodes::message(&home, &args),
+        Command::Chat(args) => chat::run(&home, &args),
         Command::News(args) => news::run(&home, args),
         Command::Wall(args) => block_on(wall::run(&home, args)),
         Command::Kick(args) => nodes::kick(&home, &args),

@@ -15,7 +15,7 @@ use super::output::{self, Format, or_dash};
 use crate::daemon::console::{self, Request, Watch, orders};
 use crate::home::Home;
 use crate::ids::{NodeId, Origin, Via};
-use crate::nodes::NodeTable;
+use crate::nodes::{NodeTable, Talking};
 use crate::store::Store;
 use crate::transport::local::{Tty, look_from_environment};
 
@@ -46,6 +46,9 @@ struct Row {
     via: Via,
     address: Option<IpAddr>,
     since: Moment,
+    /// `room`, `paging` or `sysop`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    talking: Option<&'static str>,
 }
 
 pub fn who(home: &Home, format: Format) -> Result<()> {
@@ -59,6 +62,11 @@ pub fn who(home: &Home, format: Format) -> Result<()> {
         via: on.via,
         address: on.address,
         since: calendar.at_second(on.since),
+        talking: on.talking.map(|talking| match talking {
+            Talking::InRoom => "room",
+            Talking::Paging(_) => "paging",
+            Talking::WithSysop => "sysop",
+        }),
     });
     let headings = ["Node", "Name", "Origin", "Door", "Via", "Address", "Since"];
     output::list(format, rows, "Nobody is on.", headings, |row| {
@@ -66,7 +74,10 @@ pub fn who(home: &Home, format: Format) -> Result<()> {
             row.node.to_string(),
             row.name,
             or_dash(row.origin),
-            or_dash(row.door),
+            or_dash(
+                row.door
+                    .or(row.talking.map(|talking| format!("({talking})"))),
+            ),
             row.via.to_string(),
             or_dash(row.address),
             output::time(row.since),

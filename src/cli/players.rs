@@ -15,7 +15,7 @@ use crate::bulletins;
 use crate::clock::Calendar;
 use crate::home::Home;
 use crate::ids::{Origin, Player, PlayerId};
-use crate::inbox::{self, Calls, Order};
+use crate::inbox::{self, Calls, Order, Speech};
 use crate::nodes::NodeTable;
 use crate::settings::Settings;
 use crate::store::{Store, players};
@@ -102,6 +102,11 @@ pub async fn run(home: &Home, args: Args) -> Result<()> {
             let note = merging.await?.map_or(String::new(), |name| {
                 format!(" External doors knew both, and what they keep under {name:?} is now out of reach.")
             });
+            let merge = Speech::Merge {
+                from: from.id,
+                into: into.id,
+            };
+            inbox::post(home, &Order::Talk(merge));
             format!("Merged {} into {}.{note}", from.name, into.name)
         }
         Action::Remove { player } => {

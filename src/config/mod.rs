@@ -16,6 +16,7 @@ mod remote;
 mod rlogin;
 mod schedule;
 mod section;
+mod talk;
 mod theme;
 mod web;
 
@@ -39,6 +40,7 @@ pub use refused_names::RefusedNames;
 pub use rlogin::{RemoteBoard, Rlogin, UserField};
 pub use schedule::Schedule;
 pub use section::{Location, Section};
+pub use talk::TalkConfig;
 pub use theme::Themes;
 pub use web::Web;
 
@@ -66,6 +68,7 @@ pub struct Config {
     pub limits: Limits,
     pub access: Access,
     pub community: Community,
+    pub talk: TalkConfig,
     pub refused_names: RefusedNames,
     /// The built-in doors, enabled or not, and then the external ones, unless the sysop has
     /// given them another order.
@@ -170,6 +173,7 @@ impl Config {
             limits: Limits::read(&mut file.table("limits")),
             access: Access::read(&mut file.table("access")),
             community: Community::read(file, home),
+            talk: TalkConfig::read(&mut file.table("talk")),
             refused_names: RefusedNames::default(),
             doors,
             lobby,

@@ -41,7 +41,7 @@ impl Parts {
         let (settings, guard) = (CurrentSettings::new(settings), Guard::default());
         let services = Services::open(home, &settings)?;
         Ok(Self {
-            nodes: NodeTable::open(home)?,
+            nodes: services.nodes.clone(),
             accounts: Accounts::new(services.store.clone(), guard.clone())?,
             settings,
             services,
@@ -127,6 +127,7 @@ impl Parts {
                     .signal(calls, || Signal::Notice(text::clean(&text))),
                 Order::End(calls, why) => self.nodes.signal(calls, || Signal::End(why)),
                 Order::Release(lock) => self.services.locks.release(&lock),
+                Order::Talk(speech) => self.services.talk.receive(speech),
             }
         }
     }

@@ -6,11 +6,12 @@ use term::Session;
 
 use super::panels::{Favourites, Leaders, Panels};
 use super::scenery::{self, SKY_ROWS};
+use super::talk;
 use crate::catalog::{Category, Directory, Entry, Listed};
 use crate::ids::{NodeId, Origin, Who};
 
 /// The rows of the menu with the built-in doors and no blank ones.
-const MENU_ROWS: usize = 13;
+const MENU_ROWS: usize = 14;
 /// The same for a large lobby, where a page of doors stands over the board's own items.
 const LARGE_MENU_ROWS: usize = 14;
 const MAX_TITLE: usize = 30;
@@ -27,6 +28,7 @@ pub enum Choice<'a> {
     Scores,
     HallOfFame,
     Who,
+    Talk,
     Watch,
     Preferences,
     Password,
@@ -46,6 +48,8 @@ pub struct Lobby<'a, 'doors> {
     pub leaders: &'a [Leaders<'doors>],
     /// The latest line on the wall.
     pub graffiti: Option<&'a str>,
+    /// How many messages are new. `None` if talk is switched off.
+    pub unread: Option<usize>,
     pub can_watch: bool,
     /// The bar starts on it, or on its category.
     pub last_door: Option<&'a str>,
@@ -101,7 +105,7 @@ fn backdrop(screen: &mut Screen, area: Rect, lobby: &Lobby, panels: &Panels) -> 
         _ if lobby.directory.is_large() && lobby.art.is_none() && beside => {
             art::LOGO_HEIGHT.min(area.height - framed)
         }
-        // The row that this leaves is the one that the menu needs for its gaps.
+        // The row that this leaves is the one that the menu needs for its gap.
         spare if lobby.art.is_none() => spare.min(SKY_ROWS - 1),
         spare => spare.min(SKY_ROWS),
     };
@@ -151,11 +155,18 @@ fn add_others<'a>(menu: Menu<Choice<'a>>, lobby: &Lobby) -> Menu<Choice<'a>> {
         .item('@', "People", Choice::People)
         .detail(lobby.graffiti.unwrap_or("Last callers and players' pages"))
         .item('O', "Who is on", Choice::Who);
+    menu = match lobby.unread {
+        None => menu,
+        Some(0) => menu
+            .item('#', "Talk", Choice::Talk)
+            .detail("Messages, chat and the sysop"),
+        Some(count) => (menu.item('#', format!("Talk ({count})"), Choice::Talk))
+            .detail(talk::new_messages(count)),
+    };
     if lobby.can_watch {
         menu = menu.item('V', "Watch a game", Choice::Watch);
     }
     let menu = menu
-        .gap()
         .item('P', "Preferences", Choice::Preferences)
         .detail("Terminal and watchers");
     let menu = match lobby.who.player() {

@@ -15,6 +15,7 @@ pub mod profile;
 mod scenery;
 pub mod scores;
 pub mod search;
+pub mod talk;
 pub mod wall;
 pub mod watch;
 pub mod welcome;

@@ -17,10 +17,12 @@ use crate::catalog::Doors;
 use crate::home::Home;
 use crate::ids::Who;
 use crate::locks::NamedLocks;
+use crate::nodes::NodeTable;
 use crate::settings::CurrentSettings;
 use crate::shutdown::Shutdown;
 use crate::store::Store;
 use crate::store::values::Values;
+use crate::talk::{Talk, Talker};
 use crate::unsaved::Unsaved;
 use guest::GuestValues;
 
@@ -33,6 +35,8 @@ pub struct Services {
     pub bulletins: Arc<Bulletins>,
     pub daily_time: DailyTime,
     pub shutdown: Shutdown,
+    pub nodes: NodeTable,
+    pub talk: Talk,
 }
 
 /// A known caller, and what lasts from one door to the next during the call.
@@ -40,6 +44,8 @@ pub struct Caller {
     pub who: Who,
     /// `None` if the time is not limited.
     pub allowance: Option<Allowance>,
+    /// `None` outside a call, as in `doorsrv play`.
+    pub talker: Option<Talker>,
     /// How a newer call can end this one. `None` for a sysop's command that acts for a player.
     signals: Option<Signals>,
     guest_values: GuestValues,
@@ -50,6 +56,7 @@ impl Caller {
         Self {
             who,
             allowance: None,
+            talker: None,
             signals,
             guest_values: GuestValues::default(),
         }
@@ -64,7 +71,9 @@ impl Services {
             Bulletins::new(home.clone(), settings.clone()),
         );
         let locks = NamedLocks::open(home)?;
+        let nodes = NodeTable::open(home)?;
         Ok(Self {
+            talk: Talk::open(home, settings, &store, &nodes, &locks)?,
             unsaved: Unsaved::new(
                 home.clone(),
                 settings.clone(),
@@ -74,6 +83,7 @@ impl Services {
             daily_time: DailyTime::new(store.clone(), locks.clone()),
             shutdown: Shutdown::default(),
             store,
+            nodes,
             locks,
             bulletins,
         })

@@ -24,6 +24,7 @@ pub mod replays;
 pub mod scores;
 pub mod seen_cards;
 pub mod standings;
+pub mod talk;
 pub mod values;
 pub mod visits;
 pub mod wall;
@@ -196,5 +197,7 @@ fn run(db: &Connection, sql: &str, parameters: impl rusqlite::Params) -> SqlResu
 mod mode_tests;
 #[cfg(test)]
 mod replay_tests;
+#[cfg(test)]
+mod talk_tests;
 #[cfg(test)]
 mod tests;

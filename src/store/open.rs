@@ -15,7 +15,7 @@ use crate::locks::wait_for;
 use crate::temporary;
 
 /// In order. A released migration is never edited.
-const MIGRATIONS: &[&str] = &[
+pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001_initial.sql"),
     include_str!("../../migrations/0002_tokens_and_user_numbers.sql"),
     include_str!("../../migrations/0003_maintenance_times.sql"),
@@ -24,6 +24,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0006_seen_cards.sql"),
     include_str!("../../migrations/0007_greetings_news_and_wall.sql"),
     include_str!("../../migrations/0008_replays.sql"),
+    include_str!("../../migrations/0009_talk.sql"),
 ];
 /// "DOOR" in ASCII.
 const APPLICATION_ID: i32 = 0x444f_4f52;

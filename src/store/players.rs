@@ -7,7 +7,8 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRe
 use rusqlite::{Connection, Row, ToSql, params};
 
 use super::{
-    SqlResult, door_names, greetings, happenings, moderation, rows, run, scores, value, values,
+    SqlResult, door_names, greetings, happenings, moderation, rows, run, scores, talk, value,
+    values,
 };
 use crate::clock;
 use crate::ids::{Origin, Person, Player, PlayerId};
@@ -206,6 +207,7 @@ pub fn merge(
     moderation::pass_on(db, from, into)?;
     happenings::pass_on(db, from, into)?;
     greetings::pass_on(db, from, into)?;
+    talk::pass_on(db, from, into)?;
     for table in [
         "logins",
         "scores",

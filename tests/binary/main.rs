@@ -33,6 +33,7 @@ mod screens;
 mod setup;
 mod ssh;
 mod support;
+mod talk;
 mod terminals;
 mod watching;
 mod web;

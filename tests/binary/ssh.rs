@@ -11,7 +11,7 @@ use tokio::runtime::Runtime;
 
 use crate::support::{Board, Caller, Daemon, PASSWORD};
 
-const SSH: &str = "[ssh]\nlisten = '127.0.0.1:0'\n";
+pub const SSH: &str = "[ssh]\nlisten = '127.0.0.1:0'\n";
 
 struct AnyKey;
 
@@ -24,7 +24,7 @@ impl client::Handler for AnyKey {
 }
 
 /// One connection by russh.
-struct Client {
+pub struct Client {
     handle: client::Handle<AnyKey>,
     runtime: Runtime,
 }
@@ -51,7 +51,7 @@ impl Client {
     }
 
     /// A BBS terminal on the session. An empty command is the lobby.
-    fn call(&self, command: &str) -> Caller {
+    pub fn call(&self, command: &str) -> Caller {
         let channel = self.channel();
         let (near, far) = UnixStream::pair().unwrap();
         far.set_nonblocking(true).unwrap();
@@ -90,14 +90,14 @@ impl Client {
     }
 }
 
-fn newcomer(daemon: &Daemon, user: &str) -> Client {
+pub fn newcomer(daemon: &Daemon, user: &str) -> Client {
     let mut client = Client::connect(daemon);
     assert!(client.admitted(user, ""));
     client
 }
 
 /// From the sign-up screen, where the user name is already in the first field.
-fn take_the_suggested_handle(caller: &mut Caller) -> &mut Caller {
+pub fn take_the_suggested_handle(caller: &mut Caller) -> &mut Caller {
     caller
         .expect("Password again")
         .send(format!("\r{PASSWORD}\r{PASSWORD}\r"))
