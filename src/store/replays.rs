@@ -31,7 +31,7 @@ impl StoredGame {
     /// `None` if it has no recording, or is not a game that `door` can play again.
     pub fn replay(self, door: &DoorInfo, at_second: impl Fn(i64) -> Moment) -> Option<Replay> {
         Some(Replay {
-            open: door.replays.filter(|_| door.name == self.door)?,
+            open: (door.opener(self.mode.as_deref())).filter(|_| door.name == self.door)?,
             table: door.table(self.mode.as_deref())?.clone(),
             name: self.name,
             tag: self.tag,

@@ -1,8 +1,10 @@
 //! Random numbers that are the same in every release.
 
+use serde::{Deserialize, Serialize};
+
 /// SplitMix64. A stored game is played again from its seed, so neither the stream nor any way of
 /// drawing from it may ever change. `rand` promises that for neither.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dice(u64);
 
 impl Dice {

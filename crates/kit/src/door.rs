@@ -28,7 +28,7 @@ pub struct DoorInfo {
     pub modes: &'static [&'static DoorInfo],
     /// Whether it ever lets other callers watch.
     pub watchable: bool,
-    /// How its games and those of its modes are played again, if it records them.
+    /// How its games are played again, if it records them. See [`DoorInfo::opener`].
     pub replays: Option<Opener>,
     /// Chooses between the values that two players have stored under one key, when the sysop
     /// merges them.
@@ -76,6 +76,18 @@ impl DoorInfo {
             replays: None,
             merge: |_, _, _| Keep::Newer,
         }
+    }
+
+    /// The same mode, with games that its door's opener cannot play again.
+    #[must_use]
+    pub const fn with_replays(mut self, open: Opener) -> Self {
+        self.replays = Some(open);
+        self
+    }
+
+    /// How the games of the door's own table, or of one of its modes, are played again.
+    pub fn opener(&self, mode: Option<&str>) -> Option<Opener> {
+        self.table(mode)?.replays.or(self.replays)
     }
 
     /// `tt`, for both `tt` and `tt/daily`.

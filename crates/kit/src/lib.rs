@@ -16,6 +16,7 @@ mod door;
 mod folder;
 mod host;
 mod launch;
+pub mod matches;
 pub mod replay;
 mod score;
 mod setup;

@@ -259,10 +259,13 @@ impl Host for MemoryHost {
 
     async fn replay(&self, game: i64) -> Result<Option<Replay>, HostError> {
         let (state, game) = (self.state(), game as usize);
-        let (Some(recording), Some(open)) = (state.recordings.get(&game), self.door.replays) else {
+        let Some(recording) = state.recordings.get(&game) else {
             return Ok(None);
         };
         let score = state.scores[game].clone();
+        let Some(open) = self.door.opener(score.mode.as_deref()) else {
+            return Ok(None);
+        };
         Ok(Some(Replay {
             table: self.table(score.mode.as_deref())?.clone(),
             open,

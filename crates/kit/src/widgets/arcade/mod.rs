@@ -83,8 +83,16 @@ pub trait ArcadeGame: Send {
     /// The rows that a result needs. Where all the hints would leave fewer, only two are shown.
     const RESULT_ROWS: usize = 0;
 
+    /// The title menu's further games, each with its key. [`ArcadeGame::extra`] runs them.
+    const EXTRAS: &[(char, &str)] = &[];
+
+    /// Runs one of [`ArcadeGame::EXTRAS`], until the caller goes back to the title page.
+    async fn extra(&mut self, _: &mut Terminal, _: &dyn Host, _key: char) -> Result<(), Ended> {
+        Ok(())
+    }
+
     /// Draws the title page in `area`, and returns where the menu goes. It has [`MENU_ROWS`]
-    /// lines of [`MENU_WIDTH`], which can also stand in two columns.
+    /// lines and one for each extra, of [`MENU_WIDTH`], which can also stand in two columns.
     fn draw_title(screen: &mut Screen, area: Rect) -> Rect;
 
     /// Runs the options page.
@@ -104,6 +112,7 @@ enum Page {
     Title,
     Game,
     Daily,
+    Extra(char),
     Options,
     Instructions,
     Weekly,
@@ -142,6 +151,7 @@ pub async fn visit<G: ArcadeGame>(
                 }
                 None => Page::Title,
             },
+            Page::Extra(key) => game.extra(term, host, key).await.map(|()| Page::Title)?,
             Page::Options => match game.options(term, host).await? {
                 Choice::Accept => Page::Game,
                 Choice::Back => Page::Title,
@@ -170,10 +180,15 @@ async fn browse<G: ArcadeGame>(
         let area = hints(screen, "{Arrows} Choose   {Enter} Go   {Q} Leave");
         G::draw_title(screen, area)
     };
-    Menu::new(&*door.title)
-        .item('P', "Play", Page::Game)
-        .item('D', "Daily challenge", Page::Daily)
-        .item('O', "Options", Page::Options)
+    let mut menu = Menu::new(&*door.title).item('P', "Play", Page::Game).item(
+        'D',
+        "Daily challenge",
+        Page::Daily,
+    );
+    for &(key, label) in G::EXTRAS {
+        menu = menu.item(key, label, Page::Extra(key));
+    }
+    menu.item('O', "Options", Page::Options)
         .item('I', "Instructions", Page::Instructions)
         .item('S', "This week's scores", Page::Weekly)
         .item('A', "All-time scores", Page::AllTime)

@@ -1,0 +1,190 @@
+//! A match as a recording: all its seats' inputs on one tape, and the score that each seat gets.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Contestant, Game, MOST_SEATS, SeatKind, Viewpoint};
+use crate::replay::{Figures, Input, Playback, Recording, Rerun, Rules};
+use crate::{DoorInfo, Scoring, Screen, Tally, Theme, Unreadable};
+
+/// The greatest input that a seat may give.
+pub(super) const MOST_INPUT: Input = 1 << 24;
+
+/// The weekly table of a kind of match, as in [`DoorInfo::mode`], with its replays.
+pub const fn mode<G: Game>(
+    name: &'static str,
+    title: &'static str,
+    short_title: &'static str,
+    theme: Theme,
+) -> DoorInfo {
+    let scoring = Scoring {
+        tally: Tally::Sum,
+        ..Scoring::BEST
+    };
+    DoorInfo::mode(name, title, short_title, theme, scoring).with_replays(open::<G>)
+}
+
+/// What a seat does. On the tape it is one number: 0 for retiring or else the input plus one,
+/// times [`MOST_SEATS`], plus the seat.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Deed {
+    Input(Input),
+    Retire,
+}
+
+impl Deed {
+    pub fn by(self, seat: usize) -> Input {
+        let code = match self {
+            Self::Input(input) => input + 1,
+            Self::Retire => 0,
+        };
+        code * MOST_SEATS as Input + seat as Input
+    }
+
+    fn read(number: Input) -> (usize, Self) {
+        let (code, seat) = (number / MOST_SEATS as Input, number as usize % MOST_SEATS);
+        (seat, code.checked_sub(1).map_or(Self::Retire, Self::Input))
+    }
+}
+
+/// A match's rules, fed from one tape.
+pub(super) struct Seated<G> {
+    pub game: G,
+    pub seats: usize,
+}
+
+impl<G: Game> Rules for Seated<G> {
+    /// An input that is about to be taken: its time and its seat.
+    type Event = (Duration, usize, Input);
+
+    fn due(&self) -> Option<Duration> {
+        self.game.due()
+    }
+
+    fn tick(&mut self, _tell: &mut impl FnMut(&Self, Self::Event)) {
+        self.game.tick();
+    }
+
+    fn input(
+        &mut self,
+        now: Duration,
+        number: Input,
+        tell: &mut impl FnMut(&Self, Self::Event),
+    ) -> bool {
+        let (seat, deed) = Deed::read(number);
+        if seat >= self.seats || !self.game.is_playing(seat) {
+            return false;
+        }
+        match deed {
+            Deed::Input(input) if input > MOST_INPUT => false,
+            Deed::Input(input) => {
+                tell(self, (now, seat, input));
+                self.game.input(now, seat, input)
+            }
+            Deed::Retire => {
+                self.game.retire(now, seat);
+                true
+            }
+        }
+    }
+}
+
+/// A recording's options. Each seat's score has its own copy of the recording, for that `seat`.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header<O> {
+    pub lineup: Vec<Contestant>,
+    pub seat: usize,
+    pub game: O,
+}
+
+/// A seat's score: three points for each player that it beat, and one for anything else that it
+/// beat. Its details are its place and then the game's own figures. Replays depend on all this.
+pub(super) fn figures<G: Game>(game: &G, lineup: &[Contestant], seat: usize) -> Figures {
+    let own = game.outcome(seat);
+    let beaten = (lineup.iter().enumerate()).filter(|&(at, _)| game.outcome(at).place > own.place);
+    let worth = |(_, other): (_, &Contestant)| match other.kind {
+        SeatKind::Player => 3,
+        SeatKind::Guest | SeatKind::Recorded | SeatKind::Computer(_) => 1,
+    };
+    Figures {
+        points: beaten.map(worth).sum(),
+        details: [vec![own.place as i64], own.details].concat(),
+    }
+}
+
+/// One player's seat in a stored match.
+pub struct Past<G: Game> {
+    pub seed: u64,
+    pub options: G::Options,
+    pub lineup: Vec<Contestant>,
+    pub seat: usize,
+    recording: Recording,
+}
+
+impl<G: Game> Past<G> {
+    pub fn read(recording: &Recording) -> Result<Self, Unreadable> {
+        let header: Header<G::Options> = recording.options(G::VERSION)?;
+        if !G::INFO.seats.contains(&header.lineup.len()) || header.seat >= header.lineup.len() {
+            return Err(Unreadable::Damaged);
+        }
+        Ok(Self {
+            seed: recording.seed,
+            options: header.game,
+            lineup: header.lineup,
+            seat: header.seat,
+            recording: recording.clone(),
+        })
+    }
+
+    fn rerun(&self) -> Rerun<Seated<G>> {
+        let seats = self.lineup.len();
+        let game = G::new(self.seed, seats, &self.options);
+        Rerun::new(Seated { game, seats }, &self.recording)
+    }
+
+    /// Plays the match again, and returns how it ended. `note` gets each input of any seat, with
+    /// the game as it stood just before, the time and the seat.
+    pub fn study(&self, mut note: impl FnMut(&G, Duration, usize, Input)) -> G {
+        let mut rerun = self.rerun();
+        let tell = &mut |it: &Seated<G>, (now, seat, input)| note(&it.game, now, seat, input);
+        rerun.advance(self.recording.length(), tell);
+        rerun.game.clone()
+    }
+}
+
+struct Watched<G> {
+    rerun: Rerun<Seated<G>>,
+    lineup: Vec<Contestant>,
+    seat: usize,
+}
+
+fn open<G: Game>(recording: &Recording) -> Result<Box<dyn Playback>, Unreadable> {
+    let past = Past::<G>::read(recording)?;
+    Ok(Box::new(Watched {
+        rerun: past.rerun(),
+        lineup: past.lineup,
+        seat: past.seat,
+    }))
+}
+
+impl<G: Game> Playback for Watched<G> {
+    fn advance(&mut self, to: Duration) {
+        self.rerun.advance(to, &mut |_, _| {});
+    }
+
+    fn figures(&self) -> Figures {
+        figures(&self.rerun.game, &self.lineup, self.seat)
+    }
+
+    fn draw(&mut self, screen: &mut Screen) {
+        let view = Viewpoint {
+            seat: self.seat,
+            is_player: false,
+            lineup: &self.lineup,
+            away: &[false; MOST_SEATS][..self.lineup.len()],
+            now: self.rerun.now(),
+        };
+        self.rerun.game.draw(screen, &view);
+    }
+}
