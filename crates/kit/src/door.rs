@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use chrono::NaiveDate;
 
 use crate::badge::Badge;
+use crate::matches::Contest;
 use crate::replay::Opener;
 use crate::{Crown, Ended, Host, Launch, Scoring, Setting, Setup, Terminal, Theme};
 
@@ -170,6 +171,11 @@ pub trait Door: Send + Sync {
 
     /// What waits for the player today, in a short sentence for the board's greeting.
     async fn reminder(&self, _host: &dyn Host) -> Option<String> {
+        None
+    }
+
+    /// Its [`crate::matches::Dealer`], if callers can play together in it.
+    fn matches(&self) -> Option<Arc<dyn Contest>> {
         None
     }
 

@@ -3,6 +3,7 @@
 use async_trait::async_trait;
 use chrono::NaiveDate;
 
+use crate::matches::Matchmaker;
 use crate::replay::Replay;
 use crate::{Best, Moment, Query, Score, Screen, Standing, Standings, Week};
 
@@ -111,6 +112,9 @@ pub trait Host: Send + Sync {
     }
 
     fn player(&self) -> &Player;
+
+    /// The way to the tables of the door's matches.
+    fn matchmaker(&self) -> &dyn Matchmaker;
 
     fn now(&self) -> Moment;
 

@@ -9,7 +9,7 @@ use crate::replay::{Figures, Input, Playback, Recording, Rerun, Rules};
 use crate::{DoorInfo, Scoring, Screen, Tally, Theme, Unreadable};
 
 /// The greatest input that a seat may give.
-pub(super) const MOST_INPUT: Input = 1 << 24;
+const MOST_INPUT: Input = 1 << 24;
 
 /// The weekly table of a kind of match, as in [`DoorInfo::mode`], with its replays.
 pub const fn mode<G: Game>(
@@ -28,18 +28,19 @@ pub const fn mode<G: Game>(
 /// What a seat does. On the tape it is one number: 0 for retiring or else the input plus one,
 /// times [`MOST_SEATS`], plus the seat.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Deed {
+pub enum Deed {
     Input(Input),
     Retire,
 }
 
 impl Deed {
-    pub fn by(self, seat: usize) -> Input {
+    /// `None` for an input that is too great.
+    pub(super) fn by(self, seat: usize) -> Option<Input> {
         let code = match self {
-            Self::Input(input) => input + 1,
+            Self::Input(input) => (input <= MOST_INPUT).then(|| input + 1)?,
             Self::Retire => 0,
         };
-        code * MOST_SEATS as Input + seat as Input
+        Some(code * MOST_SEATS as Input + seat as Input)
     }
 
     fn read(number: Input) -> (usize, Self) {
@@ -51,7 +52,19 @@ impl Deed {
 /// A match's rules, fed from one tape.
 pub(super) struct Seated<G> {
     pub game: G,
-    pub seats: usize,
+    seats: usize,
+    /// How many ticks and inputs have counted.
+    pub changes: u64,
+}
+
+impl<G> Seated<G> {
+    pub fn new(game: G, seats: usize) -> Self {
+        Self {
+            game,
+            seats,
+            changes: 0,
+        }
+    }
 }
 
 impl<G: Game> Rules for Seated<G> {
@@ -64,6 +77,7 @@ impl<G: Game> Rules for Seated<G> {
 
     fn tick(&mut self, _tell: &mut impl FnMut(&Self, Self::Event)) {
         self.game.tick();
+        self.changes += 1;
     }
 
     fn input(
@@ -76,7 +90,7 @@ impl<G: Game> Rules for Seated<G> {
         if seat >= self.seats || !self.game.is_playing(seat) {
             return false;
         }
-        match deed {
+        let counts = match deed {
             Deed::Input(input) if input > MOST_INPUT => false,
             Deed::Input(input) => {
                 tell(self, (now, seat, input));
@@ -86,7 +100,9 @@ impl<G: Game> Rules for Seated<G> {
                 self.game.retire(now, seat);
                 true
             }
-        }
+        };
+        self.changes += u64::from(counts);
+        counts
     }
 }
 
@@ -140,7 +156,7 @@ impl<G: Game> Past<G> {
     fn rerun(&self) -> Rerun<Seated<G>> {
         let seats = self.lineup.len();
         let game = G::new(self.seed, seats, &self.options);
-        Rerun::new(Seated { game, seats }, &self.recording)
+        Rerun::new(Seated::new(game, seats), &self.recording)
     }
 
     /// Plays the match again, and returns how it ended. `note` gets each input of any seat, with

@@ -44,6 +44,11 @@ impl Recording {
         }
     }
 
+    /// The same inputs under other options.
+    pub(crate) fn with_options(&self, options: &impl Serialize) -> Self {
+        Self::new(self.rules, self.seed, options, self.tape.clone())
+    }
+
     /// The options, if the game was played by this version of the rules.
     pub fn options<T: DeserializeOwned>(&self, rules: u64) -> Result<T, Unreadable> {
         if self.rules > rules {

@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use async_trait::async_trait;
 use chrono::{Datelike, NaiveDate};
 
+use super::club::Membership;
+use crate::matches::Matchmaker;
 use crate::replay::{Figures, Replay};
 use crate::{
     Board, Change, Crown, Deck, DoorInfo, Host, HostError, Lock, Moment, Period, Player,
@@ -42,11 +44,20 @@ pub struct MemoryHost {
     door: DoorInfo,
     board: Board,
     player: Player,
+    membership: Membership,
     state: Mutex<MemoryState>,
 }
 
 impl MemoryHost {
     pub fn new(door: &DoorInfo, kind: PlayerKind) -> Arc<Self> {
+        Self::of_member(door, kind, Membership::none("Tester"))
+    }
+
+    pub(super) fn of_member(
+        door: &DoorInfo,
+        kind: PlayerKind,
+        membership: Membership,
+    ) -> Arc<Self> {
         Arc::new(Self {
             door: door.clone(),
             board: Board {
@@ -54,9 +65,10 @@ impl MemoryHost {
                 sysop: "Sysop".into(),
             },
             player: Player {
-                name: "Tester".into(),
+                name: membership.name.clone(),
                 kind,
             },
+            membership,
             state: Mutex::new(MemoryState {
                 now: "2027-01-06T12:00:00+00:00".parse().unwrap(),
                 seed: 1,
@@ -134,6 +146,10 @@ impl Host for MemoryHost {
 
     fn player(&self) -> &Player {
         &self.player
+    }
+
+    fn matchmaker(&self) -> &dyn Matchmaker {
+        &self.membership
     }
 
     fn now(&self) -> Moment {

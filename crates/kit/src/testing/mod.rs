@@ -2,6 +2,7 @@
 //!
 //! Use them under `#[tokio::test(start_paused = true)]`, where waiting takes no real time.
 
+mod club;
 pub mod contract;
 mod host;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use tokio::task::JoinHandle;
 
+pub use club::Club;
 pub use host::{MemoryHost, MemoryState};
 pub use term::testing::{Emulator, Script, TestCaller, WINDOWS};
 pub use term::{Session, Signal, View, Watcher, link};

@@ -10,8 +10,8 @@ const LEAST_STATUS: usize = 11;
 const ROOMY_HEIGHT: usize = 18;
 
 /// Draws row 0: the title, and room for the time left. Parts of a title after ` · ` or `: `
-/// are left out where they do not fit.
-pub fn title_bar(screen: &mut Screen, title: &str) {
+/// are left out where they do not fit. Returns the title's column.
+pub fn title_bar(screen: &mut Screen, title: &str) -> usize {
     let (theme, bar) = (screen.theme(), screen.area().row(0));
     screen.fill(bar, ' ', theme.bar);
     let glow = if bar.width < 60 { 0 } else { 3 };
@@ -31,6 +31,7 @@ pub fn title_bar(screen: &mut Screen, title: &str) {
     let title = text::fit(title, room);
     screen.text(inside.x, 0, title, theme.bar);
     screen.reserve_status(inside.split_left(title.chars().count() + 1).1, theme.bar);
+    inside.x
 }
 
 /// Draws the foot of a page: keys in `{braces}` and what they do, three spaces apart. Each that

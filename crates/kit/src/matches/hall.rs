@@ -1,0 +1,161 @@
+//! All the tables of one process, and what they ask of the host.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use async_trait::async_trait;
+use tokio::sync::{mpsc, oneshot, watch};
+
+use super::gathering::{Arrival, Gathering};
+use super::table::Table;
+use super::{Chair, Contest, Entrant, ORDERS, PlayerNumber, Room, Sight, TableId, Wish};
+use crate::replay::Replay;
+use crate::{DoorInfo, HostError, Moment, Score};
+
+/// The most tables that one list shows.
+const LISTED: usize = 26;
+
+/// One player's share of a match.
+#[derive(Clone, Debug)]
+pub struct Share {
+    pub entrant: Entrant,
+    pub score: Score,
+    pub replay: Option<Vec<u8>>,
+    /// The player's place, if the match is rated.
+    pub rated_place: Option<usize>,
+}
+
+/// What tables need of the host.
+#[async_trait]
+pub trait Scorekeeper: Send + Sync {
+    fn now(&self) -> Moment;
+
+    fn seed(&self) -> u64;
+
+    /// Any one of the table's recent games that has a replay.
+    async fn recorded_game(&self, table: &DoorInfo) -> Option<Replay>;
+
+    /// Stores all the shares in one transaction, and gives each player's rating afterwards.
+    /// After an error the host keeps the result until it can be stored.
+    async fn store(
+        &self,
+        table: &DoorInfo,
+        shares: Vec<Share>,
+    ) -> Result<Vec<Option<i64>>, HostError>;
+}
+
+/// The way in to one table's task.
+struct Doorway {
+    mode: &'static str,
+    arrivals: mpsc::Sender<Arrival>,
+    sights: watch::Receiver<Sight>,
+}
+
+/// `None` once the hall has closed.
+type Doorways = Option<BTreeMap<TableId, Doorway>>;
+
+#[derive(Clone)]
+pub struct Hall {
+    tables: Arc<Mutex<Doorways>>,
+    keeper: Arc<dyn Scorekeeper>,
+}
+
+impl Hall {
+    pub fn new(keeper: Arc<dyn Scorekeeper>) -> Self {
+        Self {
+            tables: Arc::new(Mutex::new(Some(BTreeMap::new()))),
+            keeper,
+        }
+    }
+
+    fn tables(&self) -> MutexGuard<'_, Doorways> {
+        self.tables.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The tables of one mode that matter most to this player, by number.
+    pub fn list(&self, mode: &str, player: Option<PlayerNumber>) -> Vec<Arc<Room>> {
+        let room = |table: &Doorway| table.sights.borrow().room.clone();
+        let mut rooms: Vec<_> = (self.tables().iter().flatten())
+            .filter(|(_, table)| table.mode == mode)
+            .map(|(_, table)| room(table))
+            .filter(|room| !room.seats.is_empty())
+            .collect();
+        rooms.sort_by_cached_key(|room| (room.claim(player), !room.is_waiting()));
+        rooms.truncate(LISTED);
+        rooms.sort_by_key(|room| room.table);
+        rooms
+    }
+
+    pub async fn sit(
+        &self,
+        contest: Arc<dyn Contest>,
+        entrant: Entrant,
+        wish: Wish,
+    ) -> Result<Chair, HostError> {
+        let (orders, receiver) = mpsc::channel(ORDERS);
+        let (reply, answer) = oneshot::channel();
+        let arrival = Arrival {
+            entrant,
+            wants_seat: !matches!(wish, Wish::Watch(_)),
+            orders: receiver,
+            reply,
+        };
+        let closed = || HostError("That table has closed.".into());
+        let sights = match wish {
+            Wish::Open => self.open(contest, arrival)?,
+            Wish::Join(id) | Wish::Watch(id) => {
+                let mode = &contest.info().table.name;
+                let (arrivals, sights) = (self.tables().as_ref())
+                    .and_then(|tables| tables.get(&id).filter(|table| table.mode == mode))
+                    .map(|table| (table.arrivals.clone(), table.sights.clone()))
+                    .ok_or_else(closed)?;
+                arrivals.send(arrival).await.map_err(|_| closed())?;
+                sights
+            }
+        };
+        Ok(Chair {
+            number: answer.await.map_err(|_| closed())??,
+            orders,
+            sights,
+        })
+    }
+
+    fn open(
+        &self,
+        contest: Arc<dyn Contest>,
+        opener: Arrival,
+    ) -> Result<watch::Receiver<Sight>, HostError> {
+        let refusal = |why: &str| HostError(why.into());
+        let mut tables = self.tables();
+        let tables = (tables.as_mut()).ok_or_else(|| refusal("The server is shutting down."))?;
+        let id = (1..=TableId::MAX).find(|id| !tables.contains_key(id));
+        let id = id.ok_or_else(|| refusal("There is no room for another table."))?;
+        let (arrivals, receiver) = mpsc::channel(1);
+        let (gathering, sights) = Gathering::new(id, contest.info(), receiver);
+        let doorway = Doorway {
+            mode: &contest.info().table.name,
+            arrivals,
+            sights: sights.clone(),
+        };
+        tables.insert(id, doorway);
+        let table = Table::new(contest, self.keeper.clone(), gathering);
+        let (hall, running) = (self.clone(), tokio::spawn(table.run(opener)));
+        // A task of its own frees the number even if the game panics.
+        tokio::spawn(async move {
+            running.await.ok();
+            hall.tables().as_mut().map(|tables| tables.remove(&id))
+        });
+        Ok(sights)
+    }
+
+    /// Stops every match where it stands, unrated. The future ends when all are stored.
+    pub fn close(&self) -> impl Future<Output = ()> + use<> {
+        let tables = self.tables().take().into_iter().flatten();
+        let sights = Vec::from_iter(tables.map(|(_, table)| table.sights));
+        async {
+            for mut sights in sights {
+                while sights.changed().await.is_ok() {}
+            }
+        }
+    }
+}
