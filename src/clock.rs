@@ -1,4 +1,4 @@
-//! The wall clock, and the board's calendar.
+//! The wall clock, the games' seeds and the board's calendar. Tests can fix the first two.
 
 use chrono::{DateTime, FixedOffset, NaiveDateTime, NaiveTime, Offset, TimeDelta, Utc};
 use jiff::Timestamp;
@@ -12,6 +12,17 @@ pub fn now() -> DateTime<Utc> {
         return now;
     }
     Utc::now()
+}
+
+/// A fresh seed for a game.
+pub fn seed() -> u64 {
+    #[cfg(feature = "test-hooks")]
+    match std::env::var("DOORSRV_TEST_SEED").as_deref() {
+        Ok("panic") => panic!("a test asked for this"),
+        Ok(seed) => return seed.parse().unwrap_or(0),
+        Err(_) => {}
+    }
+    rand::random()
 }
 
 /// The time written in the file that `DOORSRV_TEST_CLOCK` names, if there is one.

@@ -2,6 +2,8 @@
 
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, Read, Write};
+use std::ops::Deref;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -16,6 +18,8 @@ pub const NODE_FOLDERS: &str = "run/doors";
 const SYSTEM_HOME: &str = "/var/lib/doorsrv";
 /// Group-writable, and new files take the folder's group.
 const FOLDER_MODE: u32 = 0o2775;
+/// The shortest limit on a socket's path among the Unixes.
+const MAX_SOCKET_PATH: usize = 103;
 
 /// Who may read a new file. Its owner and its group may write it.
 #[derive(Clone, Copy)]
@@ -84,11 +88,41 @@ impl Home {
         self.join(NODE_FOLDERS).join(node.to_string())
     }
 
+    /// A path to a socket in one of the home's folders that is short enough to bind or connect to.
+    pub fn socket(&self, folder: &str, name: &str) -> io::Result<SocketPath> {
+        let path = self.join(folder).join(name);
+        if path.as_os_str().len() <= MAX_SOCKET_PATH {
+            return Ok(SocketPath {
+                path,
+                _folder: None,
+            });
+        }
+        let folder = File::open(self.join(folder))?;
+        Ok(SocketPath {
+            path: format!("/proc/self/fd/{}/{name}", folder.as_raw_fd()).into(),
+            _folder: Some(folder),
+        })
+    }
+
     /// Opens a file in the run folder, making it if need be. Nothing in that folder matters
     /// once every process has ended in good order.
     pub fn run_file(&self, name: &str) -> Result<File> {
         let path = self.create("run")?.join(name);
         open_shared(&path).with_context(|| format!("cannot open {}", path.display()))
+    }
+}
+
+/// A path that may lead through an open folder, and so holds only as long as this does.
+pub struct SocketPath {
+    path: PathBuf,
+    _folder: Option<File>,
+}
+
+impl Deref for SocketPath {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        &self.path
     }
 }
 
@@ -166,6 +200,11 @@ pub fn share(file: &File, path: &Path) {
     file.set_permissions(Permissions::from_mode(Readers::Group as u32))
         .ok();
     take_folders_owner(file, path);
+}
+
+/// The same for a socket, which cannot be opened. It has its folder's group already.
+pub fn share_socket(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(Readers::Group as u32))
 }
 
 /// Replaces a file so that a reader sees all of the old one or all of the new. A file that

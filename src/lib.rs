@@ -27,6 +27,7 @@ mod inbox;
 mod lobby;
 mod locks;
 mod maintenance;
+mod matches;
 mod news;
 mod nodes;
 mod problem;

@@ -78,6 +78,9 @@ impl Call<'_> {
         for door in doors.iter() {
             if let Runner::BuiltIn(game) = door.runner() {
                 let host = DoorHost::new(self.services, settings, door, &self.caller);
+                if let Some(contest) = game.matches() {
+                    reminders.extend(kit::matches::reminder(contest.info(), &host).await);
+                }
                 reminders.extend(game.reminder(&host).await);
             }
         }

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use external::Program;
 use kit::badge::Badge;
+use kit::matches::Contest;
 use kit::{BuiltIn, Deck, Setup};
 
 use super::folder::DiskFolder;
@@ -62,6 +63,14 @@ impl Door {
     pub fn deck(&self) -> Option<Deck> {
         match self.runner() {
             Runner::BuiltIn(door) => door.deck(),
+            Runner::External(_) => None,
+        }
+    }
+
+    /// What sets up its matches, if it has any.
+    pub fn contest(&self) -> Option<Arc<dyn Contest>> {
+        match self.runner() {
+            Runner::BuiltIn(door) => door.matches(),
             Runner::External(_) => None,
         }
     }

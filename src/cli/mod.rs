@@ -20,6 +20,7 @@ mod nodes;
 mod output;
 mod play;
 mod players;
+mod ratings;
 mod replays;
 mod saves;
 mod scores;
@@ -82,6 +83,8 @@ enum Command {
     Event,
     /// Show a door's scores for a week
     Scores(scores::Args),
+    /// Show the players' ratings in a door's matches
+    Ratings(ratings::Args),
     /// List who is on
     Who(output::Format),
     /// Show a message to one caller or to all
@@ -191,6 +194,7 @@ fn run(mut cli: Cli) -> Result<()> {
         Command::Drop(args) => drop::run(&args),
         Command::Event => block_on(event::run(&home)),
         Command::Scores(args) => scores::run(&home, args),
+        Command::Ratings(args) => ratings::run(&home, args),
         Command::Who(format) => nodes::who(&home, format),
         Command::Message(args) => nodes::message(&home, &args),
         Command::Chat(args) => chat::run(&home, &args),

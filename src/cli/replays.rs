@@ -16,7 +16,7 @@ pub async fn find(store: &Store, settings: &Settings, id: i64) -> Result<Replay>
     let game =
         game.with_context(|| format!("there is no game {id}; `doorsrv games` lists them"))?;
     let door = settings.catalog.all.find(&game.door).ok();
-    let door = door.filter(|door| door.info.replays.is_some());
+    let door = door.filter(|door| door.info.tables().any(|table| table.replays.is_some()));
     let door =
         door.with_context(|| format!("game {id} is of {}, which has no replays", game.door))?;
     let replay = game.replay(&door.info, |time| settings.config.calendar.at_second(time));
@@ -42,8 +42,12 @@ fn unplayable(id: i64) -> String {
 
 fn in_words(replay: &Replay, figures: &Figures) -> String {
     let scoring = replay.table.scoring;
-    let details = scoring.details.iter().zip(&figures.details);
-    let details = Vec::from_iter(details.map(|(name, figure)| format!("{name} {figure}")));
+    // A match's figures have no headings, since its table shows none.
+    let named = |(at, figure): (usize, &i64)| match scoring.details.get(at) {
+        Some(name) => format!("{name} {figure}"),
+        None => figure.to_string(),
+    };
+    let details = Vec::from_iter(figures.details.iter().enumerate().map(named));
     format!("{} ({})", scoring.show(figures.points), details.join(", "))
 }
 

@@ -90,6 +90,9 @@ pub async fn run(
     if let Err(error) = daemon.console.clone().start(&daemon.home, ask_reload) {
         tracing::warn!("the sysop's console is not available: {error:#}");
     }
+    if let Err(error) = parts.services.matches.serve() {
+        tracing::warn!("local doors cannot join the daemon's matches: {error:#}");
+    }
     let events = events::start(&daemon.home, &parts);
     announce(&settings.config, &daemon.listeners, &host_keys);
     drop(settings);

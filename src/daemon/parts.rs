@@ -134,7 +134,14 @@ impl Parts {
 
     /// Tells every call to save and end.
     pub fn stop(&self, why: Ended) {
-        self.services.shutdown.begin();
+        let Services {
+            shutdown, matches, ..
+        } = &self.services;
+        // Matches stop first, or their callers would seem to have hung up on them.
+        if why == Ended::Shutdown {
+            shutdown.spawn(matches.close());
+        }
+        shutdown.begin();
         self.nodes.signal(Calls::All, || Signal::End(why));
     }
 

@@ -1,6 +1,7 @@
 //! What one door can ask for on behalf of one caller.
 
 use chrono::NaiveDate;
+use kit::matches::Matchmaker;
 use kit::replay::Replay;
 use kit::{
     Board, Change, DoorInfo, Host, HostError, Lock, Moment, PlayerKind, Query, Screen, Standing,
@@ -9,6 +10,7 @@ use kit::{
 
 use super::{Caller, Services};
 use crate::catalog::Door;
+use crate::clock;
 use crate::ids::Origin;
 use crate::settings::Settings;
 use crate::store::seen_cards::{self, SeenCards};
@@ -16,10 +18,10 @@ use crate::store::values::Values;
 use crate::store::{cards, replays, standings};
 
 pub struct DoorHost<'a> {
-    services: &'a Services,
-    settings: &'a Settings,
-    door: &'a Door,
-    caller: &'a Caller,
+    pub(super) services: &'a Services,
+    pub(super) settings: &'a Settings,
+    pub(super) door: &'a Door,
+    pub(super) caller: &'a Caller,
     player: kit::Player,
 }
 
@@ -87,18 +89,16 @@ impl Host for DoorHost<'_> {
         &self.player
     }
 
+    fn matchmaker(&self) -> &dyn Matchmaker {
+        self
+    }
+
     fn now(&self) -> Moment {
         self.settings.config.calendar.now()
     }
 
     fn seed(&self) -> u64 {
-        #[cfg(feature = "test-hooks")]
-        match std::env::var("DOORSRV_TEST_SEED").as_deref() {
-            Ok("panic") => panic!("a test asked for this"),
-            Ok(seed) => return seed.parse().unwrap_or(0),
-            Err(_) => {}
-        }
-        rand::random()
+        clock::seed()
     }
 
     async fn daily_seed(&self, day: NaiveDate) -> Result<u64, HostError> {

@@ -2,6 +2,7 @@
 
 mod guest;
 mod host;
+mod matchmaker;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,7 @@ use crate::catalog::Doors;
 use crate::home::Home;
 use crate::ids::Who;
 use crate::locks::NamedLocks;
+use crate::matches::Matches;
 use crate::nodes::NodeTable;
 use crate::settings::CurrentSettings;
 use crate::shutdown::Shutdown;
@@ -37,6 +39,7 @@ pub struct Services {
     pub shutdown: Shutdown,
     pub nodes: NodeTable,
     pub talk: Talk,
+    pub matches: Arc<Matches>,
 }
 
 /// A known caller, and what lasts from one door to the next during the call.
@@ -72,14 +75,16 @@ impl Services {
         );
         let locks = NamedLocks::open(home)?;
         let nodes = NodeTable::open(home)?;
+        let unsaved = Unsaved::new(
+            home.clone(),
+            settings.clone(),
+            store.clone(),
+            bulletins.clone(),
+        );
         Ok(Self {
             talk: Talk::open(home, settings, &store, &nodes, &locks)?,
-            unsaved: Unsaved::new(
-                home.clone(),
-                settings.clone(),
-                store.clone(),
-                bulletins.clone(),
-            ),
+            matches: Matches::new(home, settings, &store, &unsaved),
+            unsaved,
             daily_time: DailyTime::new(store.clone(), locks.clone()),
             shutdown: Shutdown::default(),
             store,

@@ -19,6 +19,7 @@ pub mod moderation;
 pub mod news;
 mod open;
 pub mod players;
+pub mod ratings;
 mod reader;
 pub mod replays;
 pub mod scores;

@@ -25,6 +25,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0007_greetings_news_and_wall.sql"),
     include_str!("../../migrations/0008_replays.sql"),
     include_str!("../../migrations/0009_talk.sql"),
+    include_str!("../../migrations/0010_ratings.sql"),
 ];
 /// "DOOR" in ASCII.
 const APPLICATION_ID: i32 = 0x444f_4f52;

@@ -7,8 +7,8 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRe
 use rusqlite::{Connection, Row, ToSql, params};
 
 use super::{
-    SqlResult, door_names, greetings, happenings, moderation, rows, run, scores, talk, value,
-    values,
+    SqlResult, door_names, greetings, happenings, moderation, ratings, rows, run, scores, talk,
+    value, values,
 };
 use crate::clock;
 use crate::ids::{Origin, Person, Player, PlayerId};
@@ -208,6 +208,7 @@ pub fn merge(
     happenings::pass_on(db, from, into)?;
     greetings::pass_on(db, from, into)?;
     talk::pass_on(db, from, into)?;
+    ratings::pass_on(db, from, into)?;
     for table in [
         "logins",
         "scores",

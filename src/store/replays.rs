@@ -68,6 +68,15 @@ pub fn game(db: &Connection, id: i64) -> SqlResult<Option<StoredGame>> {
     Ok(found.pop())
 }
 
+/// Any one of a table's latest games that scored, and has its recording.
+pub fn any_recent(db: &Connection, table: &str) -> SqlResult<Option<StoredGame>> {
+    let sql = "SELECT score FROM (
+                   SELECT score FROM replays CROSS JOIN scores ON id = score
+                   WHERE replays.door = ? AND points > 0 ORDER BY number DESC LIMIT 30
+               ) ORDER BY random() LIMIT 1";
+    value(db, sql, [table])?.map_or(Ok(None), |id| game(db, id))
+}
+
 /// Gives the game with this token, which began in `week`, its recording.
 pub fn add(
     db: &Connection,

@@ -88,7 +88,6 @@ impl Talk {
 
     /// Shows the call on `node` a sentence that follows the sender's name, such as "invites you
     /// to a race". It counts as a line, but it is not kept and cannot be answered.
-    #[allow(dead_code, reason = "the tables of matches are its user")]
     pub fn invite(&self, from: &Talker, node: NodeId, sentence: &str) -> Result<(), Refusal> {
         self.may_write(from)?;
         let on = self.0.nodes.on(node).ok_or(Refusal::Gone)?;

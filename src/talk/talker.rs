@@ -109,6 +109,15 @@ impl Talker {
         Ignored::of(speaker).is_none_or(|other| !self.state().ignored.contains(&other))
     }
 
+    /// The same for a player who is known only by number, as at a table.
+    pub fn hears_player(&self, player: PlayerId) -> bool {
+        !self.state().ignored.contains(&Ignored::Player(player))
+    }
+
+    pub fn node(&self) -> NodeId {
+        self.0.node
+    }
+
     pub fn refuses_messages(&self) -> bool {
         self.state().refuses
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use kit::matches::Share;
 use kit::{Best, Change, DoorInfo, Score, Week};
 use rusqlite::{Connection, ErrorCode};
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::clock;
 use crate::ids::{Player, PlayerId};
 use crate::store::values::Values;
-use crate::store::{SqlResult, happenings, players, replays, scores};
+use crate::store::{SqlResult, happenings, players, ratings, replays, scores};
 
 /// It is put aside as JSON, which every later release must read: never rename a field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,6 +26,12 @@ pub struct Entry {
     pub best: Option<Best>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<Vec<u8>>,
+    /// The player's place, in a rated match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<usize>,
+    /// The entries of the match's other players, which are stored in the same transaction.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rivals: Vec<Entry>,
 }
 
 impl Entry {
@@ -38,6 +45,43 @@ impl Entry {
             score: change.score,
             best: change.best,
             replay: change.replay,
+            place: None,
+            rivals: Vec::new(),
+        }
+    }
+
+    /// One entry for all the players of a match. `None` if there are none.
+    pub fn of_match(door: &str, shares: Vec<Share>) -> Option<Self> {
+        let mut entries = shares.into_iter().filter_map(|share| {
+            let player = Player {
+                id: PlayerId(share.entrant.player?),
+                name: share.entrant.contestant.name,
+                origin: share.entrant.origin.parse().ok()?,
+            };
+            Some(Self {
+                replay: share.replay,
+                place: share.rated_place,
+                ..Self::new(&player, door, Change::default().score(share.score))
+            })
+        });
+        let first = entries.next()?;
+        let rivals = entries.collect();
+        Some(Self { rivals, ..first })
+    }
+
+    fn with_rivals(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.rivals)
+    }
+
+    pub fn has_replay(&self) -> bool {
+        self.with_rivals().any(|entry| entry.replay.is_some())
+    }
+
+    pub fn without_replays(&self) -> Self {
+        Self {
+            replay: None,
+            rivals: self.rivals.iter().map(Self::without_replays).collect(),
+            ..self.clone()
         }
     }
 
@@ -45,14 +89,40 @@ impl Entry {
         self.player.id == player && self.door == door
     }
 
-    /// Stores it, unless that has been done. Says whether its player is still there.
+    /// Stores it, unless that has been done. Says whether any of its players is still there.
     pub fn store(&self, db: &Connection, door: &Arc<DoorInfo>, is_late: bool) -> SqlResult<bool> {
-        if self.score.is_some() && scores::has(db, self.token)? {
-            return Ok(true);
+        for entry in self.with_rivals() {
+            if entry.score.is_some() && scores::has(db, entry.token)? {
+                return Ok(true);
+            }
         }
-        let Some(player) = self.player_now(db)? else {
-            return Ok(false);
-        };
+        let (mut places, mut is_stored) = (Vec::new(), false);
+        // The winner goes first, or a runner-up could make the news by leading for no time at all.
+        let mut entries = Vec::from_iter(self.with_rivals());
+        entries.sort_by_key(|entry| entry.place);
+        for entry in entries {
+            if let Some(player) = entry.player_now(db)? {
+                entry.store_for(player, db, door, is_late)?;
+                is_stored = true;
+                // The sysop may have merged two of them meanwhile.
+                let is_new = places.iter().all(|&(other, _)| other != player);
+                places.extend(entry.place.filter(|_| is_new).map(|place| (player, place)));
+            }
+        }
+        let table = (self.score.as_ref()).and_then(|score| door.table(score.mode.as_deref()));
+        if let Some(table) = table.filter(|_| places.len() > 1) {
+            ratings::add(db, &table.name, &places)?;
+        }
+        Ok(is_stored)
+    }
+
+    fn store_for(
+        &self,
+        player: PlayerId,
+        db: &Connection,
+        door: &Arc<DoorInfo>,
+        is_late: bool,
+    ) -> SqlResult<()> {
         let values = Values {
             player,
             door: self.door.clone(),
@@ -84,10 +154,10 @@ impl Entry {
                 replays::add(db, table, self.token, Week::at(score.began), replay)?;
             }
         }
-        Ok(true)
+        Ok(())
     }
 
-    /// The same for one that has waited. One that can never be stored must not hold up the rest.
+    /// [`Entry::store`] for one that has waited. One that can never be stored must not hold up the rest.
     pub fn store_late(&self, db: &Connection, door: &Arc<DoorInfo>) -> SqlResult<bool> {
         match self.store(db, door, true) {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => {
@@ -119,5 +189,6 @@ impl Entry {
             }
             None => tracing::error!("a {door} game was never saved: {name} ({origin})"),
         }
+        self.rivals.iter().for_each(Self::log_as_lost);
     }
 }

@@ -54,11 +54,8 @@ pub fn write(home: &Home, entries: &[Entry]) -> io::Result<PathBuf> {
         match home::write_atomically(&path, &json, Readers::Group) {
             Err(error) if is_full(&error) && make_room() => {}
             // A score matters more than its replay.
-            Err(error) if is_full(&error) && entries.iter().any(|it| it.replay.is_some()) => {
-                let bare = entries.iter().map(|entry| Entry {
-                    replay: None,
-                    ..entry.clone()
-                });
+            Err(error) if is_full(&error) && entries.iter().any(Entry::has_replay) => {
+                let bare = entries.iter().map(Entry::without_replays);
                 return write(home, &Vec::from_iter(bare));
             }
             outcome => return outcome.map(|()| path),

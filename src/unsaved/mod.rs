@@ -13,6 +13,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use kit::matches::Share;
 use kit::{Change, DoorInfo};
 use tokio::task::spawn_blocking;
 
@@ -84,9 +85,30 @@ impl Unsaved {
         change: Change,
     ) -> Result<(), StoreError> {
         let (must_last, entry) = (change.must_last, Entry::new(player, &door.name, change));
+        self.commit_entry(entry, door, must_last).await
+    }
+
+    /// The same for the result of a match, which must last, for all its players at once.
+    pub async fn commit_match(
+        self: &Arc<Self>,
+        door: &Arc<DoorInfo>,
+        shares: Vec<Share>,
+    ) -> Result<(), StoreError> {
+        match Entry::of_match(&door.name, shares) {
+            Some(entry) => self.commit_entry(entry, door, true).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn commit_entry(
+        self: &Arc<Self>,
+        entry: Entry,
+        door: &Arc<DoorInfo>,
+        must_last: bool,
+    ) -> Result<(), StoreError> {
         let (is_behind, number) = {
-            let mut queue = self.queue();
-            let is_behind = (queue.failed()).any(|(_, old)| old.entry.is_of(player.id, &door.name));
+            let (mut queue, player) = (self.queue(), entry.player.id);
+            let is_behind = (queue.failed()).any(|(_, old)| old.entry.is_of(player, &door.name));
             let is_kept = must_last && queue.waiting.len() < MOST_WAITING;
             let number = is_kept.then(|| queue.add(Waiting::new(entry.clone(), door.clone())));
             (is_behind, number)

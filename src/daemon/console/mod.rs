@@ -5,10 +5,8 @@ mod client;
 pub mod orders;
 mod server;
 
-use std::fs::File;
 use std::io;
-use std::os::fd::AsRawFd;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kit::Look;
 use serde::{Deserialize, Serialize};
@@ -21,8 +19,6 @@ use crate::ids::NodeId;
 
 const FOLDER: &str = "run/console";
 const MAX_LINE: u64 = 4096;
-/// The shortest limit on a socket's path among the Unixes.
-const MAX_SOCKET_PATH: usize = 103;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -52,15 +48,6 @@ pub struct Watch {
 /// What to tell the sysop.
 type Reply = Result<String, String>;
 
-/// Runs `use_it` on a path to the socket that is short enough to bind or connect to.
 fn with_socket_path<T>(home: &Home, use_it: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
-    let path = home.join(FOLDER).join("socket");
-    if path.as_os_str().len() <= MAX_SOCKET_PATH {
-        return use_it(&path);
-    }
-    let folder = File::open(home.join(FOLDER))?;
-    use_it(&PathBuf::from(format!(
-        "/proc/self/fd/{}/socket",
-        folder.as_raw_fd()
-    )))
+    use_it(&home.socket(FOLDER, "socket")?)
 }

@@ -10,11 +10,11 @@ const LEAST_STATUS: usize = 11;
 const ROOMY_HEIGHT: usize = 18;
 
 /// Draws row 0: the title, and room for the time left. Parts of a title after ` · ` or `: `
-/// are left out where they do not fit. Returns the title's column.
-pub fn title_bar(screen: &mut Screen, title: &str) -> usize {
+/// are left out where they do not fit.
+pub fn title_bar(screen: &mut Screen, title: &str) {
     let (theme, bar) = (screen.theme(), screen.area().row(0));
     screen.fill(bar, ' ', theme.bar);
-    let glow = if bar.width < 60 { 0 } else { 3 };
+    let glow = title_column(bar.width) - 1;
     if glow > 0 && screen.look().has_color_blocks() {
         let paper = theme.bar.background();
         screen.text(0, 0, "▓▒░", paper.bright().on(paper));
@@ -31,7 +31,11 @@ pub fn title_bar(screen: &mut Screen, title: &str) -> usize {
     let title = text::fit(title, room);
     screen.text(inside.x, 0, title, theme.bar);
     screen.reserve_status(inside.split_left(title.chars().count() + 1).1, theme.bar);
-    inside.x
+}
+
+/// Where the title begins in a bar this wide: after a glow, if there is room for one.
+pub(crate) fn title_column(width: usize) -> usize {
+    if width < 60 { 1 } else { 4 }
 }
 
 /// Draws the foot of a page: keys in `{braces}` and what they do, three spaces apart. Each that

@@ -14,6 +14,7 @@ pub mod replays;
 pub mod scores;
 mod table;
 
+pub(crate) use chrome::title_column;
 pub use chrome::{chrome, hints, title_bar};
 pub use dialog::{confirm, dialog, message, with_cursor_addressing};
 pub use input::{Entry, Input, Leave};

@@ -4,6 +4,7 @@ extern crate doorsrv_kit as kit;
 
 mod clicks;
 mod layout;
+mod matches;
 mod stored;
 mod terminal;
 mod widgets;

@@ -52,7 +52,7 @@ pub fn resume<'a, G: Game>(
     })
 }
 
-/// For [`crate::Door::reminder`]: that a seat is being kept, or that a table waits for players.
+/// For the board's greeting: that a seat is being kept, or that a table waits for players.
 pub async fn reminder(info: &MatchInfo, host: &dyn Host) -> Option<String> {
     let (matchmaker, title) = (host.matchmaker(), &info.table.title);
     let rooms = matchmaker.tables().await?;

@@ -9,7 +9,7 @@ use super::{Exit, Wake};
 use crate::matches::{
     Chair, Contestant, Controls, Game, MOST_SEATS, Order, Phase, Room, Sight, Viewpoint,
 };
-use crate::widgets::title_bar;
+use crate::widgets::{title_bar, title_column};
 use crate::{Color, Ended, Event, Key, Line, Rect, Screen, Terminal, art};
 
 /// Other seats' moves are drawn no more often than this. The caller's own are drawn at once.
@@ -274,7 +274,8 @@ fn draw_bar(screen: &mut Screen, keys: &[(&str, Key)]) {
     let labels = Vec::from_iter(labels);
     let words = Vec::from_iter(labels.iter().map(Line::text)).join(" ");
     screen.remove_buttons(bar);
-    let mut x = title_bar(screen, &words);
+    title_bar(screen, &words);
+    let mut x = title_column(bar.width);
     for (label, &(_, key)) in labels.iter().zip(keys) {
         screen.button(Rect::new(x, 0, label.width(), 1), key);
         x = screen.line(x, 0, label) + 1;

@@ -38,7 +38,8 @@ pub fn commentary(replay: &Replay, width: usize) -> Result<Vec<Line>, Unreadable
             (theme.text, clock(time)),
             (theme.key, scoring.show(figures.points)),
         ];
-        cells.extend(figures.details.iter().map(|&n| (theme.text, thousands(n))));
+        let details = figures.details.iter().take(scoring.details.len());
+        cells.extend(details.map(|&n| (theme.text, thousands(n))));
         table.row(cells);
     }
     let heading = format!(
