@@ -40,23 +40,39 @@ impl TryFrom<String> for Keys {
 
     /// Fewer than six characters rebind only the first commands.
     fn try_from(text: String) -> Result<Self, String> {
-        let Self(mut keys) = Self::default();
-        if text.chars().count() > keys.len() || !text.chars().all(text::is_narrow) {
-            return Err(
-                "give up to six printable keys: left, right, rotate, drop, pause, quit".into(),
-            );
-        }
-        for (key, ch) in keys.iter_mut().zip(text.chars()) {
-            *key = ch;
-        }
-        for (second, key) in keys.iter().enumerate() {
-            if let Some(first) = keys[..second].iter().position(|other| other == key) {
-                let (first, second) = (COMMANDS[first].1, COMMANDS[second].1);
-                return Err(format!("'{key}' cannot be both {first} and {second}"));
-            }
-        }
-        Ok(Self(keys))
+        let refusal = "give up to six printable keys: left, right, rotate, drop, pause, quit";
+        rebind(Self::default().0, &text, COMMANDS.map(|it| it.1), refusal).map(Self)
     }
+}
+
+/// Replaces the first `keys` by the characters of `text`, if each then has just one of the `jobs`.
+/// `refusal` is the error for too many characters, or for one that cannot be shown.
+pub fn rebind<const COUNT: usize>(
+    mut keys: [char; COUNT],
+    text: &str,
+    jobs: [&str; COUNT],
+    refusal: &str,
+) -> Result<[char; COUNT], String> {
+    if text.chars().count() > keys.len() || !text.chars().all(text::is_narrow) {
+        return Err(refusal.into());
+    }
+    for (key, ch) in keys.iter_mut().zip(text.chars()) {
+        *key = ch;
+    }
+    for (second, key) in keys.iter().enumerate() {
+        if let Some(first) = keys[..second].iter().position(|other| other == key) {
+            let (first, second) = (jobs[first], jobs[second]);
+            return Err(format!("'{key}' cannot be both {first} and {second}"));
+        }
+    }
+    Ok(keys)
+}
+
+/// Which of `keys` a character is. The other letter case counts too, so that Caps Lock does not
+/// lose a game.
+pub fn position(keys: &[char], ch: char) -> Option<usize> {
+    let exact = keys.iter().position(|&key| key == ch);
+    exact.or_else(|| keys.iter().position(|key| key.eq_ignore_ascii_case(&ch)))
 }
 
 impl From<Keys> for String {
@@ -120,11 +136,8 @@ impl Controls {
         }
     }
 
-    /// The other letter case counts too, so that Caps Lock does not lose a game.
     fn typed(&self, ch: char) -> Option<Command> {
-        let keys = &self.keys.0;
-        let exact = keys.iter().position(|&key| key == ch);
-        match exact.or_else(|| keys.iter().position(|key| key.eq_ignore_ascii_case(&ch))) {
+        match position(&self.keys.0, ch) {
             Some(index) => Some(COMMANDS[index].0),
             None => matches!(ch, 'p' | 'P').then_some(Command::Pause),
         }

@@ -1,16 +1,19 @@
 //! `doorsrv play tt`: the flags and environment variables of tt(6).
 
 use clap::{ArgAction, Parser, value_parser};
-use kit::widgets::arcade;
+use kit::widgets::{arcade, with_cursor_addressing};
 use kit::{Ended, Host, Launch, LocalGame, Period, Query, Terminal, async_trait};
 
-use crate::DOOR;
 use crate::controls::Keys;
+use crate::modern::{self, Mode};
 use crate::options::Options;
 use crate::play::Visit;
 use crate::rules::LEVELS;
+use crate::{DOOR, battle};
 
 const LABEL_WIDTH: usize = 19;
+/// The flags that mean nothing in the modern games.
+const CLASSIC: [&str; 4] = ["level", "backwards", "next", "ghost"];
 const ENVIRONMENT: &str = "Environment:
   TTKEYS  Keys for left, right, rotate, drop, pause and quit [default: \",/. sq\"]
   TTNAME  The name beside your score [default: NAME, or else your account's]";
@@ -31,6 +34,15 @@ pub struct Flags {
     /// Show where the piece would land
     #[arg(short)]
     ghost: bool,
+    /// Go straight to the modern marathon; with -s, print its scores
+    #[arg(long, group = "mode", conflicts_with_all = CLASSIC)]
+    marathon: bool,
+    /// The same for the 40-row sprint
+    #[arg(long, group = "mode", conflicts_with_all = CLASSIC)]
+    sprint: bool,
+    /// The same for battles
+    #[arg(long, group = "mode", conflicts_with_all = CLASSIC)]
+    battle: bool,
     /// Print the top 10 scores, or from 1 to 100 of them
     #[arg(short, value_name = "COUNT", num_args = 0..=1, default_missing_value = "10")]
     #[arg(allow_negative_numbers = true, value_parser = value_parser!(i64).range(1..=100))]
@@ -38,6 +50,13 @@ pub struct Flags {
     /// Print this help
     #[arg(short, long, action = ArgAction::Help)]
     help: Option<bool>,
+}
+
+impl Flags {
+    fn mode(&self) -> Option<Mode> {
+        let marathon = self.marathon.then_some(Mode::Marathon);
+        marathon.or(self.sprint.then_some(Mode::Sprint))
+    }
 }
 
 /// A game at the local terminal. What its command line leaves out is as last chosen.
@@ -53,11 +72,14 @@ pub fn launch(
     environment: impl Fn(&str) -> Option<String>,
 ) -> Result<Launch, String> {
     if let Some(top) = flags.scores {
+        let table = match flags.mode() {
+            Some(mode) => mode.table(),
+            None if flags.battle => &battle::BATTLE,
+            None => &DOOR,
+        };
         return Ok(Launch::Scores(Query {
-            period: Period::AllTime,
-            mode: None,
             leaderboard: flags.level.map(|level| level.to_string()),
-            top: top as usize,
+            ..Query::of(table, Period::AllTime, top as usize)
         }));
     }
     let keys = environment("TTKEYS").filter(|keys| !keys.is_empty());
@@ -75,6 +97,15 @@ pub fn launch(
 impl LocalGame for Local {
     async fn play(self: Box<Self>, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
         let Self { flags, keys, label } = *self;
+        if flags.battle {
+            return Box::pin(battle::visit(term, host)).await;
+        }
+        if let Some(mode) = flags.mode() {
+            return match with_cursor_addressing(term, &DOOR.title).await? {
+                true => Box::pin(modern::visit(mode, label, term, host)).await,
+                false => Ok(()),
+            };
+        }
         let mut options = Options::load(host).await;
         options.level = flags.level.unwrap_or(options.level);
         options.clockwise |= flags.backwards;

@@ -1,11 +1,13 @@
 //! tt: Tetris for terminals.
 
 mod badges;
+mod battle;
 #[cfg(feature = "bot")]
 pub mod bot;
 mod controls;
 mod flags;
 mod held;
+mod modern;
 mod options;
 mod play;
 mod replay;
@@ -15,6 +17,7 @@ mod view;
 use std::borrow::Cow::Borrowed;
 use std::sync::Arc;
 
+use kit::matches::{self, Contest, Game};
 use kit::widgets::arcade;
 use kit::{
     BuiltIn, Color, Door, DoorInfo, Ended, Host, Keep, Launch, Scoring, Terminal, Theme,
@@ -37,7 +40,7 @@ pub static DOOR: DoorInfo = DoorInfo {
         details: DETAILS,
         ..Scoring::BEST
     },
-    modes: &[&DAILY],
+    modes: &[&DAILY, &modern::MARATHON, &modern::SPRINT, &battle::BATTLE],
     watchable: true,
     replays: Some(replay::open),
     merge: |_, _, _| Keep::Newer,
@@ -69,6 +72,8 @@ struct Tt;
 #[async_trait]
 impl Door for Tt {
     async fn play(&self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+        // Boxed, so that a caller in the classic game carries no room for it.
+        Box::pin(battle::resume(term, host)).await?;
         let visit = play::Visit {
             options: options::Options::load(host).await,
             label: None,
@@ -77,7 +82,14 @@ impl Door for Tt {
     }
 
     async fn reminder(&self, host: &dyn Host) -> Option<String> {
-        arcade::reminder(&DOOR, &DAILY, host).await
+        match matches::reminder(battle::Battle::INFO, host).await {
+            Some(urgent) => Some(urgent),
+            None => arcade::reminder(&DOOR, &DAILY, host).await,
+        }
+    }
+
+    fn matches(&self) -> Option<Arc<dyn Contest>> {
+        Some(Arc::new(battle::BattleDealer))
     }
 
     fn launch(self: Arc<Self>, args: &[String], _piped: bool) -> Result<Launch, String> {

@@ -12,11 +12,12 @@ use tokio::time::Instant;
 
 use crate::controls::Command;
 use crate::held::HeldKey;
+use crate::modern::{self, Mode};
 use crate::options::Options;
 use crate::replay::Rival;
-use crate::rules::{self, Action, Game, Step, Tetris};
+use crate::rules::{self, Action, Game, Step};
 use crate::view::{self, COUNTDOWN, Outcome, Stage, View};
-use crate::{DAILY, DOOR};
+use crate::{DAILY, DOOR, battle};
 
 const OPENING_PACE: Duration = Duration::from_millis(50);
 const COUNTDOWN_PACE: Duration = Duration::from_millis(600);
@@ -35,9 +36,24 @@ impl ArcadeGame for Visit {
     const INSTRUCTIONS: &str = include_str!("../content/instructions.txt");
     const DAILY: (&DoorInfo, &str) = (&DAILY, "Everyone gets the same pieces today.");
     const RESULT_ROWS: usize = Outcome::LEAST_ROWS;
+    const EXTRAS: &[(char, &str)] = &[('M', "Marathon"), ('R', "Sprint"), ('B', "Battle")];
+
+    async fn extra(
+        &mut self,
+        term: &mut Terminal,
+        host: &dyn Host,
+        key: char,
+    ) -> Result<(), Ended> {
+        let mode = match key {
+            'M' => Mode::Marathon,
+            'R' => Mode::Sprint,
+            _ => return battle::visit(term, host).await,
+        };
+        modern::visit(mode, self.label.clone(), term, host).await
+    }
 
     fn draw_title(screen: &mut Screen, area: Rect) -> Rect {
-        view::title::draw(screen, area)
+        view::title::draw(screen, area, arcade::MENU_ROWS + Self::EXTRAS.len())
     }
 
     async fn options(&mut self, term: &mut Terminal, host: &dyn Host) -> Result<Choice, Ended> {
@@ -320,11 +336,7 @@ impl Play {
         }
         let verdict = receipt.lines(&DOOR, host, term.theme()).await;
         term.set_visibility(Visibility::Sysop);
-        let outcome = Outcome {
-            game: Tetris::clone(&self.game),
-            level: self.options.level,
-            verdict,
-        };
+        let outcome = Outcome::classic(&self.game, self.options.level, verdict);
         Ok(Box::new(move |screen, area| outcome.draw(screen, area)))
     }
 }

@@ -1,11 +1,12 @@
 //! The seven pieces and how they turn.
 
 use kit::Dice;
+use serde::{Deserialize, Serialize};
 
 /// Where a piece's origin enters: a column, and a row above the well.
 pub const ENTRY: (i8, i8) = (5, -2);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     T,
     I,

@@ -1,13 +1,13 @@
 //! The game's screen. During play only what moved is drawn, and nothing is allocated.
 
 mod layout;
-mod outcome;
+pub mod outcome;
 mod panels;
 mod rival;
-mod shaft;
+pub mod shaft;
 #[cfg(test)]
 mod tests;
-mod tile;
+pub mod tile;
 pub mod title;
 
 use kit::widgets::arcade::Leader;
@@ -35,6 +35,13 @@ const DIGITS: [&str; 3] = [
 const DIGIT_CORNER: (i8, i8) = (3, 6);
 /// Where the countdown starts.
 pub const COUNTDOWN: usize = DIGITS.len();
+
+/// Builds a figure of the countdown in a well.
+pub fn set_digit(squares: &mut Squares, count: usize) {
+    for (x, y, tile) in tile::squares_of(DIGITS[count - 1]) {
+        squares.set((DIGIT_CORNER.0 + x as i8, DIGIT_CORNER.1 + y as i8), tile);
+    }
+}
 
 /// How far a game has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,12 +145,7 @@ impl View {
                 self.squares = Squares::EMPTY;
                 self.rival.iter_mut().for_each(|rival| rival.hide());
             }
-            Stage::Counting(count) => {
-                for (x, y, tile) in tile::squares_of(DIGITS[count - 1]) {
-                    let at = (DIGIT_CORNER.0 + x as i8, DIGIT_CORNER.1 + y as i8);
-                    self.squares.set(at, tile);
-                }
-            }
+            Stage::Counting(count) => set_digit(&mut self.squares, count),
             _ => {}
         }
         self.draw(screen);

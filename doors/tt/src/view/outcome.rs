@@ -4,7 +4,7 @@ use kit::art::{self, LOGO_HEIGHT, SMALL_LOGO_HEIGHT};
 use kit::{Color, Line, Look, Rect, Screen, Theme, thousands};
 
 use super::shaft::{Scale, Shaft, Squares};
-use crate::rules::{DEPTH, Tetris};
+use crate::rules::{DEPTH, ROWS, Tetris};
 
 /// The least width of a page on which the result fits beside whole squares.
 const FULL_PAGE: usize = 40;
@@ -14,13 +14,35 @@ const FRAMED_TEXT: usize = 32;
 const FIGURE_GAP: &str = "   ";
 
 pub struct Outcome {
-    pub game: Tetris,
-    pub level: i64,
+    pub squares: Squares,
+    /// The height of the pile.
+    pub height: i8,
+    /// Two words of at most four letters, and their colour.
+    pub heading: ([&'static str; 2], Color),
+    /// Labels and figures. The first matters most.
+    pub figures: [(&'static str, String); 4],
     /// What became of the score.
     pub verdict: Vec<Line>,
 }
 
 impl Outcome {
+    pub const GAME_OVER: ([&str; 2], Color) = (["GAME", "OVER"], Color::Red);
+
+    pub fn classic(game: &Tetris, level: i64, verdict: Vec<Line>) -> Self {
+        Self {
+            squares: Squares::of(&game.well),
+            height: game.well.height(),
+            heading: Self::GAME_OVER,
+            figures: [
+                ("Score", thousands(game.score.into())),
+                ("Level", level.to_string()),
+                ("Pieces", thousands(game.pieces().into())),
+                ("Rows", thousands(game.rows.into())),
+            ],
+            verdict,
+        }
+    }
+
     /// What the well takes at its smallest.
     pub const LEAST_ROWS: usize = Scale::Half.rows(DEPTH as usize);
 
@@ -28,14 +50,14 @@ impl Outcome {
         let full = area.width >= FULL_PAGE && area.height >= DEPTH as usize;
         let scale = if full { Scale::Full } else { Scale::Half };
         let wall = if area.width >= FULL_PAGE { 2 } else { 1 };
-        let depth = self.game.well.height().max(DEPTH) as usize;
+        let depth = self.height.clamp(DEPTH, ROWS.end - ROWS.start) as usize;
         let size = Shaft::size(scale, wall, depth);
         let gap = (area.width / 20).saturating_sub(1).max(1);
         let whole = area.middle(size.width + gap + WIDEST_TEXT, area.height);
         let (left, right) = whole.split_left(size.width + gap);
         let shaft = Shaft::new(left.middle(left.width, size.height), scale, wall, depth);
         shaft.draw_walls(screen);
-        shaft.draw_squares(screen, &Squares::of(&self.game.well));
+        shaft.draw_squares(screen, &self.squares);
         self.draw_result(screen, right);
     }
 
@@ -60,11 +82,16 @@ impl Outcome {
             _ => 1,
         };
         let text_rows = rows.len() + 2 * edge;
-        let heading = Heading::within(screen.look(), area.width, area.height - text_rows);
+        let heading = Heading::within(
+            self.heading.0,
+            screen.look(),
+            area.width,
+            area.height - text_rows,
+        );
         let (top, panel) = area
             .middle(area.width, heading.spaced_rows() + text_rows)
             .split_bottom(text_rows);
-        heading.draw(screen, top);
+        heading.draw(screen, top, self.heading);
         if framed {
             art::panel(screen, panel, "Your game");
         }
@@ -73,13 +100,8 @@ impl Outcome {
 
     /// The first `count` figures, two to a row where they fit, and then the verdict.
     fn rows(&self, theme: Theme, width: usize, count: usize, spaced: bool) -> Vec<Line> {
-        let figures = [
-            ("Score", thousands(self.game.score.into())),
-            ("Level", self.level.to_string()),
-            ("Pieces", thousands(self.game.pieces().into())),
-            ("Rows", thousands(self.game.rows.into())),
-        ];
-        let figures = figures.map(|(label, figure)| format!("{label} {{{figure}}}"));
+        let figures =
+            (self.figures.each_ref()).map(|(label, figure)| format!("{label} {{{figure}}}"));
         let in_rows = |each| {
             let row = |row: &[String]| Line::marked(&row.join(FIGURE_GAP), theme.text, theme.key);
             Vec::from_iter(figures[..count].chunks(each).map(row))
@@ -94,7 +116,7 @@ impl Outcome {
     }
 }
 
-/// How "GAME OVER" is set, and the rows that each line of it takes.
+/// How the heading is set, and the rows that each line of it takes.
 #[derive(Clone, Copy)]
 enum Heading {
     OneLine(usize),
@@ -103,9 +125,11 @@ enum Heading {
 
 impl Heading {
     /// The largest that fits.
-    fn within(look: Look, width: usize, height: usize) -> Self {
-        let [word, both] = ["GAME", "GAME OVER"].map(art::small_logo_width);
-        if art::logo_width("GAME") <= width && 2 * LOGO_HEIGHT <= height {
+    fn within(words: [&str; 2], look: Look, width: usize, height: usize) -> Self {
+        let widest = |measure: fn(&str) -> usize| measure(words[0]).max(measure(words[1]));
+        let word = widest(art::small_logo_width);
+        let both = art::small_logo_width(&words.join(" "));
+        if widest(art::logo_width) <= width && 2 * LOGO_HEIGHT <= height {
             Self::TwoLines(LOGO_HEIGHT)
         } else if !look.has_blocks() {
             Self::OneLine(height.min(1))
@@ -126,15 +150,16 @@ impl Heading {
         }
     }
 
-    fn draw(self, screen: &mut Screen, area: Rect) {
+    fn draw(self, screen: &mut Screen, area: Rect, (words, color): ([&str; 2], Color)) {
+        let both = words.join(" ");
         let (rows, lines) = match self {
-            Self::OneLine(rows) => (rows, &["GAME OVER"][..]),
-            Self::TwoLines(rows) => (rows, &["GAME", "OVER"][..]),
+            Self::OneLine(rows) => (rows, &[both.as_str()][..]),
+            Self::TwoLines(rows) => (rows, &words[..]),
         };
         let step = area.height / lines.len();
         for (index, line) in lines.iter().enumerate() {
             let place = Rect::new(area.x, area.y + index * step, area.width, rows);
-            art::headline(screen, place, line, Color::Red, Color::Blue);
+            art::headline(screen, place, line, color, Color::Blue);
         }
     }
 }

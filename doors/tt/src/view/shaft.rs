@@ -54,7 +54,7 @@ impl Scale {
 }
 
 /// What every square of the well shows.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Squares([[Tile; WIDTH as usize]; (ROWS.end - ROWS.start) as usize]);
 
 impl Squares {
@@ -79,7 +79,7 @@ impl Squares {
         squares
     }
 
-    fn get(&self, x: i8, y: i8) -> Tile {
+    pub fn get(&self, x: i8, y: i8) -> Tile {
         self.0[(y - ROWS.start) as usize][x as usize]
     }
 
@@ -140,8 +140,24 @@ impl Shaft {
         places().for_each(|at| self.draw_square(screen, squares, at));
     }
 
-    /// Two pillars that grow solid towards the floor, with a warning light on top.
+    /// Draws only the squares that differ from those that are `shown`.
+    pub fn draw_changes(&self, screen: &mut Screen, squares: &Squares, shown: &Squares) {
+        for (y, (row, old)) in ROWS.zip(squares.0.iter().zip(&shown.0)) {
+            for (x, (tile, old)) in (0..).zip(row.iter().zip(old)) {
+                if tile != old {
+                    self.draw_square(screen, squares, (x, y));
+                }
+            }
+        }
+    }
+
     pub fn draw_walls(&self, screen: &mut Screen) {
+        self.draw_pillars(screen);
+        self.draw_floor(screen);
+    }
+
+    /// Two pillars that grow solid towards the floor, with a warning light on top.
+    pub fn draw_pillars(&self, screen: &mut Screen) {
         let (rich, inside) = (screen.look().has_color_blocks(), self.inside);
         let line = screen.theme().text;
         let top = self.place(0, 0).map_or(inside.y, |(_, row)| row);
@@ -158,6 +174,10 @@ impl Shaft {
                 screen.put(inside.right() + out, y, ch, style);
             }
         }
+    }
+
+    pub fn draw_floor(&self, screen: &mut Screen) {
+        let (rich, line) = (screen.look().has_color_blocks(), screen.theme().text);
         match self.floor() {
             Some(floor) if rich => screen.fill(floor, '▓', STONE),
             Some(floor) => {
@@ -168,7 +188,7 @@ impl Shaft {
         }
     }
 
-    fn floor(&self) -> Option<Rect> {
+    pub fn floor(&self) -> Option<Rect> {
         let (x, width) = (self.inside.x - self.wall, self.inside.width + 2 * self.wall);
         self.has_floor
             .then_some(Rect::new(x, self.inside.bottom(), width, 1))

@@ -41,11 +41,8 @@ fn outcome() -> Outcome {
         "Your best this week is 12,346, at rank 100.",
         "Your best of all time is 12,347, at rank 101.",
     ];
-    Outcome {
-        game: long_game(),
-        level: -10,
-        verdict: verdict.map(|text| Line::new(Style::NORMAL, text)).into(),
-    }
+    let verdict = verdict.map(|text| Line::new(Style::NORMAL, text));
+    Outcome::classic(&long_game(), -10, verdict.into())
 }
 
 /// What a title bar and one row of hints leave.
@@ -103,7 +100,7 @@ async fn every_view_is_drawn_at_every_size_and_is_whole_from_the_smallest() {
         let mut result = |screen: &mut Screen| outcome.draw(screen, body(screen));
         check(&mut result, "12,345 saved. 12,346, 101.").await;
         let mut title = |screen: &mut Screen| {
-            let menu = title::draw(screen, body(screen));
+            let menu = title::draw(screen, body(screen), 10);
             assert!(!size.holds(Size::SMALLEST) || menu.size().holds(Size::new(22, 6)));
         };
         check(&mut title, "").await;

@@ -11,7 +11,11 @@ pub enum Tile {
     Falling(Kind),
     Settled(Kind),
     Ghost,
+    /// A ghost in the falling piece's own style, so that moving both takes no colour codes.
+    Shadow(Kind),
     Flash,
+    Garbage,
+    Stone,
 }
 
 pub fn color(kind: Kind) -> Color {
@@ -45,6 +49,13 @@ impl Tile {
         match self {
             Self::Empty => ("  ", Style::NORMAL),
             Self::Ghost => (if rich { "░░" } else { "::" }, Style::NORMAL),
+            Self::Shadow(kind) if rich => ("░░", color(kind).ink()),
+            Self::Shadow(kind) if look.has_color() => ("::", color(kind).ink()),
+            Self::Shadow(_) => ("::", Style::NORMAL),
+            Self::Garbage if rich => ("▓▄", Color::DarkGray.on(Color::Gray)),
+            Self::Garbage => ("XX", Style::NORMAL),
+            Self::Stone if rich => ("▒▒", Color::Brown.ink()),
+            Self::Stone => ("//", Color::Brown.ink()),
             Self::Flash => (if rich { "▓▓" } else { "==" }, Color::White.on(Color::Gray)),
             Self::Falling(kind) if rich => ("█▓", color(kind).ink()),
             Self::Settled(kind) if rich => ("▓▀", color(kind).on(color(kind))),
@@ -63,18 +74,24 @@ impl Tile {
     }
 
     /// Its colour as half a cell. The pile is dim, since a cell can hold only one bright colour.
-    fn pixel(self) -> Color {
+    pub fn pixel(self) -> Color {
         match self {
             Self::Empty => Color::Black,
-            Self::Ghost => Color::DarkGray,
+            Self::Ghost | Self::Shadow(_) => Color::DarkGray,
+            Self::Garbage => Color::Gray,
+            Self::Stone => Color::Brown,
             Self::Flash => Color::White,
             Self::Falling(kind) => color(kind),
             Self::Settled(kind) => color(kind).dim(),
         }
     }
 
-    fn is_solid(self) -> bool {
-        !matches!(self, Self::Empty | Self::Ghost)
+    pub fn is_solid(self) -> bool {
+        self != Self::Empty && !self.is_ghost()
+    }
+
+    fn is_ghost(self) -> bool {
+        matches!(self, Self::Ghost | Self::Shadow(_))
     }
 
     fn is_lit(self) -> bool {
@@ -86,14 +103,14 @@ impl Tile {
 pub fn stacked(look: Look, upper: Tile, lower: Tile) -> Cell {
     if look.has_color_blocks() {
         // Of two bright colours, the ghost's gives way.
-        let hidden = upper == Tile::Ghost && lower.is_lit();
+        let hidden = upper.is_ghost() && lower.is_lit();
         let upper = if hidden { Tile::Empty } else { upper };
         return art::halves(upper.pixel(), lower.pixel());
     }
     let pick = |marks: [char; 4], upper, lower| marks[usize::from(upper) + 2 * usize::from(lower)];
     if !upper.is_solid() && !lower.is_solid() {
         let marks = [' ', '\'', '.', ':'];
-        let mark = pick(marks, upper == Tile::Ghost, lower == Tile::Ghost);
+        let mark = pick(marks, upper.is_ghost(), lower.is_ghost());
         return Cell::new(mark, Style::NORMAL);
     }
     let marks = if look.has_blocks() {

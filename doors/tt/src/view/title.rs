@@ -1,7 +1,7 @@
 //! The title page: the game's name built from its own pieces.
 
 use kit::art::{self, LOGO_HEIGHT};
-use kit::widgets::arcade::{MENU_ROWS, MENU_WIDTH};
+use kit::widgets::arcade::MENU_WIDTH;
 use kit::{Color, Rect, Screen, Size};
 
 use super::tile;
@@ -40,9 +40,9 @@ fn size_of_picture(picture: &str) -> Size {
 
 /// Draws the page, and returns the place for the menu. As room runs short the badge goes, then
 /// the pile, then the menu's frame, and then the lettering shrinks.
-pub fn draw(screen: &mut Screen, area: Rect) -> Rect {
+pub fn draw(screen: &mut Screen, area: Rect, menu_rows: usize) -> Rect {
     let [name, badge_size, pile_size] = [NAME, BADGE, PILE].map(size_of_picture);
-    let mut spare = area.height.saturating_sub(LOGO_HEIGHT + 1 + MENU_ROWS);
+    let mut spare = area.height.saturating_sub(LOGO_HEIGHT + 1 + menu_rows);
     let mut take = |rows: usize| {
         let taken = if rows <= spare { rows } else { 0 };
         spare -= taken;
@@ -51,9 +51,9 @@ pub fn draw(screen: &mut Screen, area: Rect) -> Rect {
     let wide = area.width >= WIDE_PAGE && area.height >= name.height;
     let (frame_rows, pile_rows) = (take(2), take(pile_size.height));
     let badge_rows = if wide { 0 } else { take(badge_size.height + 1) };
-    let gaps = [take(1), take(1)];
+    let (margin, gaps) = (take(1), [take(1), take(1)]);
 
-    let (mut column, foot) = area.split_bottom(pile_rows);
+    let (mut column, foot) = area.split_top(margin).1.split_bottom(pile_rows);
     if pile_rows > 0 {
         pile(screen, foot);
     }
@@ -68,7 +68,7 @@ pub fn draw(screen: &mut Screen, area: Rect) -> Rect {
         }
     }
     let column = column.middle(column.width, column.height - spare);
-    let (top, panel) = column.split_bottom(MENU_ROWS + frame_rows);
+    let (top, panel) = column.split_bottom(menu_rows + frame_rows);
     let (badge_area, top) = top.split_bottom(gaps[0]).0.split_top(badge_rows);
     let (top, subtitle) = top.split_bottom(1);
     if badge_rows > 0 {
@@ -76,16 +76,18 @@ pub fn draw(screen: &mut Screen, area: Rect) -> Rect {
     }
     logo(screen, top.split_bottom(gaps[1]).0);
     let strong = screen.theme().strong;
-    screen.text(
-        subtitle.center(SUBTITLE.len()),
-        subtitle.y,
-        SUBTITLE,
-        strong,
-    );
+    if subtitle.height > 0 {
+        screen.text(
+            subtitle.center(SUBTITLE.len()),
+            subtitle.y,
+            SUBTITLE,
+            strong,
+        );
+    }
     if frame_rows > 0 {
         art::panel(screen, panel.middle(MENU_WIDTH + 8, panel.height), "");
     }
-    panel.middle(MENU_WIDTH + 4, MENU_ROWS)
+    panel.middle(MENU_WIDTH + 4, menu_rows)
 }
 
 /// The game's short name in its own pieces, at the top of `area`.
@@ -96,6 +98,14 @@ pub fn badge(screen: &mut Screen, area: Rect) {
 
 pub fn logo(screen: &mut Screen, area: Rect) {
     art::headline(screen, area, "TETRIS", Color::Cyan, Color::Blue);
+}
+
+/// The same heap as the title page has, at the foot of `area` if it fits.
+pub fn heap(screen: &mut Screen, area: Rect) {
+    let rows = size_of_picture(PILE).height;
+    if rows <= area.height {
+        pile(screen, area.split_bottom(rows).1);
+    }
 }
 
 /// A heap of pieces along the foot of a page. A narrow page leaves out its middle.

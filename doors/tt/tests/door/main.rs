@@ -1,7 +1,9 @@
 //! The door as a caller meets it.
 
+mod battle;
 mod daily;
 mod keys;
+mod modern;
 mod replays;
 mod windows;
 

@@ -29,7 +29,7 @@ async fn host_with_a_game() -> Arc<MemoryHost> {
     host
 }
 
-async fn assert_verifies(host: &MemoryHost) {
+pub async fn assert_verifies(host: &MemoryHost) {
     let replay = host.replay(0).await.unwrap().unwrap();
     assert_eq!(replay.rescore(), Ok(replay.figures));
 }
@@ -52,6 +52,49 @@ fn games_recorded_by_the_first_rules_still_give_their_scores() {
     ] {
         let recording = Recording::from_bytes(bytes).unwrap();
         let mut playback = DOOR.replays.unwrap()(&recording).unwrap();
+        playback.advance(recording.length());
+        let figures = playback.figures();
+        assert_eq!((figures.points, figures.details), (points, details.into()));
+    }
+}
+
+/// Never record these again either.
+#[test]
+fn modern_games_recorded_by_the_first_rules_still_give_their_scores() {
+    for (mode, bytes, points, details) in [
+        (
+            "marathon",
+            &include_bytes!("recorded/marathon.replay")[..],
+            276_484,
+            &[200, 503][..],
+        ),
+        (
+            "marathon",
+            include_bytes!("recorded/marathon-wild.replay"),
+            324,
+            &[0, 16],
+        ),
+        (
+            "sprint",
+            include_bytes!("recorded/sprint.replay"),
+            4443,
+            &[102],
+        ),
+        (
+            "battle",
+            include_bytes!("recorded/battle-of-four.replay"),
+            3,
+            &[1, 120, 53, 3, 309],
+        ),
+        (
+            "battle",
+            include_bytes!("recorded/battle-with-a-recording.replay"),
+            1,
+            &[1, 73, 27, 1, 182],
+        ),
+    ] {
+        let recording = Recording::from_bytes(bytes).unwrap();
+        let mut playback = DOOR.opener(Some(mode)).unwrap()(&recording).unwrap();
         playback.advance(recording.length());
         let figures = playback.figures();
         assert_eq!((figures.points, figures.details), (points, details.into()));

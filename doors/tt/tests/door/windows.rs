@@ -30,8 +30,14 @@ async fn every_page_is_whole_in_every_window() {
         .flat_map(|size| [(size, Look::ANSI), (size, MONO)])
     {
         let mut caller = call_with(look, window, DOOR.theme);
-        let title = ["T E R M I N A L S", "This week's scores", "Quit"];
-        caller.expect_page(&title).await;
+        caller
+            .expect_page(&["Play", "Battle", "This week's scores", "Quit"])
+            .await;
+        // The menu takes every row of the lowest window.
+        assert_eq!(
+            caller.text().contains("T E R M I N A L S"),
+            window != Size::SMALLEST
+        );
         assert!(caller.row(0).contains("Terminals") || !caller.row(0).contains("for"));
         caller.send("i").await;
         caller.expect_page(&["The game", "Steer"]).await;

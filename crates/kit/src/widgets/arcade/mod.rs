@@ -1,8 +1,9 @@
-//! What the real-time doors share: the title menu, the daily challenge, recording a score and
-//! "play again".
+//! What the real-time doors share: the title menu, the daily challenge, further modes, recording
+//! a score and "play again".
 
 mod calendar;
 mod daily;
+mod mode;
 mod receipt;
 
 use std::time::Duration;
@@ -12,6 +13,7 @@ use tokio::time::Instant;
 
 pub(super) use daily::has_played;
 pub use daily::reminder;
+pub use mode::{ArcadeMode, visit_mode};
 pub use receipt::{Receipt, record};
 
 use super::{Choice, Menu, hints, instructions, scores, title_bar, with_cursor_addressing};
@@ -23,6 +25,8 @@ pub const SLOW_LINE: Duration = Duration::from_millis(1500);
 
 /// After a game, the keyboard has to rest this long before any key will start another.
 const QUIET: Duration = Duration::from_millis(700);
+
+const LEAVE: &str = "{N} Leave";
 
 pub const MENU_ROWS: usize = 7;
 pub const MENU_WIDTH: usize = 22;
@@ -141,13 +145,13 @@ pub async fn visit<G: ArcadeGame>(
                     stakes: Stakes::Classic,
                     rival: None,
                 };
-                let result = game.play(term, host, deal).await?;
-                Box::pin(ask_again::<G>(result, page, door, term, host)).await?
+                let result = (game.play(term, host, deal).await?, G::RESULT_ROWS);
+                Box::pin(ask_again(result, page, LEAVE, door, term, host)).await?
             }
             Page::Daily => match Box::pin(daily::page(term, host, G::DAILY.0, G::DAILY.1)).await? {
                 Some(deal) => {
-                    let result = game.play(term, host, deal).await?;
-                    Box::pin(ask_again::<G>(result, page, G::DAILY.0, term, host)).await?
+                    let result = (game.play(term, host, deal).await?, G::RESULT_ROWS);
+                    Box::pin(ask_again(result, page, LEAVE, G::DAILY.0, term, host)).await?
                 }
                 None => Page::Title,
             },
@@ -197,9 +201,11 @@ async fn browse<G: ArcadeGame>(
         .await
 }
 
-async fn ask_again<G: ArcadeGame>(
-    result: ResultPage,
+/// Shows a result that needs so many rows. `leave` is the hint for [`Page::Exit`].
+async fn ask_again(
+    (result, rows): (ResultPage, usize),
     again: Page,
+    leave: &str,
     door: &DoorInfo,
     term: &mut Terminal,
     host: &dyn Host,
@@ -208,9 +214,13 @@ async fn ask_again<G: ArcadeGame>(
     loop {
         let mut area = hints(
             term.new_screen(),
-            "{Enter} Play again   {S} Scores   {O} Options   {M} Menu   {N} Leave",
+            &[
+                "{Enter} Play again   {S} Scores   {O} Options   {M} Menu   ",
+                leave,
+            ]
+            .concat(),
         );
-        if area.height < G::RESULT_ROWS {
+        if area.height < rows {
             area = hints(term.new_screen(), "{Enter} Play again   {M} Menu");
         }
         title_bar(term.screen(), &door.title);

@@ -1,10 +1,13 @@
-//! A player that sees nothing but an emulated 80x24 screen, in any look, with the default options.
+//! Players that see nothing but an emulated 80x24 screen, in any look, with the default options.
+
+mod modern;
 
 use kit::testing::Emulator;
 use kit::{Color, Size};
 
 use crate::rules::{DEPTH, Kind, Piece, ROWS, Spin, WIDTH, Well};
 use crate::view::{Layout, places};
+pub use modern::{ModernBot, modern_figure, modern_piece};
 
 /// Steers each piece to where it leaves the lowest, smoothest pile. Use one for each game.
 #[derive(Debug, Default)]
