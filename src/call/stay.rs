@@ -103,6 +103,9 @@ impl Call<'_> {
             Box::pin(self.show_replay(term, door, game)).await?;
             return Ok(Leave::Goodbye);
         }
+        if Box::pin(self.return_to_match(term, door)).await? && door.is_some() {
+            return Ok(Leave::Goodbye);
+        }
         Box::pin(self.welcome(term)).await?;
         Box::pin(self.tell_news(term)).await?;
         if let Some(name) = door {
@@ -131,6 +134,28 @@ impl Call<'_> {
                 Next::Goodbye => return Ok(Leave::Goodbye),
             }
         }
+    }
+
+    /// A seat is kept only for a short time, so a player who has one goes to its door before any
+    /// greeting, unless the call is `only` for another door. Says whether that happened.
+    async fn return_to_match(
+        &mut self,
+        term: &mut Session,
+        only: Option<&str>,
+    ) -> Result<bool, Ended> {
+        let Some(player) = self.caller.who.player() else {
+            return Ok(false);
+        };
+        let name = self.services.matches.door_with_seat(player.id.0).await;
+        let name = name.filter(|name| only.is_none_or(|only| only.eq_ignore_ascii_case(name)));
+        let settings = self.settings.get();
+        let Some(door) = name.and_then(|name| settings.catalog.on(self.node.id()).find(&name).ok())
+        else {
+            return Ok(false);
+        };
+        let visited = self.visit(term, door, &settings).await;
+        self.award_badges(door.clone(), visited.is_ok() && only.is_none());
+        visited.map(|()| true)
     }
 
     /// Starts the call's clocks, and applies the player's preferences.

@@ -1,10 +1,9 @@
 //! A local door's end of the line to the daemon's hall.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use kit::HostError;
-use kit::matches::{Chair, Entrant, ORDERS, PlayerNumber, Room, Wish};
+use kit::matches::{Chair, Entrant, ORDERS, Wish};
 use serde::de::DeserializeOwned;
 use tokio::net::UnixStream;
 use tokio::sync::{mpsc, watch};
@@ -27,34 +26,30 @@ impl Connection {
         Some(Self(receiver, sender))
     }
 
-    async fn ask<T: DeserializeOwned>(&mut self, door: &str, question: Question) -> Option<T> {
+    async fn ask<T: DeserializeOwned>(&mut self, question: Question) -> Option<T> {
         let request = Request {
             release: wire::RELEASE.to_owned(),
-            door: door.to_owned(),
             question,
         };
         self.1.send(&request).await.ok()?;
         self.0.next().await
     }
 
-    pub async fn tables(
-        mut self,
-        door: &str,
-        player: Option<PlayerNumber>,
-    ) -> Option<Vec<Arc<Room>>> {
-        let asking = self.ask(door, Question::Tables(player));
-        timeout(LIST_TIME, asking).await.ok()?
+    /// For a question that waits for no table.
+    pub async fn look_up<T: DeserializeOwned>(mut self, question: Question) -> Option<T> {
+        timeout(LIST_TIME, self.ask(question)).await.ok()?
     }
 
-    /// `None` if the daemon gives no answer.
+    /// `None` if the daemon hangs up, as one of another release does.
     pub async fn sit(
         mut self,
         door: &str,
         entrant: Entrant,
         wish: Wish,
     ) -> Option<Result<Chair, HostError>> {
-        let asking = self.ask::<Seating>(door, Question::Sit(entrant, wish));
-        let seating = timeout(SEAT_TIME, asking).await.ok()??;
+        let asking = self.ask::<Seating>(Question::Sit(door.to_owned(), entrant, wish));
+        let seating = timeout(SEAT_TIME, asking).await;
+        let seating = seating.unwrap_or_else(|_| Some(Err("The tables do not answer.".into())))?;
         Some(seating.map_err(HostError).map(|(number, first)| {
             let Self(mut receiver, mut sender) = self;
             let ((orders, mut given), (shown, sights)) =

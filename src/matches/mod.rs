@@ -18,6 +18,7 @@ use crate::settings::CurrentSettings;
 use crate::store::Store;
 use crate::unsaved::Unsaved;
 use keeper::Keeper;
+use wire::Question;
 
 pub struct Matches {
     home: Home,
@@ -60,15 +61,20 @@ impl Matches {
     }
 
     /// `None` if no other caller can be met.
-    pub async fn tables(
-        &self,
-        door: &Door,
-        player: Option<PlayerNumber>,
-    ) -> Option<Vec<Arc<Room>>> {
+    pub async fn tables(&self, door: &str, player: Option<PlayerNumber>) -> Option<Vec<Arc<Room>>> {
         if self.is_daemon.load(Ordering::Relaxed) {
-            return Some(self.hall.list(&door.contest()?.info().table.name, player));
+            return Some(self.hall.list(door, player));
         }
-        self.daemon().await?.tables(&door.info.name, player).await
+        let question = Question::Tables(door.to_owned(), player);
+        self.daemon().await?.look_up(question).await
+    }
+
+    /// The door in which a match that is under way has a seat of this player's.
+    pub async fn door_with_seat(&self, player: PlayerNumber) -> Option<String> {
+        match self.daemon().await {
+            Some(daemon) => daemon.look_up(Question::DoorWithSeat(player)).await?,
+            None => self.hall.door_with_seat(player).map(str::to_owned),
+        }
     }
 
     pub async fn sit(&self, door: &Door, entrant: Entrant, wish: Wish) -> Result<Chair, HostError> {
@@ -77,11 +83,8 @@ impl Matches {
         {
             return outcome;
         }
-        let none = || HostError("This door has no matches.".into());
-        (self
-            .hall
-            .sit(door.contest().ok_or_else(none)?, entrant, wish))
-        .await
+        let contest = door.contest().ok_or_else(HostError::no_such_mode)?;
+        self.hall.sit(contest, entrant, wish).await
     }
 
     /// Stops every match here where it stands. The future ends when all are stored.

@@ -46,23 +46,18 @@ async fn attend(matches: Arc<Matches>, stream: UnixStream) -> Option<()> {
     let (mut receiver, mut sender) = wire::split(stream);
     let asking = tokio::time::timeout(REQUEST_TIME, receiver.next::<Request>());
     let request = (asking.await.ok()?).filter(|request| request.release == wire::RELEASE)?;
-    let door = matches
-        .settings
-        .get()
-        .catalog
-        .all
-        .find(&request.door)
-        .ok()?
-        .clone();
     match request.question {
-        Question::Tables(player) => sender
-            .send(&matches.tables(&door, player).await?)
-            .await
-            .ok(),
-        Question::Sit(entrant, wish) => match matches.sit(&door, entrant, wish).await {
-            Ok(chair) => relay(chair, receiver, sender).await,
-            Err(refusal) => sender.send(&Seating::Err(refusal.0)).await.ok(),
-        },
+        Question::Tables(door, player) => sender.send(&matches.hall.list(&door, player)).await.ok(),
+        Question::DoorWithSeat(player) => {
+            sender.send(&matches.hall.door_with_seat(player)).await.ok()
+        }
+        Question::Sit(door, entrant, wish) => {
+            let door = matches.settings.get().catalog.all.find(&door).ok()?.clone();
+            match matches.sit(&door, entrant, wish).await {
+                Ok(chair) => relay(chair, receiver, sender).await,
+                Err(refusal) => sender.send(&Seating::Err(refusal.0)).await.ok(),
+            }
+        }
     }
 }
 

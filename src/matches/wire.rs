@@ -21,16 +21,17 @@ const MAX_LINE: u64 = 1 << 20;
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub release: String,
-    pub door: String,
     pub question: Question,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Question {
-    /// The reply is the list of rooms.
-    Tables(Option<PlayerNumber>),
-    /// The reply is a [`Seating`].
-    Sit(Entrant, Wish),
+    /// The reply is the list of a door's rooms.
+    Tables(String, Option<PlayerNumber>),
+    /// The reply is a door's name, if any.
+    DoorWithSeat(PlayerNumber),
+    /// In this door. The reply is a [`Seating`].
+    Sit(String, Entrant, Wish),
 }
 
 /// The chair's number and its first sight, or why there is none.

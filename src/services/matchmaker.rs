@@ -8,9 +8,10 @@ use kit::matches::{
 use kit::{DoorInfo, HostError, Standings, async_trait};
 
 use super::DoorHost;
-use crate::ids::{NodeId, PlayerId};
+use crate::ids::{NodeId, PlayerId, Speaker};
+use crate::nodes::Presence;
 use crate::store::{players, ratings};
-use crate::talk::{Refusal, Talker};
+use crate::talk::{Refusal, Talker, without_brackets};
 
 impl From<Refusal> for HostError {
     fn from(refusal: Refusal) -> Self {
@@ -37,6 +38,10 @@ impl DoorHost<'_> {
 
     async fn entrant(&self) -> Result<Entrant, HostError> {
         let (who, table) = (&self.caller.who, self.match_table()?);
+        let guest = match self.talker().map(Talker::speaker) {
+            Ok(Speaker::Guest { node, serial }) => Some((node.get(), *serial)),
+            _ => None,
+        };
         let (kind, tag, rating) = match who.player().map(|player| player.id) {
             Some(id) => {
                 let store = &self.services.store;
@@ -44,17 +49,17 @@ impl DoorHost<'_> {
                 let tag = who.tag(self.board_has_bbs().await);
                 (SeatKind::Player, tag, rating.unwrap_or_default())
             }
-            None => {
-                let node = self
-                    .talker()
-                    .map(|talker| format!("node {}", talker.node()));
-                (SeatKind::Guest, node.ok(), None)
-            }
+            None => (
+                SeatKind::Guest,
+                guest.map(|(node, _)| format!("node {node}")),
+                None,
+            ),
         };
-        let name = text::clean(who.name());
+        let name = without_brackets(who.name());
         Ok(Entrant {
             contestant: Contestant { name, tag, kind },
             player: self.number(),
+            guest,
             origin: (who.player()).map_or(String::new(), |player| player.origin.to_string()),
             rating,
         })
@@ -68,7 +73,10 @@ impl Matchmaker for DoorHost<'_> {
     }
 
     async fn tables(&self) -> Option<Vec<Arc<Room>>> {
-        self.services.matches.tables(self.door, self.number()).await
+        self.services
+            .matches
+            .tables(&self.door.info.name, self.number())
+            .await
     }
 
     async fn sit(&self, wish: Wish) -> Result<Chair, HostError> {
@@ -99,7 +107,7 @@ impl Matchmaker for DoorHost<'_> {
             Some(Invitee {
                 node: on.node.get(),
                 player: on.who.player()?.id.0,
-                name: text::clean(on.who.name()),
+                name: without_brackets(on.who.name()),
                 tag: on.who.tag(has_bbs),
                 place: door
                     .map_or("Lobby", |door| &door.info.short_title)
@@ -112,9 +120,8 @@ impl Matchmaker for DoorHost<'_> {
     async fn invite(&self, invitee: &Invitee) -> Result<(), HostError> {
         let nodes = &self.services.nodes;
         let node = NodeId::new(invitee.node).and_then(|node| nodes.on(node));
-        let is_theirs = |on: &crate::nodes::Presence| {
-            (on.who.player()).is_some_and(|player| player.id.0 == invitee.player)
-        };
+        let is_theirs =
+            |on: &Presence| (on.who.player()).is_some_and(|player| player.id.0 == invitee.player);
         let node = node.filter(is_theirs).ok_or(Refusal::Gone)?.node;
         let (table, door) = (&self.match_table()?.title, &self.door.info.short_title);
         let words = format!("invites you to {table}. Open {door} to join.");
@@ -125,8 +132,14 @@ impl Matchmaker for DoorHost<'_> {
         Ok(self.services.talk.check(self.talker()?, text)?)
     }
 
-    fn hears(&self, player: Option<PlayerNumber>) -> bool {
-        let listener = self.caller.talker.as_ref().zip(player);
-        listener.is_none_or(|(talker, player)| talker.hears_player(PlayerId(player)))
+    fn hears(&self, other: &Entrant) -> bool {
+        let guest = (other.guest).and_then(|(node, serial)| Some((NodeId::new(node)?, serial)));
+        match (&self.caller.talker, other.player, guest) {
+            (Some(talker), Some(player), _) => talker.hears_player(PlayerId(player)),
+            (Some(talker), _, Some((node, serial))) => {
+                talker.hears(&Speaker::Guest { node, serial })
+            }
+            _ => true,
+        }
     }
 }

@@ -76,9 +76,7 @@ pub fn leave(db: &Connection, player: PlayerId, sender: PlayerId, text: &str) ->
     if refuses(db, player)? {
         return Ok(Left::Refused);
     }
-    let sql = "SELECT count(*) FROM messages WHERE player = ? AND sender = ?";
-    let is_kept = value(db, sql, [player, sender])?.unwrap_or(0) < MOST_FROM_ONE
-        && keep(db, player, sender, clock::now().timestamp(), text)?;
+    let is_kept = keep(db, player, sender, clock::now().timestamp(), text)?;
     Ok(if is_kept { Left::Kept } else { Left::TooMany })
 }
 
@@ -92,7 +90,10 @@ pub fn keep(
     text: &str,
 ) -> SqlResult<bool> {
     let sql = "SELECT count(*) FROM messages WHERE player = ?";
-    if value(db, sql, [player])?.unwrap_or(0) >= MOST_WAITING {
+    let from_sender = format!("{sql} AND sender = ?");
+    if value(db, sql, [player])?.unwrap_or(0) >= MOST_WAITING
+        || value(db, &from_sender, [player, sender])?.unwrap_or(0) >= MOST_FROM_ONE
+    {
         return Ok(false);
     }
     let sql = "INSERT INTO messages (player, sender, at, text) SELECT ?1, ?2, ?3, ?4

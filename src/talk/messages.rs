@@ -17,7 +17,7 @@ pub enum Delivery {
 }
 
 impl Message {
-    fn new(other: Speaker, is_own: bool, text: &str) -> Self {
+    pub(super) fn new(other: Speaker, is_own: bool, text: &str) -> Self {
         Self {
             other,
             is_own,

@@ -253,7 +253,7 @@ impl Talk {
 }
 
 /// Brackets set off names, tags and the sysop, so a name must not bring its own.
-fn without_brackets(name: &str) -> String {
+pub fn without_brackets(name: &str) -> String {
     let round = |ch| match text::ascii(ch) {
         b'<' | b'[' => '(',
         b'>' | b']' => ')',

@@ -81,7 +81,11 @@ impl State {
     pub fn remember(&mut self, message: Message) {
         if self.messages.len() >= REMEMBERED {
             let read = self.messages.iter().position(|old| !old.is_unread);
-            self.messages.remove(read.unwrap_or(0));
+            // If all are unread, whoever sent the most makes room.
+            let count = |by: &Speaker| self.messages.iter().filter(|it| it.other == *by).count();
+            let oldest_first = (0..self.messages.len()).rev();
+            let flooded = || oldest_first.max_by_key(|&at| count(&self.messages[at].other));
+            self.messages.remove(read.or_else(flooded).unwrap_or(0));
         }
         self.messages.push_back(message);
     }
@@ -112,10 +116,6 @@ impl Talker {
     /// The same for a player who is known only by number, as at a table.
     pub fn hears_player(&self, player: PlayerId) -> bool {
         !self.state().ignored.contains(&Ignored::Player(player))
-    }
-
-    pub fn node(&self) -> NodeId {
-        self.0.node
     }
 
     pub fn refuses_messages(&self) -> bool {
@@ -161,5 +161,22 @@ impl Talker {
     /// Waits until there may be a new message. It is cancel safe.
     pub async fn arrival(&self) {
         self.0.arrived.notified().await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_of_messages_pushes_out_only_its_own() {
+        let mut state = State::default();
+        for serial in [1].into_iter().chain([2; 2 * REMEMBERED]) {
+            let node = NodeId::new(serial).unwrap();
+            let text = format!("from {serial}");
+            state.remember(Message::new(Speaker::Guest { node, serial }, false, &text));
+        }
+        assert_eq!(state.messages.len(), REMEMBERED);
+        assert_eq!(state.messages[0].text, "from 1");
     }
 }

@@ -10,12 +10,17 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, Sleep};
 
 use super::protocol::Play;
-use super::{Entrant, LONGEST_REMARK, MatchInfo, Order, Phase, Remark, Room, Seat, Sight, TableId};
+use super::{
+    Entrant, Invitation, LONGEST_REMARK, MatchInfo, Order, Phase, Remark, Room, Seat, Sight,
+    TableId,
+};
 use crate::HostError;
 
 /// Callers in seats and watching, together.
 const MOST_MEMBERS: usize = 40;
 const REMARKS: usize = 12;
+/// So many of the remarks may be the table's own, or comings and goings would sweep the talk away.
+const OWN_REMARKS: usize = 4;
 const INVITATIONS: usize = 16;
 /// A caller's inputs count at up to one in this time, after a burst of so many. That is beyond
 /// any fingers, and keeps a flood from filling the tape that holds everyone's replay.
@@ -92,8 +97,8 @@ impl Gathering {
             phase: Phase::Waiting(None),
             matches: 0,
             seats: Vec::new(),
-            watchers: 0,
-            invited: Vec::new(),
+            chairs: Vec::new(),
+            invitations: Vec::new(),
             talk: Vec::new(),
             verdict: None,
         });
@@ -131,9 +136,9 @@ impl Gathering {
 
     /// Shows everyone the room if it has changed, and `play` if there is any.
     pub fn publish(&mut self, play: Option<Play>) {
-        let watchers = self.unseated().count();
-        if watchers != self.room.watchers {
-            self.edit().watchers = watchers;
+        let chairs = || self.members.iter().map(|member| member.chair);
+        if !chairs().eq(self.room.chairs.iter().copied()) {
+            self.edit().chairs = chairs().collect();
         }
         self.sights.send_if_modified(|sight| {
             let is_news = play.is_some() || !Arc::ptr_eq(&sight.room, &self.room);
@@ -199,11 +204,11 @@ impl Gathering {
                 let by = Some(member.entrant.clone());
                 self.remark(by, text::fit(&text::clean(&text), LONGEST_REMARK));
             }
-            (Order::Invite(player), _) => {
-                let invited = &mut self.edit().invited;
-                invited.retain(|&other| other != player);
-                invited.insert(0, player);
-                invited.truncate(INVITATIONS);
+            (Order::Invite(to), _) => {
+                let by = member.entrant.clone();
+                let invitations = &mut self.edit().invitations;
+                invitations.insert(0, Invitation { to, by });
+                invitations.truncate(INVITATIONS);
             }
             (Order::Input(_), _) if !member.may_give_input() => {}
             (order, Some(seat)) => return Happening::Order(seat, order),
@@ -229,7 +234,7 @@ impl Gathering {
             (seat.chair, seat.is_away) = (Some(chair), false);
             self.announce(&arrival.entrant, "is back");
         }
-        self.edit().invited.retain(|&other| Some(other) != player);
+        (self.edit().invitations).retain(|invitation| Some(invitation.to) != player);
         self.members.push(Member {
             chair,
             entrant: arrival.entrant,
@@ -301,6 +306,10 @@ impl Gathering {
     pub fn remark(&mut self, by: Option<Entrant>, text: &str) {
         let (talk, text) = (&mut self.edit().talk, text.to_owned());
         talk.push(Remark { by, text });
+        let own = (0..talk.len()).filter(|&at| talk[at].by.is_none());
+        if let Some(oldest) = own.rev().nth(OWN_REMARKS) {
+            talk.remove(oldest);
+        }
         talk.drain(..talk.len().saturating_sub(REMARKS));
     }
 }

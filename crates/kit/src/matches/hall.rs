@@ -8,7 +8,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use super::gathering::{Arrival, Gathering};
 use super::table::Table;
-use super::{Chair, Contest, Entrant, ORDERS, PlayerNumber, Room, Sight, TableId, Wish};
+use super::{Chair, Claim, Contest, Entrant, ORDERS, PlayerNumber, Room, Sight, TableId, Wish};
 use crate::replay::Replay;
 use crate::{DoorInfo, HostError, Moment, Score};
 
@@ -46,7 +46,7 @@ pub trait Scorekeeper: Send + Sync {
 
 /// The way in to one table's task.
 struct Doorway {
-    mode: &'static str,
+    door: &'static str,
     arrivals: mpsc::Sender<Arrival>,
     sights: watch::Receiver<Sight>,
 }
@@ -72,18 +72,27 @@ impl Hall {
         self.tables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The tables of one mode that matter most to this player, by number.
-    pub fn list(&self, mode: &str, player: Option<PlayerNumber>) -> Vec<Arc<Room>> {
+    /// The tables of one door that matter most to this player, by number.
+    pub fn list(&self, door: &str, player: Option<PlayerNumber>) -> Vec<Arc<Room>> {
         let room = |table: &Doorway| table.sights.borrow().room.clone();
         let mut rooms: Vec<_> = (self.tables().iter().flatten())
-            .filter(|(_, table)| table.mode == mode)
+            .filter(|(_, table)| table.door == door)
             .map(|(_, table)| room(table))
             .filter(|room| !room.seats.is_empty())
             .collect();
-        rooms.sort_by_cached_key(|room| (room.claim(player), !room.is_waiting()));
+        rooms.sort_by_cached_key(|room| (room.claim(player, |_| true), !room.is_waiting()));
         rooms.truncate(LISTED);
         rooms.sort_by_key(|room| room.table);
         rooms
+    }
+
+    /// The door in which a match that is under way has a seat of this player's.
+    pub fn door_with_seat(&self, player: PlayerNumber) -> Option<&'static str> {
+        let has_seat = |table: &&Doorway| {
+            let room = &table.sights.borrow().room;
+            !room.is_waiting() && room.claim(Some(player), |_| false) == Claim::Seat
+        };
+        Some(self.tables().as_ref()?.values().find(has_seat)?.door)
     }
 
     pub async fn sit(
@@ -104,9 +113,9 @@ impl Hall {
         let sights = match wish {
             Wish::Open => self.open(contest, arrival)?,
             Wish::Join(id) | Wish::Watch(id) => {
-                let mode = &contest.info().table.name;
+                let door = contest.info().table.door_name();
                 let (arrivals, sights) = (self.tables().as_ref())
-                    .and_then(|tables| tables.get(&id).filter(|table| table.mode == mode))
+                    .and_then(|tables| tables.get(&id).filter(|table| table.door == door))
                     .map(|table| (table.arrivals.clone(), table.sights.clone()))
                     .ok_or_else(closed)?;
                 arrivals.send(arrival).await.map_err(|_| closed())?;
@@ -133,7 +142,7 @@ impl Hall {
         let (arrivals, receiver) = mpsc::channel(1);
         let (gathering, sights) = Gathering::new(id, contest.info(), receiver);
         let doorway = Doorway {
-            mode: &contest.info().table.name,
+            door: contest.info().table.door_name(),
             arrivals,
             sights: sights.clone(),
         };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::{Chair, PlayerNumber, Room, Wish};
+use super::{Chair, Claim, Entrant, PlayerNumber, Room, Wish};
 use crate::{HostError, Standings};
 
 /// A player who is on, and could be asked to a table.
@@ -41,6 +41,11 @@ pub trait Matchmaker: Send + Sync {
     /// The line as it may be said at a table.
     async fn permit(&self, text: &str) -> Result<String, HostError>;
 
-    /// False for a player whom this caller ignores. `None` is a guest.
-    fn hears(&self, player: Option<PlayerNumber>) -> bool;
+    /// False for someone whom this caller ignores.
+    fn hears(&self, other: &Entrant) -> bool;
+
+    /// What a table is to this caller.
+    fn claim(&self, room: &Room) -> Claim {
+        room.claim(self.number(), |other| self.hears(other))
+    }
 }

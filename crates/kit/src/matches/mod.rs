@@ -26,8 +26,8 @@ pub use hall::{Hall, Scorekeeper, Share};
 pub use matchmaker::{Invitee, Matchmaker};
 pub use pages::{NewControls, reminder, resume, visit};
 pub use protocol::{
-    Chair, Claim, Entrant, ORDERS, Order, Phase, Placing, PlayerNumber, Remark, Room, Seat, Sight,
-    TableId, Verdict, Wish,
+    Chair, Claim, Entrant, Invitation, ORDERS, Order, Phase, Placing, PlayerNumber, Remark, Room,
+    Seat, Sight, TableId, Verdict, Wish,
 };
 pub use record::{Past, mode};
 pub use running::Contest;

@@ -26,6 +26,8 @@ pub type PlayerNumber = i64;
 pub struct Entrant {
     pub contestant: Contestant,
     pub player: Option<PlayerNumber>,
+    /// What tells a guest from every other: the node, and the host's number for the call.
+    pub guest: Option<(u16, u32)>,
     /// Who vouches for a player's name, as the host writes that.
     pub origin: String,
     /// `None` until the first rated match.
@@ -92,6 +94,13 @@ pub struct Remark {
     pub text: String,
 }
 
+/// It stands until the player has come to the table, or has said no.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Invitation {
+    pub to: PlayerNumber,
+    pub by: Entrant,
+}
+
 /// How one seat did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Placing {
@@ -121,8 +130,9 @@ pub struct Room {
     /// How many matches have begun here.
     pub matches: u32,
     pub seats: Vec<Seat>,
-    pub watchers: usize,
-    pub invited: Vec<PlayerNumber>,
+    /// Of everyone here, in a seat or not.
+    pub chairs: Vec<u32>,
+    pub invitations: Vec<Invitation>,
     pub talk: Vec<Remark>,
     /// Of the last match, until the next begins.
     pub verdict: Option<Verdict>,
@@ -146,13 +156,26 @@ impl Room {
         self.seats.iter().position(|seat| seat.chair == Some(chair))
     }
 
-    /// What the table is to this player.
-    pub fn claim(&self, player: Option<PlayerNumber>) -> Claim {
+    pub fn players(&self) -> usize {
+        let seats = self.seats.iter();
+        seats.filter(|seat| seat.kind() == SeatKind::Player).count()
+    }
+
+    pub fn watchers(&self) -> usize {
+        let chairs = self.chairs.iter();
+        chairs
+            .filter(|&&chair| self.seat_of(chair).is_none())
+            .count()
+    }
+
+    /// What the table is to this player, who takes invitations only from those that it `hears`.
+    pub fn claim(&self, player: Option<PlayerNumber>, hears: impl Fn(&Entrant) -> bool) -> Claim {
         let is_own =
             |seat: &Seat| seat.entrant.player == player && (seat.is_away || seat.chair.is_some());
+        let invites = |it: &Invitation| Some(it.to) == player && hears(&it.by);
         match player {
             Some(_) if self.seats.iter().any(is_own) => Claim::Seat,
-            Some(player) if self.invited.contains(&player) => Claim::Invitation,
+            _ if self.invitations.iter().any(invites) => Claim::Invitation,
             _ => Claim::None,
         }
     }

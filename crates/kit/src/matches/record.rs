@@ -11,6 +11,9 @@ use crate::{DoorInfo, Scoring, Screen, Tally, Theme, Unreadable};
 /// The greatest input that a seat may give.
 const MOST_INPUT: Input = 1 << 24;
 
+/// A seat that retires sooner than this is worth no points, or they could be had every few seconds.
+pub(super) const WALKOVER: Duration = Duration::from_secs(15);
+
 /// The weekly table of a kind of match, as in [`DoorInfo::mode`], with its replays.
 pub const fn mode<G: Game>(
     name: &'static str,
@@ -55,6 +58,7 @@ pub(super) struct Seated<G> {
     seats: usize,
     /// How many ticks and inputs have counted.
     pub changes: u64,
+    is_walkover: [bool; MOST_SEATS],
 }
 
 impl<G> Seated<G> {
@@ -63,6 +67,7 @@ impl<G> Seated<G> {
             game,
             seats,
             changes: 0,
+            is_walkover: [false; MOST_SEATS],
         }
     }
 }
@@ -98,6 +103,7 @@ impl<G: Game> Rules for Seated<G> {
             }
             Deed::Retire => {
                 self.game.retire(now, seat);
+                self.is_walkover[seat] = now < WALKOVER;
                 true
             }
         };
@@ -116,10 +122,11 @@ pub(super) struct Header<O> {
 
 /// A seat's score: three points for each player that it beat, and one for anything else that it
 /// beat. Its details are its place and then the game's own figures. Replays depend on all this.
-pub(super) fn figures<G: Game>(game: &G, lineup: &[Contestant], seat: usize) -> Figures {
-    let own = game.outcome(seat);
+pub(super) fn figures<G: Game>(seated: &Seated<G>, lineup: &[Contestant], seat: usize) -> Figures {
+    let (game, own) = (&seated.game, seated.game.outcome(seat));
     let beaten = (lineup.iter().enumerate()).filter(|&(at, _)| game.outcome(at).place > own.place);
-    let worth = |(_, other): (_, &Contestant)| match other.kind {
+    let worth = |(at, other): (usize, &Contestant)| match other.kind {
+        _ if seated.is_walkover[at] => 0,
         SeatKind::Player => 3,
         SeatKind::Guest | SeatKind::Recorded | SeatKind::Computer(_) => 1,
     };
@@ -190,7 +197,7 @@ impl<G: Game> Playback for Watched<G> {
     }
 
     fn figures(&self) -> Figures {
-        figures(&self.rerun.game, &self.lineup, self.seat)
+        figures(&self.rerun, &self.lineup, self.seat)
     }
 
     fn draw(&mut self, screen: &mut Screen) {

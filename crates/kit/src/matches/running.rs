@@ -186,7 +186,7 @@ impl<G: Game> Running for Match<G> {
             let replay = is_player.then(|| whole.with_options(&header).to_bytes());
             Finish {
                 outcome: game.outcome(seat),
-                figures: record::figures(game, lineup, seat),
+                figures: record::figures(&self.live, lineup, seat),
                 replay: replay.flatten(),
             }
         };

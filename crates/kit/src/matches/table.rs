@@ -68,6 +68,7 @@ impl Table {
         let mut starts_at = None;
         loop {
             self.gathering.seat_callers();
+            self.dismiss_recorded();
             if self.is_closing || self.gathering.is_deserted() {
                 self.gathering.publish(None);
                 return false;
@@ -125,6 +126,16 @@ impl Table {
         self.add_stand_in(&name, "replay", SeatKind::Recorded);
     }
 
+    /// A recorded player brings a deal that one of the players may have practised.
+    fn dismiss_recorded(&mut self) {
+        let room = self.gathering.room();
+        let recorded = (room.seats.iter()).position(|seat| seat.kind() == SeatKind::Recorded);
+        if let Some(seat) = recorded.filter(|_| room.players() > 1) {
+            self.gathering.edit().seats.remove(seat);
+            (self.gathering).remark(None, "A rated match has no recorded player.");
+        }
+    }
+
     fn add_stand_in(&mut self, name: &str, tag: &str, kind: SeatKind) {
         let entrant = Entrant {
             contestant: Contestant {
@@ -133,6 +144,7 @@ impl Table {
                 kind,
             },
             player: None,
+            guest: None,
             origin: String::new(),
             rating: None,
         };
@@ -248,7 +260,7 @@ impl Table {
     /// have points.
     fn shares(&self, seats: &[Seat], finishes: &[Finish], began: Moment) -> Vec<(usize, Share)> {
         let is_player = |seat: &Seat| seat.kind() == SeatKind::Player;
-        let is_rated = !self.is_closing && seats.iter().filter(|it| is_player(it)).count() > 1;
+        let is_rated = !self.is_closing && self.gathering.room().players() > 1;
         let share = |seat: &Seat, finish: &Finish| Share {
             entrant: seat.entrant.clone(),
             score: Score {

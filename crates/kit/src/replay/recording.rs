@@ -14,8 +14,9 @@ use super::Input;
 use crate::{Format, Unreadable};
 
 const FORMAT: Format = Format(1);
-/// A game that takes more than this keeps its score, and has no replay.
-pub const MOST_BYTES: usize = 64 << 10;
+/// A game that takes more than this keeps its score, and has no replay. The longest battle
+/// fits, even if all its seats send inputs as fast as a table takes them.
+pub const MOST_BYTES: usize = 256 << 10;
 const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
 const LONG_INPUT: u64 = 7;
 /// The inputs grow by this much at a time, since doubling would waste room in every call.

@@ -139,7 +139,7 @@ impl Matchmaker for Membership {
 
     async fn tables(&self) -> Option<Vec<Arc<Room>>> {
         let club = self.club.as_ref()?;
-        Some(club.hall.list(&club.contest.info().table.name, self.number))
+        Some(club.hall.list(&club.info.name, self.number))
     }
 
     async fn sit(&self, wish: Wish) -> Result<Chair, HostError> {
@@ -152,6 +152,7 @@ impl Matchmaker for Membership {
                 kind: self.number.map_or(SeatKind::Guest, |_| SeatKind::Player),
             },
             player: self.number,
+            guest: None,
             origin: String::new(),
             rating: None,
         };
@@ -183,7 +184,7 @@ impl Matchmaker for Membership {
         allowed.ok_or_else(|| HostError("Guests cannot talk here.".into()))
     }
 
-    fn hears(&self, _player: Option<PlayerNumber>) -> bool {
+    fn hears(&self, _other: &Entrant) -> bool {
         true
     }
 }

@@ -1,7 +1,8 @@
 //! Asking a player who is on to come to a table.
 
+use super::Sitting;
 use crate::art::Emblem;
-use crate::matches::{Chair, Matchmaker, Order};
+use crate::matches::{Matchmaker, Order};
 use crate::widgets::{Menu, banner, chrome};
 use crate::{Ended, Screen, Terminal, tagged};
 
@@ -12,7 +13,7 @@ const MOST_LISTED: usize = 99;
 pub(super) async fn run(
     term: &mut Terminal,
     matchmaker: &dyn Matchmaker,
-    chair: &mut Chair,
+    chair: &mut Sitting,
 ) -> Result<Option<String>, Ended> {
     let (room, mut invitees) = (chair.room(), matchmaker.invitees().await);
     invitees.retain(|it| !(room.callers()).any(|seat| seat.entrant.player == Some(it.player)));

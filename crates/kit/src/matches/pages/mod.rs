@@ -6,15 +6,15 @@ mod play;
 mod result;
 mod room;
 mod room_view;
+mod sitting;
 mod tables;
 
 use std::sync::Arc;
 
-use tokio::time::Instant;
-
-use super::{Chair, Claim, Controls, Game, MatchInfo, Order, Room, Wish};
+use super::{Claim, Controls, Game, MatchInfo, Room, Wish};
 use crate::widgets::{confirm, message, with_cursor_addressing};
-use crate::{Ended, Event, Host, Terminal, Visibility};
+use crate::{Ended, Host, Terminal, Visibility};
+use sitting::{Sitting, Wake};
 
 /// Makes a caller's controls, for each match.
 pub type NewControls<'a, G> = &'a (dyn Fn() -> Box<dyn Controls<G>> + Sync);
@@ -45,6 +45,8 @@ pub fn resume<'a, G: Game>(
             term.new_screen();
             let question = format!("You are invited to {title}, with {callers}. Join them?");
             if !confirm(term, &question, true).await? {
+                // A look at the table uses the invitation up.
+                drop(host.matchmaker().sit(Wish::Watch(room.table)).await);
                 return Ok(());
             }
         }
@@ -52,13 +54,9 @@ pub fn resume<'a, G: Game>(
     })
 }
 
-/// For the board's greeting: that a seat is being kept, or that a table waits for players.
+/// For the board's greeting: that a table waits for players.
 pub async fn reminder(info: &MatchInfo, host: &dyn Host) -> Option<String> {
-    let (matchmaker, title) = (host.matchmaker(), &info.table.title);
-    let rooms = matchmaker.tables().await?;
-    if (rooms.iter()).any(|room| room.claim(matchmaker.number()) == Claim::Seat) {
-        return Some(format!("Hurry: your seat in {title} is being kept."));
-    }
+    let (rooms, title) = (host.matchmaker().tables().await?, &info.table.title);
     let room = rooms.iter().find(|room| tables::has_seat(room, info))?;
     let first = room.callers().next()?.entrant.contestant.who(30);
     Some(format!("{first} is waiting for opponents in {title}."))
@@ -66,9 +64,9 @@ pub async fn reminder(info: &MatchInfo, host: &dyn Host) -> Option<String> {
 
 async fn claimed(host: &dyn Host) -> Option<(Claim, Arc<Room>)> {
     let matchmaker = host.matchmaker();
-    let player = Some(matchmaker.number()?);
+    matchmaker.number()?;
     let rooms = matchmaker.tables().await?.into_iter();
-    let claims = rooms.map(|room| (room.claim(player), room));
+    let claims = rooms.map(|room| (matchmaker.claim(&room), room));
     (claims.filter(|(claim, _)| *claim != Claim::None)).min_by_key(|(claim, _)| *claim)
 }
 
@@ -89,8 +87,9 @@ async fn visit_from<G: Game>(
                 None => return Ok(()),
             },
         };
-        let why = match host.matchmaker().sit(wish).await {
-            Ok(chair) => stay(term, host, chair, controls).await?,
+        let sitting = term.wait_for("Waiting for the table...", host.matchmaker().sit(wish));
+        let why = match sitting.await {
+            Ok(chair) => stay(term, host, Sitting::new(chair), controls).await?,
             Err(refusal) => Some(refusal.0),
         };
         if let Some(why) = why {
@@ -112,7 +111,7 @@ enum Exit {
 async fn stay<G: Game>(
     term: &mut Terminal,
     host: &dyn Host,
-    mut chair: Chair,
+    mut chair: Sitting,
     controls: NewControls<'_, G>,
 ) -> Result<Option<String>, Ended> {
     let mut has_seen_match = false;
@@ -133,38 +132,6 @@ async fn stay<G: Game>(
             Exit::Onward => {}
             Exit::Leave => return Ok(None),
             Exit::Closed => return Ok(Some("The table has closed.".into())),
-        }
-    }
-}
-
-/// What a page of a table waited for.
-enum Wake {
-    Terminal(Event),
-    /// The table shows something new.
-    Table,
-    Closed,
-}
-
-impl Chair {
-    fn room(&self) -> Arc<Room> {
-        self.sights.borrow().room.clone()
-    }
-
-    /// A table that takes no more orders has closed, which the next wait finds out.
-    async fn tell(&self, order: Order) {
-        self.orders.send(order).await.ok();
-    }
-
-    /// Sends the newest screen, and waits for the caller, the deadline or the table.
-    async fn wait(
-        &mut self,
-        term: &mut Terminal,
-        deadline: Option<Instant>,
-    ) -> Result<Wake, Ended> {
-        tokio::select! {
-            biased;
-            event = term.next(deadline) => event.map(Wake::Terminal),
-            changed = self.sights.changed() => Ok(changed.map_or(Wake::Closed, |()| Wake::Table)),
         }
     }
 }

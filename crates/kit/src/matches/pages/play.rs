@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Exit, Wake};
+use super::{Exit, Sitting, Wake};
 use crate::matches::{
-    Chair, Contestant, Controls, Game, MOST_SEATS, Order, Phase, Room, Sight, Viewpoint,
+    Contestant, Controls, Game, MOST_SEATS, Order, Phase, Room, Sight, Viewpoint,
 };
 use crate::widgets::{title_bar, title_column};
 use crate::{Color, Ended, Event, Key, Line, Rect, Screen, Terminal, art};
@@ -88,7 +88,7 @@ struct Page<G> {
 
 pub(super) async fn run<G: Game>(
     term: &mut Terminal,
-    chair: &mut Chair,
+    chair: &mut Sitting,
     controls: Box<dyn Controls<G>>,
 ) -> Result<Exit, Ended> {
     let sight = chair.sights.borrow_and_update().clone();
@@ -108,7 +108,7 @@ pub(super) async fn run<G: Game>(
         drawn: None,
         drawn_at: Instant::now(),
     };
-    let mut orders = Vec::new();
+    let (mut orders, shown_at) = (Vec::new(), Instant::now());
     let mut deadline = page.draw(term);
     loop {
         match chair.wait(term, deadline).await? {
@@ -121,7 +121,7 @@ pub(super) async fn run<G: Game>(
             Wake::Table | Wake::Terminal(Event::Deadline) => {}
             Wake::Terminal(Event::Redraw) => page.drawn = None,
             Wake::Terminal(Event::Key(key)) => {
-                if !page.press(key, &mut orders) {
+                if !page.press(key, &mut orders) && !chair.was_typing_before(shown_at) {
                     return Ok(Exit::Leave);
                 }
                 let is_tables_turn = !orders.is_empty();

@@ -1,50 +1,39 @@
 //! The page after a match.
 
-use std::time::Duration;
-
 use tokio::time::Instant;
 
-use super::{Exit, Wake, room_view};
+use super::{Exit, Sitting, Wake, room_view};
 use crate::art::{self, Emblem};
-use crate::matches::{
-    Chair, FIRST_RATING, MatchInfo, Order, Phase, Placing, Room, SeatKind, Verdict,
-};
+use crate::matches::record::WALKOVER;
+use crate::matches::{FIRST_RATING, MatchInfo, Order, Phase, Placing, Room, SeatKind, Verdict};
 use crate::widgets::{Align, Table, TableCell, banner, hints, title_bar};
 use crate::{Color, Ended, Event, Key, Line, Screen, Terminal, Theme};
 
-/// Keys count only once the keyboard has rested this long, since some were meant for the game.
-const QUIET: Duration = Duration::from_millis(700);
 const MEDALS: [Color; 3] = [Color::Yellow, Color::White, Color::Brown];
 
 pub(super) async fn show(
     term: &mut Terminal,
-    chair: &mut Chair,
+    chair: &mut Sitting,
     info: &MatchInfo,
 ) -> Result<Exit, Ended> {
-    let mut quiet_at = Instant::now() + QUIET;
-    let mut is_open = true;
+    let shown_at = Instant::now();
     loop {
         let room = chair.sights.borrow_and_update().room.clone();
         let Some(verdict) = room.verdict.as_ref().filter(|_| room.is_waiting()) else {
             return Ok(Exit::Onward);
         };
         draw(term.new_screen(), info, &room, verdict, chair.number);
-        // The result stays to be read even if everyone else has gone.
-        let wake = match is_open {
-            true => chair.wait(term, None).await?,
-            false => Wake::Terminal(term.next(None).await?),
-        };
-        is_open &= !matches!(wake, Wake::Closed);
-        let Wake::Terminal(Event::Key(key)) = wake else {
+        // The result stays to be read even if the table has closed.
+        let Wake::Terminal(Event::Key(key)) = chair.wait(term, None).await? else {
             continue;
         };
         match key.upper() {
             Key::Esc | Key::Ctrl('c') => return Ok(Exit::Leave),
+            _ if chair.was_typing_before(shown_at) => {}
             Key::Enter => {
                 chair.tell(Order::Ready(true)).await;
                 return Ok(Exit::Onward);
             }
-            _ if Instant::now() < quiet_at => quiet_at = Instant::now() + QUIET,
             Key::Char('Q') => return Ok(Exit::Leave),
             Key::Char('T') => return Ok(Exit::Onward),
             _ => {}
@@ -175,6 +164,12 @@ fn words(verdict: &Verdict, own: Option<&Placing>, theme: Theme) -> Vec<Line> {
         ];
     }
     let mut words = vec![match own.points {
+        0 if verdict.placings.iter().any(|other| other.place > own.place) => {
+            format!(
+                "No points for beating those who left within {} s.",
+                WALKOVER.as_secs()
+            )
+        }
         0 => "No points this time.".to_owned(),
         1 => "{1} point for this week's table.".to_owned(),
         points => format!("{{{points}}} points for this week's table."),

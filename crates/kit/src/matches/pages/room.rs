@@ -1,8 +1,8 @@
 //! A table between matches: filling its seats, talking and getting ready.
 
 use super::room_view::{self, Doing, Page};
-use super::{Exit, Wake, invite};
-use crate::matches::{Chair, LONGEST_REMARK, MatchInfo, Matchmaker, Order, Skill};
+use super::{Exit, Sitting, Wake, invite};
+use crate::matches::{LONGEST_REMARK, MatchInfo, Matchmaker, Order, Skill};
 use crate::widgets::{Entry, Input, Leave};
 use crate::{Ended, Event, Host, Key, Terminal};
 
@@ -10,13 +10,16 @@ use crate::{Ended, Event, Host, Key, Terminal};
 pub(super) async fn run(
     term: &mut Terminal,
     host: &dyn Host,
-    chair: &mut Chair,
+    chair: &mut Sitting,
     info: &MatchInfo,
 ) -> Result<Exit, Ended> {
     let matchmaker = host.matchmaker();
     let (mut doing, mut note) = (Doing::Nothing, None);
     loop {
         let room = chair.sights.borrow_and_update().room.clone();
+        if chair.is_closed() {
+            return Ok(Exit::Closed);
+        }
         if !room.is_waiting() {
             return Ok(Exit::Onward);
         }
@@ -27,13 +30,11 @@ pub(super) async fn run(
             seat,
             doing: &doing,
             note: note.as_deref(),
-            hears: &|player| matchmaker.hears(player),
+            hears: &|other| matchmaker.hears(other),
         };
         room_view::draw(term.new_screen(), &page);
-        let key = match chair.wait(term, None).await? {
-            Wake::Closed => return Ok(Exit::Closed),
-            Wake::Terminal(Event::Key(key)) => key,
-            Wake::Table | Wake::Terminal(_) => continue,
+        let Wake::Terminal(Event::Key(key)) = chair.wait(term, None).await? else {
+            continue;
         };
         note = None;
         let order = match (std::mem::replace(&mut doing, Doing::Nothing), key.upper()) {
@@ -72,7 +73,7 @@ pub(super) async fn run(
 }
 
 /// Returns why the line was not said, if it was not.
-async fn say(matchmaker: &dyn Matchmaker, chair: &Chair, text: &str) -> Option<String> {
+async fn say(matchmaker: &dyn Matchmaker, chair: &Sitting, text: &str) -> Option<String> {
     if text.trim().is_empty() {
         return None;
     }

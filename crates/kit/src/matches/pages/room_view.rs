@@ -1,7 +1,7 @@
 //! The picture of a table between matches.
 
 use super::figures;
-use crate::matches::{MatchInfo, Phase, PlayerNumber, Remark, Room, Seat, SeatKind, Skill};
+use crate::matches::{Entrant, MatchInfo, Phase, Remark, Room, Seat, SeatKind, Skill};
 use crate::widgets::{Input, hints, title_bar};
 use crate::{Color, Line, Rect, Screen, Style, art};
 
@@ -27,7 +27,7 @@ pub(super) struct Page<'a> {
     pub doing: &'a Doing,
     /// An answer for this caller alone.
     pub note: Option<&'a str>,
-    pub hears: &'a (dyn Fn(Option<PlayerNumber>) -> bool + Sync),
+    pub hears: &'a (dyn Fn(&Entrant) -> bool + Sync),
 }
 
 pub(super) fn draw(screen: &mut Screen, page: &Page) {
@@ -102,7 +102,6 @@ fn keys(page: &Page, height: usize) -> String {
 pub(super) fn status(room: &Room, seat: Option<usize>, screen: &Screen) -> Line {
     let theme = screen.theme();
     let is_ready = seat.map(|seat| room.seats[seat].is_ready);
-    let players = room.callers().filter(|it| it.kind() == SeatKind::Player);
     let words = match (room.phase, is_ready) {
         (Phase::Waiting(Some(seconds)), Some(false)) => {
             format!("{{Enter}} within {{{seconds}}} s to play!")
@@ -110,7 +109,7 @@ pub(super) fn status(room: &Room, seat: Option<usize>, screen: &Screen) -> Line 
         (Phase::Waiting(Some(seconds)), _) => format!("Starting within {{{seconds}}} s."),
         (_, None) => "You are watching.".to_owned(),
         _ if room.callers().count() == 1 => "Wait for company, or start.".to_owned(),
-        _ if players.count() > 1 => "This match will be {rated}.".to_owned(),
+        _ if room.players() > 1 => "This match will be {rated}.".to_owned(),
         _ => "A guest's match is not rated.".to_owned(),
     };
     Line::marked(&words, theme.faint, theme.key)
@@ -194,7 +193,7 @@ fn draw_list(screen: &mut Screen, area: Rect, page: &Page) {
 fn draw_talk(screen: &mut Screen, mut area: Rect, page: &Page) {
     let theme = screen.theme();
     if area.height >= TALK_ROWS {
-        let title = match page.room.watchers {
+        let title = match page.room.watchers() {
             0 => "Table talk".to_owned(),
             count => format!("Table talk · {count} watching"),
         };
@@ -209,7 +208,7 @@ fn draw_talk(screen: &mut Screen, mut area: Rect, page: &Page) {
         let cursor = line.draw(screen, field, theme.bar);
         screen.set_cursor(Some((cursor, field.y)));
     }
-    let heard = |remark: &&Remark| remark.by.as_ref().is_none_or(|by| (page.hears)(by.player));
+    let heard = |remark: &&Remark| remark.by.as_ref().is_none_or(page.hears);
     let line = |remark: &Remark| match &remark.by {
         None => Line::new(theme.faint, format!("* {}", remark.text)),
         Some(by) => Line::new(theme.heading, format!("{}: ", by.contestant.who(24)))

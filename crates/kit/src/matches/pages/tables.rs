@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use crate::art::{self, Emblem};
-use crate::matches::{Claim, MatchInfo, PlayerNumber, Room, Wish};
+use crate::matches::{Claim, MatchInfo, Matchmaker, Room, Seat, Wish};
 use crate::widgets::{Listing, Menu, banner, chrome, instructions, listings, scores};
 use crate::{DoorInfo, Ended, Event, Host, Key, Line, Rect, Scoring, Screen, Terminal};
 
@@ -49,7 +49,7 @@ async fn pick(term: &mut Terminal, host: &dyn Host, info: &MatchInfo) -> Result<
     loop {
         let rooms = matchmaker.tables().await;
         let shown = rooms.as_deref().unwrap_or_default();
-        let (mut menu, choices) = menu(shown, info, matchmaker.number(), under_bar);
+        let (mut menu, choices) = menu(shown, info, matchmaker, under_bar);
         let backdrop = |screen: &mut Screen| draw(screen, info, rooms.as_deref());
         let mut area = menu.show(term, backdrop);
         // A list that is being typed at, or that was printed as lines, stands still.
@@ -82,7 +82,7 @@ pub(super) fn has_seat(room: &Room, info: &MatchInfo) -> bool {
 /// The callers' names in at most `width` characters.
 pub(super) fn callers(room: &Room, width: usize) -> String {
     let each = (width + 2) / room.callers().count().max(1);
-    let name = |seat: &crate::matches::Seat| seat.entrant.contestant.who(each.saturating_sub(2));
+    let name = |seat: &Seat| seat.entrant.contestant.who(each.saturating_sub(2));
     Vec::from_iter(room.callers().map(name)).join(", ")
 }
 
@@ -90,7 +90,7 @@ pub(super) fn callers(room: &Room, width: usize) -> String {
 fn menu(
     rooms: &[Arc<Room>],
     info: &MatchInfo,
-    player: Option<PlayerNumber>,
+    matchmaker: &dyn Matchmaker,
     under_bar: Option<Choice>,
 ) -> (Menu<Choice>, Vec<Choice>) {
     let (mut menu, mut choices) = (Menu::new(&*info.table.title), Vec::new());
@@ -98,7 +98,7 @@ fn menu(
     for room in rooms {
         let (join, watch) = (Wish::Join(room.table), Wish::Watch(room.table));
         let free = info.seats.end().saturating_sub(room.callers().count());
-        let (verb, wish, remark) = match room.claim(player) {
+        let (verb, wish, remark) = match matchmaker.claim(room) {
             Claim::Seat => ("Rejoin", join, "Your seat is kept".to_owned()),
             Claim::Invitation => ("Join", join, "You are invited".to_owned()),
             Claim::None if has_seat(room, info) => ("Join", join, format!("Room for {free} more")),
@@ -130,7 +130,7 @@ fn menu(
     // Enter goes to the player's own table, or else to any free seat, or else opens a table.
     let own = rooms
         .iter()
-        .position(|room| room.claim(player) != Claim::None);
+        .position(|room| matchmaker.claim(room) != Claim::None);
     let usual = own.or(rooms.iter().position(|room| has_seat(room, info)));
     let kept = choices.iter().position(|&choice| Some(choice) == under_bar);
     (

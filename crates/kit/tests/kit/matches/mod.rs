@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kit::matches::{RETURN_TIME, Share};
-use kit::testing::{Club, MemoryHost, TestCaller, WINDOWS, enter_with_window};
-use kit::{Display, Host, Look, PlayerKind, Size, Theme};
+use kit::testing::{Club, MemoryHost, TestCaller, WINDOWS, enter, enter_with_window};
+use kit::{Display, Ended, Host, Look, PlayerKind, Size, Theme};
 
 use dash::{DOOR, DashDoor};
 
@@ -131,14 +131,15 @@ async fn a_player_who_hangs_up_gets_the_seat_back_by_entering_the_door_in_time()
 #[tokio::test(start_paused = true)]
 async fn a_newer_call_takes_the_seat_from_one_whose_line_is_dead() {
     let club = club();
-    let (owl, mut dead) = sit(&club, "Owl", "o").await;
+    let owl = club.host("Owl", PlayerKind::Caller);
+    let (mut dead, older) = enter(Arc::new(DashDoor), owl.clone(), Look::ANSI);
+    dead.send("o").await;
     start(&mut [&mut dead]).await;
     let mut newer = call(&owl);
     newer.expect("Owl=0").await;
-    dead.send("   ").await;
+    assert_eq!(older.await.unwrap(), Err(Ended::Replaced));
     newer.send(" ").await;
-    newer.wait(SECOND).await;
-    assert!(newer.text().contains("Owl=1"), "{}", newer.text());
+    newer.expect("Owl=1").await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -150,6 +151,7 @@ async fn a_player_who_stays_away_or_gives_up_loses_and_is_still_rated() {
     start(&mut [&mut first, &mut second, &mut third]).await;
     second.send("    ").await;
     drop(second);
+    third.wait(15 * SECOND).await;
     third.send("q").await;
     third.expect("Q again gives up").await;
     third.send(" q").await;
@@ -182,7 +184,7 @@ async fn one_who_is_not_ready_in_time_watches_and_has_a_seat_in_the_next_match()
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_guest_plays_unrated_and_has_no_seat_kept() {
+async fn a_guest_has_no_seat_kept_and_one_who_leaves_at_once_is_worth_nothing() {
     let club = club();
     let (_owl, mut owl) = sit(&club, "Owl", "o").await;
     let host = club.host("Guest", PlayerKind::Guest);
@@ -194,8 +196,9 @@ async fn a_guest_plays_unrated_and_has_no_seat_kept() {
     owl.wait(SECOND).await;
     assert!(owl.text().contains("Guest=-1"), "{}", owl.text());
     owl.send("     ").await;
-    owl.expect("1 point").await;
-    assert_eq!(stored(&club), [share("Owl", 1, None)]);
+    owl.expect("No points for beating those who left within 15 s")
+        .await;
+    assert!(club.results().is_empty());
 }
 
 #[tokio::test(start_paused = true)]
@@ -284,4 +287,46 @@ async fn every_page_of_a_full_table_fits_every_window() {
         owl.send("     ").await;
         owl.expect_page(&["15 points", "Owl", "Again"]).await;
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_recorded_player_leaves_when_the_match_would_be_rated() {
+    let club = club();
+    let (_host, mut owl) = sit(&club, "Owl", "o").await;
+    start(&mut [&mut owl]).await;
+    owl.send("     ").await;
+    owl.expect("1 point").await;
+    owl.send("txr").await;
+    owl.expect("Owl [replay]").await;
+    let _fox = sit(&club, "Fox", "1").await;
+    owl.expect_page(&["A rated match has no recorded player"])
+        .await;
+    assert!(!owl.text().contains("replay"), "{}", owl.text());
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_invitation_that_is_declined_is_not_made_again() {
+    let club = club();
+    let (_owl, mut owl) = sit(&club, "Owl", "o").await;
+    let host = club.host("Fox", PlayerKind::Caller);
+    owl.send("i1").await;
+    let mut fox = call(&host);
+    fox.expect("You are invited").await;
+    fox.send("n").await;
+    call(&host).expect("Room for 5 more").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn keys_that_run_on_from_the_match_do_not_sweep_its_result_away() {
+    let club = club();
+    let (_host, mut owl) = sit(&club, "Owl", "o").await;
+    start(&mut [&mut owl]).await;
+    for _ in 0..20 {
+        owl.send(" \r").await;
+        owl.wait(SECOND / 4).await;
+    }
+    assert!(owl.text().contains("1 point"), "{}", owl.text());
+    owl.wait(SECOND).await;
+    owl.send("\r").await;
+    owl.expect("Get ready").await;
 }
