@@ -2,11 +2,13 @@
 //!
 //! It is a process beside the others, so it reaches local doors whether or not a daemon runs.
 
+use std::convert::Infallible;
+use std::pin::pin;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
-use term::{Ended, Session};
+use term::{Ended, Session, Signal, Signals};
 use tokio::time::{Instant, sleep};
 
 use super::output::{self, Format};
@@ -14,7 +16,7 @@ use super::{block_on, existing_store, local};
 use crate::call;
 use crate::clock::Calendar;
 use crate::home::Home;
-use crate::ids::{NodeId, Origin, Speaker};
+use crate::ids::{NodeId, Origin, Speaker, Via};
 use crate::inbox::{Inbox, Order};
 use crate::lobby::talk::{self as pages, Action, Conversation, Kind, List, Picked};
 use crate::locks::NamedLocks;
@@ -146,8 +148,31 @@ impl Console {
     }
 
     async fn join_room(&self, term: &mut Session) -> Result<()> {
-        let outcome = call::chat(term, &self.talk, &self.calendar, None).await?;
+        let signals = term.signals();
+        let outcome = tokio::select! {
+            outcome = call::chat(term, &self.talk, &self.calendar, None) => outcome?,
+            never = self.announce_pages(signals) => match never {},
+        };
         outcome.context("the chat room is not open; see chat_room under [talk]")
+    }
+
+    /// Shows each new page as a notice, for a sysop who is busy talking.
+    async fn announce_pages(&self, console: Signals) -> Infallible {
+        let mut known = paging(&self.nodes);
+        loop {
+            sleep(LOOK_EVERY).await;
+            let before = std::mem::replace(&mut known, paging(&self.nodes));
+            for (on, reason) in &known {
+                let is_new = before.iter().all(|(old, _)| old.call() != on.call());
+                if let Some(speaker) = on.speaker().filter(|_| is_new) {
+                    let name = self.talk.name(&speaker, NAME_WIDTH);
+                    console.send(Signal::Notice(format!(
+                        "Node {} pages you: <{name}> {reason}",
+                        on.node
+                    )));
+                }
+            }
+        }
     }
 
     /// Lists the pages as they come and go, and rings while there are any.
@@ -214,7 +239,7 @@ impl Console {
         let on = self.nodes.on(node);
         let on =
             on.with_context(|| format!("nobody is on node {node}; `doorsrv who` lists the nodes"))?;
-        let Some(caller) = on.speaker().filter(|_| on.via != crate::ids::Via::Play) else {
+        let Some(caller) = on.speaker().filter(|_| on.via != Via::Play) else {
             bail!("node {node} is logging in or has no lobby; `doorsrv message` reaches it");
         };
         let line = self.talk.answer(&on)?;
@@ -238,6 +263,7 @@ impl Console {
             )),
         }
         let mut was_reading = false;
+        let mut other_pages = pin!(self.announce_pages(term.signals()));
         loop {
             tokio::select! {
                 biased;
@@ -246,6 +272,7 @@ impl Console {
                     Action::Say(text) => add(&mut page, &Speaker::Sysop, &line.say(&text)),
                     Action::Ignore | Action::Leave => break,
                 },
+                never = &mut other_pages => match never {},
                 () = sleep(LOOK_EVERY) => {}
             }
             let Some(on) = line.presence() else {

@@ -211,3 +211,63 @@ impl Talk {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use kit::testing::TestCaller;
+    use term::Look;
+
+    use super::*;
+    use crate::home::Home;
+    use crate::ids::{Origin, Via, Who};
+    use crate::nodes::Connection;
+    use crate::services::Services;
+    use crate::settings::{CurrentSettings, Settings};
+    use crate::store::players;
+
+    #[tokio::test]
+    async fn an_invitation_is_shown_unless_it_is_refused_or_its_sender_ignored() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::find(Some(folder.path())).unwrap();
+        let settings = CurrentSettings::new(Settings::load(&home).unwrap());
+        let Services {
+            store, nodes, talk, ..
+        } = Services::open(&home, &settings).unwrap();
+        let call = async |name: &'static str| {
+            let (caller, term) = TestCaller::connect(Look::PLAIN);
+            let connection = Connection {
+                via: Via::Telnet,
+                address: None,
+                signals: term.signals(),
+            };
+            let node = nodes.take_first(1..=9, |_| true, &connection).unwrap();
+            let adding = store.write(move |db| players::find_or_add(db, &Origin::Bbs, name));
+            let player = adding.await.unwrap();
+            node.update(|on| on.who = Who::Player(player));
+            let talker = talk.join(&node, term.signals()).await.unwrap();
+            (caller, term, node, talker)
+        };
+        let (_caller, _term, _node, owl) = call("Owl").await;
+        let (mut caller, mut term, node, heron) = call("Heron").await;
+        let invite = |sentence| talk.invite(&owl, node.id(), sentence);
+
+        talk.set_refuses(&node, &heron, true).await.unwrap();
+        assert_eq!(invite("is refused"), Err(Refusal::NotTaken("Heron".into())));
+        talk.set_refuses(&node, &heron, false).await.unwrap();
+        talk.set_ignores(&heron, owl.speaker(), true).await.unwrap();
+        assert_eq!(invite("is ignored"), Ok(()));
+        talk.set_ignores(&heron, owl.speaker(), false)
+            .await
+            .unwrap();
+        assert_eq!(invite("invites you"), Ok(()));
+
+        term.pause(Duration::ZERO).await.unwrap();
+        caller.expect("invites you").await;
+        assert_eq!(
+            (caller.text().trim(), heron.unread()),
+            ("*** <Owl> invites you", 0)
+        );
+    }
+}

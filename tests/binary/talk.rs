@@ -376,5 +376,8 @@ fn the_sysop_can_call_on_a_guest_join_the_room_and_clear_it() {
         .send("/q\rC")
         .expect("[Sysop] behave")
         .expect("2 here");
+    let mut owl = member(&daemon, "Owl");
+    owl.send("#Phelp\r");
+    sysop.expect("Node 2 pages you: <Owl> help");
     assert!(board.ok(&["chat", "--clear"]).contains("room: 1."));
 }

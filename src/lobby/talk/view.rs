@@ -100,7 +100,7 @@ pub(super) fn draw(screen: &mut Screen, page: &Conversation) -> usize {
     if area.height >= HEADED_ROWS {
         let sky;
         (sky, area) = area.split_top(art::LOGO_HEIGHT + 1);
-        scenery::name(screen, sky, headline);
+        scenery::name(screen, sky.split_top(1).1, headline);
     }
     let has_panel = page.kind == Kind::Room && width >= SIDE_BY_SIDE && area.height >= FRAMED_ROWS;
     if has_panel {
