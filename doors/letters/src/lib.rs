@@ -8,6 +8,7 @@ mod flags;
 mod library;
 mod options;
 mod play;
+mod race;
 mod replay;
 mod rules;
 mod view;
@@ -16,6 +17,7 @@ mod words;
 use std::borrow::Cow::Borrowed;
 use std::sync::Arc;
 
+use kit::matches::{self, Contest};
 use kit::widgets::arcade;
 use kit::{
     BuiltIn, Color, Door, DoorInfo, Ended, Host, Keep, Launch, Scoring, Terminal, Theme,
@@ -39,7 +41,7 @@ pub static DOOR: DoorInfo = DoorInfo {
         details: DETAILS,
         ..Scoring::BEST
     },
-    modes: &[&DAILY],
+    modes: &[&DAILY, &race::TABLE],
     watchable: true,
     replays: Some(replay::open),
     merge: |_, _, _| Keep::Newer,
@@ -71,6 +73,7 @@ struct Letters(Library);
 #[async_trait]
 impl Door for Letters {
     async fn play(&self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+        matches::resume(term, host, &race::controls).await?;
         let visit = play::Visit {
             options: options::Options::load(host).await,
             library: &self.0,
@@ -79,7 +82,14 @@ impl Door for Letters {
     }
 
     async fn reminder(&self, host: &dyn Host) -> Option<String> {
-        arcade::reminder(&DOOR, &DAILY, host).await
+        match matches::reminder(&race::INFO, host).await {
+            None => arcade::reminder(&DOOR, &DAILY, host).await,
+            waiting => waiting,
+        }
+    }
+
+    fn matches(&self) -> Option<Arc<dyn Contest>> {
+        Some(Arc::new(race::Starter(self.0.standard.clone())))
     }
 
     fn launch(self: Arc<Self>, args: &[String], _piped: bool) -> Result<Launch, String> {

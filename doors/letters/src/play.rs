@@ -17,7 +17,7 @@ use crate::rules::timed::{ERASE, GO_ON, SKIP_LEVEL, Setup, VERSION};
 use crate::rules::{self, Game, Invaders};
 use crate::view::result::{Outcome, TABLE_LINES};
 use crate::view::{self, BLAST_TIME, Banner, Dialog, FASTER, PAUSE, Picture, Radar};
-use crate::{DAILY, DOOR};
+use crate::{DAILY, DOOR, race};
 
 const GAME_OVER_TIME: Duration = Duration::from_secs(2);
 
@@ -32,6 +32,11 @@ impl ArcadeGame for Visit<'_> {
     const INSTRUCTIONS: &'static str = include_str!("../content/instructions.txt");
     const DAILY: (&'static DoorInfo, &'static str) =
         (&DAILY, "Everyone gets the same words today.");
+    const EXTRAS: &'static [(char, &'static str)] = &[('R', "Race other callers")];
+
+    async fn extra(&mut self, term: &mut Terminal, host: &dyn Host, _: char) -> Result<(), Ended> {
+        kit::matches::visit(term, host, &race::controls).await
+    }
 
     fn draw_title(screen: &mut Screen, area: Rect) -> Rect {
         view::title::draw(screen, area)

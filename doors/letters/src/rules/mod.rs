@@ -15,8 +15,8 @@ use kit::Dice;
 use kit::replay::MOST_BYTES;
 
 use crate::words::Source;
-pub use referee::Referee;
-pub use sky::{GROUND, Sky, Stroke, Word};
+pub use referee::{GRACE, QUICKEST_LETTER, Referee};
+pub use sky::{GROUND, Sky, Stroke, Word, types};
 pub use timed::{Event, Game};
 pub use typing::Typing;
 use typing::wpm;

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::{LEVELS, Word};
 
 /// A letter at 250 words a minute.
-const QUICKEST_LETTER: Duration = Duration::from_millis(48);
+pub const QUICKEST_LETTER: Duration = Duration::from_millis(48);
 /// How far a player may get ahead of that.
-const GRACE: Duration = Duration::from_secs(1);
+pub const GRACE: Duration = Duration::from_secs(1);
 /// Each pause is time to prepare the words that were showing.
 const MOST_PAUSES: u32 = 5;
 

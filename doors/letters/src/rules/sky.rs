@@ -48,7 +48,7 @@ impl Word {
 }
 
 /// An accented letter also takes its plain form, which is all that some terminals have.
-fn types(key: char, ch: char) -> bool {
+pub fn types(key: char, ch: char) -> bool {
     key == ch || key == char::from(text::ascii(ch))
 }
 

@@ -9,7 +9,7 @@ use super::sprites::{self, ALIEN, DART, EXPLOSION, FIRE, GUN, SAUCER};
 use crate::rules::{Event, Invaders, Word};
 
 /// Bright like the words, so that starting a word takes a short colour code.
-const TYPED: Style = Color::White.on(Color::Magenta);
+pub const TYPED: Style = Color::White.on(Color::Magenta);
 /// A word with this few ticks left is about to land.
 pub const DANGER: usize = 4;
 pub const WARNING: usize = 9;

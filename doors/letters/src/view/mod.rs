@@ -4,6 +4,7 @@ mod bars;
 mod battle;
 mod notices;
 mod projection;
+pub mod race;
 mod radar;
 pub mod result;
 mod scenery;

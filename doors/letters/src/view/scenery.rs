@@ -10,7 +10,7 @@ use super::sprites;
 
 /// The colour of the buildings.
 pub const WALL: Color = Color::Blue;
-const CITY_ROWS: usize = 3;
+pub const CITY_ROWS: usize = 3;
 const CITY: &str = "\
 .........r..........................bb.............................r............
 ........bbb..........bbbb..........bbbb..............bbbbb.........b............
@@ -59,10 +59,15 @@ pub fn city_rows(sky: Rect) -> usize {
 
 /// Fills `sky`, which begins at the screen's left edge.
 pub fn draw(screen: &mut Screen, sky: Rect) {
+    draw_with_city(screen, sky, city_rows(sky));
+}
+
+/// The same with a city of [`CITY_ROWS`], of one row or of none.
+pub fn draw_with_city(screen: &mut Screen, sky: Rect, rows: usize) {
     if !screen.look().has_color_blocks() || sky.height == 0 {
         return;
     }
-    let (above, city) = sky.split_bottom(city_rows(sky));
+    let (above, city) = sky.split_bottom(rows);
     // A smaller sky has fewer stars, so that it is no busier.
     let spacing = HEAVENS.0 * HEAVENS.1 / (above.width * above.height).max(1);
     for (x, y) in STARS.into_iter().step_by(spacing.clamp(1, 3)) {
@@ -70,6 +75,9 @@ pub fn draw(screen: &mut Screen, sky: Rect) {
         screen.put(x, above.y + y, '·', Color::LightBlue.ink());
     }
     let [near, far] = &*PICTURES;
-    let picture = if sprites::is_tall(sky) { near } else { far };
-    picture.draw(screen, 0, city.y);
+    match rows {
+        0 => {}
+        CITY_ROWS => near.draw(screen, 0, city.y),
+        _ => far.draw(screen, 0, city.y),
+    }
 }

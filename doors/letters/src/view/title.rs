@@ -1,14 +1,16 @@
 //! The title page: saucers dropping words on the city.
 
 use kit::art::{self, Canvas, LOGO_HEIGHT, SMALL_LOGO_HEIGHT};
-use kit::widgets::arcade::{MENU_ROWS, MENU_WIDTH};
+use kit::widgets::arcade::{self, ArcadeGame, MENU_WIDTH};
 use kit::{Color, Rect, Screen, Style};
 
 use super::sprites::{self, Figure};
 use super::{battle, scenery};
+use crate::play::Visit;
 
 const NAME: [(&str, Color); 2] = [("LETTER", Color::Green), ("INVADERS", Color::Magenta)];
 const ONE_LINE: &str = "LETTER INVADERS";
+const MENU_ROWS: usize = arcade::MENU_ROWS + Visit::EXTRAS.len();
 const PANEL_WIDTH: usize = MENU_WIDTH + 6;
 const PANEL_ROWS: usize = MENU_ROWS + 2;
 
@@ -33,22 +35,26 @@ const SAUCER_WIDTH: usize = 17;
 const SAUCER_ROWS: usize = 3;
 const SCOUT_WIDTH: usize = 9;
 /// A saucer, and a beam that holds one word.
-const LEAST_RAID: usize = SAUCER_ROWS + 2;
+const LEAST_RAID: usize = SAUCER_ROWS + 1;
 /// The words in the beams of the saucers on the left and on the right.
 const RAIDS: [[&str; 2]; 2] = [["zap", "keyboard"], ["qwerty", "invasion"]];
 
 /// Returns the place for the menu. The menu gets its rows first, then the name, then the pictures.
 pub fn draw(screen: &mut Screen, area: Rect) -> Rect {
-    scenery::draw(screen, area);
     let framed = area.height > PANEL_ROWS + SMALL_LOGO_HEIGHT;
     let menu_rows = if framed { PANEL_ROWS } else { MENU_ROWS };
-    let above_city = area.split_bottom(scenery::city_rows(area)).0;
     let spare = area.height.saturating_sub(menu_rows + 1);
     let name_rows = name_rows(area.width, spare);
+    let city_rows = match scenery::city_rows(area) {
+        rows if name_rows + menu_rows + rows <= area.height => rows,
+        _ => 1,
+    };
+    scenery::draw_with_city(screen, area, city_rows);
+    let above_city = area.split_bottom(city_rows).0;
     let left_over = above_city.height.saturating_sub(name_rows + menu_rows);
     let beside = area.width >= PANEL_WIDTH + 2 * (SAUCER_WIDTH + 1);
     let raid_rows = match left_over {
-        LEAST_RAID.. if !beside => left_over.min(LEAST_RAID + 3),
+        LEAST_RAID.. if !beside => left_over.min(LEAST_RAID + 4),
         _ => 0,
     };
     let gaps = left_over - raid_rows;
@@ -154,7 +160,7 @@ fn raid(screen: &mut Screen, area: Rect, [short, long]: [&str; 2]) {
         }
     }
     let words = match beam.height {
-        ..4 => vec![(1, long, 3)],
+        ..4 => vec![(beam.height / 2, long, 3)],
         _ => vec![(1, short, 0), (3, long, 3)],
     };
     for (row, word, typed) in words {

@@ -1,6 +1,7 @@
 //! The door as a caller meets it, and as `doorsrv play letters` starts it.
 
 mod fairness;
+mod race;
 mod replays;
 mod windows;
 

@@ -1,7 +1,11 @@
 //! A player that sees nothing but an emulated screen, in any look and of any size.
 //! It knows only ASCII words that fit on a row.
 
+mod racer;
+
 use kit::testing::Emulator;
+
+pub use racer::{Racer, word_to_race};
 
 /// Types the lowest word without a mistake. Use one for each game.
 #[derive(Debug, Default)]
