@@ -9,23 +9,13 @@ use tokio::time::Instant;
 use crate::active_round::ActiveRound;
 use crate::play::{Presenter, goes_on};
 use crate::rules::{MoveResult, Round};
-use crate::view::tiles::Tile;
-use crate::view::wheel::Detail;
+use crate::view::motion::{self, ENDING_FRAME, Reveal};
 use crate::view::{self, Page, ending};
-use crate::wedge::WEDGES;
 use crate::words::{self, Prompt};
 
 const SPIN_FRAMES: usize = 20;
 const SPIN_FRAME: Duration = Duration::from_millis(110);
-/// The share of its first speed below which the wheel shows its labels.
-const READABLE_SPEED: f32 = 0.5;
-/// The fewest wedges that pass the pointer in a spin.
-const LEAST_TRAVEL: usize = 8;
-/// How long it takes to light and turn the tiles of a move, however many they are.
-const REVEAL: Duration = Duration::from_millis(900);
-const LONGEST_TILE_STEP: Duration = Duration::from_millis(200);
 const ENDING_FRAMES: usize = 24;
-const ENDING_FRAME: Duration = Duration::from_millis(150);
 
 pub struct FullScreen;
 
@@ -45,21 +35,9 @@ impl Presenter for FullScreen {
     ) -> Result<Leave, Ended> {
         page(active, &active.round, news).solving(term.new_screen(), prompt, input);
         let key = term.key_or_redraw().await?;
-        match key.map(|key| view::tapped_letter(key).map_or(key, Key::Char)) {
-            Some(Key::Char(ch)) => {
-                // The capital of ß is two letters.
-                for capital in ch.to_uppercase() {
-                    input.press(Key::Char(capital));
-                }
-            }
-            Some(key) if !input.move_cursor(key) => {
-                if let Some(leave @ (Leave::Enter | Leave::Cancel)) = input.press(key) {
-                    return Ok(leave);
-                }
-            }
-            _ => {}
-        }
-        Ok(Leave::Redraw)
+        Ok(key
+            .and_then(|key| type_answer(input, key))
+            .unwrap_or(Leave::Redraw))
     }
 
     async fn show(
@@ -85,6 +63,21 @@ impl Presenter for FullScreen {
     async fn finish(&mut self, term: &mut Terminal, active: &ActiveRound) -> Result<(), Ended> {
         let winnings = words::winnings(active);
         ending(term, words::heading(active), &active.round, &winnings).await
+    }
+}
+
+/// Takes a key or a tap for an answer in the tiles, and says if that gives it or goes back.
+pub fn type_answer(input: &mut Input, key: Key) -> Option<Leave> {
+    match view::tapped_letter(key).map_or(key, Key::Char) {
+        Key::Char(ch) => {
+            // The capital of ß is two letters.
+            for capital in ch.to_uppercase() {
+                input.press(Key::Char(capital));
+            }
+            None
+        }
+        key if input.move_cursor(key) => None,
+        key => (input.press(key)).filter(|leave| matches!(leave, Leave::Enter | Leave::Cancel)),
     }
 }
 
@@ -142,17 +135,9 @@ async fn hold(
 
 /// Turns the wheel clockwise to the wedge `to`, slowing evenly.
 async fn spin(term: &mut Terminal, page: &Page<'_>, to: usize) -> Result<Option<Key>, Ended> {
-    let count = WEDGES.len();
-    let from = page.round.pointer % count;
-    let travel = LEAST_TRAVEL + (from + 2 * count - LEAST_TRAVEL - to) % count;
     for frames_left in (1..SPIN_FRAMES).rev() {
         let speed = frames_left as f32 / SPIN_FRAMES as f32;
-        let position = to as f32 + travel as f32 * speed * speed;
-        let detail = if speed > READABLE_SPEED {
-            Detail::Blurred
-        } else {
-            Detail::Sharp
-        };
+        let (position, detail) = motion::spin(page.round.pointer, to, speed);
         let draw = |screen: &mut Screen| page.spinning(screen, position, detail);
         if let Some(key) = hold(term, SPIN_FRAME, draw).await? {
             return Ok(Some(key));
@@ -161,22 +146,11 @@ async fn spin(term: &mut Terminal, page: &Page<'_>, to: usize) -> Result<Option<
     Ok(None)
 }
 
-/// Lights each tile that a move uncovered, then turns each, which takes two steps.
 async fn reveal(term: &mut Terminal, page: &Page<'_>, after: &Round) -> Result<Option<Key>, Ended> {
-    let turns = |ch: char| page.round.hides(ch) && !after.hides(ch);
-    let count = after.puzzle.phrase.chars().filter(|&ch| turns(ch)).count();
-    let time = LONGEST_TILE_STEP.min(REVEAL / (3 * count).max(1) as u32);
-    for step in 0..3 * count {
-        let tile = |nth: usize, ch| match step.checked_sub(count + 2 * nth) {
-            None => (nth <= step).then_some(Tile::Lit),
-            Some(0) => Some(Tile::Edge),
-            Some(_) => Some(Tile::at_rest(after, ch)),
-        };
-        let draw = |screen: &mut Screen| {
-            let mut order = 0..;
-            page.revealing(screen, |ch| turns(ch).then(|| tile(order.next()?, ch))?);
-        };
-        if let Some(key) = hold(term, time, draw).await? {
+    let reveal = Reveal::new(after, |ch| page.round.hides(ch) && !after.hides(ch));
+    for step in 0..reveal.steps() {
+        let draw = |screen: &mut Screen| page.revealing(screen, reveal.tiles(step));
+        if let Some(key) = hold(term, reveal.step_time(), draw).await? {
             return Ok(Some(key));
         }
     }

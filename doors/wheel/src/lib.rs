@@ -2,11 +2,13 @@
 //!
 //! `rules` is the game, `active_round` deals a puzzle and stores each move, and `play` is the loop
 //! that joins them to a caller: through `full_screen` and `view`, or through `plain`. `bonus` is
-//! the bonus round, with rules and a loop of its own.
+//! the bonus round, with rules and a loop of its own. `three` is the match, Wheel for three.
 
 mod active_round;
 mod badges;
 mod bonus;
+#[cfg(feature = "bot")]
+pub mod bot;
 mod day;
 mod full_screen;
 mod list;
@@ -16,6 +18,7 @@ mod puzzle;
 mod rules;
 mod seat;
 mod solution;
+mod three;
 mod title;
 mod view;
 mod wedge;
@@ -24,6 +27,7 @@ mod words;
 use std::borrow::Cow::Borrowed;
 use std::sync::Arc;
 
+use kit::matches::{self, Contest};
 use kit::{
     Allowed, BuiltIn, Color, Deck, Door, DoorInfo, Ended, Host, Keep, Launch, Scoring, Setting,
     Setup, Tally, Terminal, Theme, async_trait,
@@ -33,6 +37,7 @@ pub use list::is_list;
 use puzzle::Puzzle;
 
 const DAYS_IN_WEEK: usize = 7;
+const THEME: Theme = Theme::new(Color::Blue, Color::Yellow);
 
 const CHANCES: Setting = Setting {
     key: "chances",
@@ -88,13 +93,13 @@ pub static DOOR: DoorInfo = DoorInfo {
     short_title: Borrowed("Wheel of Fortune"),
     blurb: Borrowed("Spin, call letters and solve it"),
     key: Some('W'),
-    theme: Theme::new(Color::Blue, Color::Yellow),
+    theme: THEME,
     scoring: Scoring {
         tally: Tally::Sum,
         format: |money| format!("${}", kit::thousands(money)),
         ..Scoring::BEST
     },
-    modes: &[],
+    modes: &[&three::TABLE],
     watchable: false,
     replays: None,
     merge: |_, _, _| Keep::Newer,
@@ -135,7 +140,7 @@ struct Wheel {
     /// How many puzzles a player can have in a week.
     per_week: usize,
     cards: Arc<[String]>,
-    practice: Vec<Puzzle>,
+    practice: Arc<[Puzzle]>,
 }
 
 fn load(setup: &mut Setup) -> Arc<dyn Door> {
@@ -162,13 +167,14 @@ fn load(setup: &mut Setup) -> Arc<dyn Door> {
         bonus_seconds,
         per_week,
         cards,
-        practice: list::practice(&sysop_puzzles),
+        practice: list::practice(&sysop_puzzles).into(),
     })
 }
 
 #[async_trait]
 impl Door for Wheel {
     async fn play(&self, term: &mut Terminal, host: &dyn Host) -> Result<(), Ended> {
+        matches::resume(term, host, &three::controls).await?;
         title::visit(self, term, host).await
     }
 
@@ -183,7 +189,15 @@ impl Door for Wheel {
     }
 
     async fn reminder(&self, host: &dyn Host) -> Option<String> {
-        title::reminder(self, host).await
+        match matches::reminder(&three::INFO, host).await {
+            None => title::reminder(self, host).await,
+            urgent => urgent,
+        }
+    }
+
+    fn matches(&self) -> Option<Arc<dyn Contest>> {
+        let practice = self.practice.clone();
+        Some(Arc::new(three::Studio { practice }))
     }
 
     /// The shared puzzles are drawn whatever the setting, since any one node may ask for them.

@@ -1,4 +1,4 @@
-//! One round: plain data, and the moves that change it.
+//! One round: plain data, and the moves that change it. Recorded matches depend on the moves.
 
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -141,6 +141,11 @@ impl Round {
         self.expect_uncalled(letter)
     }
 
+    pub fn may_name_consonant(&self, letter: char) -> Result<(), Refusal> {
+        require(!is_vowel(letter), Refusal::NotAConsonant(letter))?;
+        self.expect_uncalled(letter)
+    }
+
     /// Makes a move. One that is refused changes nothing.
     pub fn play(&mut self, action: &Move, rng: &mut impl Rng) -> Result<MoveResult, Refusal> {
         match action {
@@ -154,7 +159,8 @@ impl Round {
         }
     }
 
-    fn land(&mut self, pointer: usize) -> MoveResult {
+    /// Stops the wheel on the wedge at `pointer`.
+    pub fn land(&mut self, pointer: usize) -> MoveResult {
         self.pointer = pointer;
         if self.wedge().pays().is_some() {
             self.phase = Phase::Calling;
@@ -166,10 +172,9 @@ impl Round {
         MoveResult::BadSpin(self.penalize())
     }
 
-    fn call(&mut self, letter: char) -> Result<MoveResult, Refusal> {
+    pub fn call(&mut self, letter: char) -> Result<MoveResult, Refusal> {
         self.expect(Phase::Calling)?;
-        require(!is_vowel(letter), Refusal::NotAConsonant(letter))?;
-        self.expect_uncalled(letter)?;
+        self.may_name_consonant(letter)?;
         let result = self.uncover(letter, self.wedge().pays().unwrap_or(0));
         match (result, self.wedge()) {
             (MoveResult::Found { .. }, Wedge::Time) => self.has_time = true,
@@ -181,7 +186,7 @@ impl Round {
         Ok(result)
     }
 
-    fn buy(&mut self, letter: char) -> Result<MoveResult, Refusal> {
+    pub fn buy(&mut self, letter: char) -> Result<MoveResult, Refusal> {
         self.may_buy_letter(letter)?;
         self.money -= VOWEL_PRICE;
         Ok(self.uncover(letter, 0))
@@ -223,7 +228,7 @@ impl Round {
         rest.is_some_and(|rest| self.puzzle.is_solved_by(rest))
     }
 
-    fn penalize(&mut self) -> Penalty {
+    pub fn penalize(&mut self) -> Penalty {
         if self.free_spins > 0 {
             self.free_spins -= 1;
             return Penalty::FreeSpin;

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use kit::widgets::{self, Menu, scores};
-use kit::{Ended, Host, Period, PlayerKind, Query, Terminal, Week};
+use kit::{Ended, Host, Period, PlayerKind, Query, Terminal, Week, matches};
 
 use crate::active_round::{ActiveRound, NoRound};
 use crate::day::PlayerDay;
 use crate::seat::Seat;
 use crate::words::{self, counted};
-use crate::{DOOR, Draw, Wheel, bonus, play, view};
+use crate::{DOOR, Draw, Wheel, bonus, play, three, view};
 
 const INSTRUCTIONS: &str = include_str!("../content/instructions.txt");
 const BONUS_INSTRUCTIONS: &str = include_str!("../content/bonus.txt");
@@ -18,6 +18,7 @@ const BONUS_INSTRUCTIONS: &str = include_str!("../content/bonus.txt");
 enum Choice {
     Ranked,
     Practice,
+    Match,
     Instructions,
     TopScores,
     Quit,
@@ -33,6 +34,7 @@ pub async fn visit(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Resul
                 Ok(active) => drop(Box::pin(play::round(term, host, active)).await?),
                 Err(why) => refuse(term, &why).await?,
             },
+            Choice::Match => matches::visit(term, host, &three::controls).await?,
             Choice::Instructions => {
                 widgets::instructions(term, "How to play · Wheel of Fortune", &instructions(wheel))
                     .await?;
@@ -77,16 +79,17 @@ async fn choose(wheel: &Wheel, term: &mut Terminal, host: &dyn Host) -> Result<C
         (
             menu.item('R', "Practice round", Choice::Practice),
             status,
-            5,
+            6,
         )
     } else {
         let status = "Practice rounds are not ranked. Play as many as you like.";
         let menu = menu.item('P', "Play for practice", Choice::Practice);
-        (menu.alias('R'), status.into(), 4)
+        (menu.alias('R'), status.into(), 5)
     };
     let board = host.board();
     let credit = format!("{} - Sysop: {}", board.name, board.sysop);
     menu.intro(format!("{credit}\n{status}"))
+        .item('W', three::TITLE, Choice::Match)
         .item('I', "Instructions", Choice::Instructions)
         .item('S', "Top Scores", Choice::TopScores)
         .alias('T')

@@ -1,6 +1,7 @@
 //! What the game says, in the same words on every terminal.
 
 pub mod bonus;
+pub mod three;
 
 use kit::{HostError, Line, Theme};
 

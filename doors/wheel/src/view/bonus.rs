@@ -7,7 +7,7 @@ use kit::{Color, Line, Rect, Screen, Style};
 use super::ending::headline;
 use super::plan::Plan;
 use super::tiles::{self, Tile};
-use super::{BLANK, Page, foot, panels, weather, wheel};
+use super::{BLANK, Page, clock, foot, panels, weather, wheel};
 use crate::bonus::{Bonus, GIVEN};
 use crate::puzzle::letter_of;
 use crate::words::{self, Prompt};
@@ -82,19 +82,11 @@ impl Stage<'_> {
         self.bonus.picks.is_complete()
     }
 
-    fn clock_color(&self) -> Color {
-        match self.seconds {
-            ..=5 => Color::LightRed,
-            6..=10 => Color::Yellow,
-            _ => Color::LightGreen,
-        }
-    }
-
     fn figures(&self, screen: &Screen) -> [Line; 2] {
         let theme = screen.theme();
         let (seconds, tries) = (format!("{:<3}", self.seconds), self.bonus.round.chances);
         [
-            Line::new(theme.heading, "CLOCK: ").then(self.clock_color().ink(), seconds),
+            Line::new(theme.heading, "CLOCK: ").then(clock::color(self.seconds).ink(), seconds),
             Line::new(theme.heading, "TRIES: ").then(theme.strong, tries.to_string()),
         ]
     }
@@ -149,7 +141,12 @@ impl Stage<'_> {
         if self.shows_clock() {
             let (face, bar) = rest.split_bottom(1);
             self.clock_face(screen, face);
-            self.bar(screen, bar.inset(1, 0));
+            clock::bar(
+                screen,
+                bar.inset(1, 0),
+                self.seconds,
+                self.bonus.seconds.into(),
+            );
         } else {
             headline(screen, rest, "BONUS", Color::Magenta);
         }
@@ -164,24 +161,15 @@ impl Stage<'_> {
             let side = area.width.saturating_sub(art::logo_width("000")) / 2;
             weather::confetti(screen, area.split_left(side).0, 0);
             weather::confetti(screen, area.split_right(side).1, 3);
-            art::solid_logo(screen, place.x, place.y, &time, self.clock_color());
+            art::solid_logo(screen, place.x, place.y, &time, clock::color(self.seconds));
         } else {
-            art::headline(screen, area, &time, self.clock_color(), Color::Black);
-        }
-    }
-
-    /// It burns down from both ends.
-    fn bar(&self, screen: &mut Screen, row: Rect) {
-        let [lit, spent] = if screen.look().has_blocks() {
-            ['■', '·']
-        } else {
-            ['=', '.']
-        };
-        let whole = usize::from(self.bonus.seconds).max(1);
-        let burnt = row.width / 2 * whole.saturating_sub(self.seconds as usize) / whole;
-        screen.fill(row, spent, Style::FAINT);
-        if self.seconds > 0 {
-            screen.fill(row.inset(burnt, 0), lit, self.clock_color().ink());
+            art::headline(
+                screen,
+                area,
+                &time,
+                clock::color(self.seconds),
+                Color::Black,
+            );
         }
     }
 

@@ -58,7 +58,13 @@ pub fn draw(screen: &mut Screen, page: &Page, winnings: &str, frame: usize) {
     let rows = lines.iter().map(|line| line.wrap(below.width).len()).sum();
     let (stage, foot) = below.split_bottom(rows);
     if round.phase == Phase::Won {
-        won(screen, stage, &words::dollars(round.prize()), frame);
+        won(
+            screen,
+            stage,
+            "WINNER!",
+            &words::dollars(round.prize()),
+            frame,
+        );
     } else {
         lost(screen, stage, frame);
     }
@@ -66,7 +72,7 @@ pub fn draw(screen: &mut Screen, page: &Page, winnings: &str, frame: usize) {
     screen.button(foot, Key::Enter);
 }
 
-fn won(screen: &mut Screen, stage: Rect, prize: &str, frame: usize) {
+pub fn won(screen: &mut Screen, stage: Rect, cry: &str, prize: &str, frame: usize) {
     weather::confetti(screen, stage, frame);
     let width = art::logo_width(prize);
     let mut cheer = stage;
@@ -78,11 +84,11 @@ fn won(screen: &mut Screen, stage: Rect, prize: &str, frame: usize) {
         art::solid_logo(screen, place.x, place.y, prize, Color::Yellow);
         cheer = above;
     }
-    headline(screen, cheer, "WINNER!", Color::Cyan);
+    headline(screen, cheer, cry, Color::Cyan);
 }
 
 /// The cloud stands beside the words or over them, if there is room for it.
-fn lost(screen: &mut Screen, stage: Rect, frame: usize) {
+pub fn lost(screen: &mut Screen, stage: Rect, frame: usize) {
     const WORDS: &str = "BAD LUCK";
     weather::rain(screen, stage, frame);
     let abreast = CLOUD_WIDTH + 2 + art::logo_width(WORDS);

@@ -21,14 +21,32 @@ pub fn ask(screen: &mut Screen, area: Rect, page: &Page, prompt: Prompt) -> Rect
         prompt,
         Prompt::Answer | Prompt::LastTry | Prompt::BonusAnswer
     );
-    let [least, most] = if takes_line { FIELD_WIDTHS } else { [0; 2] };
+    let field = if takes_line { FIELD_WIDTHS } else { [0; 2] };
     let buttons = buttons(prompt, page.round);
-    let news = page.news.wrap(area.width).len();
+    arrange(screen, area, page.news, &question, field, &buttons)
+}
+
+/// For a player who can only wait or leave. `remark` stands in the question's place.
+pub fn wait(screen: &mut Screen, area: Rect, news: &Line, remark: &Line, leaves: Key) {
+    let name = if leaves == Key::Esc { "Esc" } else { "Q" };
+    let button = (leaves, name.into(), ["Leave"; 2]);
+    arrange(screen, area, news, remark, [0; 2], &[button]);
+}
+
+fn arrange(
+    screen: &mut Screen,
+    area: Rect,
+    told: &Line,
+    question: &Line,
+    [least, most]: [usize; 2],
+    buttons: &[Button],
+) -> Rect {
+    let news = told.wrap(area.width).len();
     let asked = question.width() + 1;
 
     let inline = labels(
         screen,
-        &buttons,
+        buttons,
         area.width.saturating_sub(asked + least + 3),
     );
     let (above, mut line) = area.split_bottom(1);
@@ -36,26 +54,26 @@ pub fn ask(screen: &mut Screen, area: Rect, page: &Page, prompt: Prompt) -> Rect
     if let Some(labels) = inline.filter(|_| above.height <= news) {
         let width = row_width(&labels);
         field = most.min(area.width - asked - width - 3);
-        let gap = if takes_line { 2 } else { 0 };
+        let gap = if most > 0 { 2 } else { 0 };
         line = line.middle(asked + field + gap + width, 1);
         draw_buttons(screen, line.split_right(width).1, &labels);
-        tell(screen, above, page.news);
+        tell(screen, above, told);
     } else {
         let height = if area.height > TALL + news { TALL } else { 1 };
         let (above, row) = area.split_bottom(height);
-        let labels = labels(screen, &buttons, area.width.saturating_sub(1));
+        let labels = labels(screen, buttons, area.width.saturating_sub(1));
         draw_buttons(screen, row, &labels.unwrap_or_default());
         // Long news comes only before a move or a start, whose buttons speak for themselves.
         if above.height <= news {
-            tell(screen, above, page.news);
+            tell(screen, above, told);
             return Rect::default();
         }
         let (above, row) = above.split_bottom(1);
-        tell(screen, above, page.news);
+        tell(screen, above, told);
         field = most.min(area.width.saturating_sub(asked));
         line = row.middle(asked + field, 1);
     }
-    screen.line(line.x, line.y, &question);
+    screen.line(line.x, line.y, question);
     Rect::new(line.x + asked, line.y, field, 1)
 }
 

@@ -2,19 +2,23 @@
 //! letters, and the news and the question at the foot. Each view draws on a blank screen.
 
 pub mod bonus;
+mod clock;
 pub mod ending;
 mod foot;
+pub mod motion;
 mod panels;
 mod plan;
+mod podiums;
 #[cfg(test)]
 mod tests;
+pub mod three;
 pub mod tiles;
 pub mod title;
 mod weather;
 pub mod wheel;
 
 use kit::widgets::{self, Input};
-use kit::{Key, Line, Screen};
+use kit::{Key, Line, Rect, Screen};
 
 use crate::rules::Round;
 use crate::wedge::WEDGES;
@@ -84,23 +88,14 @@ impl Page<'_> {
     pub fn spinning(&self, screen: &mut Screen, position: f32, detail: Detail) {
         let plan = self.panels(screen);
         tiles::draw(screen, plan.tiles, self.round, 0, |_| None);
-        let area = match plan.wheel.height {
-            0 => plan.letters,
-            _ => plan.wheel,
-        };
-        wheel::draw(screen, area, position, detail);
-        wheel::hub(screen, area, position);
+        let area = turning_wheel(screen, &plan, position, detail);
         screen.button(area, Key::Char(' '));
         foot::spinning(screen, plan.foot);
     }
 
     fn at_rest(&self, screen: &mut Screen) -> Plan {
         let plan = self.panels(screen);
-        let position = (self.round.pointer % WEDGES.len()) as f32;
-        wheel::draw(screen, plan.wheel, position, Detail::Sharp);
-        if self.round.has_spun() {
-            wheel::hub(screen, plan.wheel, position);
-        }
+        resting_wheel(screen, &plan, self.round);
         plan
     }
 
@@ -112,11 +107,35 @@ impl Page<'_> {
     }
 }
 
+fn resting_wheel(screen: &mut Screen, plan: &Plan, round: &Round) {
+    let position = (round.pointer % WEDGES.len()) as f32;
+    wheel::draw(screen, plan.wheel, position, Detail::Sharp);
+    if round.has_spun() {
+        wheel::hub(screen, plan.wheel, position);
+    }
+}
+
+/// Returns where it turns.
+fn turning_wheel(screen: &mut Screen, plan: &Plan, position: f32, detail: Detail) -> Rect {
+    let area = match plan.wheel.height {
+        0 => plan.letters,
+        _ => plan.wheel,
+    };
+    wheel::draw(screen, area, position, detail);
+    wheel::hub(screen, area, position);
+    area
+}
+
 /// A narrow bar keeps the heading, which says whether the round counts.
 fn title_bar(screen: &mut Screen, heading: &str) {
-    match screen.size().width {
-        ..40 => widgets::title_bar(screen, heading),
-        40..48 => widgets::title_bar(screen, &format!("Wheel · {heading}")),
-        _ => widgets::title_bar(screen, &format!("{} · {heading}", &DOOR.title)),
-    }
+    game_title_bar(screen, &DOOR.title, heading);
+}
+
+fn game_title_bar(screen: &mut Screen, game: &str, heading: &str) {
+    let title = match screen.size().width {
+        ..40 => heading.to_owned(),
+        40..48 => format!("Wheel · {heading}"),
+        _ => format!("{game} · {heading}"),
+    };
+    widgets::title_bar(screen, &title);
 }

@@ -142,7 +142,7 @@ pub fn keyboard(screen: &mut Screen, area: Rect, called: &str) {
 }
 
 /// A called letter moves from the upper list to the lower, which needs no colour to be read.
-fn letter_panel(screen: &mut Screen, area: Rect, round: &Round) {
+pub fn letter_panel(screen: &mut Screen, area: Rect, round: &Round) {
     let (heading, columns) = (screen.theme().heading, LETTERS_BESIDE_WHEEL);
     letter_pad(screen, area, &round.called);
     screen.text(area.x, area.y + 5, "USED", heading);

@@ -97,8 +97,8 @@ async fn show_every_view(puzzle: Puzzle, widths: &[usize], heights: RangeInclusi
         &|screen| ending::draw(screen, &page(&won, &verdict), winnings, 3),
         &|screen| ending::draw(screen, &page(&lost, &verdict), winnings, 3),
         &|screen| {
-            let menu = title::draw(screen, &credit, status, 5);
-            assert!(menu.height == 5 || !screen.size().holds(Size::SMALLEST));
+            let menu = title::draw(screen, &credit, status, 6);
+            assert!(menu.height == 6 || !screen.size().holds(Size::SMALLEST));
         },
     ];
     for (width, height) in widths

@@ -30,12 +30,16 @@ pub fn draw(screen: &mut Screen, credit: &str, status: &str, choices: usize) -> 
     menu_box(screen, right.split_right(1).0, status, choices)
 }
 
-/// The status is in the menu's box, under a rule if there is room. Each of its sentences starts a line.
+/// The status is in the menu's box. If there is room, it is under a rule and each of its sentences
+/// starts a line.
 fn menu_box(screen: &mut Screen, area: Rect, status: &str, choices: usize) -> Rect {
     let theme = screen.theme();
     let sentences = status.split_inclusive(". ");
     let sentences = sentences.map(|sentence| Line::new(theme.heading, sentence.trim_end()));
-    let lines = Vec::from_iter(sentences.flat_map(|line| line.wrap(area.width - 2)));
+    let mut lines = Vec::from_iter(sentences.flat_map(|line| line.wrap(area.width - 2)));
+    if choices + lines.len() + 2 > area.height {
+        lines = Line::new(theme.heading, status).wrap(area.width - 2);
+    }
     let rule = usize::from(choices + lines.len() + 3 <= area.height);
     let frame = area.middle(area.width, choices + rule + lines.len() + 2);
     art::panel(screen, frame, "");
@@ -59,17 +63,17 @@ fn stacked(screen: &mut Screen, body: Rect, credit: &[Line], status: &str, choic
     if edge > 0 {
         art::panel(screen, menu, "");
     }
-    let room = rest.height.saturating_sub(credit.len());
+    let credit = &credit[..credit.len().min(rest.height)];
+    let room = rest.height - credit.len();
     let forms = [
         (2 * art::LOGO_HEIGHT, art::logo_width("WHEEL OF")),
         (2 * art::SMALL_LOGO_HEIGHT, art::small_logo_width("FORTUNE")),
         (art::SMALL_LOGO_HEIGHT, art::small_logo_width(NAME)),
     ];
     let fits = |&(rows, width): &(usize, usize)| rows + 2 <= room && width <= rest.width;
-    let rows = forms
-        .into_iter()
-        .find(fits)
-        .map_or(room.min(1), |form| form.0);
+    // The title bar has the name too, so the logo's last row goes to the wheel if that saves it.
+    let least = usize::from(room == 1 || room > 2);
+    let rows = forms.into_iter().find(fits).map_or(least, |form| form.0);
     let margin = usize::from(room - rows > wheel::LEAST_ROUND);
     let wheel_rows = wheel::height_within(room - rows - margin);
     let (sky, rest) = rest.split_top(room - wheel_rows);

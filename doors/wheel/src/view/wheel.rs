@@ -84,9 +84,12 @@ pub fn draw(screen: &mut Screen, area: Rect, position: f32, detail: Detail) {
 
 /// Names the wedge at `position` in the hub, if the area is high enough to show that.
 pub fn hub(screen: &mut Screen, area: Rect, position: f32) {
-    if area.height >= HEIGHT {
+    if area.height >= HEIGHT - 1 {
         let name = words::wedge_name(Wedge::at(position.round() as usize));
-        let (x, y) = (area.center(name.len()), area.y + HEIGHT - 1);
+        let (x, y) = (
+            area.center(name.len()),
+            area.y + area.height.min(HEIGHT) - 1,
+        );
         screen.text(x, y, &name, screen.theme().key);
     }
 }

@@ -146,7 +146,7 @@ async fn the_hub_is_blank_until_the_first_spin() {
     let bbs = Bbs::dealing("BIG TOP");
     let title = bbs.call(Look::ANSI).await;
     assert!(!title.row(21).contains('$'));
-    assert!(title.row(19).contains("2 rounds left today."));
+    assert!(title.row(20).contains("2 rounds left today."));
     let mut caller = bbs.start(CASH_700).await;
     assert!(!caller.row(21).contains('$'));
     caller.send("s ").await;

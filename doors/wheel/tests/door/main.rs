@@ -6,6 +6,7 @@ mod looks;
 mod practice;
 mod ranked;
 mod solving;
+mod three;
 mod windows;
 
 use std::sync::Arc;
