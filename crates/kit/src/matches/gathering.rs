@@ -207,6 +207,7 @@ impl Gathering {
             (Order::Invite(to), _) => {
                 let by = member.entrant.clone();
                 let invitations = &mut self.edit().invitations;
+                invitations.retain(|old| (old.to, old.by.player) != (to, by.player));
                 invitations.insert(0, Invitation { to, by });
                 invitations.truncate(INVITATIONS);
             }

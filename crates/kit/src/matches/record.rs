@@ -11,7 +11,7 @@ use crate::{DoorInfo, Scoring, Screen, Tally, Theme, Unreadable};
 /// The greatest input that a seat may give.
 const MOST_INPUT: Input = 1 << 24;
 
-/// A seat that retires sooner than this is worth no points, or they could be had every few seconds.
+/// A seat that is out sooner than this is worth no points, or they could be had every few seconds.
 pub(super) const WALKOVER: Duration = Duration::from_secs(15);
 
 /// The weekly table of a kind of match, as in [`DoorInfo::mode`], with its replays.
@@ -61,13 +61,20 @@ pub(super) struct Seated<G> {
     is_walkover: [bool; MOST_SEATS],
 }
 
-impl<G> Seated<G> {
+impl<G: Game> Seated<G> {
     pub fn new(game: G, seats: usize) -> Self {
         Self {
             game,
             seats,
             changes: 0,
             is_walkover: [false; MOST_SEATS],
+        }
+    }
+
+    fn note_change(&mut self, now: Duration) {
+        self.changes += 1;
+        if now < WALKOVER {
+            (0..self.seats).for_each(|seat| self.is_walkover[seat] |= !self.game.is_playing(seat));
         }
     }
 }
@@ -81,8 +88,9 @@ impl<G: Game> Rules for Seated<G> {
     }
 
     fn tick(&mut self, _tell: &mut impl FnMut(&Self, Self::Event)) {
+        let now = self.game.due().unwrap_or_default();
         self.game.tick();
-        self.changes += 1;
+        self.note_change(now);
     }
 
     fn input(
@@ -103,11 +111,12 @@ impl<G: Game> Rules for Seated<G> {
             }
             Deed::Retire => {
                 self.game.retire(now, seat);
-                self.is_walkover[seat] = now < WALKOVER;
                 true
             }
         };
-        self.changes += u64::from(counts);
+        if counts {
+            self.note_change(now);
+        }
         counts
     }
 }
