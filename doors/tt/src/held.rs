@@ -3,6 +3,8 @@
 //! A terminal reports no release. It repeats a held key after 250 to 660 ms, and from then on
 //! every 30 to 90 ms. The first repeat looks just like a second press, so it has to wait and see
 //! whether another follows. Every other press is obeyed at once.
+//!
+//! The modern rules have their own copy of this, which their replays keep from changing.
 
 use std::time::Duration;
 
@@ -14,7 +16,7 @@ const BURST: Duration = Duration::from_millis(3);
 /// Longer than a keyboard takes between repeats, and shorter than a finger between presses.
 const REPEAT: Duration = Duration::from_millis(100);
 /// Longer than a keyboard waits before its first repeat.
-const FIRST_REPEAT: Duration = Duration::from_millis(750);
+pub const FIRST_REPEAT: Duration = Duration::from_millis(750);
 
 /// What became of the last key, and when it came.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Past;
 use crate::replay::Input;
-use crate::{DoorInfo, Key, Screen, tagged};
+use crate::{DoorInfo, Key, Rect, Screen, Size, tagged};
 
 /// The most seats that any match has.
 pub const MOST_SEATS: usize = 8;
@@ -139,6 +139,12 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// When the picture next changes though the state does not, as in an animation.
     fn next_frame(&self, _now: Duration) -> Option<Duration> {
         None
+    }
+
+    /// Where on a screen of this size the countdown is centred. Its box is 7 rows high and 15
+    /// columns wide, or as few as 11 to fit here.
+    fn countdown_area(&self, screen: Size) -> Rect {
+        Rect::new(0, 0, screen.width, screen.height)
     }
 }
 

@@ -43,7 +43,8 @@ impl Spot {
         })
     }
 
-    /// The same for a move on the way down, which stone must not lift out of sight.
+    /// As [`Spot::take`], for a move on the way down. The piece stays at its own height if that is
+    /// lower and has room, because stone may have lifted the recorded place above the well.
     pub fn pass(self, well: &mut Well, now: Millis) -> bool {
         let own = well.piece().map(|piece| well.pile.floor() - piece.y);
         let above_floor = own.map_or(self.above_floor, |own| own.min(self.above_floor));

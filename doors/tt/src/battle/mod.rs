@@ -13,12 +13,12 @@ use kit::matches::{
     self, Controls, Dealer, Game, MatchInfo, Outcome, Past, Rematch, Skill, StandIn, Viewpoint,
 };
 use kit::replay::Input;
-use kit::{DoorInfo, Ended, Host, Key, Screen, Terminal};
+use kit::{DoorInfo, Ended, Host, Key, Rect, Screen, Size, Terminal};
 
 use crate::THEME;
 use crate::modern::options::{Command, Options};
 use crate::modern::rules::{duration, millis};
-use crate::modern::view::{Banner, Figure, MOST_RIVALS, Picture, WellPicture};
+use crate::modern::view::{Banner, Figure, Layout, MOST_RIVALS, Picture, WellPicture};
 use computer::Computer;
 use recorded::Recorded;
 pub use rules::Battle;
@@ -93,6 +93,18 @@ impl Game for Battle {
         let options = view.is_player.then(Options::default);
         picture(self, view, options).draw(screen, view.lineup);
     }
+
+    /// The meters change colour when garbage is ready.
+    fn next_frame(&self, now: Duration) -> Option<Duration> {
+        let times = (self.seats.iter()).filter_map(|seat| seat.next_ready(millis(now)));
+        times.min().map(duration)
+    }
+
+    /// The player's own well with its walls, so that the next pieces can be read.
+    fn countdown_area(&self, screen: Size) -> Rect {
+        let well = Layout::new(screen, self.seats.len() - 1).shaft.inside;
+        Rect::new(well.x - 1, well.y, well.width + 2, well.height)
+    }
 }
 
 /// The battle from one seat. Without `options`, it is for somebody who only watches.
@@ -117,7 +129,7 @@ fn picture(game: &Battle, view: &Viewpoint, options: Option<Options>) -> Picture
         .filter(|_| is_crowded && !own.is_out());
     let label = |well: &mut WellPicture, index: usize| {
         let seat = &game.seats[index];
-        well.incoming = seat.incoming(game.now);
+        well.incoming = seat.incoming(millis(view.now));
         (well.seat, well.is_target) = (Some(index), target == Some(index));
         well.banner = if game.is_over() && game.place(index) == 1 {
             Some(Banner::Winner)

@@ -68,14 +68,15 @@ pub struct Seat {
     incoming: Incoming,
     /// The rows of garbage that it has sent, and not spent on cancelling.
     pub sent: u32,
-    /// The rivals who went out with its garbage the last that they were sent.
+    /// How many rivals topped out while it was the last seat to have attacked them.
     pub knock_outs: u32,
     /// Whom it attacked last, and who last attacked it.
     attacked: usize,
     attacker: Option<usize>,
     /// When it went out, and whether that was by its own play and not by retiring.
     out: Option<(Millis, bool)>,
-    /// For a recorded seat: the garbage that it was sent today, less what it was sent that day.
+    /// For a recorded seat: the rows of garbage that it has taken in this battle, less those that
+    /// had risen by now in the recorded one. Each row above zero lies under its pile as stone.
     excess: i32,
 }
 
@@ -104,6 +105,12 @@ impl Seat {
     /// The rows of garbage that are ready to rise at `now`, and all that are coming.
     pub fn incoming(&self, now: Millis) -> (u8, u8) {
         (self.incoming.rows(now), self.incoming.rows(Millis::MAX))
+    }
+
+    /// When more of the garbage that is coming is ready, after `now`.
+    pub fn next_ready(&self, now: Millis) -> Option<Millis> {
+        let times = self.incoming.volleys.iter().map(|volley| volley.ready_at);
+        times.filter(|&at| at > now).min()
     }
 
     /// Of two seats, the greater ranks higher. Those that last equally long go by what they sent.
@@ -174,8 +181,8 @@ impl Battle {
         (!self.is_over()).then_some(due)
     }
 
-    /// Does all that is due at the time of the next tick, so that no seat goes out before another
-    /// just for its number.
+    /// Ticks every seat that is due, and only then notes who is out. Seats that top out in the
+    /// same millisecond thus go out together, whatever their order at the table.
     pub fn run_tick(&mut self, witness: &mut impl Witness) {
         let Some(now) = self.next_tick() else {
             return;

@@ -1,11 +1,15 @@
+use std::sync::Arc;
+
 use kit::Dice;
 use kit::matches::{Contestant, SeatKind};
-use kit::testing::WINDOWS;
-use kit::{Charset, Display, Layout, Look, Size};
+use kit::replay::Recording;
+use kit::testing::{Club, MemoryHost, WINDOWS, enter};
+use kit::{Charset, Display, Layout, Look, PlayerKind, Size};
 
 use super::cue::Cue;
 use super::recorded::Scribe;
 use super::*;
+use crate::bot::modern_figure;
 use crate::modern::rules::tests::pile;
 use crate::modern::rules::{Action, Millis, Piece};
 use crate::rules::Kind;
@@ -203,6 +207,73 @@ fn a_recording_that_is_left_alone_plays_and_ends_just_as_the_person_did() {
         assert_eq!(facts(then), facts(now));
         assert!(then.is_out() && now.sent >= then.sent);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stored_seat_that_was_played_with_real_keys_is_reproduced() {
+    let club = Club::new(&crate::DOOR, &crate::Tt);
+    let hosts = ["Ann", "Bob"].map(|name| club.host(name, PlayerKind::Caller));
+    let call = |host: &Arc<MemoryHost>| enter(Arc::new(crate::Tt), host.clone(), Look::ANSI).0;
+    let [mut ann, mut bob] = hosts.each_ref().map(call);
+    for (caller, keys) in [(&mut ann, "bo"), (&mut bob, "b\r")] {
+        caller.send(keys).await;
+        caller.expect("Talk").await;
+    }
+    ann.send("\r").await;
+    bob.send("\r").await;
+    ann.expect("Get ready").await;
+    ann.wait(duration(4000)).await;
+    let down = ".".repeat(20);
+    // The keys, the wait after them, and how many pieces have then locked.
+    for (keys, wait, pieces) in [
+        ("c,,,x ", 300, 1),
+        // This drop is doubted, and is obeyed when no repeat follows.
+        (" ", 50, 1),
+        ("", 250, 2),
+        // This one is obeyed when a hold follows it.
+        (" c", 50, 3),
+        ("///z", 50, 3),
+        // This piece locks by itself.
+        (&down, 500, 3),
+        ("", 500, 4),
+    ] {
+        ann.send(keys).await;
+        ann.wait(duration(wait)).await;
+        assert_eq!(modern_figure(&ann, "Pieces"), Some(pieces), "{keys:?}");
+    }
+    ann.send("x ".repeat(20)).await;
+    ann.expect("Again").await;
+    let stored = Recording::from_bytes(&hosts[0].state().recordings[&0]).unwrap();
+    let past = Past::<Battle>::read(&stored).unwrap();
+    let old = past.study(|_, _, _, _| {});
+    let rematch = BattleDealer.recorded(&past, 1, 7);
+    let mut new = Battle::start(rematch.seed, 2, &rematch.options);
+    run(&mut new, vec![None, Some(rematch.opponent)], beside_a_dummy);
+    let facts = |seat: &rules::Seat| {
+        let well = seat.well();
+        (well.pile, well.held, well.pieces, seat.out_at())
+    };
+    assert_eq!(facts(&old.seats[past.seat]), facts(&new.seats[1]));
+    assert!(new.seats[1].is_out() && new.seats[1].well().held.is_some());
+}
+
+#[test]
+fn the_meter_shows_garbage_as_ready_on_time_though_nothing_moves() {
+    let mut game = Battle::start(1, 2, &Setup::default());
+    clear_four(&mut game, 0, 50);
+    let seen = |now| {
+        let view = Viewpoint {
+            seat: 1,
+            is_player: true,
+            lineup: &[],
+            away: &[],
+            now: duration(now),
+        };
+        let meter = picture(&game, &view, None).own.incoming;
+        (meter, game.next_frame(view.now))
+    };
+    assert_eq!(seen(1049), ((0, 4), Some(duration(1050))));
+    assert_eq!(seen(1050), ((4, 4), None));
 }
 
 #[test]

@@ -5,6 +5,7 @@ pub mod planner;
 mod play;
 pub mod rules;
 mod solo;
+mod spent;
 pub mod view;
 
 use std::time::Duration;

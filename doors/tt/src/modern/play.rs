@@ -14,6 +14,7 @@ use tokio::time::Instant;
 use super::options::{Command, Options};
 use super::rules::Action;
 use super::solo::{self, Mode, Setup, Solo};
+use super::spent::SpentKey;
 use super::view::{self, Banner, Picture};
 use super::{picture, stopwatch};
 use crate::DOOR;
@@ -21,6 +22,8 @@ use crate::view::shaft::Squares;
 use crate::view::{COUNTDOWN, Outcome, set_digit, title};
 
 const COUNTDOWN_PACE: Duration = Duration::from_millis(600);
+/// A pause key is ignored for this long after a resume, or the game could be played in glimpses.
+const LEAST_PLAY: Duration = Duration::from_secs(1);
 /// How long the last position stays, while keys that were meant for the game die away.
 const LAST_LOOK: Duration = Duration::from_millis(1400);
 
@@ -70,6 +73,8 @@ impl ArcadeMode for Visit {
             shown: picture(&game, game.now(), Some(self.options)),
             game,
             options: self.options,
+            spent: SpentKey::new(None),
+            paused_at: None,
         };
         term.set_visibility(deal.visibility());
         let outcome = play.run(term).await;
@@ -81,6 +86,7 @@ impl ArcadeMode for Visit {
             ..Score::new(mode.table(), deal.began, figures.points)
         };
         let ranked = match mode {
+            Mode::Sprint if play.paused_at.is_some() => Err("A paused sprint is not ranked."),
             Mode::Sprint if !play.game.is_finished() => Err("Only a finished sprint is ranked."),
             _ => Ok((score, recording)),
         };
@@ -94,6 +100,9 @@ struct Play {
     game: Live<Solo>,
     options: Options,
     shown: Picture,
+    spent: SpentKey,
+    /// The time of the last pause, on the game's clock.
+    paused_at: Option<Duration>,
 }
 
 impl Play {
@@ -110,9 +119,13 @@ impl Play {
             match command {
                 Some(Command::Act(action)) => self.game.input(action as Input, &mut |_, ()| {}),
                 Some(Command::Quit) => return Ok(()),
-                Some(command) if self.pause(term, command).await? == Command::Quit => return Ok(()),
-                Some(_) => self.resume(term).await?,
-                None => self.game.catch_up(&mut |_, ()| {}),
+                Some(command @ (Command::Pause | Command::Suspend)) if self.may_pause() => {
+                    if self.pause(term, command).await? == Command::Quit {
+                        return Ok(());
+                    }
+                    self.resume(term).await?;
+                }
+                _ => self.game.catch_up(&mut |_, ()| {}),
             }
             self.show(term, self.picture());
             if self.game.well().is_over() {
@@ -121,8 +134,23 @@ impl Play {
             let second = Duration::from_secs(self.game.now().as_secs() + 1);
             let deadline = self.game.deadline().min(self.game.instant_of(second));
             let key = self.next(term, deadline).await?;
-            command = key.and_then(|key| self.options.command(key));
+            command = key.and_then(|key| self.command(key));
+            if matches!(command, Some(Command::Pause | Command::Suspend)) {
+                self.spent = SpentKey::new(key);
+            }
         }
+    }
+
+    /// What a key asks for, unless it is a repeat of one that has done its job.
+    fn command(&mut self, key: Key) -> Option<Command> {
+        let command = self.options.command(key);
+        let is_repeat = self.spent.repeats(key, command);
+        command.filter(|_| !is_repeat)
+    }
+
+    fn may_pause(&self) -> bool {
+        let allowed = (self.paused_at).and_then(|at| self.game.instant_of(at + LEAST_PLAY));
+        allowed.is_none_or(|allowed| allowed <= Instant::now())
     }
 
     fn picture(&self) -> Picture {
@@ -168,10 +196,15 @@ impl Play {
             if count == COUNTDOWN {
                 // On a slow line the count would be over before the screen had arrived.
                 term.shown().await?;
+                self.spent = SpentKey::new(None);
             }
             let deadline = Instant::now() + COUNTDOWN_PACE;
             while let Some(key) = self.next(term, Some(deadline)).await? {
-                if let Some(command) = self.options.command(key) {
+                if let Some(command) = self.command(key) {
+                    if let Command::Pause | Command::Suspend | Command::Act(Action::Hold) = command
+                    {
+                        self.spent = SpentKey::new(Some(key));
+                    }
                     return Ok(Some(command));
                 }
             }
@@ -183,8 +216,13 @@ impl Play {
     /// A drop does not, since its repeats would reach the game.
     async fn pause(&mut self, term: &mut Terminal, mut command: Command) -> Result<Command, Ended> {
         self.game.pause(&mut |_, ()| {});
+        self.paused_at = Some(self.game.now());
+        let banner = match self.game.mode {
+            Mode::Marathon => Banner::Paused,
+            Mode::Sprint => Banner::PausedSprint,
+        };
         let mut picture = self.picture();
-        (picture.own.squares, picture.own.banner) = (Squares::EMPTY, Some(Banner::Paused));
+        (picture.own.squares, picture.own.banner) = (Squares::EMPTY, Some(banner));
         (picture.next, picture.held) = (Default::default(), None);
         self.show(term, picture);
         loop {
@@ -192,18 +230,29 @@ impl Play {
                 term.suspend().await?;
             }
             let key = self.next(term, None).await?;
-            command = match key.and_then(|key| self.options.command(key)) {
+            command = match key.and_then(|key| self.command(key)) {
                 Some(Command::Suspend) => Command::Suspend,
                 None | Some(Command::Act(Action::HardDrop)) => Command::Pause,
-                Some(other) => return Ok(other),
+                // A player who resumes with a move goes on to steer with the same key.
+                Some(other @ Command::Act(Action::Left | Action::Right)) => return Ok(other),
+                Some(other) => {
+                    self.spent = SpentKey::new(key);
+                    return Ok(other);
+                }
             };
         }
     }
 
-    /// Shows everything, and waits until the caller can see it before the clock runs.
+    /// Shows everything, and waits until the caller can see it before the clock runs. Keys that
+    /// come meanwhile are dropped, since they would all be played in no time.
     async fn resume(&mut self, term: &mut Terminal) -> Result<(), Ended> {
         self.show(term, self.picture());
+        let is_held = self.spent.may_be_down();
         term.shown().await?;
+        term.discard_keys();
+        if is_held {
+            self.spent.renew();
+        }
         self.game.resume();
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! Battles, at the kit's real tables.
 
 use doorsrv_tt::bot::{ModernBot, modern_figure, modern_piece};
-use kit::Size;
 use kit::testing::{Club, WINDOWS};
+use kit::{Color, Size};
 use tokio::time::Instant;
 
+use super::modern::play_over_a_link;
 use super::replays::{assert_verifies, call_in};
 use super::*;
 
@@ -136,5 +137,63 @@ async fn a_battle_of_two_or_four_is_whole_in_every_window() {
         ann.expect_page(&["Hold", "Next", "Time", "Sent"]).await;
         ann.send("qq").await;
         ann.expect_page(&["Again"]).await;
+    }
+}
+
+/// Whether there is gold in the heading of a result, as there is in a trophy.
+fn shows_gold(caller: &TestCaller) -> bool {
+    let rows = 1..caller.find("Result").unwrap().1;
+    let mut cells = rows.flat_map(|y| (0..80).map(move |x| caller.cell(x, y)));
+    cells.any(|cell| cell.style().foreground() == Color::Yellow)
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_battle_is_won_over_a_slow_link_and_earns_a_trophy() {
+    let host = club().host("Ann", PlayerKind::Caller);
+    let mut ann = opening(&host, Look::ANSI, Size::STANDARD, "ce\r").await;
+    play_over_a_link(&mut ann, &host).await;
+    let score = host.state().scores[0].clone();
+    assert!(score.points == 1 && score.details[1] >= 20, "{score:?}");
+    assert_verifies(&host).await;
+    ann.expect_page(&["Again"]).await;
+    assert!(shows_gold(&ann));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_loser_is_shown_no_trophy() {
+    let host = club().host("Ann", PlayerKind::Caller);
+    let mut ann = opening(&host, Look::ANSI, Size::STANDARD, "cecece\r").await;
+    after_the_count(&mut ann).await;
+    ann.send("qq").await;
+    ann.expect_page(&["Again"]).await;
+    assert!(!shows_gold(&ann));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tables_headline_stands_clear_of_the_title_bar() {
+    let host = club().host("Ann", PlayerKind::Caller);
+    let look = Look::new(Display::Mono, Charset::Utf8);
+    let ann = opening(&host, look, Size::STANDARD, "").await;
+    let has_letters = |y| ann.row(y).contains(['█', '▀', '▄']);
+    assert!(!has_letters(1) && has_letters(2), "{}", ann.text());
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_countdown_is_whole_and_covers_only_the_players_own_well() {
+    let look = Look::new(Display::Color, Charset::Utf8);
+    for (window, keys) in WINDOWS
+        .into_iter()
+        .flat_map(|it| [(it, "ce\r"), (it, "cecece\r")])
+    {
+        let host = club().host("Ann", PlayerKind::Caller);
+        let mut ann = opening(&host, look, window, keys).await;
+        ann.expect_page(&["Get ready", "Next", "╔", "╝"]).await;
+        let (left, right) = (ann.find("╔").unwrap().0, ann.find("╝").unwrap().0);
+        let next = ann.find("Next").unwrap().0;
+        assert!(right < next && next - left < 25, "{}", ann.text());
+        for tiny in [Size::new(14, 6), Size::new(3, 2), Size::new(1, 1), window] {
+            ann.resize(tiny).await;
+        }
+        ann.expect_page(&["Get ready"]).await;
     }
 }

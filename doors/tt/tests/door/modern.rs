@@ -1,6 +1,7 @@
 //! The marathon and the sprint.
 
 use doorsrv_tt::bot::{ModernBot, modern_figure, modern_piece};
+use kit::replay::MOST_BYTES;
 use kit::testing::{View, WINDOWS, Watcher};
 use kit::{Dice, Launch, Screen, Size, Visibility};
 
@@ -13,16 +14,21 @@ const LAG: Duration = Duration::from_millis(100);
 async fn in_mode(mode: &str, look: Look) -> (TestCaller, Arc<MemoryHost>) {
     let host = MemoryHost::new(&DOOR, PlayerKind::Caller);
     let mut caller = call(&host, look);
-    caller.send(format!("{mode}\r\r")).await;
+    caller.send(format!("{mode}\r ")).await;
     caller.wait(ROW).await;
     (caller, host)
 }
 
 /// Plays until the game is stored. Each piece's keys are chosen from a screen that is [`LAG`] old
 /// when the first of them arrives, and come at a finger's pace.
-async fn play_over_a_link(caller: &mut TestCaller, host: &MemoryHost) {
-    let mut bot = ModernBot::default();
-    while host.state().scores.is_empty() {
+pub async fn play_over_a_link(caller: &mut TestCaller, host: &MemoryHost) {
+    play_until(caller, |_| !host.state().scores.is_empty()).await;
+}
+
+async fn play_until(caller: &mut TestCaller, is_done: impl Fn(&TestCaller) -> bool) {
+    let (mut bot, began) = (ModernBot::default(), tokio::time::Instant::now());
+    while !is_done(caller) {
+        assert!(began.elapsed().as_secs() < 600, "{}", caller.text());
         let keys = bot.keys(caller);
         caller.wait(LAG).await;
         for key in keys.bytes() {
@@ -41,10 +47,7 @@ async fn a_marathon_is_finished_at_its_top_speed_over_a_slow_link() {
     let score = host.state().scores[0].clone();
     assert!(score.mode.as_deref() == Some("marathon") && score.details[0] >= 200);
     assert_verifies(&host).await;
-    println!(
-        "bytes for a marathon: {}",
-        host.state().recordings[&0].len()
-    );
+    assert!(host.state().recordings[&0].len() < MOST_BYTES / 4);
 }
 
 #[tokio::test(start_paused = true)]
@@ -52,11 +55,7 @@ async fn a_sprint_ranks_by_its_time_in_every_look() {
     let ascii = Look::new(Display::Color, Charset::Ascii);
     for look in [Look::ANSI, MONO, ascii] {
         let (mut caller, host) = in_mode("r", look).await;
-        let mut began = tokio::time::Instant::now() - ROW;
-        caller.send("p").await;
-        caller.wait(ROW * 50).await;
-        began += ROW * 50;
-        caller.send("p").await;
+        let began = tokio::time::Instant::now() - ROW;
         play_over_a_link(&mut caller, &host).await;
         let time = host.state().scores[0].points;
         assert!((began.elapsed().as_millis() as i64 / 10 - time).abs() < 30);
@@ -67,6 +66,96 @@ async fn a_sprint_ranks_by_its_time_in_every_look() {
         caller.send("m").await;
         caller.expect(&format!("Tester leads: {shown}")).await;
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_sprint_that_was_paused_is_not_ranked_and_says_so() {
+    for key in ["p", "\x1a"] {
+        let (mut caller, host) = in_mode("r", MONO).await;
+        caller.send(key).await;
+        caller.expect_page(&["Paused", "Sprint not ranked"]).await;
+        caller.send("\r").await;
+        play_until(&mut caller, |it| it.text().contains("F I N I S H E D")).await;
+        caller.expect("A paused sprint is not ranked").await;
+        assert!(host.state().scores.is_empty());
+    }
+    for window in WINDOWS {
+        let mut caller = call_in(&MemoryHost::new(&DOOR, PlayerKind::Caller), MONO, window);
+        caller.send("r\r ").await;
+        caller.send("p").await;
+        caller.expect_page(&["resumes", "ranked"]).await;
+    }
+}
+
+/// Holds a key down for three seconds, checks the screen after each repeat, and lets go.
+async fn hold_down(caller: &mut TestCaller, key: &str, check: impl Fn(&TestCaller) -> bool) {
+    for wait in [660].into_iter().chain([40; 60]) {
+        caller.send(key).await;
+        caller.wait(Duration::from_millis(wait)).await;
+        assert!(check(caller), "{key:?}\n{}", caller.text());
+    }
+    caller.wait(ROW * 2).await;
+}
+
+fn is_paused(caller: &TestCaller) -> bool {
+    caller.text().contains("Paused")
+}
+
+fn holds_a_piece(caller: &TestCaller) -> bool {
+    let (x, y) = caller.find("- Hold -").unwrap();
+    (x..x + 8).any(|x| (y + 1..y + 3).any(|y| caller.cell(x, y).ch() != ' '))
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_held_key_pauses_or_resumes_once_and_holds_no_piece() {
+    let (mut caller, _) = in_mode("m", MONO).await;
+    for (pause, resume) in [("p", "p"), ("\x1a", "c"), ("p", "\r")] {
+        hold_down(&mut caller, pause, is_paused).await;
+        hold_down(&mut caller, resume, |it| {
+            !is_paused(it) && !holds_a_piece(it)
+        })
+        .await;
+    }
+    caller.send("\r").await;
+    assert!(holds_a_piece(&caller));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_that_is_held_from_the_menu_on_leaves_the_countdown_and_the_game_alone() {
+    for key in ["\r", "p"] {
+        let mut caller = call(&MemoryHost::new(&DOOR, PlayerKind::Caller), MONO);
+        caller.send("m").await;
+        let began = tokio::time::Instant::now();
+        hold_down(&mut caller, key, |it| {
+            let counts = began.elapsed() > ROW * 8 || it.text().contains("Get ready");
+            counts && !is_paused(it) && !holds_a_piece(it)
+        })
+        .await;
+        assert_eq!(modern_piece(&caller).len(), 4);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_resumed_game_takes_no_keys_from_before_it_showed_and_no_pause_for_a_second() {
+    let (mut caller, _) = in_mode("m", MONO).await;
+    let before = modern_piece(&caller);
+    caller.send("p").await;
+    caller.send("\r,, x ").await;
+    assert_eq!(modern_piece(&caller), before);
+    caller.wait(ROW * 4).await;
+    caller.send("p").await;
+    assert!(!is_paused(&caller));
+    caller.wait(ROW * 4).await;
+    caller.send("p").await;
+    assert!(is_paused(&caller));
+}
+
+/// The host counts a mode's games for its door's badges if their figures mean the same.
+#[test]
+fn only_the_daily_challenge_counts_for_the_classics_badges() {
+    let meaning = |table: &kit::DoorInfo| (table.scoring.tally, table.scoring.details);
+    let counted = (DOOR.modes.iter()).filter(|mode| meaning(mode) == meaning(&DOOR));
+    assert_eq!(Vec::from_iter(counted.map(|it| &*it.name)), ["tt/daily"]);
 }
 
 #[tokio::test(start_paused = true)]
@@ -171,7 +260,8 @@ async fn every_page_is_whole_in_every_window() {
             .await;
         caller.send("\x1b").await;
         caller.expect_page(&["Paused", "resumes"]).await;
-        caller.send("\rq").await;
+        caller.send("\r").await;
+        caller.send("q").await;
         caller.expect_page(&["Play again", "Score saved."]).await;
         caller.wait(ROW * 5).await;
         caller.send("sw1").await;
@@ -207,7 +297,7 @@ async fn options_are_remembered_for_both_modes() {
         .await;
     caller.expect("Get ready").await;
     let mut caller = call(&host, MONO);
-    caller.send("r\r\r").await;
+    caller.send("r\r ").await;
     assert!(!caller.text().contains("::"));
     caller.send("s").await;
     assert!(modern_piece(&caller).iter().any(|&(_, y)| y == 19));

@@ -10,7 +10,7 @@ use crate::matches::{
     Contestant, Controls, Game, MOST_SEATS, Order, Phase, Room, Sight, Viewpoint,
 };
 use crate::widgets::{title_bar, title_column};
-use crate::{Color, Ended, Event, Key, Line, Rect, Screen, Terminal, art};
+use crate::{Color, Ended, Event, Key, Line, Rect, Screen, Size, Terminal, art};
 
 /// Other seats' moves are drawn no more often than this. The caller's own are drawn at once.
 const FRAME: Duration = Duration::from_millis(60);
@@ -222,7 +222,7 @@ impl<G: Game> Page<G> {
                 Some(_) => self.controls.draw(screen, game, &view),
                 None => game.draw(screen, &view),
             }
-            draw_cover(screen, cover, self.own_seat.is_some());
+            draw_cover(screen, game, cover, self.own_seat.is_some());
         }
         match seat {
             Some(_) => term.set_typing(self.controls.typing()),
@@ -242,10 +242,10 @@ impl<G: Game> Page<G> {
     }
 }
 
-fn draw_cover(screen: &mut Screen, cover: Cover, has_played: bool) {
+fn draw_cover(screen: &mut Screen, game: &impl Game, cover: Cover, has_played: bool) {
     match cover {
         Cover::Nothing => {}
-        Cover::Count(count) => draw_count(screen, count),
+        Cover::Count(count) => draw_count(screen, game.countdown_area(screen.size()), count),
         Cover::Offer(key) => {
             let name = match key {
                 Key::Char(_) => "Q",
@@ -282,14 +282,25 @@ fn draw_bar(screen: &mut Screen, keys: &[(&str, Key)]) {
     }
 }
 
-fn draw_count(screen: &mut Screen, count: u64) {
+/// The countdown's box: in the middle of `area`, but moved onto the `page` if it would stick out.
+fn count_frame(page: Size, area: Rect) -> Rect {
+    let size = Size::new(area.width.clamp(11, 15), art::LOGO_HEIGHT + 3).within(page);
+    let start = |from: usize, room: usize, length: usize, end: usize| {
+        ((2 * from + room).saturating_sub(length) / 2).min(end - length)
+    };
+    let x = start(area.x, area.width, size.width, page.width);
+    let y = start(area.y, area.height, size.height, page.height);
+    Rect::new(x, y, size.width, size.height)
+}
+
+fn draw_count(screen: &mut Screen, area: Rect, count: u64) {
     let (theme, figure) = (screen.theme(), count.to_string());
     let color = match count {
         1 => Color::Green,
         2 => Color::Brown,
         _ => Color::Red,
     };
-    let frame = screen.area().middle(15, art::LOGO_HEIGHT + 3);
+    let frame = count_frame(screen.size(), area);
     art::double_frame(screen, frame, color.bright().ink());
     let (above, caption) = frame.inset(1, 1).split_bottom(1);
     art::headline(screen, above, &figure, color, theme.base);

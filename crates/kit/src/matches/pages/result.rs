@@ -7,7 +7,7 @@ use crate::art::{self, Emblem};
 use crate::matches::record::WALKOVER;
 use crate::matches::{FIRST_RATING, MatchInfo, Order, Phase, Placing, Room, SeatKind, Verdict};
 use crate::widgets::{Align, Table, TableCell, banner, hints, title_bar};
-use crate::{Color, Ended, Event, Key, Line, Screen, Terminal, Theme};
+use crate::{Color, Ended, Event, Key, Line, Rect, Screen, Terminal, Theme};
 
 const MEDALS: [Color; 3] = [Color::Yellow, Color::White, Color::Brown];
 
@@ -72,7 +72,7 @@ fn draw(screen: &mut Screen, info: &MatchInfo, room: &Room, verdict: &Verdict, c
         heading_rows + table_rows + words.len() + 2 * gap,
     );
     let (heading, rest) = block.split_top(heading_rows);
-    banner(screen, heading, headline(verdict, own), Emblem::Trophy);
+    draw_heading(screen, heading, verdict, own);
     let (mut place, rest) = rest.split_top(gap).1.split_top(table_rows);
     let width = table.iter().map(Line::width).max().unwrap_or(0);
     if is_roomy {
@@ -84,6 +84,19 @@ fn draw(screen: &mut Screen, info: &MatchInfo, room: &Room, verdict: &Verdict, c
     }
     let rest = rest.split_top(gap).1;
     screen.paragraphs(rest, &words[..rest.height.min(words.len())]);
+}
+
+/// The trophy is for a winner, and for a watcher, whose page is about the winner.
+fn draw_heading(screen: &mut Screen, area: Rect, verdict: &Verdict, own: Option<&Placing>) {
+    let words = headline(verdict, own);
+    if own.is_none_or(|own| own.place == 1) {
+        return banner(screen, area, words, Emblem::Trophy);
+    }
+    let letters = area.split_top(area.height / Emblem::ROWS).1;
+    art::headline(screen, letters, words, Color::Cyan, screen.theme().base);
+    if area.height > 1 {
+        art::sparkles(screen, area);
+    }
 }
 
 fn headline(verdict: &Verdict, own: Option<&Placing>) -> &'static str {

@@ -55,7 +55,9 @@ pub(super) fn draw(screen: &mut Screen, page: &Page) {
         rows => rows.min(1),
     };
     let (heading, rest) = body.split_top(heading_rows);
-    art::headline(screen, heading, page.info.headline, Color::Red, theme.base);
+    // A spare row goes above the letters, where it parts them from the title bar.
+    let letters = heading.split_bottom(art::LOGO_HEIGHT).1;
+    art::headline(screen, letters, page.info.headline, Color::Red, theme.base);
     if heading.height > 1 {
         art::sparkles(screen, heading);
     }

@@ -3,6 +3,9 @@
 //! A terminal repeats a held key after 220 to 660 ms, and from then on every 30 to 90 ms. The first
 //! repeat of a hard drop looks just like a second press, so it waits to see whether another
 //! follows. This is part of the rules because only they know, without delay, that a piece locked.
+//!
+//! The classic's `held.rs` does the like outside its rules, on the wall clock, and may be tuned.
+//! This copy is frozen, because replays hold every key and run it again.
 
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +39,9 @@ pub struct Player {
     stale_until: Millis,
     /// Until when a hard drop counts as meant for that piece.
     late_until: Millis,
+    /// When the last soft drop came, and by when it repeats if it is held.
+    soft_at: Millis,
+    soft_until: Millis,
 }
 
 /// What the owner of a well does between the lock of one piece and the entry of the next.
@@ -51,6 +57,8 @@ impl Player {
             fate: Some(Fate::Repeat(0)),
             stale_until: 0,
             late_until: 0,
+            soft_at: 0,
+            soft_until: 0,
         }
     }
 
@@ -72,6 +80,9 @@ impl Player {
             self.settle(now, on_lock);
         } else if let Step::Locked(feat) = self.well.tick(now) {
             (self.stale_until, self.late_until) = (now + UNAWARE, now + UNAWARE);
+            if matches!(self.last, Action::SoftDrop | Action::Sink) {
+                self.stale_until = self.stale_until.max(self.soft_until);
+            }
             // A drop that still waits was meant for this piece.
             self.fate = self.fate.map(|_| Fate::Repeat(now));
             on_lock(&mut self.well, feat);
@@ -95,8 +106,15 @@ impl Player {
                 }
                 true
             }
-            Action::SoftDrop | Action::Sink if now < self.stale_until => {
-                self.stale_until = self.stale_until.max(now + RELEASE);
+            Action::SoftDrop | Action::Sink => {
+                let is_repeat = !is_new && now < self.soft_at + REPEAT;
+                let wait = if is_repeat { RELEASE } else { FIRST_REPEAT };
+                (self.soft_at, self.soft_until) = (now, now + wait);
+                if now < self.stale_until {
+                    self.stale_until = self.late_until.max(now + RELEASE);
+                } else {
+                    self.act(action, now, on_lock);
+                }
                 true
             }
             Action::Left | Action::Right if now < self.stale_until => false,

@@ -306,3 +306,30 @@ fn a_held_soft_drop_or_move_is_not_carried_over_to_the_next_piece() {
         assert_eq!(player.well.piece().unwrap().x, 0);
     }
 }
+
+#[test]
+fn a_soft_drop_whose_first_repeat_comes_after_the_lock_spares_the_next_piece() {
+    for (keyboard, early) in KEYBOARDS.into_iter().flat_map(|it| [(it, 20), (it, 200)]) {
+        for action in [SoftDrop, Sink] {
+            let (mut player, mut untouched) = (Player::new(0, 1), Player::new(0, 1));
+            let landing = [(100, Sink), (100, Left)];
+            let keys = held(action, 100 + LOCK_DELAY - early, 3000, keyboard);
+            type_keys(&mut player, landing.into_iter().chain(keys), 3100);
+            type_keys(&mut untouched, landing, 3100);
+            assert_eq!(player.well, untouched.well, "{keyboard:?} {early}");
+            type_keys(&mut player, [(3300, action)], 3300);
+            assert!(player.well.score > untouched.well.score);
+        }
+    }
+}
+
+#[test]
+fn a_piece_that_is_turned_off_the_floor_has_the_whole_delay_when_it_lands_again() {
+    let mut well = well_with("", piece(Kind::I, 0, 3, 18));
+    well.act(Clockwise, 100);
+    well.act(Clockwise, 200);
+    let falls = 200 + well.interval();
+    assert_eq!(lock_time(&mut well.clone(), 9000), Some(falls + LOCK_DELAY));
+    assert_eq!(well.act(SoftDrop, falls - 10), Step::Moved);
+    assert_eq!(lock_time(&mut well, 9000), Some(falls - 10 + LOCK_DELAY));
+}

@@ -43,6 +43,8 @@ struct Falling {
     /// Set once it has touched down, until it gets lower than it has been.
     lock_at: Option<Millis>,
     resets: u8,
+    /// Whether it lies on something.
+    is_resting: bool,
     lowest: i8,
     /// The kick of its last move, if that was a turn.
     kick: Option<u8>,
@@ -66,7 +68,8 @@ pub struct Well {
     pub call_out: Option<CallOut>,
     /// Where the last piece locked, and the kick that took it there.
     pub landed: Option<(Piece, Option<u8>)>,
-    /// False where [`Well::put`] steers, and a lock too soon would spoil all that follows.
+    /// False for a recorded opponent. Its recording says when each piece locks, and a piece that
+    /// locked earlier would leave a different pile.
     pub locks_itself: bool,
     /// `None` between a lock and the next piece, and once the game is over.
     falling: Option<Falling>,
@@ -254,6 +257,7 @@ impl Well {
             fall_at: now + self.interval().max(ENTRY_DELAY),
             lock_at: None,
             resets: 0,
+            is_resting: false,
             lowest: piece.y,
             kick: None,
         });
@@ -296,7 +300,8 @@ impl Well {
         Step::Moved
     }
 
-    /// Starts the lock delay of a piece that now lies on something.
+    /// Starts the lock delay of a piece that now lies on something. One that lands again, and no
+    /// lower than before, spends a reset on a new delay.
     fn touch_down(&mut self, now: Millis) {
         let Some(falling) = &mut self.falling else {
             return;
@@ -304,10 +309,19 @@ impl Well {
         if falling.piece.y > falling.lowest {
             (falling.lowest, falling.resets, falling.lock_at) = (falling.piece.y, 0, None);
         }
-        if !self.pile.fits(falling.piece.moved(0, 1)) {
-            // A delay that ran out in the air ends now, and no tick is ever due in the past.
-            let at = falling.lock_at.unwrap_or(now + LOCK_DELAY);
-            falling.lock_at = Some(at.max(now));
+        let was_resting = falling.is_resting;
+        falling.is_resting = !self.pile.fits(falling.piece.moved(0, 1));
+        if falling.is_resting {
+            let whole = now + LOCK_DELAY;
+            falling.lock_at = Some(match falling.lock_at {
+                None => whole,
+                Some(at) if !was_resting && at < whole && falling.resets < LOCK_RESETS => {
+                    falling.resets += 1;
+                    whole
+                }
+                // No tick is ever due in the past.
+                Some(at) => at.max(now),
+            });
         }
         falling.fall_at = falling.fall_at.max(now);
     }

@@ -14,6 +14,8 @@ use crate::view::tile::{self, Tile};
 pub enum Banner {
     Ready,
     Paused,
+    /// It also says that the sprint is no longer ranked.
+    PausedSprint,
     Over,
     Finished,
     KnockedOut,
@@ -27,7 +29,7 @@ impl Banner {
     fn wording(self) -> (&'static [&'static str], Color) {
         match self {
             Self::Ready => (&[" Get ready "], Color::Blue),
-            Self::Paused => (&["Paused"], Color::Blue),
+            Self::Paused | Self::PausedSprint => (&["Paused"], Color::Blue),
             Self::Over => (&["G A M E  O V E R", "GAME OVER"], Color::Red),
             Self::Finished => (&["F I N I S H E D", "FINISHED"], Color::Green),
             Self::KnockedOut => (&["KNOCKED OUT", "K.O.", "X"], Color::Red),
@@ -207,10 +209,13 @@ impl WellPicture {
         if let Some(words) = wordings.iter().find(|words| words.len() <= row.width) {
             screen.text(row.center(words.len()), row.y, words, style);
         }
-        if banner == Banner::Paused {
+        if let Banner::Paused | Banner::PausedSprint = banner {
             let below = inside.split_top(row.bottom() + 1 - inside.y).1;
-            let words = Line::marked("{Enter} resumes", theme.text, theme.key);
-            screen.paragraphs(below, &[words]);
+            let mut lines = vec![Line::marked("{Enter} resumes", theme.text, theme.key)];
+            if banner == Banner::PausedSprint {
+                lines.push(Line::new(theme.key, "Sprint not ranked"));
+            }
+            screen.paragraphs(below, &lines);
         }
     }
 
