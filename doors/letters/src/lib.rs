@@ -82,10 +82,7 @@ impl Door for Letters {
     }
 
     async fn reminder(&self, host: &dyn Host) -> Option<String> {
-        match matches::reminder(&race::INFO, host).await {
-            None => arcade::reminder(&DOOR, &DAILY, host).await,
-            waiting => waiting,
-        }
+        arcade::reminder(&DOOR, &DAILY, host).await
     }
 
     fn matches(&self) -> Option<Arc<dyn Contest>> {

@@ -9,10 +9,11 @@ use tokio::time::Instant;
 const TEXT_ROWS: [usize; 2] = [21, 22];
 const STATUS_ROW: usize = 23;
 const ADVICE_ROW: usize = 15;
-const NOT_RACING: [&str; 5] = [
+const NOT_RACING: [&str; 6] = [
     "On your marks",
     "Time is up",
     "Finished in ",
+    "Idle at ",
     "Left at ",
     "Out: ",
 ];

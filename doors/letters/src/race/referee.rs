@@ -1,4 +1,6 @@
 //! Whether a racer is typing by hand.
+//!
+//! A burst of keys is no foul, since a line that stalls delivers the words in view just as a paste does.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,13 +9,6 @@ use crate::rules::{GRACE, QUICKEST_LETTER};
 
 /// How many words a racer is shown, counting the one that is being typed.
 pub const IN_VIEW: usize = 6;
-/// Keys that come closer together than this are one burst.
-const BURST_GAP: Millis = 12;
-/// A burst this long is a swiped word, or a second of the fastest typing on a jerky line.
-const FREE_BURST: u32 = 16;
-/// The letters beyond that which a race allows in all. A line that stalls delivers what was in
-/// view at once, just as a paste does, so only doing it again and again tells them apart.
-const SPARE_LETTERS: u32 = 48;
 /// A wrong key costs nothing, so a program could try every key for each letter.
 const FREE_WRONG_KEYS: usize = 100;
 const WRONG_KEYS_FOR_A_LETTER: usize = 3;
@@ -22,7 +17,6 @@ const WRONG_KEYS_FOR_A_LETTER: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Foul {
     Speeding,
-    Pasting,
     Guessing,
 }
 
@@ -30,7 +24,6 @@ impl Foul {
     pub fn verdict(self) -> &'static str {
         match self {
             Self::Speeding => "Out: over 250 WPM",
-            Self::Pasting => "Out: pasted words",
             Self::Guessing => "Out: too many wrong keys",
         }
     }
@@ -45,24 +38,13 @@ pub struct Referee {
     appeared: [Millis; IN_VIEW],
     /// The letters of this word so far.
     letters: u32,
-    last_key: Millis,
-    burst: u32,
-    /// The letters that came after the free part of a burst.
-    rushed: u32,
     wrong_keys: usize,
 }
 
 impl Referee {
     /// `ended` is the number of the word that the key completes, if it does.
     pub fn right_key(&mut self, now: Millis, ended: Option<usize>) -> Result<(), Foul> {
-        if now.saturating_sub(self.last_key) >= BURST_GAP {
-            self.burst = 0;
-        }
-        (self.last_key, self.burst, self.letters) = (now, self.burst + 1, self.letters + 1);
-        self.rushed += u32::from(self.burst > FREE_BURST);
-        if self.rushed > SPARE_LETTERS {
-            return Err(Foul::Pasting);
-        }
+        self.letters += 1;
         if let Some(word) = ended {
             let appeared = std::mem::replace(&mut self.appeared[word % IN_VIEW], now);
             let typing = QUICKEST_LETTER * std::mem::take(&mut self.letters);

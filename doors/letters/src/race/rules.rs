@@ -18,7 +18,7 @@ pub type Millis = u32;
 
 pub const SECOND: Millis = 1000;
 const TIME_LIMIT: Millis = 120 * SECOND;
-/// Once someone has finished, the race waits only so long for the next right key.
+/// Once someone has finished, a racer may go only so long without a right key.
 const PATIENCE: Millis = 15 * SECOND;
 /// More than any dealt course has, so that a damaged replay stays cheap.
 const MOST_LETTERS: usize = 400;
@@ -37,6 +37,8 @@ pub enum Status {
     #[default]
     Racing,
     Finished(Millis),
+    /// Ran out of [`PATIENCE`], which is no foul.
+    Idle,
     Retired(Millis),
     Out(Foul),
 }
@@ -53,6 +55,7 @@ pub struct Racer {
     pub wrong: Option<char>,
     /// As of the last whole second, or of the racer's end.
     pub wpm: usize,
+    last_right_key: Millis,
     referee: Referee,
 }
 
@@ -76,7 +79,7 @@ impl Racer {
     fn rank(&self) -> (u8, Millis, Reverse<usize>) {
         match self.status {
             Status::Finished(at) => (0, at, Reverse(0)),
-            Status::Racing => (1, 0, Reverse(self.letters)),
+            Status::Racing | Status::Idle => (1, 0, Reverse(self.letters)),
             Status::Retired(at) => (2, Millis::MAX - at, Reverse(self.letters)),
             Status::Out(_) => (3, 0, Reverse(0)),
         }
@@ -125,28 +128,32 @@ impl Race {
         (TIME_LIMIT - self.clock) / SECOND
     }
 
-    /// The seconds until the race ends, whether by the limit or because nobody is typing.
-    pub fn seconds_to_end(&self) -> Millis {
-        self.ends.saturating_sub(self.clock).div_ceil(SECOND)
+    /// The seconds until the race ends for this racer, whether by the limit or for not typing.
+    pub fn seconds_to_end(&self, seat: usize) -> Millis {
+        let idle = self.idle_from(seat).unwrap_or(TIME_LIMIT);
+        // Only a tick takes a racer out, so there is always time until the next.
+        let end = idle.max(self.clock + SECOND).min(self.ends);
+        end.saturating_sub(self.clock).div_ceil(SECOND)
     }
 
-    /// Sets the end after a racer has moved or stopped.
-    fn reschedule(&mut self, now: Millis) {
-        let mut statuses = self.racers.iter().map(|racer| racer.status);
-        let wait = if statuses.clone().all(|it| it != Status::Racing) {
-            0
-        } else if statuses.any(|it| matches!(it, Status::Finished(_))) {
-            PATIENCE
-        } else {
-            TIME_LIMIT
-        };
-        self.ends = (now + wait).min(TIME_LIMIT);
+    /// When the racer's time for the next right key is up. `None` until someone has finished.
+    fn idle_from(&self, seat: usize) -> Option<Millis> {
+        let has_finished = |racer: &Racer| matches!(racer.status, Status::Finished(_));
+        let is_won = self.racers.iter().any(has_finished);
+        is_won.then(|| self.racers[seat].last_right_key + PATIENCE)
+    }
+
+    fn end_if_all_have_stopped(&mut self, now: Millis) {
+        if self.racers.iter().all(|it| it.status != Status::Racing) {
+            self.ends = now;
+        }
     }
 
     fn advance(&mut self, now: Millis, seat: usize, ends_word: bool) {
         let word = self.word_at(seat);
         let racer = &mut self.racers[seat];
         (racer.letters, racer.wrong) = (racer.letters + 1, None);
+        racer.last_right_key = now;
         let is_last = racer.letters == self.length;
         let ended = (ends_word || is_last).then_some(word);
         match racer.referee.right_key(now, ended) {
@@ -154,7 +161,7 @@ impl Race {
             Ok(()) if is_last => racer.stop(now, Status::Finished(now)),
             Ok(()) => {}
         }
-        self.reschedule(now);
+        self.end_if_all_have_stopped(now);
     }
 
     fn slip(&mut self, now: Millis, seat: usize, key: char) {
@@ -162,7 +169,7 @@ impl Race {
         racer.slips += usize::from(racer.wrong.replace(key).is_none());
         if let Err(foul) = racer.referee.wrong_key(racer.letters) {
             racer.stop(now, Status::Out(foul));
-            self.reschedule(now);
+            self.end_if_all_have_stopped(now);
         }
     }
 }
@@ -194,10 +201,17 @@ impl Game for Race {
 
     fn tick(&mut self) {
         self.clock = (self.clock + SECOND).min(self.ends);
-        let racing = |racer: &&mut Racer| racer.status == Status::Racing;
-        for racer in self.racers.iter_mut().filter(racing) {
-            racer.measure(self.clock);
+        let now = self.clock;
+        for seat in 0..self.racers.len() {
+            let is_idle = self.idle_from(seat).is_some_and(|from| from <= now);
+            let racer = &mut self.racers[seat];
+            match racer.status {
+                Status::Racing if is_idle => racer.stop(now, Status::Idle),
+                Status::Racing => racer.measure(now),
+                _ => {}
+            }
         }
+        self.end_if_all_have_stopped(now);
     }
 
     /// An input is the code point of a key.
@@ -223,7 +237,7 @@ impl Game for Race {
     fn retire(&mut self, now: Duration, seat: usize) {
         let now = millis(now);
         self.racers[seat].stop(now, Status::Retired(now));
-        self.reschedule(now);
+        self.end_if_all_have_stopped(now);
     }
 
     fn is_playing(&self, seat: usize) -> bool {
@@ -242,6 +256,7 @@ impl Game for Race {
                 format!("{wpm} WPM, {}%, {}", racer.accuracy(), seconds(at)),
             ),
             Status::Racing => (0, format!("{wpm} WPM, {way}% of the way")),
+            Status::Idle => (0, format!("Idle at {way}% of the way")),
             Status::Retired(_) => (0, format!("Left at {way}% of the way")),
             Status::Out(foul) => (0, foul.verdict().to_owned()),
         };

@@ -107,11 +107,57 @@ fn a_race_ends_at_the_limit_or_when_the_rest_have_stopped_typing_or_all_are_in()
     let mut race = race_on("go on", 2);
     assert_eq!(end(&mut race.clone()), ms(120_000));
     press(&mut race, 0, "go on", |_| 5500);
-    assert_eq!(end(&mut race.clone()), ms(20_500));
-    press(&mut race, 1, "gxyz", |at| 19_000 + 1000 * at);
-    assert_eq!(end(&mut race.clone()), ms(34_000));
-    press(&mut race, 1, "o on", |_| 30_200);
-    assert_eq!(end(&mut race), ms(30_200));
+    assert_eq!(end(&mut race.clone()), ms(15_000));
+    press(&mut race, 1, "gxyz", |at| 14_000 + 1000 * at);
+    assert_eq!(end(&mut race.clone()), ms(29_000));
+    press(&mut race, 1, "o on", |_| 28_200);
+    assert_eq!(end(&mut race), ms(28_200));
+}
+
+#[test]
+fn after_a_finish_each_idle_racer_is_taken_out_alone_and_placed_by_distance() {
+    let mut race = race_on("go on and on", 4);
+    let playing = |race: &Race| [1, 2, 3].map(|seat| race.is_playing(seat));
+    press(&mut race, 1, "go", |_| 1000);
+    press(&mut race, 2, "go on", |_| 20_000);
+    press(&mut race, 3, "g", |_| 24_000);
+    press(&mut race, 0, "go on and on", |_| 25_500);
+    assert_eq!(playing(&race), [true; 3]);
+    let left = [1, 2, 3].map(|seat| race.seconds_to_end(seat));
+    assert_eq!(left, [1, 10, 14]);
+    press(&mut race, 3, "o ", |_| 34_999);
+    assert_eq!(playing(&race), [false, true, true]);
+    pass(&mut race, ms(35_000));
+    assert_eq!(playing(&race), [false, false, true]);
+    assert_eq!(places(&race), [1, 4, 2, 3]);
+    assert_eq!(race.outcome(2).summary, "Idle at 41% of the way");
+    assert_eq!(pass(&mut race, Duration::MAX), Some(ms(50_000)));
+}
+
+/// The kit gives no points for beating a seat that stops within 15 seconds, even by finishing.
+#[test]
+fn a_typist_of_144_wpm_takes_fifteen_seconds_or_more() {
+    let starter = starter(BUILT_IN);
+    for seed in 0..30 {
+        let status = status_after(&starter, seed, |at| (at + 1) * 12_000 / 144);
+        assert!(matches!(status, Status::Finished(15_000..)), "{status:?}");
+    }
+}
+
+#[test]
+fn a_line_that_delivers_all_the_words_in_view_at_once_is_never_a_foul() {
+    let starter = starter(BUILT_IN);
+    for seed in 0..30 {
+        let words = starter.deal(seed).words;
+        let view = |at: usize| words[..at].matches(' ').count() / IN_VIEW;
+        for when in [
+            &(|at: usize| 5000 * (1 + view(at))) as &dyn Fn(usize) -> usize,
+            &|at: usize| (200 + 120 * at).next_multiple_of(3000),
+        ] {
+            let status = status_after(&starter, seed, when);
+            assert!(matches!(status, Status::Finished(_)), "{seed}: {status:?}");
+        }
+    }
 }
 
 #[test]
@@ -146,10 +192,8 @@ fn a_paste_or_a_macro_is_put_out_however_long_it_waits_first() {
             &|at| 35 * at,
         ] {
             let status = status_after(&starter, seed, when);
-            assert!(matches!(status, Status::Out(_)), "{seed}: {status:?}");
+            assert_eq!(status, Status::Out(Foul::Speeding), "{seed}");
         }
-        let piece_by_piece = status_after(&starter, seed, |at| 4000 * (1 + at / 30));
-        assert_eq!(piece_by_piece, Status::Out(Foul::Pasting));
     }
 }
 
@@ -202,8 +246,8 @@ fn a_race_recorded_by_the_first_rules_still_gives_its_scores() {
     let mut playback = TABLE.replays.unwrap()(&recording).unwrap();
     playback.advance(recording.length());
     let figures = playback.figures();
-    // Two players and two computers count. The third player left too soon to be worth any.
-    assert_eq!(figures.points, 8);
+    // A player and two computers count. One player fouled and one left too soon to be worth any.
+    assert_eq!(figures.points, 5);
     assert_eq!(figures.details, [1, 185, 89, 6, 24_756]);
 
     let race = Past::<Race>::read(&recording)
@@ -211,7 +255,7 @@ fn a_race_recorded_by_the_first_rules_still_gives_its_scores() {
         .study(|_, _, _, _| {});
     assert_eq!(places(&race), [1, 6, 5, 4, 3, 2]);
     let details = [1, 2, 3].map(|seat| race.outcome(seat).details);
-    assert_eq!(details, [[39, 468, 0, 0], [1, 5, 2, 0], [4, 0, 0, 0]]);
+    assert_eq!(details, [[39, 468, 0, 0], [1, 5, 2, 0], [4, 1, 0, 0]]);
     let computers = [4, 5].map(|seat| race.outcome(seat).summary);
     assert_eq!(computers, ["23 WPM, 94%, 93.20 s", "77 WPM, 97%, 28.80 s"]);
 }

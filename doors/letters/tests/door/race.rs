@@ -96,6 +96,65 @@ async fn two_callers_race_on_the_same_words_and_the_faster_wins() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_stalled_racer_does_not_make_the_winner_wait_for_a_slow_computer() {
+    let venue = Venue::new(&[]);
+    let hosts = ["Heron", "Wren"].map(|name| venue.player(name));
+    let mut winner = venue.call(&hosts[0], Look::ANSI, "roce").await;
+    let mut stalled = venue.call(&hosts[1], MONO, "r1\r").await;
+    winner.send("\r").await;
+    winner.expect("Go!").await;
+    race_until("Finished in", &mut [(&mut winner, 240)]).await;
+    stalled.expect("Seconds left").await;
+    stalled.expect("Idle at 0%").await;
+    stalled.assert_page(&["idle", "Leave"]);
+    assert_eq!(word_to_race(&stalled), None);
+    winner.wait(Duration::from_secs(20)).await;
+    winner.assert_page(&[RESULT, "Abacus", "Idle at 0% of the way"]);
+    let (points, details) = stored(&hosts[0]).await;
+    assert_eq!((points, details[0]), (4, 1));
+    assert_eq!(stored(&hosts[1]).await.1[..2], [3, 0]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn finishing_within_fifteen_seconds_costs_only_a_still_faster_racer_points() {
+    let venue = Venue::new(&[]);
+    let hosts = ["Heron", "Wren"].map(|name| venue.player(name));
+    let mut first = venue.call(&hosts[0], Look::ANSI, "roce").await;
+    let mut second = venue.call(&hosts[1], MONO, "r1\r").await;
+    first.send("\r").await;
+    first.expect("Go!").await;
+    let mut racers = [
+        (&mut first, Racer::new(245)),
+        (&mut second, Racer::new(215)),
+    ];
+    for _ in 0..750 {
+        for (caller, racer) in &mut racers {
+            let keys = racer.keys(caller);
+            caller.send(keys).await;
+            caller.wait(Duration::from_millis(10)).await;
+        }
+    }
+    first.expect(RESULT).await;
+    for (host, place) in hosts.iter().zip(1..) {
+        let (points, details) = stored(host).await;
+        assert!((1..15_000).contains(&details[4]), "{details:?}");
+        // Each has the point for the computer.
+        assert_eq!((points, details[0]), (1, place));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_door_leaves_the_reminder_of_a_race_to_the_host() {
+    let venue = Venue::new(&[]);
+    let hosts = ["Heron", "Wren"].map(|name| venue.player(name));
+    let _at_a_table = venue.call(&hosts[0], MONO, "ro").await;
+    let info = venue.door.matches().unwrap().info();
+    let of_race = kit::matches::reminder(info, &*hosts[1]).await;
+    assert!(of_race.is_some());
+    assert_ne!(venue.door.reminder(&*hosts[1]).await, of_race);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_paste_loses_a_rated_race_to_a_racer_who_types_one_word() {
     let venue = Venue::new(&[("words.txt", b"rocket")]);
     let (hosts, [mut paster, mut typist]) = venue.pair().await;

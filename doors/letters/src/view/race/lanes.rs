@@ -74,7 +74,7 @@ fn fly(screen: &mut Screen, track: Rect, craft: &Craft, racer: &Racer, length: u
         let dot = if x % 2 == 0 { '·' } else { ' ' };
         screen.put(x, y, dot, Style::FAINT);
     }
-    let has_stopped = matches!(racer.status, Status::Retired(_) | Status::Out(_));
+    let has_stopped = !matches!(racer.status, Status::Racing | Status::Finished(_));
     let exhaust = match racer.status {
         Status::Racing if racer.wrong.is_some() => Some(("**", Style::ERROR)),
         Status::Racing if screen.look().has_blocks() => Some(("═■", craft.color.ink())),
@@ -107,6 +107,7 @@ fn figure(screen: &mut Screen, area: Rect, race: &Race, view: &Viewpoint, seat: 
             };
             ((ordinal(place), Color::White.on(medal)), Some(speed))
         }
+        Status::Idle => (("idle".into(), theme.faint), None),
         Status::Retired(_) => (("left".into(), theme.error), None),
         Status::Out(_) => (("out".into(), theme.error), None),
     };

@@ -14,7 +14,7 @@ use crate::race::{IN_VIEW, Race, Status, seconds};
 
 /// A window narrower than this has too little room for words in large letters.
 const LEAST_WIDTH_FOR_LARGE: usize = 40;
-/// The end of the race is announced so many seconds ahead.
+/// The end of a racer's time is announced so many seconds ahead.
 const LAST_SECONDS: u32 = 10;
 
 pub fn draw(screen: &mut Screen, race: &Race, view: &Viewpoint) {
@@ -46,7 +46,7 @@ pub fn draw(screen: &mut Screen, race: &Race, view: &Viewpoint) {
 
 fn advice(screen: &Screen, race: &Race, view: &Viewpoint) -> Option<Line> {
     let (theme, racer) = (screen.theme(), &race.racers[view.seat]);
-    let left = race.seconds_to_end();
+    let left = race.seconds_to_end(view.seat);
     Some(match race.wanted(view.seat)? {
         _ if view.now.is_zero() => Line::new(theme.key, " On your marks "),
         _ if left == 0 => Line::new(theme.key, " Time is up. "),
@@ -57,7 +57,7 @@ fn advice(screen: &Screen, race: &Race, view: &Viewpoint) -> Option<Line> {
             };
             Line::new(theme.error, " Oops! Next key: ").then(theme.key, key)
         }
-        _ if left <= LAST_SECONDS => Line::new(theme.key, format!(" The race ends in {left} ")),
+        _ if left <= LAST_SECONDS => Line::new(theme.key, format!(" Seconds left: {left} ")),
         _ if view.is_player && race.word_at(view.seat) == 0 => {
             Line::new(theme.key, " Go! ").then(theme.text, "A space follows each word ")
         }
