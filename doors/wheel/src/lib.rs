@@ -189,10 +189,7 @@ impl Door for Wheel {
     }
 
     async fn reminder(&self, host: &dyn Host) -> Option<String> {
-        match matches::reminder(&three::INFO, host).await {
-            None => title::reminder(self, host).await,
-            urgent => urgent,
-        }
+        title::reminder(self, host).await
     }
 
     fn matches(&self) -> Option<Arc<dyn Contest>> {

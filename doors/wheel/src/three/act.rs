@@ -14,10 +14,13 @@ pub enum Act {
     },
     /// Calls a consonant or buys a vowel, from A to Z.
     Letter(char),
+    /// Shows, in or out of turn, that one whose clock ran out is there again.
+    Wake,
 }
 
 impl Act {
     const FIRST_LETTER: Input = 4;
+    const WAKE: Input = 30;
 
     pub fn input(self) -> Input {
         match self {
@@ -25,6 +28,7 @@ impl Act {
             Self::Solve => 1,
             Self::Answer { is_right } => 2 + Input::from(is_right),
             Self::Letter(letter) => Self::FIRST_LETTER + (letter as Input - 'A' as Input),
+            Self::Wake => Self::WAKE,
         }
     }
 
@@ -35,6 +39,7 @@ impl Act {
             2 | 3 => Some(Self::Answer {
                 is_right: input == 3,
             }),
+            Self::WAKE => Some(Self::Wake),
             _ => (('A'..='Z').nth((input - Self::FIRST_LETTER) as usize)).map(Self::Letter),
         }
     }

@@ -20,6 +20,8 @@ use crate::{solution, view};
 const IN_FLIGHT: Duration = Duration::from_secs(2);
 /// Keys that follow each other as closely as this are the rest of an answer that came too late.
 const STILL_TYPING: Duration = Duration::from_secs(2);
+/// So early in a spin, an S is more likely impatience, or a key that repeats, than a call.
+const SECOND_PRESS: Duration = Duration::from_millis(500);
 
 /// A question that the caller has opened, and can back out of.
 #[derive(Default)]
@@ -59,6 +61,9 @@ impl Buttons {
         let note = match (self.refusal, &asking) {
             (Some((refusal, beat)), _) if beat == show.beat => Some(words::refusal(theme, refusal)),
             (_, Some(Asking::Answer(_))) => Some(Line::new(theme.text, words::three::SOLVING)),
+            (_, Some(_)) if show.must_answer(view.now) => {
+                Some(Line::new(theme.heading, words::three::MUST_ANSWER))
+            }
             (_, Some(Asking::Key(Prompt::Vowel))) => Some(Line::default()),
             _ => None,
         };
@@ -72,14 +77,18 @@ impl Buttons {
         let show = self.foreseen.as_ref().map_or(show, |(ahead, _)| ahead);
         let is_open =
             matches!(show.step, Step::Choosing { .. }) && (show.round, show.turn) == self.opened_in;
-        if !is_open && let Question::Answer(_) = std::mem::take(&mut self.question) {
+        let is_answering = matches!(self.question, Question::Answer(_));
+        if !is_open && is_answering {
             self.typing_until = view.now + STILL_TYPING;
+        }
+        if !is_open || show.must_answer(view.now) && !is_answering {
+            self.question = Question::None;
         }
         show.clone()
     }
 
     /// What a key does when the caller may spin, buy or solve.
-    fn choose(&mut self, key: Key, show: &Show) -> Result<Meaning, Refusal> {
+    fn choose(&mut self, key: Key, show: &Show, now: Duration) -> Result<Meaning, Refusal> {
         let board = &show.board;
         self.opened_in = (show.round, show.turn);
         match (&mut self.question, letter(key)) {
@@ -104,6 +113,8 @@ impl Buttons {
                     self.question = Question::None;
                 }
             }
+            // The note on the screen already says that only P is left.
+            (Question::None, Some(other)) if show.must_answer(now) && !"PQ".contains(other) => {}
             (Question::None, _) if view::tapped_letter(key).is_some() => {
                 return Err(Refusal::OutOfTurn);
             }
@@ -126,6 +137,8 @@ impl Buttons {
 
     fn meaning(&mut self, key: Key, show: &Show, view: &Viewpoint) -> Result<Meaning, Refusal> {
         match (show.step, letter(key)) {
+            // There is nothing left to give up, so no key offers to.
+            _ if show.is_decided() => Ok(Meaning::Local),
             (step, _) if view.seat != show.turn || step == Step::Applause => {
                 if view.now >= self.typing_until || !matches!(key, Key::Char(_)) {
                     return Ok(Meaning::None);
@@ -135,10 +148,13 @@ impl Buttons {
                 }
                 Ok(Meaning::Local)
             }
-            (Step::Choosing { .. }, _) => self.choose(key, show),
+            (Step::Choosing { .. }, _) => self.choose(key, show, view.now),
             (_, None) => Ok(Meaning::None),
-            // A second S is more likely impatience, or a key that repeats, than a call.
-            (Step::Spinning { .. }, _) if key.upper() == Key::Char('S') => Ok(Meaning::Local),
+            (Step::Spinning { .. }, _)
+                if key.upper() == Key::Char('S') && view.now < show.since + SECOND_PRESS =>
+            {
+                Ok(Meaning::Local)
+            }
             (_, Some(consonant)) => {
                 show.board.may_name_consonant(consonant)?;
                 Ok(Meaning::Act(Act::Letter(consonant)))
@@ -159,6 +175,9 @@ impl Controls<Show> for Buttons {
     fn key(&mut self, key: Key, show: &Show, view: &Viewpoint, inputs: &mut Vec<Input>) -> bool {
         let mut show = self.catch_up(show, view);
         self.refusal = None;
+        if show.act(view.now, view.seat, Act::Wake) {
+            inputs.push(Act::Wake.input());
+        }
         match self.meaning(key, &show, view) {
             Ok(Meaning::None) => return false,
             Ok(Meaning::Local) => {}

@@ -86,7 +86,7 @@ impl Notes {
     /// `show` is the match just before the player's `act`.
     pub fn take(&mut self, show: &Show, now: Duration, act: Act) {
         let mut after = show.clone();
-        if !after.act(now, show.turn, act) {
+        if act == Act::Wake || !after.act(now, show.turn, act) {
             return;
         }
         let sight = Sight::of(&show.board);
@@ -107,7 +107,7 @@ impl Notes {
                 (self.typing).push(millis_since(show.news.at) / sight.blanks().max(1));
                 self.blunders.push(if is_right { 0 } else { 100 });
             }
-            Act::Spin | Act::Solve => {}
+            Act::Spin | Act::Solve | Act::Wake => {}
         }
         if after.podiums[show.turn].solved > show.podiums[show.turn].solved {
             self.needs.push(sight.percent_shown());

@@ -48,6 +48,15 @@ pub struct Options {
     pub puzzles: Vec<Puzzle>,
 }
 
+/// Tells a dealt puzzle from a damaged one. Replays depend on this, so it must never change, and
+/// it does not use the rules for puzzle lists, which may.
+fn is_playable(puzzle: &Puzzle) -> bool {
+    const LONGEST_FIELD: usize = 200;
+    let is_sound =
+        |field: &str| field.chars().count() <= LONGEST_FIELD && !field.contains(char::is_control);
+    is_sound(&puzzle.phrase) && is_sound(&puzzle.category) && puzzle.letters().next().is_some()
+}
+
 pub fn controls() -> Box<dyn Controls<Show>> {
     Box::<Buttons>::default()
 }
@@ -60,9 +69,9 @@ impl Game for Show {
 
     fn new(seed: u64, _seats: usize, options: &Options) -> Self {
         let mut dealt = options.puzzles.iter();
-        let puzzles = spares().map(|spare| {
-            let sound = |it: &Puzzle| Puzzle::new(&it.phrase, &it.category).ok();
-            dealt.next().and_then(sound).unwrap_or(spare)
+        let puzzles = spares().map(|spare| match dealt.next() {
+            Some(puzzle) if is_playable(puzzle) => puzzle.clone(),
+            _ => spare,
         });
         Self::begin(seed, puzzles)
     }
@@ -84,7 +93,7 @@ impl Game for Show {
     }
 
     fn is_playing(&self, seat: usize) -> bool {
-        !self.is_decided() && self.podiums.get(seat).is_some_and(|it| it.left.is_none())
+        !self.is_over && self.podiums.get(seat).is_some_and(|it| it.left.is_none())
     }
 
     fn outcome(&self, seat: usize) -> Outcome {

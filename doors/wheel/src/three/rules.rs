@@ -18,7 +18,7 @@ pub const ROUNDS: usize = 3;
 pub const HOUSE_MINIMUM: Money = 1000;
 
 pub const CLOCK: Duration = Duration::from_secs(15);
-/// For a seat whose clock ran out, until it moves again.
+/// For a seat whose clock ran out, until it moves or wakes.
 pub const SHORT_CLOCK: Duration = Duration::from_secs(4);
 /// What the TIME wedge adds to its holder's clocks for the rest of the round.
 pub const EXTRA_TIME: Duration = Duration::from_secs(10);
@@ -124,12 +124,21 @@ impl Show {
         self.step == Step::Applause && (self.round + 1 == ROUNDS || self.present().count() < 2)
     }
 
+    /// Whether the ordinary clock is spent, so that only the time for typing an answer is left.
+    pub fn must_answer(&self, now: Duration) -> bool {
+        self.step == (Step::Choosing { is_solving: true }) && now + TYPING_TIME >= self.until
+    }
+
     /// Makes a move, and says whether it was allowed.
     pub fn act(&mut self, now: Duration, seat: usize, act: Act) -> bool {
+        if act == Act::Wake {
+            return self.wake(seat);
+        }
         if seat != self.turn {
             return false;
         }
         match (self.step, act) {
+            (_, Act::Spin | Act::Letter(_)) if self.must_answer(now) => return false,
             (Step::Choosing { .. }, Act::Spin) if self.board.may_spin().is_ok() => {
                 let to = self.dice.below(WEDGES.len());
                 self.podiums[seat].is_stalled = false;
@@ -174,6 +183,18 @@ impl Show {
         true
     }
 
+    /// Gives a stalled seat its full clock back, in this move too if it has the turn.
+    fn wake(&mut self, seat: usize) -> bool {
+        if !self.podiums.get(seat).is_some_and(|it| it.is_stalled) {
+            return false;
+        }
+        self.podiums[seat].is_stalled = false;
+        if seat == self.turn && matches!(self.step, Step::Choosing { .. }) {
+            self.until += self.clock() - SHORT_CLOCK;
+        }
+        true
+    }
+
     /// Ends the step whose time is up.
     pub fn run_out(&mut self) {
         let now = self.until;
@@ -197,8 +218,11 @@ impl Show {
         }
     }
 
-    /// The seat gives up. One that is left alone has won.
+    /// The seat gives up, unless the match is already decided. One that is left alone has won.
     pub fn leave(&mut self, now: Duration, seat: usize) {
+        if self.is_decided() {
+            return;
+        }
         let gone = SEATS - self.present().count();
         let Some(podium) = self.podiums.get_mut(seat) else {
             return;

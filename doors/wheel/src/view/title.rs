@@ -71,8 +71,12 @@ fn stacked(screen: &mut Screen, body: Rect, credit: &[Line], status: &str, choic
         (art::SMALL_LOGO_HEIGHT, art::small_logo_width(NAME)),
     ];
     let fits = |&(rows, width): &(usize, usize)| rows + 2 <= room && width <= rest.width;
-    // The title bar has the name too, so the logo's last row goes to the wheel if that saves it.
-    let least = usize::from(room == 1 || room > 2);
+    let least = match room {
+        0 => 0,
+        // The wheel needs all of these rows, and the title bar has the name too.
+        wheel::LEAST_STRIP => 0,
+        _ => 1,
+    };
     let rows = forms.into_iter().find(fits).map_or(least, |form| form.0);
     let margin = usize::from(room - rows > wheel::LEAST_ROUND);
     let wheel_rows = wheel::height_within(room - rows - margin);

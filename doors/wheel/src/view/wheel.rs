@@ -14,7 +14,9 @@ pub const WIDTH: usize = 51;
 pub const HEIGHT: usize = 11;
 /// The fewest rows in which the wheel is round.
 pub const LEAST_ROUND: usize = 7;
-const STRIP_HEIGHTS: [usize; 2] = [2, 3];
+/// The fewest rows in which any wheel is drawn.
+pub const LEAST_STRIP: usize = 2;
+const STRIP_HEIGHTS: [usize; 2] = [LEAST_STRIP, 3];
 const STRIP_WEDGE: usize = 11;
 
 /// Distances from the axle, in pixels. The axle is below the picture.
@@ -45,7 +47,7 @@ pub enum Detail {
 /// How many of `rows` the wheel can use.
 pub fn height_within(rows: usize) -> usize {
     match rows {
-        _ if rows < STRIP_HEIGHTS[0] => 0,
+        _ if rows < LEAST_STRIP => 0,
         ..LEAST_ROUND => rows.min(STRIP_HEIGHTS[1]),
         _ => rows.min(HEIGHT),
     }

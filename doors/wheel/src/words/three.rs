@@ -10,6 +10,7 @@ use crate::three::rules::{ROUNDS, Show, Step};
 use crate::wedge::Wedge;
 
 pub const SOLVING: &str = "Type the missing letters.";
+pub const MUST_ANSWER: &str = "Too late to spin or buy. Press P to solve.";
 
 pub fn heading(show: &Show) -> String {
     format!("Round {} of {ROUNDS}", show.round + 1)

@@ -164,8 +164,25 @@ async fn the_last_one_at_a_podium_wins() {
         .await;
     callers[2].send("qq").await;
     callers[1].expect("Bob is the last one here").await;
+    callers[1].send("q").await;
+    callers[1].wait(GLANCE).await;
+    let applause = callers[1].text();
+    assert!(applause.contains("YOU"), "{applause}");
+    assert!(!applause.contains("Tab Next") && !applause.contains("gives up"));
+    callers[1].send("q").await;
     callers[1].expect(RESULT).await;
     assert_eq!(studio.figures(), [[3, 0, 0], [1, 0, 0], [2, 0, 0]]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_doors_reminder_leaves_open_tables_to_the_host() {
+    let studio = Studio::new();
+    let _ann = (studio.sit(&studio.player("Ann"), Look::ANSI, Size::STANDARD)).await;
+    let reminder = studio.door.reminder(&*studio.player("Bob")).await.unwrap();
+    assert!(
+        reminder.ends_with("waiting in Wheel of Fortune."),
+        "{reminder}"
+    );
 }
 
 #[tokio::test(start_paused = true)]

@@ -1,5 +1,6 @@
 use kit::{Key, Look, Size, Typing};
 
+use super::super::rules::CLOCK;
 use super::*;
 use crate::wedge::Wedge::Cash;
 
@@ -73,6 +74,43 @@ fn keys_typed_ahead_mean_what_they_will_when_the_moves_have_arrived() {
 }
 
 #[test]
+fn s_is_a_call_after_the_first_half_second_of_a_spin() {
+    for (millis, acts) in [(499, vec![]), (500, vec![Act::Letter('S')])] {
+        let mut caller = Caller::of("TOP HAT");
+        play(&mut caller.show, Act::Spin);
+        caller.now = caller.show.since + Duration::from_millis(millis);
+        assert_eq!(caller.types("s"), (acts, true));
+    }
+}
+
+#[test]
+fn one_who_backs_out_of_an_answer_too_late_is_told_to_solve() {
+    for keys in ["p\x1b", "p\x1bb"] {
+        let mut caller = Caller::of("TOP HAT");
+        assert_eq!(caller.types(keys).0, [Act::Solve]);
+        play(&mut caller.show, Act::Solve);
+        assert!(!caller.sees().contains("Too late"));
+        caller.now = caller.show.since + CLOCK;
+        assert_eq!(caller.types("osbo"), (vec![], true));
+        assert!(caller.sees().contains(words::three::MUST_ANSWER));
+        let acts = caller.types("ptop hat\r").0;
+        assert_eq!(acts, [Act::Answer { is_right: true }]);
+    }
+}
+
+#[test]
+fn any_key_wakes_a_stalled_seat_and_keeps_its_own_meaning() {
+    let mut caller = Caller::of("TOP HAT");
+    caller.show.tick();
+    caller.now = caller.show.since;
+    assert_eq!(caller.types("\r"), (vec![Act::Wake], false));
+    caller.show.tick();
+    caller.show.tick();
+    caller.now = caller.show.since;
+    assert_eq!(caller.types("s").0, [Act::Wake, Act::Spin]);
+}
+
+#[test]
 fn a_move_that_was_lost_can_be_made_again() {
     let mut caller = Caller::of("TOP HAT");
     assert_eq!(caller.types("s").0, [Act::Spin]);
@@ -107,7 +145,8 @@ fn the_rest_of_an_answer_that_came_too_late_does_not_give_up() {
     play(&mut caller.show, Act::Solve);
     caller.show.tick();
     caller.now = caller.show.since;
-    assert_eq!(caller.types("q"), (vec![], true));
+    assert_eq!(caller.types("q"), (vec![Act::Wake], true));
+    assert!(caller.show.input(caller.now, 0, Act::Wake.input()));
     assert_eq!(caller.buttons.typing(), Typing::Keys);
     caller.now += 2 * SECOND;
     assert_eq!(caller.types("q"), (vec![], false));

@@ -53,7 +53,7 @@ fn a_move_out_of_turn_or_against_the_rules_changes_nothing() {
     call(&mut show, Cash(300), 'T');
     let before = show.clone();
     assert!(!show.input(show.since, 1, Act::Spin.input()));
-    assert!(!show.input(show.since, 0, 30));
+    assert!(!show.input(show.since, 0, 31));
     assert!(!play(&mut show, Act::Letter('H')));
     assert!(!play(&mut show, Act::Answer { is_right: true }));
     assert_eq!(show, before);
@@ -85,7 +85,7 @@ fn only_the_solver_banks_and_each_seat_begins_a_round() {
     show.tick();
     assert_eq!((show.round, show.turn), (2, 2));
     answer(&mut show, true);
-    assert!(!show.is_playing(0) && show.due().is_some());
+    assert!(show.is_decided() && show.due().is_some());
     show.tick();
     assert_eq!((show.due(), places(&show)), (None, [3, 2, 1]));
     assert_eq!(show.outcome(2).summary, "$2,500, 2 solved");
@@ -135,6 +135,55 @@ fn time_to_type_is_given_once_in_a_move() {
 }
 
 #[test]
+fn time_to_type_is_for_an_answer_only() {
+    for (clock, is_stalled) in [(CLOCK, false), (SHORT_CLOCK, true)] {
+        let mut show = show_of("TOP HAT");
+        call(&mut show, Cash(700), 'T');
+        if is_stalled {
+            (0..SEATS).for_each(|_| show.tick());
+        }
+        assert!(play(&mut show, Act::Solve));
+        let late = show.since + clock;
+        let takes = |now, act: Act| show.clone().input(now, 0, act.input());
+        for act in [Act::Spin, Act::Letter('O')] {
+            assert!(takes(late - Duration::from_millis(1), act) && !takes(late, act));
+        }
+        assert!(takes(show.until - SECOND, Act::Answer { is_right: true }));
+    }
+}
+
+#[test]
+fn waking_restores_the_full_clock_once_in_or_out_of_turn() {
+    let mut show = show_of("TOP HAT");
+    (0..SEATS).for_each(|_| show.tick());
+    assert!(show.input(show.since, 1, Act::Wake.input()));
+    assert_eq!((show.turn, show.until - show.since), (0, SHORT_CLOCK));
+    assert!(play(&mut show, Act::Wake) && !play(&mut show, Act::Wake));
+    assert_eq!((show.turn, show.until - show.since), (0, CLOCK));
+    show.tick();
+    assert_eq!((show.turn, show.until - show.since), (1, CLOCK));
+    show.tick();
+    assert_eq!((show.turn, show.until - show.since), (2, SHORT_CLOCK));
+}
+
+#[test]
+fn seats_play_through_the_final_applause_in_which_giving_up_does_nothing() {
+    let mut show = show_of("TOP HAT");
+    for _ in 0..2 {
+        answer(&mut show, true);
+        show.tick();
+    }
+    answer(&mut show, true);
+    let before = show.clone();
+    show.retire(show.since, 2);
+    assert_eq!(show, before);
+    assert!((0..SEATS).all(|seat| show.is_playing(seat)));
+    // The kit learns from this that a match was over too soon to be worth points.
+    show.tick();
+    assert!((0..SEATS).all(|seat| !show.is_playing(seat)));
+}
+
+#[test]
 fn a_match_that_nobody_plays_is_soon_a_tie() {
     let mut show = show_of("TOP HAT");
     while show.due().is_some() {
@@ -173,9 +222,36 @@ fn one_who_leaves_is_passed_over_and_ranks_below_all_who_stay_longer() {
 
 #[test]
 fn damaged_options_are_played_with_spare_puzzles() {
-    let puzzles = vec![Puzzle::from_card("1999;").unwrap()];
-    let show = Show::new(1, SEATS, &Options { puzzles });
-    assert_eq!(show.board.puzzle, spares()[0]);
+    for card in [
+        "1999;",
+        "TOP HAT;\x1b[2J",
+        &format!("{};Thing", "A".repeat(201)),
+    ] {
+        let puzzles = vec![Puzzle::from_card(card).unwrap()];
+        let show = Show::new(1, SEATS, &Options { puzzles });
+        assert_eq!(show.board.puzzle, spares()[0]);
+    }
+}
+
+#[test]
+fn a_stored_puzzle_is_played_even_if_a_list_may_not_have_it() {
+    let lineup = lineup(["Ann", "Bob", "Cy"]);
+    for card in [
+        "TOP HAT;",
+        "TOP 帽;帽",
+        &format!("{0};{0}", "A".repeat(200)),
+    ] {
+        let puzzle = Puzzle::from_card(card).unwrap();
+        assert!(Puzzle::new(&puzzle.phrase, &puzzle.category).is_err());
+        let puzzles = vec![puzzle.clone()];
+        let mut show = Show::new(1, SEATS, &Options { puzzles });
+        assert_eq!(show.board.puzzle, puzzle);
+        answer(&mut show, true);
+        for window in kit::testing::WINDOWS {
+            let mut screen = Screen::new(kit::Layout::page(window), kit::Look::ANSI);
+            show.draw(&mut screen, &view_of(&lineup, 0, show.since));
+        }
+    }
 }
 
 proptest! {
@@ -190,7 +266,7 @@ proptest! {
     fn any_inputs_keep_the_books_straight_and_end_in_time(
         seed: u64,
         moves in prop::collection::vec(
-            (0..=100u32, 0..4usize, prop_oneof![4 => 0..3u32, 4 => 3..31u32, 1 => any::<u32>()]),
+            (0..=100u32, 0..4usize, prop_oneof![4 => 0..3u32, 4 => 3..32u32, 1 => any::<u32>()]),
             1..60,
         ),
         leaving in prop::collection::vec((0..300usize, 0..SEATS), 0..3),
@@ -230,10 +306,10 @@ fn contestants_who_use_every_moment_still_end_in_time() {
     let mut show = show_of("TOP HAT");
     let mut letters = ('A'..='Z').cycle();
     while let Some(due) = show.due() {
-        let is_late = due - show.since > CLOCK;
         let act = match show.step {
-            Step::Choosing { .. } if is_late && show.board.may_spin().is_ok() => Act::Spin,
-            Step::Choosing { is_solving: false } => Act::Solve,
+            Step::Choosing { is_solving: true } => Act::Answer { is_right: false },
+            Step::Choosing { .. } if show.turn == 0 => Act::Solve,
+            Step::Choosing { .. } => Act::Spin,
             _ => Act::Letter(letters.find(|it| !"TOPHAEIU".contains(*it)).unwrap()),
         };
         if !show.input(due - Duration::from_millis(1), show.turn, act.input()) {
