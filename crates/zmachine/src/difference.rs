@@ -6,58 +6,81 @@
 use crate::SaveError;
 
 const MAX_RUN: usize = 256;
-const BLOCK: usize = 32;
+pub const BLOCK: usize = 32;
+/// The lowest and the highest bit of each byte in a word.
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+const HIGH_BITS: u64 = LOW_BITS << 7;
+
+/// The unit in which states are compared.
+pub type Block = [u8; BLOCK];
+
+/// The block at the start of `bytes`, filled out with zeros if they end in it.
+#[inline]
+pub fn padded(bytes: &[u8]) -> Block {
+    bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut block = [0; BLOCK];
+        block[..bytes.len()].copy_from_slice(bytes);
+        block
+    })
+}
 
 /// The difference between two states of one size. It turns either into the other.
 pub fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let mut packer = Packer {
-        packed: Vec::with_capacity(old.len() / 4),
-        done: 0,
-    };
-    // Little changes in a turn, so whole blocks are compared first.
-    let ((old_blocks, old_rest), (new_blocks, new_rest)) =
-        (old.as_chunks::<BLOCK>(), new.as_chunks::<BLOCK>());
-    for (index, (old, new)) in old_blocks.iter().zip(new_blocks).enumerate() {
+    let mut packer = Packer::with_capacity(old.len() / 4);
+    for start in (0..old.len().min(new.len())).step_by(BLOCK) {
+        let (old, new) = (padded(&old[start..]), padded(&new[start..]));
         if old != new {
-            packer.block(index * BLOCK, old, new);
+            packer.block(start, &old, &new);
         }
     }
-    for (at, (old, new)) in (old_blocks.len() * BLOCK..).zip(old_rest.iter().zip(new_rest)) {
-        if old != new {
-            packer.byte(at, old ^ new);
-        }
-    }
-    packer.packed
+    packer.finish()
 }
 
-struct Packer {
+/// Makes a difference from the blocks that differ, which it has to be given in order.
+pub struct Packer {
     packed: Vec<u8>,
     /// How many bytes of the states `packed` covers.
     done: usize,
 }
 
 impl Packer {
-    fn block(&mut self, start: usize, old: &[u8; BLOCK], new: &[u8; BLOCK]) {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self {
+            packed: Vec::with_capacity(bytes),
+            done: 0,
+        }
+    }
+
+    pub fn block(&mut self, start: usize, old: &Block, new: &Block) {
         let words = old.as_chunks().0.iter().zip(new.as_chunks().0);
-        for (index, (old, new)) in words.enumerate() {
+        for (start, (old, new)) in (start..).step_by(8).zip(words) {
             let mut changed = u64::from_le_bytes(*old) ^ u64::from_le_bytes(*new);
+            let has_no_zero_byte = changed.wrapping_sub(LOW_BITS) & !changed & HIGH_BITS == 0;
+            if has_no_zero_byte {
+                self.put(start, changed.to_le_bytes());
+                continue;
+            }
             while changed != 0 {
                 let at = changed.trailing_zeros() as usize / 8;
-                self.byte(start + 8 * index + at, (changed >> (8 * at)) as u8);
+                self.put(start + at, [(changed >> (8 * at)) as u8]);
                 changed &= !(0xff << (8 * at));
             }
         }
     }
 
-    #[inline]
-    fn byte(&mut self, at: usize, difference: u8) {
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, at: usize, differences: [u8; N]) {
         while self.done < at {
             let run = (at - self.done).min(MAX_RUN);
             self.packed.extend_from_slice(&[0, (run - 1) as u8]);
             self.done += run;
         }
-        self.packed.push(difference);
-        self.done += 1;
+        self.packed.extend_from_slice(&differences);
+        self.done += N;
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.packed
     }
 }
 

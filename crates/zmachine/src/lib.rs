@@ -32,6 +32,7 @@ mod difference;
 mod error;
 mod header;
 mod iff;
+mod journal;
 mod machine;
 mod memory;
 mod objects;

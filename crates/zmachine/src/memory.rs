@@ -8,6 +8,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::journal::Journal;
 use crate::objects::Layout;
 use crate::stack::Locals;
 use crate::{Cause, Story, header};
@@ -25,6 +26,8 @@ pub fn has_register(variable: u8) -> bool {
 pub struct Memory {
     pub registers: [u16; 256],
     dynamic: Box<[u8]>,
+    /// Leads back to the last turn that can be undone.
+    journal: Journal,
     story: Arc<[u8]>,
     globals: usize,
     pub objects: Layout,
@@ -38,6 +41,7 @@ impl Memory {
         let mut memory = Self {
             registers: [0; 256],
             dynamic: story.dynamic().into(),
+            journal: Journal::off(),
             story: Arc::clone(&story.bytes),
             globals: story.header(header::GLOBALS).into(),
             objects: Layout::of(story),
@@ -62,6 +66,15 @@ impl Memory {
         &self.dynamic
     }
 
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    /// With the memory that it is the journal of.
+    pub fn journal_mut(&mut self) -> (&mut Journal, &[u8]) {
+        (&mut self.journal, &self.dynamic)
+    }
+
     #[inline]
     pub fn locals(&self) -> Locals {
         std::array::from_fn(|local| self.registers[local])
@@ -74,8 +87,10 @@ impl Memory {
 
     #[inline]
     pub fn peek(&self, address: usize) -> Option<u8> {
-        let byte = self.dynamic.get(address);
-        byte.or_else(|| self.story.get(address)).copied()
+        match self.dynamic.get(address) {
+            Some(&byte) => Some(byte),
+            None => self.story.get(address).copied(),
+        }
     }
 
     #[inline]
@@ -86,13 +101,18 @@ impl Memory {
 
     #[inline]
     pub fn word(&self, address: usize) -> Result<u16, Cause> {
-        let part = if address < self.dynamic.len() {
-            &*self.dynamic
-        } else {
-            &*self.story
-        };
-        match part.get(address..address + 2) {
+        match self.dynamic.get(address..address + 2) {
             Some(&[high, low]) => Ok(u16::from_be_bytes([high, low])),
+            _ => self.word_beyond_dynamic(address),
+        }
+    }
+
+    #[inline]
+    fn word_beyond_dynamic(&self, address: usize) -> Result<u16, Cause> {
+        match self.story.get(address..address + 2) {
+            Some(&[high, low]) if address >= self.dynamic.len() => {
+                Ok(u16::from_be_bytes([high, low]))
+            }
             _ => self.word_at_edge(address),
         }
     }
@@ -121,24 +141,45 @@ impl Memory {
         bytes.take_while(|&byte| byte != 0).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_byte(&mut self, address: usize, value: u8) -> Result<(), Cause> {
-        self.set_bytes(address, &[value])
+        self.set_few(address, [value])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_word(&mut self, address: usize, value: u16) -> Result<(), Cause> {
-        self.set_bytes(address, &value.to_be_bytes())
+        self.set_few(address, value.to_be_bytes())
+    }
+
+    /// The quick way for a byte or a word that concerns neither the journal nor the registers.
+    #[inline(always)]
+    fn set_few<const N: usize>(&mut self, address: usize, bytes: [u8; N]) -> Result<(), Cause> {
+        let is_near_globals = (address + 1).wrapping_sub(self.globals) <= GLOBALS_SIZE;
+        match self.dynamic.get_mut(address..address + N) {
+            Some(place) if self.journal.is_ready(address) && !is_near_globals => {
+                place.copy_from_slice(&bytes);
+                Ok(())
+            }
+            _ => self.set_few_slowly(address, bytes),
+        }
+    }
+
+    #[inline(never)]
+    fn set_few_slowly<const N: usize>(&mut self, at: usize, bytes: [u8; N]) -> Result<(), Cause> {
+        self.set_bytes(at, &bytes)
     }
 
     #[inline]
     pub fn set_bytes(&mut self, address: usize, bytes: &[u8]) -> Result<(), Cause> {
         let end = address + bytes.len();
-        match self.dynamic.get_mut(address..end) {
-            Some(place) => place.copy_from_slice(bytes),
-            None if bytes.is_empty() => {}
-            None => return self.fault(Cause::BadWrite),
+        if bytes.is_empty() {
+            return Ok(());
         }
+        if end > self.dynamic.len() {
+            return self.fault(Cause::BadWrite);
+        }
+        self.journal.before_write(address..end, &self.dynamic);
+        self.dynamic[address..end].copy_from_slice(bytes);
         if address < self.globals + GLOBALS_SIZE && end > self.globals {
             self.mirror_globals(address..end);
         }
@@ -173,11 +214,26 @@ impl Memory {
     #[inline]
     pub fn set_global(&mut self, variable: u8, address: u16, value: u16) -> Result<(), Cause> {
         let address = usize::from(address);
-        let Some(place) = self.dynamic.get_mut(address..address + 2) else {
-            return self.fault(Cause::BadWrite);
-        };
-        place.copy_from_slice(&value.to_be_bytes());
-        self.registers[usize::from(variable)] = value;
+        match self.dynamic.get_mut(address..address + 2) {
+            Some(place) if self.journal.has_globals => {
+                place.copy_from_slice(&value.to_be_bytes());
+                self.registers[usize::from(variable)] = value;
+                Ok(())
+            }
+            _ => self.set_first_global(variable, address, value),
+        }
+    }
+
+    #[cold]
+    fn set_first_global(&mut self, variable: u8, address: usize, value: u16) -> Result<(), Cause> {
+        let end = self.dynamic.len().min(self.globals + GLOBALS_SIZE);
+        self.journal.before_write(self.globals..end, &self.dynamic);
+        // In a damaged story, the globals' addresses may wrap round.
+        self.journal.has_globals = self.globals + GLOBALS_SIZE <= 1 << 16;
+        self.set_word(address, value)?;
+        if address + 2 <= self.dynamic.len() {
+            self.registers[usize::from(variable)] = value;
+        }
         Ok(())
     }
 

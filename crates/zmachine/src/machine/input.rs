@@ -72,6 +72,7 @@ impl Machine {
             _ => {
                 self.flush(screen)?;
                 self.show_status(screen)?;
+                self.settle_undo();
                 task.stage = Stage::Asked;
             }
         }

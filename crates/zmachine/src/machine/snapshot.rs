@@ -108,8 +108,14 @@ impl Machine {
     fn write_history(&self, out: &mut Writer) {
         out.u8(self.history.kept_by_story.into());
         out.u32(self.history.turns.len() as u32);
-        for turn in &self.history.turns {
-            out.block(&turn.difference);
+        for (count, turn) in (1..).zip(&self.history.turns) {
+            if count < self.history.turns.len() {
+                out.block(&turn.difference);
+            } else {
+                // The last turn is stored as a difference from the story.
+                let memory = self.last_turns_memory();
+                out.block(&difference::between(self.story.dynamic(), &memory));
+            }
             write_thread(out, &turn.thread);
             write_task(out, turn.prompt.as_ref());
         }
@@ -125,7 +131,9 @@ impl Machine {
                 prompt: read_task(input, version)?,
             });
         }
-        self.history.trim(&self.options);
+        let story = Arc::clone(&self.story);
+        self.open_last_turn(story.dynamic())?;
+        self.settle_undo();
         Ok(())
     }
 }

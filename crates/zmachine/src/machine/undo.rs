@@ -2,21 +2,27 @@
 //!
 //! A story that uses `save_undo` knows best where a turn begins. For any other, the machine
 //! remembers each prompt as it is answered.
+//!
+//! Memory's journal leads back to the last turn, and each turn's difference leads back to it from
+//! the next. So keeping a turn costs what the one before has changed, whatever the story's size.
 
 use std::collections::VecDeque;
 
 use super::files::{FAILED, RESTORED, SAVED};
 use super::{Machine, Stage, Task};
+use crate::journal::Journal;
 use crate::stack::{Frame, Thread};
-use crate::{Cause, Options, Undone, difference};
+use crate::{Cause, SaveError, Undone, difference};
 
+/// The budget that it takes to keep a turn in which nothing has changed.
+const LEAST_COST: usize = 200;
 /// The result of `save_undo` when there is no undo.
 const UNAVAILABLE: u16 = 0xffff;
 
 /// An earlier state.
 #[derive(Clone)]
 pub struct Turn {
-    /// How its memory differs from the next turn's; for the last turn, from the story's.
+    /// How its memory differs from the next turn's. It is empty for the last turn.
     pub difference: Box<[u8]>,
     pub thread: Thread,
     /// The read that was waiting, unless the story asked for this turn to be kept.
@@ -40,42 +46,6 @@ pub struct History {
     pub kept_by_story: bool,
 }
 
-impl History {
-    /// Adds a turn whose memory is `memory`.
-    fn push(&mut self, original: &[u8], memory: &[u8], thread: Thread, prompt: Option<Task>) {
-        if let Some(last) = self.turns.back_mut()
-            && let Ok(before) = difference::apply(original, &last.difference)
-        {
-            last.difference = difference::between(&before, memory)[..].into();
-        }
-        self.turns.push_back(Turn {
-            difference: difference::between(original, memory)[..].into(),
-            thread,
-            prompt,
-        });
-    }
-
-    /// Takes the last turn, with its memory.
-    fn pop(&mut self, original: &[u8]) -> Option<(Vec<u8>, Turn)> {
-        let turn = self.turns.pop_back()?;
-        let memory = difference::apply(original, &turn.difference).ok()?;
-        if let Some(last) = self.turns.back_mut() {
-            let before = difference::apply(&memory, &last.difference).ok()?;
-            last.difference = difference::between(original, &before)[..].into();
-        }
-        Some((memory, turn))
-    }
-
-    /// Drops the oldest turns until the rest are within the limits.
-    pub fn trim(&mut self, options: &Options) {
-        let (slots, bytes) = (options.undo_slots, options.undo_bytes);
-        let mut size: usize = self.turns.iter().map(Turn::size).sum();
-        while self.turns.len() > slots || (self.turns.len() > 1 && size > bytes) {
-            size -= self.turns.pop_front().map_or(0, |turn| turn.size());
-        }
-    }
-}
-
 impl Machine {
     /// Takes back one turn, on the player's demand.
     pub fn undo(&mut self) -> Undone {
@@ -86,14 +56,56 @@ impl Machine {
     /// Leaves nothing to take back.
     pub fn forget_undo(&mut self) {
         self.history.turns.clear();
+        *self.memory.journal_mut().0 = Journal::off();
+    }
+
+    /// Memory as it was at the last turn.
+    pub(super) fn last_turns_memory(&self) -> Vec<u8> {
+        self.memory.journal().earlier(self.memory.dynamic())
+    }
+
+    /// Has the journal lead back to the last turn, if there is one. That turn's difference has to
+    /// be from `base`.
+    pub(super) fn open_last_turn(&mut self, base: &[u8]) -> Result<(), SaveError> {
+        if let Some(last) = self.history.turns.back_mut() {
+            let earlier = difference::apply(base, &std::mem::take(&mut last.difference))?;
+            let (journal, memory) = self.memory.journal_mut();
+            *journal = Journal::back_to(&earlier, memory);
+        }
+        Ok(())
+    }
+
+    /// Makes undo as small as it can be, before a wait for the player.
+    pub(super) fn settle_undo(&mut self) {
+        let (journal, memory) = self.memory.journal_mut();
+        journal.shrink(memory);
+        self.trim_undo();
+    }
+
+    /// Drops the oldest turns until the rest are within the limits.
+    fn trim_undo(&mut self) {
+        let (slots, bytes) = (self.options.undo_slots, self.options.undo_bytes);
+        if slots == 0 {
+            return self.forget_undo();
+        }
+        let turns = &mut self.history.turns;
+        let mut size = self.memory.journal().size() + turns.iter().map(Turn::size).sum::<usize>();
+        while turns.len() > slots || (turns.len() > 1 && size > bytes) {
+            size -= turns.pop_front().map_or(0, |turn| turn.size());
+        }
     }
 
     fn go_back(&mut self) -> Undone {
-        let Some((memory, turn)) = self.history.pop(self.story.dynamic()) else {
+        let Some(turn) = self.history.turns.pop_back() else {
             return Undone::Nothing;
         };
+        let memory = self.last_turns_memory();
+        *self.memory.journal_mut().0 = Journal::off();
         self.spend(memory.len());
         self.load(&memory, turn.thread);
+        if self.open_last_turn(&memory).is_err() {
+            self.forget_undo();
+        }
         self.task = turn.prompt;
         if self.task.is_some() {
             return Undone::ToPrompt;
@@ -108,11 +120,22 @@ impl Machine {
     }
 
     fn remember(&mut self, prompt: Option<Task>) {
-        let (thread, memory) = (self.thread(), self.memory.dynamic());
-        let cost = memory.len() / 2 + 16 * thread.stack.frames.len() + thread.stack.values.len();
-        self.history
-            .push(self.story.dynamic(), memory, thread, prompt);
-        self.history.trim(&self.options);
+        let thread = self.thread();
+        let (journal, memory) = self.memory.journal_mut();
+        let stack_cost = 16 * thread.stack.frames.len() + thread.stack.values.len();
+        let cost = LEAST_COST + journal.size() / 2 + stack_cost + self.history.turns.len();
+        if let Some(last) = self.history.turns.back_mut() {
+            last.difference = journal.difference(memory);
+        }
+        journal.start();
+        // Room for turns that will never be kept would cost every player a few kilobytes.
+        self.history.turns.reserve_exact(1);
+        self.history.turns.push_back(Turn {
+            difference: Box::default(),
+            thread,
+            prompt,
+        });
+        self.trim_undo();
         self.spend(cost);
     }
 
@@ -132,7 +155,7 @@ impl Machine {
             return self.store(if is_off { UNAVAILABLE } else { FAILED });
         }
         if !std::mem::replace(&mut self.history.kept_by_story, true) {
-            self.history.turns.clear();
+            self.forget_undo();
         }
         self.remember(None);
         self.store(SAVED)

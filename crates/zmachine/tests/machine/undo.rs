@@ -132,3 +132,71 @@ fn a_fatal_turn_can_be_undone() {
     assert_eq!(game.machine.undo(), Undone::ToPrompt);
     assert_eq!(game.prompt().max_len, 8);
 }
+
+#[test]
+fn undo_takes_back_every_kind_of_write_even_across_a_restart_and_a_hang_up() {
+    let source = r#"
+        .global place
+        .global turns
+        .buffer text 9
+        .buffer table 100
+        .object room "Attic"
+        .object lamp "lamp" with 5 1 2
+        .routine main n
+        turn:
+            read text 0
+            inc turns
+            je turns 5 ?again
+            mul turns 29 -> n
+            add table n -> sp
+            storew sp 0 n
+            storeb table turns n
+            add table 50 -> sp
+            copy_table table sp -40
+            output_stream 3 table
+            print_num n
+            output_stream -3
+            insert_obj lamp room
+            set_attr lamp turns
+            put_prop lamp 5 n
+            jump turn
+        again:
+            restart"#;
+    let mut game = Game::new(5, source);
+    let mut states = Vec::new();
+    for _ in 0..7 {
+        game.prompt();
+        states.push(state(&game));
+        game.enter("wait");
+    }
+    game.prompt();
+    while let Some(expected) = states.pop() {
+        if states.len() % 3 == 0 {
+            redial(&mut game);
+        }
+        assert_eq!(game.machine.undo(), Undone::ToPrompt);
+        game.prompt();
+        assert_eq!(state(&game), expected, "at turn {}", states.len());
+    }
+}
+
+/// All of a game but its undo, and its random numbers, which undo leaves alone.
+fn state(game: &Game) -> Vec<u8> {
+    let mut machine = game.machine.clone();
+    machine.forget_undo();
+    machine.reseed(1);
+    machine.snapshot()
+}
+
+#[test]
+fn keeping_a_turn_costs_no_more_in_a_story_with_far_more_memory() {
+    let turns_in_a_slice = |tables: usize| {
+        let tables = String::from_iter((0..tables).map(|n| format!(".buffer table{n} 250\n")));
+        let code = ".routine main\nturn:\ninc turns\nsave_undo -> result\njump turn";
+        let mut game = Game::new(5, &format!(".global turns\n.global result\n{tables}{code}"));
+        game.machine.run(100_000, &mut game.screen);
+        game.machine.global(0)
+    };
+    assert!(turns_in_a_slice(0) > 50);
+    assert!(turns_in_a_slice(40) >= turns_in_a_slice(0) * 9 / 10);
+}
