@@ -207,6 +207,9 @@ impl Memory {
             return Ok(Property::default());
         };
         let mut address = table + 1 + 2 * usize::from(self.byte(table)?);
+        if let Some(near) = self.skip_properties(address, number) {
+            return self.property_at(near);
+        }
         for _ in 0..MAX_PROPERTIES {
             let property = self.property_at(address)?;
             if property.number <= number {
@@ -215,6 +218,27 @@ impl Memory {
             address = property.data + property.length;
         }
         Ok(Property::default())
+    }
+
+    /// The address of the first property from `address` on whose number is no higher than
+    /// `number`. This is the quick way, for a sound list in dynamic memory.
+    #[inline(always)]
+    fn skip_properties(&self, mut address: usize, number: u16) -> Option<usize> {
+        // Each property takes two bytes or more, so this many cannot hold too long a list.
+        let memory = self.dynamic();
+        let memory = &memory[..memory.len().min(address + 2 * MAX_PROPERTIES)];
+        let mask = if self.objects.small { 0x1f } else { 0x3f };
+        loop {
+            let first = *memory.get(address)?;
+            if u16::from(first & mask) <= number {
+                return Some(address);
+            }
+            address += match first {
+                _ if self.objects.small => 2 + usize::from(first >> 5),
+                0x80.. => 3 + usize::from(memory.get(address + 1)?.wrapping_sub(1) & 0x3f),
+                _ => 2 + usize::from(first >> 6),
+            };
+        }
     }
 
     #[inline(always)]

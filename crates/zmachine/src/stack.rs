@@ -83,12 +83,18 @@ impl Stack {
         frame.map_or(0, |frame| frame.link.argument_count.into())
     }
 
+    /// Whether a frame can be added without the stack growing.
+    #[inline]
+    pub fn has_room(&self) -> bool {
+        self.frames.len() != self.frames.capacity()
+    }
+
     #[inline]
     pub fn enter(
         &mut self,
         routine: u16,
         local_count: u8,
-        link: Link,
+        link: &Link,
         caller_locals: Locals,
     ) -> Result<(), Cause> {
         if self.frames.len() >= MAX_FRAMES {
@@ -96,7 +102,7 @@ impl Stack {
         }
         self.frames.push(Frame {
             caller_locals,
-            link,
+            link: *link,
             caller: std::mem::replace(&mut self.routine, routine),
             base: self.values.len() as u16,
             local_count,
@@ -107,11 +113,19 @@ impl Stack {
     /// Drops the running routine's frame, unless it is the first.
     #[inline]
     pub fn leave(&mut self) -> Option<Frame> {
-        let has_caller = self.frames.len() > 1;
-        let frame = self.frames.pop_if(|_| has_caller)?;
-        self.values.truncate(frame.base.into());
-        self.routine = frame.caller;
+        let frame = *self.frames.get(1..)?.last()?;
+        self.drop_frame();
         Some(frame)
+    }
+
+    /// The same, for a frame that is known not to be the first.
+    #[inline]
+    pub fn drop_frame(&mut self) {
+        if let [earlier @ .., frame] = &self.frames[..] {
+            self.values.truncate(frame.base.into());
+            self.routine = frame.caller;
+            self.frames.truncate(earlier.len());
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::Routine;
 use super::decode::{Operand, Target};
-use super::step::{Compute, Step, Value};
+use super::step::{Arms, Compute, Step, Value};
 use crate::Traces;
 use crate::memory::{FIRST_GLOBAL, Memory, TEMPORARIES, has_register};
 
@@ -25,23 +25,37 @@ pub struct Builder<'a> {
     address: u32,
     /// The pushes that are put off, oldest first: constants, locals and temporaries.
     deferred: Vec<Value>,
-    /// The registers that the instruction being translated has read or claimed.
-    in_use: Vec<u8>,
-    /// The steps whose targets are yet to be filled in.
-    jumps: Vec<(usize, Target)>,
+    /// A bit for each temporary that the instruction being translated has read or claimed.
+    in_use: u16,
+    /// The steps whose targets are yet to be filled in, and the outcome on which each is taken.
+    jumps: Vec<(usize, bool, Target)>,
+}
+
+/// The bit for a register in a set of temporaries, or none if it is not one.
+fn bit(register: u8) -> u16 {
+    match TEMPORARIES.contains(&register) {
+        true => 1 << (register - TEMPORARIES.start),
+        false => 0,
+    }
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(memory: &'a Memory, kept: bool, traces: Traces) -> Self {
+    pub fn new(memory: &'a Memory, kept: bool, traces: Traces, instructions: usize) -> Self {
+        let steps = instructions + instructions / 4 + 2;
         Self {
             memory,
             kept,
             traces,
-            routine: Routine::default(),
+            routine: Routine {
+                steps: Vec::with_capacity(steps),
+                addresses: Vec::with_capacity(steps),
+                entries: Vec::with_capacity(if kept { instructions } else { 0 }),
+                ..Routine::default()
+            },
             address: 0,
             deferred: Vec::new(),
-            in_use: Vec::new(),
-            jumps: Vec::new(),
+            in_use: 0,
+            jumps: Vec::with_capacity(instructions / 2),
         }
     }
 
@@ -58,7 +72,7 @@ impl<'a> Builder<'a> {
     /// Charges the steps that follow to the instruction at `address`.
     pub fn start_instruction(&mut self, address: u32) {
         self.address = address;
-        self.in_use.clear();
+        self.in_use = 0;
     }
 
     pub fn next_index(&self) -> u16 {
@@ -72,9 +86,10 @@ impl<'a> Builder<'a> {
 
     /// Makes the pushes that were put off.
     pub fn flush(&mut self) {
-        for value in std::mem::take(&mut self.deferred) {
-            self.emit(Step::Push(value));
+        for index in 0..self.deferred.len() {
+            self.emit(Step::Push(self.deferred[index]));
         }
+        self.deferred.clear();
     }
 
     /// Drops the pushes that were put off, since the routine is returning.
@@ -83,11 +98,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn temporary(&mut self) -> u8 {
-        let is_deferred = |register| self.deferred.iter().any(|value| value.register == register);
-        let is_free = |&register: &u8| !self.in_use.contains(&register) && !is_deferred(register);
-        let free = TEMPORARIES.clone().find(is_free);
+        let deferred = self.deferred.iter().map(|value| bit(value.register));
+        let taken = deferred.fold(self.in_use, |taken, bit| taken | bit);
+        let free = TEMPORARIES.clone().nth(taken.trailing_ones() as usize);
         let register = free.expect("there are more temporaries than can be in use");
-        self.in_use.push(register);
+        self.in_use |= bit(register);
         register
     }
 
@@ -111,7 +126,7 @@ impl<'a> Builder<'a> {
             return Value::register(variable);
         }
         if let Some(value) = self.deferred.pop_if(|_| variable == 0) {
-            self.in_use.push(value.register);
+            self.in_use |= bit(value.register);
             return value;
         }
         let to = self.temporary();
@@ -166,29 +181,21 @@ impl<'a> Builder<'a> {
         variable
     }
 
-    /// Emits a step that jumps to `target`.
-    pub fn jump(&mut self, step: Step, target: Target) {
-        self.flush();
-        self.jumps.push((self.routine.steps.len(), target));
+    /// Emits a test that leads to the step of index `to` if it comes out as `when`.
+    pub fn test(&mut self, mut step: Step, when: bool, to: u16) {
+        let next = self.next_index() + 1;
+        if let Some(arms) = step.arms_mut() {
+            let (yes, no) = if when { (to, next) } else { (next, to) };
+            *arms = Arms { yes, no };
+        }
         self.emit(step);
     }
 
-    /// Jumps to `target`. A loop that starts with a test gets a copy of it here at its end,
-    /// which saves a step each time round.
-    pub fn jump_always(&mut self, target: Target) {
+    /// Emits a jump to `target`, or a test that leads there if it comes out as `when`.
+    pub fn jump(&mut self, step: Step, when: bool, target: Target) {
         self.flush();
-        if let Target::Address(address) = target
-            && let Some(top) = self.routine.entry(address)
-            && let Ok(found) = self.jumps.binary_search_by_key(&top, |jump| jump.0)
-            && let Some(mut test) = self.routine.steps[top].inverted()
-            && let Some(body) = test.target_mut()
-        {
-            *body = top as u16 + 1;
-            self.emit(test);
-            self.jump(Step::Jump(0), self.jumps[found].1);
-        } else {
-            self.jump(Step::Jump(0), target);
-        }
+        self.jumps.push((self.routine.steps.len(), when, target));
+        self.test(step, when, 0);
     }
 
     /// Goes on at `address`, which has no steps next to these.
@@ -201,7 +208,7 @@ impl<'a> Builder<'a> {
     /// Fills in the jumps. Returns and unknown addresses get a step each at the end.
     pub fn finish(mut self) -> Routine {
         let mut exits = BTreeMap::new();
-        for (index, target) in std::mem::take(&mut self.jumps) {
+        for (index, when, target) in std::mem::take(&mut self.jumps) {
             let (entry, exit) = match target {
                 Target::Address(address) => (self.routine.entry(address), Step::Leave(address)),
                 Target::Return(value) => (None, Step::Return(Value::constant(value.into()))),
@@ -212,14 +219,11 @@ impl<'a> Builder<'a> {
                     self.next_index() - 1
                 })
             });
-            if let Some(target) = self.routine.steps[index].target_mut() {
-                *target = entry;
-            }
-            let steps = &mut self.routine.steps;
-            if let (Step::Jump(_), exit @ Step::Return(_)) =
-                (steps[index], steps[usize::from(entry)])
-            {
-                steps[index] = exit;
+            let step = &mut self.routine.steps[index];
+            match step.arms_mut() {
+                Some(arms) if when => arms.yes = entry,
+                Some(arms) => arms.no = entry,
+                None => *step = Step::Jump(entry),
             }
         }
         self.routine

@@ -1,5 +1,7 @@
 //! Reads one instruction, or the start of a routine, from memory.
 
+use std::ops::Deref;
+
 use crate::Cause;
 use crate::memory::Memory;
 use crate::opcode::{EXTENDED, FIRST_0OP, FIRST_1OP, FIRST_EXT, FIRST_VAR, Opcode, Spec, Trailer};
@@ -12,6 +14,21 @@ pub const MAX_OPERANDS: usize = 8;
 pub enum Operand {
     Constant(u16),
     Variable(u8),
+}
+
+/// The operands of one instruction.
+#[derive(Debug)]
+pub struct Operands {
+    places: [Operand; MAX_OPERANDS],
+    count: u8,
+}
+
+impl Deref for Operands {
+    type Target = [Operand];
+
+    fn deref(&self) -> &[Operand] {
+        &self.places[..self.count.into()]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +55,7 @@ pub struct Branch {
 pub struct Instruction {
     pub address: u32,
     pub spec: &'static Spec,
-    pub operands: Vec<Operand>,
+    pub operands: Operands,
     /// The address just after the operands.
     pub trailer: u32,
     pub store: Option<u8>,
@@ -83,6 +100,7 @@ impl Memory {
 }
 
 impl Cursor<'_> {
+    #[inline]
     pub fn byte(&mut self) -> Result<u8, Cause> {
         let address = self.address as usize;
         let byte = self.memory.peek(address).ok_or(Cause::BadJump)?;
@@ -90,6 +108,7 @@ impl Cursor<'_> {
         Ok(byte)
     }
 
+    #[inline]
     fn word(&mut self) -> Result<u16, Cause> {
         Ok(u16::from_be_bytes([self.byte()?, self.byte()?]))
     }
@@ -111,25 +130,32 @@ impl Cursor<'_> {
     pub fn instruction(&mut self) -> Result<Instruction, Cause> {
         let address = self.address;
         let (spec, types) = self.opcode()?;
-        let mut operands = Vec::new();
-        for shift in (0..16).step_by(2).rev() {
-            operands.push(match (types >> shift) & 3 {
+        let (mut places, mut count) = ([Operand::Constant(0); MAX_OPERANDS], 0);
+        for (place, shift) in places.iter_mut().zip([14, 12, 10, 8, 6, 4, 2, 0]) {
+            *place = match (types >> shift) & 3 {
                 0 => Operand::Constant(self.word()?),
                 1 => Operand::Constant(self.byte()?.into()),
                 2 => Operand::Variable(self.byte()?),
                 _ => break,
-            });
+            };
+            count += 1;
         }
         let trailer = self.address;
         let store = spec.stores().then(|| self.byte()).transpose()?;
         let branch = spec.branches().then(|| self.branch()).transpose()?;
+        // Compilers give these a branch that leads nowhere when only the result is wanted.
+        let is_idle = |branch: &Branch| {
+            matches!(spec.opcode, Opcode::GetChild | Opcode::GetSibling)
+                && branch.target == Target::Address(self.address)
+        };
+        let branch = branch.filter(|branch| !is_idle(branch));
         if spec.trailer == Trailer::Text {
             self.skip_text()?;
         }
         Ok(Instruction {
             address,
             spec,
-            operands,
+            operands: Operands { places, count },
             trailer,
             store,
             branch,

@@ -7,10 +7,10 @@
 
 mod builder;
 pub mod decode;
+mod shorten;
 pub mod step;
 mod translate;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -19,7 +19,7 @@ use self::decode::{Instruction, Target};
 use self::step::{CallSite, Rare, Step};
 use crate::memory::Memory;
 use crate::stack::Locals;
-use crate::{Cause, Traces, header};
+use crate::{Cause, Traces};
 
 /// No more of one routine is translated, so that a step's index fits in 16 bits.
 const MAX_ROUTINE_BYTES: u32 = 12_000;
@@ -44,7 +44,7 @@ impl Routine {
     /// The one instruction at `address`.
     pub fn single(memory: &Memory, address: u32, traces: Traces) -> Result<Self, Cause> {
         let instruction = memory.cursor(address).instruction()?;
-        let mut builder = Builder::new(memory, false, traces);
+        let mut builder = Builder::new(memory, false, traces, 1);
         builder.translate(&instruction);
         if instruction.falls_through() {
             builder.leave(instruction.next);
@@ -56,25 +56,34 @@ impl Routine {
     fn whole(memory: &Memory, address: u32) -> Option<Self> {
         let mut cursor = memory.cursor(address);
         let (local_count, locals) = cursor.routine_header().ok()?;
-        let (instructions, targets) = explore(memory, cursor.address);
-        let mut builder = Builder::new(memory, true, Traces::default());
+        let (instructions, marks) = explore(memory, cursor.address);
+        if instructions.is_empty() {
+            return None;
+        }
+        let mut builder = Builder::new(memory, true, Traces::default(), instructions.len());
         let mut expected = Some(cursor.address);
-        for instruction in instructions.values() {
+        for mark in marks {
+            let Some(instruction) = mark.instruction.map(|at| &instructions[usize::from(at)])
+            else {
+                continue;
+            };
             if let Some(next) = expected.filter(|&next| next != instruction.address) {
                 builder.leave(next);
             }
-            builder.begin(instruction.address, targets.contains(&instruction.address));
+            builder.begin(instruction.address, mark.is_target);
             builder.translate(instruction);
             expected = instruction.falls_through().then_some(instruction.next);
         }
         if let Some(next) = expected {
             builder.leave(next);
         }
-        (!instructions.is_empty()).then(|| Self {
+        let mut routine = Self {
             locals,
             local_count,
             ..builder.finish()
-        })
+        };
+        shorten::shorten(&mut routine);
+        Some(routine)
     }
 
     /// The step at which to start for the instruction at `address`.
@@ -90,13 +99,30 @@ impl Routine {
     }
 }
 
-/// The instructions that follow from `start`, and the addresses that they jump to.
-fn explore(memory: &Memory, start: u32) -> (BTreeMap<u32, Instruction>, BTreeSet<u32>) {
-    let (mut instructions, mut targets) = (BTreeMap::new(), BTreeSet::new());
-    let mut waiting = vec![start];
+/// What is known of one address in a routine.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    /// The index of the instruction that starts there.
+    instruction: Option<u16>,
+    is_target: bool,
+}
+
+/// The instructions that follow from `start`, and a mark for each address from there on.
+fn explore(memory: &Memory, start: u32) -> (Vec<Instruction>, Vec<Mark>) {
+    let (mut instructions, mut marks) = (Vec::with_capacity(32), Vec::<Mark>::new());
+    let mut waiting = vec![(start, false)];
     let mut bytes = 0;
-    while let Some(address) = waiting.pop().filter(|_| bytes < MAX_ROUTINE_BYTES) {
-        if address < start || instructions.contains_key(&address) {
+    while let Some((address, is_target)) = waiting.pop() {
+        if address < start || memory.peek(address as usize).is_none() {
+            continue;
+        }
+        let offset = (address - start) as usize;
+        if offset >= marks.len() {
+            marks.resize(offset + 64, Mark::default());
+        }
+        let mark = &mut marks[offset];
+        mark.is_target |= is_target;
+        if mark.instruction.is_some() || bytes >= MAX_ROUTINE_BYTES {
             continue;
         }
         let mut cursor = memory.cursor(address);
@@ -104,22 +130,42 @@ fn explore(memory: &Memory, start: u32) -> (BTreeMap<u32, Instruction>, BTreeSet
         bytes += cursor.address - address;
         let Ok(instruction) = decoded else { continue };
         if let Some(Target::Address(target)) = instruction.target() {
-            targets.insert(target);
-            waiting.push(target);
+            waiting.push((target, true));
         }
-        waiting.extend(instruction.falls_through().then_some(instruction.next));
-        instructions.insert(address, instruction);
+        if instruction.falls_through() {
+            waiting.push((instruction.next, false));
+        }
+        mark.instruction = Some(instructions.len() as u16);
+        instructions.push(instruction);
     }
-    (instructions, targets)
+    (instructions, marks)
 }
 
-/// A story's translated routines, by packed address.
-pub type Routines = [OnceLock<Box<Routine>>];
+/// A place for each value of a byte.
+type Places<T> = [OnceLock<Box<T>>; 256];
 
-/// The routine at a packed address, if it has been translated.
-#[inline(always)]
-pub fn translated(routines: &Routines, packed: u16) -> Option<&Routine> {
-    routines.get(usize::from(packed))?.get().map(Box::as_ref)
+/// A story's translated routines, by the high and the low byte of their packed addresses. Most of
+/// a story is not code that has run, and takes no room here.
+pub struct Routines(Places<Places<Routine>>);
+
+impl Routines {
+    pub const fn new() -> Self {
+        Self([const { OnceLock::new() }; _])
+    }
+
+    /// The routine at a packed address, if it has been translated.
+    #[inline(always)]
+    pub fn get(&self, packed: u16) -> Option<&Routine> {
+        let [high, low] = packed.to_be_bytes().map(usize::from);
+        self.0[high].get()?[low].get().map(Box::as_ref)
+    }
+
+    /// Says whether there was none yet.
+    fn insert(&self, packed: u16, routine: Routine) -> bool {
+        let [high, low] = packed.to_be_bytes().map(usize::from);
+        let places = self.0[high].get_or_init(|| Box::new([const { OnceLock::new() }; _]));
+        places[low].set(Box::new(routine)).is_ok()
+    }
 }
 
 /// Where a story keeps them. It takes no memory until the story is played.
@@ -130,28 +176,22 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn routines(&self, story: &[u8]) -> &Routines {
-        let unit = header::packing(story[header::VERSION]);
-        let count = story.len().div_ceil(unit).min(1 << 16);
-        self.routines
-            .get_or_init(|| (0..count).map(|_| OnceLock::new()).collect())
+    pub fn routines(&self) -> &Routines {
+        self.routines.get_or_init(|| Box::new(Routines::new()))
     }
 
     /// Translates a routine, if it can be kept. Returns how many steps that made.
-    pub fn add(&self, routines: &Routines, memory: &Memory, packed: u16) -> usize {
+    pub fn add(&self, memory: &Memory, packed: u16) -> usize {
         let address = memory.routine_address(packed);
-        let keep = packed != 0
+        let is_wanted = packed != 0
+            && self.routines().get(packed).is_none()
             && address as usize >= memory.dynamic().len()
             && self.steps.load(Ordering::Relaxed) < MAX_STORY_STEPS;
-        let slot = routines.get(usize::from(packed));
-        let Some(slot) = slot.filter(|slot| keep && slot.get().is_none()) else {
-            return 0;
-        };
-        let Some(routine) = Routine::whole(memory, address) else {
+        let Some(routine) = is_wanted.then(|| Routine::whole(memory, address)).flatten() else {
             return 0;
         };
         let steps = routine.steps.len();
-        if slot.set(Box::new(routine)).is_ok() {
+        if self.routines().insert(packed, routine) {
             self.steps.fetch_add(steps, Ordering::Relaxed);
         }
         steps

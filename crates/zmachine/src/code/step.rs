@@ -9,7 +9,10 @@ use crate::opcode::Spec;
 use crate::stack::Link;
 
 /// An operand: a register plus a constant. Register 0 always holds 0.
+///
+/// It is packed so that every step fits in 16 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, packed)]
 pub struct Value {
     pub register: u8,
     pub plus: u16,
@@ -42,12 +45,88 @@ pub struct Compute {
     pub to: u8,
 }
 
-/// Two operands, and the index of the step to go to.
+/// The indexes of the steps to go to after a test.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Arms {
+    pub yes: u16,
+    pub no: u16,
+}
+
+/// Two operands, and where to go after comparing them.
 #[derive(Clone, Copy, Debug)]
 pub struct Compare {
     pub a: Value,
     pub b: Value,
-    pub target: u16,
+    pub arms: Arms,
+}
+
+/// The values from `first` to `first + more`, which wrap round. Any comparison with a constant
+/// asks whether a value is among such.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub first: u16,
+    pub more: u16,
+}
+
+impl Span {
+    const ALL: Self = Self {
+        first: 0,
+        more: u16::MAX,
+    };
+
+    /// The contents of its register for which `value` is from `first` to `last`.
+    pub fn of(value: Value, first: u16, last: u16) -> Self {
+        Self {
+            first: first.wrapping_sub(value.plus),
+            more: last.wrapping_sub(first),
+        }
+    }
+
+    #[inline(always)]
+    pub fn contains(self, value: u16) -> bool {
+        value.wrapping_sub(self.first) <= self.more
+    }
+
+    /// All the other values, if there are any.
+    fn complement(self) -> Option<Self> {
+        Some(Self {
+            first: self.first.wrapping_add(self.more).wrapping_add(1),
+            more: (u16::MAX - 1).checked_sub(self.more)?,
+        })
+    }
+
+    /// The values of both, if no gap parts them.
+    pub fn union(self, other: Self) -> Option<Self> {
+        let extend = |low: Self, high: Self| {
+            let distance = high.first.wrapping_sub(low.first);
+            let more = low.more.max(distance.saturating_add(high.more));
+            (distance <= low.more.saturating_add(1)).then_some(Self { more, ..low })
+        };
+        extend(self, other).or_else(|| extend(other, self))
+    }
+}
+
+/// Where to go, by whether a value is in a span.
+#[derive(Clone, Copy, Debug)]
+pub struct Test {
+    pub span: Span,
+    pub arms: Arms,
+}
+
+impl Test {
+    /// One that always leads to the step of this index.
+    pub fn always(to: u16) -> Self {
+        let (span, arms) = (Span::ALL, Arms { yes: to, no: to });
+        Self { span, arms }
+    }
+
+    /// This test, and the same put the other way round.
+    pub fn forms(self) -> impl Iterator<Item = Self> {
+        let Arms { yes, no } = self.arms;
+        let arms = Arms { yes: no, no: yes };
+        let reversed = self.span.complement().map(|span| Self { span, arms });
+        std::iter::once(self).chain(reversed)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +142,8 @@ pub enum Step {
     Sub(Compute),
     Mul(Compute),
     Div(Compute),
+    /// Divides by two to the power of `b`.
+    Halve(Compute),
     Mod(Compute),
     And(Compute),
     Or(Compute),
@@ -85,15 +166,29 @@ pub enum Step {
     PutProperty(Value, Value, Value),
 
     Jump(u16),
+    /// Tests a register.
+    IfWithin(u8, Test),
     IfEqual(Compare),
-    IfUnequal(Compare),
     IfLess(Compare),
-    IfNotLess(Compare),
-    /// This and the next three jump when their test comes out as the flag says.
-    IfBits(bool, Compare),
-    IfAttribute(bool, Compare),
-    IfInside(bool, Compare),
-    IfArgument(bool, Compare),
+    IfBits(Compare),
+    IfAttribute(Compare),
+    IfInside(Compare),
+    IfArgument(Compare),
+
+    /// A `Move`, and then an `IfWithin`.
+    MoveAndTest(Value, u8, u8, Test),
+    /// A `Move`, and then an `IfLess`.
+    MoveAndCompare(Value, u8, Value, Value, Arms),
+    /// A `SetGlobal`, a copy of the global to the second register, and a test of it.
+    SetGlobalAndTest(Value, u8, u8, u16, Test),
+    /// A `LoadWord`, and then an `IfEqual` of its result.
+    LoadWordAndCompare(Compute, Value, Arms),
+    /// This and the next four are a plain step, and then a test of its result.
+    LoadWordAndTest(Compute, Test),
+    LoadByteAndTest(Compute, Test),
+    MaskAndTest(Compute, Test),
+    PropertyAddressAndTest(Compute, Test),
+    RelativeAndTest(Relative, Value, u8, Test),
 
     /// Calls a packed address, as the routine's call site of this index says.
     Call(Value, u16),
@@ -106,36 +201,29 @@ pub enum Step {
     Leave(u32),
 }
 
+const _: () = assert!(size_of::<Step>() == 16);
+
 impl Step {
-    /// The index that this step may jump to.
-    pub fn target_mut(&mut self) -> Option<&mut u16> {
+    /// Where it may go, if it ends in a test.
+    pub fn arms_mut(&mut self) -> Option<&mut Arms> {
         match self {
-            Self::Jump(target) => Some(target),
             Self::IfEqual(compare)
-            | Self::IfUnequal(compare)
             | Self::IfLess(compare)
-            | Self::IfNotLess(compare)
-            | Self::IfBits(_, compare)
-            | Self::IfAttribute(_, compare)
-            | Self::IfInside(_, compare)
-            | Self::IfArgument(_, compare) => Some(&mut compare.target),
+            | Self::IfBits(compare)
+            | Self::IfAttribute(compare)
+            | Self::IfInside(compare)
+            | Self::IfArgument(compare) => Some(&mut compare.arms),
+            Self::IfWithin(_, test)
+            | Self::MoveAndTest(.., test)
+            | Self::SetGlobalAndTest(.., test)
+            | Self::LoadWordAndTest(_, test)
+            | Self::LoadByteAndTest(_, test)
+            | Self::MaskAndTest(_, test)
+            | Self::PropertyAddressAndTest(_, test)
+            | Self::RelativeAndTest(.., test) => Some(&mut test.arms),
+            Self::MoveAndCompare(.., arms) | Self::LoadWordAndCompare(.., arms) => Some(arms),
             _ => None,
         }
-    }
-
-    /// The step that jumps just when this one does not.
-    pub fn inverted(self) -> Option<Self> {
-        Some(match self {
-            Self::IfEqual(compare) => Self::IfUnequal(compare),
-            Self::IfUnequal(compare) => Self::IfEqual(compare),
-            Self::IfLess(compare) => Self::IfNotLess(compare),
-            Self::IfNotLess(compare) => Self::IfLess(compare),
-            Self::IfBits(when, compare) => Self::IfBits(!when, compare),
-            Self::IfAttribute(when, compare) => Self::IfAttribute(!when, compare),
-            Self::IfInside(when, compare) => Self::IfInside(!when, compare),
-            Self::IfArgument(when, compare) => Self::IfArgument(!when, compare),
-            _ => return None,
-        })
     }
 }
 
@@ -158,4 +246,34 @@ pub struct Rare {
     pub trailer: u32,
     /// If the instruction ends at this address, the next step follows on.
     pub next: Option<u32>,
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Numbers near the places where they wrap, so that spans often touch.
+    fn near_edges() -> impl Strategy<Value = u16> {
+        (0..2u16, -4..4i16).prop_map(|(half, offset)| (half << 15).wrapping_add_signed(offset))
+    }
+
+    fn span() -> impl Strategy<Value = Span> {
+        (near_edges(), near_edges()).prop_map(|(first, more)| Span { first, more })
+    }
+
+    proptest! {
+        #[test]
+        fn spans_combine_as_sets_do(a in span(), b in span()) {
+            let values = (-12..12i16).map(i16::cast_unsigned);
+            for value in values.flat_map(|value| [value, value ^ 0x8000]) {
+                let is_outside = a.complement().is_some_and(|rest| rest.contains(value));
+                prop_assert_eq!(is_outside, !a.contains(value));
+                if let Some(both) = a.union(b) {
+                    prop_assert_eq!(both.contains(value), a.contains(value) || b.contains(value));
+                }
+            }
+        }
+    }
 }

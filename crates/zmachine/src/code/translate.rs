@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::decode::{Branch, Instruction, MAX_OPERANDS, Operand, Target};
-use super::step::{CallSite, Compare, Compute, Rare, Step, Value};
+use super::step::{Arms, CallSite, Compare, Compute, Rare, Span, Step, Test, Value};
 use crate::memory::{TEMPORARIES, has_register};
 use crate::objects::Relative;
 use crate::opcode::Opcode;
@@ -10,16 +10,45 @@ use crate::stack::{Destination, Link};
 
 type Operands = [Value; MAX_OPERANDS];
 
-/// A comparison whose target is filled in later.
-fn compare(a: Value, b: Value) -> Compare {
-    Compare { a, b, target: 0 }
+/// A step that tests, and whether it says yes when the instruction's own test does. Its arms are
+/// filled in later.
+type Condition = (Step, bool);
+
+fn compare(step: fn(Compare) -> Step, a: Value, b: Value) -> Condition {
+    let arms = Arms::default();
+    (step(Compare { a, b, arms }), true)
+}
+
+fn within(value: Value, first: u16, last: u16) -> Step {
+    let (span, arms) = (Span::of(value, first, last), Arms::default());
+    Step::IfWithin(value.register, Test { span, arms })
+}
+
+fn equal(a: Value, b: Value) -> Condition {
+    match (a.as_constant(), b.as_constant()) {
+        (_, Some(b)) => (within(a, b, b), true),
+        (Some(a), _) => (within(b, a, a), true),
+        _ => compare(Step::IfEqual, a, b),
+    }
+}
+
+fn not_zero(value: Value) -> Condition {
+    (within(value, 0, 0), false)
+}
+
+fn less(a: Value, b: Value) -> Condition {
+    match (a.as_constant(), b.as_constant()) {
+        (_, Some(b)) => (within(a, b, i16::MAX as u16), false),
+        (Some(a), _) => (within(b, i16::MIN as u16, a), false),
+        _ => compare(Step::IfLess, a, b),
+    }
 }
 
 impl Builder<'_> {
     pub fn translate(&mut self, instruction: &Instruction) {
         self.start_instruction(instruction.address);
         let mut operands = Operands::default();
-        for (value, &operand) in operands.iter_mut().zip(&instruction.operands) {
+        for (value, &operand) in operands.iter_mut().zip(instruction.operands.iter()) {
             *value = self.operand(operand);
         }
         if self.traces.cover(instruction.spec.opcode) {
@@ -45,6 +74,9 @@ impl Builder<'_> {
             (Add, _) => self.compute(store, a, b, Step::Add),
             (Sub, _) => self.compute(store, a, b, Step::Sub),
             (Mul, _) => self.compute(store, a, b, Step::Mul),
+            (Div, Some(by @ ..0x8000)) if by.is_power_of_two() => {
+                self.compute(store, a, Value::constant(by.ilog2() as u16), Step::Halve)
+            }
             (Div, _) => self.compute(store, a, b, Step::Div),
             (Mod, _) => self.compute(store, a, b, Step::Mod),
             (And, _) => self.compute(store, a, b, Step::And),
@@ -74,14 +106,16 @@ impl Builder<'_> {
             (PutProp, _) => self.emit(Step::PutProperty(a, b, c)),
 
             (Je, _) => self.equal_to_any(instruction, &operands[..instruction.operands.len()]),
-            (Jz, _) => self.branch(instruction, Step::IfEqual(compare(a, Value::default()))),
-            (Jl, _) => self.branch(instruction, Step::IfLess(compare(a, b))),
-            (Jg, _) => self.branch(instruction, Step::IfLess(compare(b, a))),
-            (Test, _) => self.branch(instruction, Step::IfBits(true, compare(a, b))),
-            (TestAttr, _) => self.branch(instruction, Step::IfAttribute(true, compare(a, b))),
-            (Jin, _) => self.branch(instruction, Step::IfInside(true, compare(a, b))),
-            (CheckArgCount, _) => self.branch(instruction, Step::IfArgument(true, compare(a, b))),
-            (Jump, _) if let Some(target) = instruction.target() => self.jump_always(target),
+            (Jz, _) => self.branch(instruction, equal(a, Value::default())),
+            (Jl, _) => self.branch(instruction, less(a, b)),
+            (Jg, _) => self.branch(instruction, less(b, a)),
+            (Test, _) => self.branch(instruction, compare(Step::IfBits, a, b)),
+            (TestAttr, _) => self.branch(instruction, compare(Step::IfAttribute, a, b)),
+            (Jin, _) => self.branch(instruction, compare(Step::IfInside, a, b)),
+            (CheckArgCount, _) => self.branch(instruction, compare(Step::IfArgument, a, b)),
+            (Jump, _) if let Some(target) = instruction.target() => {
+                self.jump(Step::Jump(0), true, target)
+            }
 
             (Call, _) => self.call(instruction, operands),
             (Ret, _) => self.return_value(a),
@@ -133,7 +167,7 @@ impl Builder<'_> {
             new = Value::register(variable);
         }
         let (a, b) = if up { (limit, new) } else { (new, limit) };
-        self.branch(instruction, Step::IfLess(compare(a, b)));
+        self.branch(instruction, less(a, b));
     }
 
     /// Emits a step that leaves its result in a register, and stores that in `variable`.
@@ -151,13 +185,13 @@ impl Builder<'_> {
     fn relative(&mut self, instruction: &Instruction, relative: Relative, object: Value) {
         let store = instruction.store.unwrap_or_default();
         let a = self.produce(store, |to| Step::Relative(relative, object, to));
-        self.branch(instruction, Step::IfUnequal(compare(a, Value::default())));
+        self.branch(instruction, not_zero(a));
     }
 
-    /// Takes the instruction's branch, if it has one, on the outcome of `test`.
-    fn branch(&mut self, instruction: &Instruction, test: Step) {
+    /// Takes the instruction's branch, if it has one, on the outcome of a test.
+    fn branch(&mut self, instruction: &Instruction, (step, agrees): Condition) {
         if let Some(Branch { when, target }) = instruction.branch {
-            self.jump(test.inverted().filter(|_| !when).unwrap_or(test), target);
+            self.jump(step, when == agrees, target);
         }
     }
 
@@ -166,21 +200,20 @@ impl Builder<'_> {
             (instruction.branch, operands)
         else {
             // With nothing to compare, the test fails.
-            let zero = Value::default();
-            return self.branch(instruction, Step::IfUnequal(compare(zero, zero)));
+            return self.branch(instruction, not_zero(Value::default()));
         };
         self.flush();
         let after = self.next_index() + others.len() as u16 + 1;
         for &b in others {
+            let (step, agrees) = equal(a, b);
             if when {
-                self.jump(Step::IfEqual(compare(a, b)), target);
+                self.jump(step, agrees, target);
             } else {
                 // One match settles it, so the remaining tests are skipped.
-                let target = after;
-                self.emit(Step::IfEqual(Compare { a, b, target }));
+                self.test(step, agrees, after);
             }
         }
-        self.branch(instruction, Step::IfEqual(compare(a, last)));
+        self.branch(instruction, equal(a, last));
     }
 
     fn call(&mut self, instruction: &Instruction, operands: Operands) {

@@ -79,7 +79,7 @@ impl Machine {
         locals[1..=count].copy_from_slice(&arguments[..count]);
         self.pc = cursor.address;
         self.stack
-            .enter(packed, local_count, link, self.memory.locals())?;
+            .enter(packed, local_count, &link, self.memory.locals())?;
         self.memory.set_locals(&locals);
         Ok(())
     }

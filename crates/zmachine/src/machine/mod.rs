@@ -4,6 +4,7 @@
 //! (`rare` and its neighbours). One of those that has to wait, for the screen or the player, is
 //! kept as a [`Task`] and performed again later, so nothing is ever waiting on the host's stack.
 
+mod arithmetic;
 mod calls;
 mod capture;
 mod files;
@@ -24,7 +25,7 @@ use std::sync::Arc;
 use self::output::Output;
 use self::undo::History;
 use crate::code::decode::MAX_OPERANDS;
-use crate::code::{self, Routine, Routines};
+use crate::code::{Routine, Routines};
 use crate::memory::{FIRST_GLOBAL, Memory};
 use crate::opcode::{Opcode, Spec};
 use crate::random::Random;
@@ -170,11 +171,11 @@ impl Machine {
 
     fn run_slice(&mut self, screen: &mut dyn Screen) -> Request {
         let story = Arc::clone(&self.story);
-        let tracing = self.options.traces != Traces::default();
-        let routines = if tracing {
-            &[]
-        } else {
-            story.code.routines(&story.bytes)
+        // Only code that is translated an instruction at a time can be traced.
+        static NONE: Routines = Routines::new();
+        let routines = match self.is_tracing() {
+            true => &NONE,
+            false => story.code.routines(),
         };
         loop {
             let outcome = match self.advance(routines, screen) {
@@ -222,9 +223,11 @@ impl Machine {
     /// for one instruction.
     fn run_code(&mut self, routines: &Routines, screen: &mut dyn Screen) -> Result<(), Stop> {
         let packed = self.stack.routine;
-        let made = self.story.code.add(routines, &self.memory, packed);
-        self.spend(made * TRANSLATION_COST);
-        if let Some(routine) = code::translated(routines, packed)
+        if !self.is_tracing() {
+            let made = self.story.code.add(&self.memory, packed);
+            self.spend(made * TRANSLATION_COST);
+        }
+        if let Some(routine) = routines.get(packed)
             && let Some(start) = routine.entry(self.pc)
         {
             return self.run_steps(routines, routine, start, screen);
@@ -265,6 +268,10 @@ impl Machine {
         let address = self.pc;
         self.end = Some(Request::Fault(Fault { cause, address }));
         self.task = None;
+    }
+
+    fn is_tracing(&self) -> bool {
+        self.options.traces != Traces::default()
     }
 
     fn version(&self) -> u8 {

@@ -1,7 +1,7 @@
 //! The output streams, and handing text to a screen that may not take it all at once.
 
 use super::capture::Table;
-use super::{Machine, Stage, Stop, Task};
+use super::{Machine, Stage, Stop, Task, rare};
 use crate::{Op, Printed, Screen, Stream, header};
 
 /// A buffer that has grown beyond this is shrunk again, to keep each player small.
@@ -91,6 +91,32 @@ impl Machine {
         self.spend(self.output.text.len() / 16);
         self.output.text.shrink_to(KEPT_CAPACITY);
         result
+    }
+
+    /// Prints an ASCII character straight on the screen, if nothing else has to know of it.
+    #[inline]
+    pub(super) fn print_at_once(
+        &mut self,
+        code: u16,
+        screen: &mut dyn Screen,
+    ) -> Option<Result<(), Stop>> {
+        let output = &mut self.output;
+        let changed = self.memory.header(header::FLAGS_2) ^ output.flags;
+        let is_simple = matches!(code, 32..=126)
+            && changed & (TRANSCRIPT_BIT | FIXED_PITCH_BIT) == 0
+            && !output.is_transcribing()
+            && output.tables.is_empty()
+            && output.text.is_empty();
+        is_simple.then(|| {
+            let mut bytes = [0; 4];
+            let text = char::from(code as u8).encode_utf8(&mut bytes);
+            let (taken, result) = output.offer(text, screen);
+            if taken == 0 {
+                output.text.push_str(text);
+            }
+            self.fuel -= rare::COST as i64 + 1;
+            result
+        })
     }
 
     pub(super) fn flush(&mut self, screen: &mut dyn Screen) -> Result<(), Stop> {

@@ -51,6 +51,13 @@ impl Machine {
     pub(super) fn print_zscii(&mut self, zscii: &[u8]) -> Result<(), Cause> {
         self.spend(zscii.len());
         let Some(table) = self.output.tables.last_mut() else {
+            let is_plain = |all, code: &u8| all & matches!(code, b' '..=b'~');
+            if zscii.iter().fold(true, is_plain)
+                && let Ok(plain) = str::from_utf8(zscii)
+            {
+                self.output.text.push_str(plain);
+                return Ok(());
+            }
             let charset = self.story.charset();
             let printing = zscii.iter().filter(|&&code| code != 0);
             let chars = printing.map(|&code| charset.to_char(code).unwrap_or('?'));

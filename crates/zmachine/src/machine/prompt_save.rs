@@ -38,7 +38,7 @@ impl Machine {
         };
         thread
             .stack
-            .enter(0, MAX_LOCALS, link, thread.locals)
+            .enter(0, MAX_LOCALS, &link, thread.locals)
             .ok()?;
         (thread.pc, thread.locals) = (self.result_then_return()?, Locals::default());
         Some(quetzal::write(

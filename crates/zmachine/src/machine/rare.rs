@@ -8,7 +8,7 @@ use crate::zscii::{self, NEWLINE};
 use crate::{Cause, Request, Screen, Stream, header};
 
 /// The budget that any of them takes.
-const COST: usize = 8;
+pub const COST: usize = 8;
 
 impl Machine {
     /// Performs `task` and prints what it wrote. A task that has to wait is kept.

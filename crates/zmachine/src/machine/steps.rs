@@ -4,30 +4,28 @@
 //! looked at only where the place is an instruction's start: on backward jumps, calls, returns
 //! and after rare instructions.
 
+use super::arithmetic::{element, halve, is_less, shift};
 use super::{Machine, Stage, Stop, Task};
-use crate::code::step::{CallSite, Compare, Compute, Rare, Step, Value};
-use crate::code::{Routine, Routines, translated};
+use crate::code::step::{Arms, CallSite, Compare, Compute, Rare, Step, Test, Value};
+use crate::code::{Routine, Routines};
 use crate::objects::Relative;
+use crate::opcode::Opcode;
 use crate::{Cause, Screen};
 
 /// Where the loop is.
 struct Position<'a> {
     routine: &'a Routine,
-    /// The routine's steps, from the next one on.
-    ahead: std::slice::Iter<'a, Step>,
+    /// The routine's own, kept at hand.
+    steps: &'a [Step],
+    /// The index of the next step.
+    next: usize,
     fuel: i64,
 }
 
 impl<'a> Position<'a> {
     #[inline(always)]
     fn go(&mut self, routine: &'a Routine, index: u16) {
-        (self.routine, self.ahead) = (routine, routine.steps[index.into()..].iter());
-    }
-
-    /// The index of the next step.
-    #[inline(always)]
-    fn next(&self) -> usize {
-        self.routine.steps.len() - self.ahead.len()
+        (self.routine, self.steps, self.next) = (routine, &routine.steps, index.into());
     }
 }
 
@@ -53,7 +51,8 @@ impl Machine {
     ) -> Result<(), Stop> {
         let mut position = Position {
             routine,
-            ahead: routine.steps[start..].iter(),
+            steps: &routine.steps,
+            next: start,
             fuel: self.fuel,
         };
         let exit = self.step_loop(routines, &mut position, screen);
@@ -61,7 +60,7 @@ impl Machine {
         let result = match exit {
             Ok(Exit::Moved) => Ok(()),
             Ok(Exit::Spent) => {
-                self.pc = position.routine.entry_address(position.next());
+                self.pc = position.routine.entry_address(position.next);
                 Ok(())
             }
             Ok(Exit::Call(packed, site)) => {
@@ -72,7 +71,7 @@ impl Machine {
             Err(stop) => Err(stop),
         };
         if let Err(Stop::Fault(_)) = result {
-            self.pc = position.routine.addresses[position.next() - 1];
+            self.pc = position.routine.addresses[position.next - 1];
         }
         result
     }
@@ -92,28 +91,52 @@ impl Machine {
                 let result = $result;
                 self.set(to, result);
             }};
+            ($step:ident, $test:ident, |$a:ident, $b:ident| $result:expr) => {{
+                let Compute { a, b, to } = *$step;
+                let ($a, $b) = (self.value(a), self.value(b));
+                let result = $result;
+                self.set(to, result);
+                test!($test, result)
+            }};
         }
         macro_rules! jump {
             ($target:expr) => {{
-                let behind = position.ahead.len();
-                position.go(position.routine, $target);
-                if position.fuel <= 0 && position.ahead.len() > behind {
-                    return Ok(Exit::Spent);
+                let from = std::mem::replace(&mut position.next, $target.into());
+                if position.fuel <= 0 {
+                    std::hint::cold_path();
+                    if position.next < from {
+                        return Ok(Exit::Spent);
+                    }
                 }
             }};
         }
-        macro_rules! jump_if {
-            ($step:ident, |$a:ident, $b:pat_param| $test:expr) => {{
-                let Compare { a, b, target } = *$step;
-                let ($a, $b) = (self.value(a), self.value(b));
-                if $test {
-                    jump!(target)
+        macro_rules! choose {
+            ($arms:expr, $outcome:expr) => {{
+                let arms: &Arms = $arms;
+                if $outcome {
+                    jump!(arms.yes)
+                } else {
+                    jump!(arms.no)
                 }
+            }};
+        }
+        macro_rules! compare {
+            ($step:ident, |$a:ident, $b:pat_param| $outcome:expr) => {{
+                let Compare { a, b, arms } = $step;
+                let ($a, $b) = (self.value(*a), self.value(*b));
+                choose!(arms, $outcome)
+            }};
+        }
+        macro_rules! test {
+            ($test:ident, $value:expr) => {{
+                let Test { span, arms } = $test;
+                choose!(arms, span.contains($value))
             }};
         }
         loop {
-            let step = position.ahead.next();
-            let step = step.expect("a routine ends in a jump or a return");
+            // A routine ends in a jump or a return, so there is always a next step.
+            let step = &position.steps[position.next];
+            position.next += 1;
             position.fuel -= 1;
             match step {
                 &Step::Move(value, to) => self.set(to, self.value(value)),
@@ -131,6 +154,7 @@ impl Machine {
                 Step::Sub(step) => compute!(step, |a, b| a.wrapping_sub(b)),
                 Step::Mul(step) => compute!(step, |a, b| a.wrapping_mul(b)),
                 Step::Div(step) => compute!(step, |a, b| self.divide(a, b, i32::wrapping_div)?),
+                Step::Halve(step) => compute!(step, |a, b| halve(a, b)),
                 Step::Mod(step) => compute!(step, |a, b| self.divide(a, b, i32::wrapping_rem)?),
                 Step::And(step) => compute!(step, |a, b| a & b),
                 Step::Or(step) => compute!(step, |a, b| a | b),
@@ -183,20 +207,51 @@ impl Machine {
                 }
 
                 &Step::Jump(target) => jump!(target),
-                Step::IfEqual(step) => jump_if!(step, |a, b| a == b),
-                Step::IfUnequal(step) => jump_if!(step, |a, b| a != b),
-                Step::IfLess(step) => jump_if!(step, |a, b| (a as i16) < b as i16),
-                Step::IfNotLess(step) => jump_if!(step, |a, b| a as i16 >= b as i16),
-                Step::IfBits(when, step) => jump_if!(step, |a, b| (a & b == b) == *when),
-                Step::IfAttribute(when, step) => {
-                    jump_if!(step, |a, b| self.memory.attribute(a, b)? == *when)
+                Step::IfWithin(register, test) => test!(test, self.register(*register)),
+                Step::IfEqual(step) => compare!(step, |a, b| a == b),
+                Step::IfLess(step) => compare!(step, |a, b| is_less(a, b)),
+                Step::IfBits(step) => compare!(step, |a, b| a & b == b),
+                Step::IfAttribute(step) => compare!(step, |a, b| self.memory.attribute(a, b)?),
+                Step::IfInside(step) => {
+                    compare!(step, |a, b| self.memory.relative(a, Relative::Parent)? == b)
                 }
-                Step::IfInside(when, step) => {
-                    let parent = |object| self.memory.relative(object, Relative::Parent);
-                    jump_if!(step, |a, b| (parent(a)? == b) == *when)
+                Step::IfArgument(step) => compare!(step, |a, _| a <= self.stack.argument_count()),
+
+                Step::MoveAndTest(value, to, register, test) => {
+                    self.set(*to, self.value(*value));
+                    test!(test, self.register(*register))
                 }
-                Step::IfArgument(when, step) => {
-                    jump_if!(step, |a, _| (a <= self.stack.argument_count()) == *when)
+                Step::MoveAndCompare(value, to, a, b, arms) => {
+                    self.set(*to, self.value(*value));
+                    choose!(arms, is_less(self.value(*a), self.value(*b)))
+                }
+                Step::SetGlobalAndTest(value, variable, to, address, test) => {
+                    self.memory
+                        .set_global(*variable, *address, self.value(*value))?;
+                    let global = self.register(*variable);
+                    self.set(*to, global);
+                    test!(test, global)
+                }
+                Step::LoadWordAndCompare(Compute { a, b, to }, other, arms) => {
+                    let address = element(self.value(*a), self.value(*b), 2);
+                    let word = self.memory.word(address)?;
+                    self.set(*to, word);
+                    choose!(arms, word == self.value(*other))
+                }
+                Step::LoadWordAndTest(step, test) => {
+                    compute!(step, test, |a, b| self.memory.word(element(a, b, 2))?)
+                }
+                Step::LoadByteAndTest(step, test) => compute!(step, test, |a, b| {
+                    u16::from(self.memory.byte(element(a, b, 1))?)
+                }),
+                Step::MaskAndTest(step, test) => compute!(step, test, |a, b| a & b),
+                Step::PropertyAddressAndTest(step, test) => {
+                    compute!(step, test, |a, b| self.memory.property_address(a, b)?)
+                }
+                Step::RelativeAndTest(relative, object, to, test) => {
+                    let found = self.memory.relative(self.value(*object), *relative)?;
+                    self.set(*to, found);
+                    test!(test, found)
                 }
 
                 &Step::Call(routine, site) => {
@@ -242,7 +297,7 @@ impl Machine {
             self.value(routine),
             &position.routine.calls[usize::from(site)],
         );
-        let Some(callee) = translated(routines, packed) else {
+        let Some(callee) = routines.get(packed).filter(|_| self.stack.has_room()) else {
             if packed != 0 {
                 return Ok(Some(Exit::Call(packed, site)));
             }
@@ -250,7 +305,7 @@ impl Machine {
             return Ok(None);
         };
         self.stack
-            .enter(packed, callee.local_count, site.link, self.memory.locals())?;
+            .enter(packed, callee.local_count, &site.link, self.memory.locals())?;
         match site.link.argument_count {
             ..=3 => self.pass_arguments::<3>(site, callee),
             _ => self.pass_arguments::<7>(site, callee),
@@ -281,12 +336,13 @@ impl Machine {
         if let Some(frame) = self.stack.frames.last()
             && frame.link.resume != 0
             && position.fuel > 0
-            && let Some(caller) = translated(routines, frame.caller)
+            && let Some(caller) = routines.get(frame.caller)
         {
+            let result_register = frame.link.result_register;
             self.memory.set_locals(&frame.caller_locals);
             position.go(caller, frame.link.resume);
-            self.set(frame.link.result_register, value);
-            self.stack.leave();
+            self.stack.drop_frame();
+            self.set(result_register, value);
             return None;
         }
         Some(Exit::Return(value))
@@ -295,6 +351,12 @@ impl Machine {
     #[inline(never)]
     fn rare_step(&mut self, rare: &Rare, screen: &mut dyn Screen) -> Result<(), Stop> {
         self.pc = rare.trailer;
+        // Stories pad their status lines a space at a time.
+        if rare.spec.opcode == Opcode::PrintChar
+            && let Some(printed) = self.print_at_once(self.value(rare.operands[0]), screen)
+        {
+            return printed;
+        }
         self.perform(self.task_for(rare), screen)
     }
 
@@ -315,7 +377,12 @@ impl Machine {
 
     #[inline(always)]
     fn value(&self, value: Value) -> u16 {
-        self.memory.registers[usize::from(value.register)].wrapping_add(value.plus)
+        self.register(value.register).wrapping_add(value.plus)
+    }
+
+    #[inline(always)]
+    fn register(&self, register: u8) -> u16 {
+        self.memory.registers[usize::from(register)]
     }
 
     #[inline(always)]
@@ -330,20 +397,5 @@ impl Machine {
             0 => self.memory.fault(Cause::DivisionByZero),
             _ => Ok(operation((a as i16).into(), (b as i16).into()) as u16),
         }
-    }
-}
-
-/// The address of an array's element. A negative index reaches back.
-#[inline(always)]
-fn element(array: u16, index: u16, size: u16) -> usize {
-    array.wrapping_add(index.wrapping_mul(size)).into()
-}
-
-/// Shifts left, or right if `places` is negative.
-#[inline(always)]
-fn shift(value: i32, places: u16) -> u16 {
-    match (places as i16).clamp(-16, 16) {
-        right @ ..0 => (value >> -right) as u16,
-        left => (value << left) as u16,
     }
 }

@@ -1,5 +1,6 @@
 //! The machine, driven through its public interface with stories assembled here.
 
+mod branches;
 mod damage;
 mod faults;
 mod files;

@@ -1,0 +1,152 @@
+//! Lets a translated routine do the same in fewer steps.
+//!
+//! Finding the next step costs about as much as a simple step does. So jumps are followed ahead of
+//! time, two tests of one register become one, and a step takes in the test that follows it. No
+//! step moves or goes, since others may jump to it.
+
+use super::Routine;
+use super::step::{Compare, Step, Test, Value};
+
+/// So many jumps in a row are followed, since they may form a ring.
+const MOST_JUMPS: usize = 4;
+
+struct Shortener<'a> {
+    routine: &'a mut Routine,
+    /// For each step, whether running can start there.
+    is_entry: Vec<bool>,
+}
+
+pub fn shorten(routine: &mut Routine) {
+    let mut is_entry = vec![false; routine.steps.len() + 1];
+    for &(_, first) in &routine.entries {
+        is_entry[usize::from(first)] = true;
+    }
+    let count = routine.steps.len();
+    let mut shortener = Shortener { routine, is_entry };
+    for index in (0..count).rev() {
+        shortener.straighten(index);
+    }
+    for index in (0..count).rev() {
+        shortener.join(index);
+    }
+    for index in 0..count {
+        shortener.replace_jump(index);
+    }
+}
+
+impl Shortener<'_> {
+    fn step(&self, index: u16) -> Step {
+        self.routine.steps[usize::from(index)]
+    }
+
+    /// Where going to `index` leads.
+    fn follow(&self, mut index: u16) -> u16 {
+        for _ in 0..MOST_JUMPS {
+            match self.step(index) {
+                Step::Jump(target) => index = target,
+                _ => break,
+            }
+        }
+        index
+    }
+
+    /// Puts `step` at `index`, and says whether that was allowed. A slice may end at any jump
+    /// backwards, so those have to lead to where running can start again.
+    fn put(&mut self, index: usize, mut step: Step) -> bool {
+        let is_safe = |to: u16| usize::from(to) > index || self.is_entry[usize::from(to)];
+        let is_allowed = match &mut step {
+            Step::Jump(target) => is_safe(*target),
+            step => (step.arms_mut()).is_none_or(|arms| is_safe(arms.yes) && is_safe(arms.no)),
+        };
+        if is_allowed {
+            self.routine.steps[index] = step;
+        }
+        is_allowed
+    }
+
+    /// Leads a test past jumps, and past a second test of the same register.
+    fn straighten(&mut self, index: usize) {
+        let mut step = self.routine.steps[index];
+        let Some(arms) = step.arms_mut() else { return };
+        (arms.yes, arms.no) = (self.follow(arms.yes), self.follow(arms.no));
+        if let Step::IfWithin(register, test) = step {
+            let merge = |first: Test| match self.step(first.arms.no) {
+                Step::IfWithin(other, second) if other == register => {
+                    let mut forms = second.forms();
+                    let second = forms.find(|second| second.arms.yes == first.arms.yes)?;
+                    let span = first.span.union(second.span)?;
+                    Some(Test { span, ..second })
+                }
+                _ => None,
+            };
+            let test = test.forms().find_map(merge).unwrap_or(test);
+            step = match register {
+                0 if test.span.contains(0) => Step::Jump(test.arms.yes),
+                0 => Step::Jump(test.arms.no),
+                _ => Step::IfWithin(register, test),
+            };
+        }
+        self.put(index, step);
+    }
+
+    /// Has a step also do the test, or the jump, that follows it.
+    fn join(&mut self, index: usize) {
+        use Step::*;
+        let after = index as u16 + 1;
+        if usize::from(after) == self.routine.steps.len() {
+            return;
+        }
+        let next = self.follow(after);
+        let joined = match (self.routine.steps[index], self.step(next)) {
+            (Move(value, to), IfWithin(register, test)) => MoveAndTest(value, to, register, test),
+            (Move(value, to), IfLess(Compare { a, b, arms })) => {
+                MoveAndCompare(value, to, a, b, arms)
+            }
+            (Move(value, to), _) if next != after => MoveAndTest(value, to, 0, Test::always(next)),
+            (SetGlobal(value, variable, address), second) => {
+                let global = Value::register(variable);
+                let (to, test) = match second {
+                    IfWithin(register, test) if register == variable => (variable, test),
+                    Move(from, to) if from == global => (to, Test::always(self.follow(next + 1))),
+                    MoveAndTest(from, to, register, test) if from == global && register == to => {
+                        (to, test)
+                    }
+                    _ => return,
+                };
+                SetGlobalAndTest(value, variable, to, address, test)
+            }
+            (LoadWord(step), IfEqual(Compare { a, b, arms })) => match Value::register(step.to) {
+                word if word == a => LoadWordAndCompare(step, b, arms),
+                word if word == b => LoadWordAndCompare(step, a, arms),
+                _ => return,
+            },
+            (Relative(relative, object, to), IfWithin(register, test)) if register == to => {
+                RelativeAndTest(relative, object, to, test)
+            }
+            (first, IfWithin(register, test)) => match first {
+                LoadWord(step) if step.to == register => LoadWordAndTest(step, test),
+                LoadByte(step) if step.to == register => LoadByteAndTest(step, test),
+                And(step) if step.to == register => MaskAndTest(step, test),
+                PropertyAddress(step) if step.to == register => PropertyAddressAndTest(step, test),
+                _ => return,
+            },
+            _ => return,
+        };
+        self.put(index, joined);
+    }
+
+    /// A jump to a step that itself says where to go on becomes a copy of that step.
+    fn replace_jump(&mut self, index: usize) {
+        let Step::Jump(target) = self.routine.steps[index] else {
+            return;
+        };
+        let target = self.follow(target);
+        let mut there = self.step(target);
+        let stands_alone = matches!(there, Step::Return(_)) || there.arms_mut().is_some();
+        if stands_alone && self.put(index, there) {
+            self.routine.addresses[index] = self.routine.addresses[usize::from(target)];
+        } else {
+            self.put(index, Step::Jump(target));
+        }
+    }
+}
