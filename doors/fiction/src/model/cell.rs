@@ -7,6 +7,8 @@ const STYLES: u8 = 0x0f;
 const TRANSPARENT: u8 = 0x10;
 const PICTURE: u8 = 0x20;
 const UNSHOWN: u8 = 0x80;
+/// Where a cell has its pen's flags.
+const FLAGS_SHIFT: u32 = 24;
 
 /// Styles, and two colours by the story's numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,13 +106,32 @@ fn nearest(rgb: u16) -> u8 {
 }
 
 /// A character and its pen. Stories print nothing beyond the Basic Multilingual Plane.
+///
+/// It is one number, with the pen in the high half, so that a row can be worked on several cells
+/// at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cell(u16, Pen);
+#[serde(from = "(u16, Pen)", into = "(u16, Pen)")]
+pub struct Cell(u32);
+
+impl From<(u16, Pen)> for Cell {
+    fn from((code, pen): (u16, Pen)) -> Self {
+        Self(u32::from(pen.to_bits()) << 16 | u32::from(code))
+    }
+}
+
+impl From<Cell> for (u16, Pen) {
+    fn from(Cell(bits): Cell) -> Self {
+        (bits as u16, Pen::from_bits((bits >> 16) as u16))
+    }
+}
 
 impl Cell {
+    const UNSHOWN: u32 = (UNSHOWN as u32) << FLAGS_SHIFT;
+    const REVERSE_OR_PICTURE: u32 = ((Style::REVERSE.0 | PICTURE) as u32) << FLAGS_SHIFT;
+
     pub fn new(ch: char, pen: Pen) -> Self {
         let code = u16::try_from(ch).ok().filter(|_| !ch.is_control());
-        Self(code.unwrap_or(b'?'.into()), pen)
+        (code.unwrap_or(b'?'.into()), pen).into()
     }
 
     /// An erased cell.
@@ -119,15 +140,20 @@ impl Cell {
     }
 
     pub fn ch(self) -> char {
-        char::from_u32(self.0.into()).unwrap_or('?')
+        char::from_u32(self.0 & 0xffff).unwrap_or('?')
     }
 
     pub fn pen(self) -> Pen {
-        self.marked(false).1
+        Pen::from_bits((self.marked(false).0 >> 16) as u16)
     }
 
     pub fn is_space(self) -> bool {
-        self.0 == u16::from(b' ')
+        self.0 as u16 == u16::from(b' ')
+    }
+
+    /// Its character, if that is ASCII, and neither in reverse nor part of a picture.
+    pub fn plain(self) -> Option<u8> {
+        (self.0 & (Self::REVERSE_OR_PICTURE | 0xff80) == 0).then_some(self.0 as u8 & 0x7f)
     }
 
     /// Whether it differs from bare paper.
@@ -137,11 +163,10 @@ impl Cell {
 
     /// Whether it has changed since the dumb frontend last printed its row.
     pub fn is_unshown(self) -> bool {
-        self.1.flags & UNSHOWN != 0
+        self.0 & Self::UNSHOWN != 0
     }
 
-    pub fn marked(mut self, unshown: bool) -> Self {
-        self.1.flags = self.1.flags & !UNSHOWN | if unshown { UNSHOWN } else { 0 };
-        self
+    pub fn marked(self, unshown: bool) -> Self {
+        Self(self.0 & !Self::UNSHOWN | if unshown { Self::UNSHOWN } else { 0 })
     }
 }

@@ -73,6 +73,14 @@ impl Grid {
         }
     }
 
+    /// The same for a run of cells.
+    pub fn set_run(&mut self, x: usize, y: usize, cells: impl Iterator<Item = Cell>) {
+        let slots = self.row_mut(y).get_mut(x..).unwrap_or_default();
+        for (slot, cell) in slots.iter_mut().zip(cells) {
+            overwrite(slot, cell);
+        }
+    }
+
     pub fn line_end(&self, y: usize) -> LineEnd {
         self.line_ends.get(y).copied().unwrap_or_default()
     }
@@ -107,23 +115,24 @@ impl Grid {
         let kept = area.height - by;
         self.work += area.width * kept;
         // Whole rows that move up, as nearly all do, are one run of cells.
-        let in_one_piece = rows > 0 && area.width == self.width;
-        if in_one_piece {
+        if rows > 0 && area.width == self.width {
             let moved = (area.y + by) * self.width..(area.y + area.height) * self.width;
             self.cells.copy_within(moved, area.y * self.width);
-        }
-        for step in 0..kept {
-            let (from, to) = match rows {
-                0.. => (area.y + step + by, area.y + step),
-                _ => (area.y + kept - 1 - step, area.y + area.height - 1 - step),
-            };
-            if !in_one_piece {
+            let moved = area.y + by..area.y + area.height;
+            self.touched.copy_within(moved.clone(), area.y);
+            self.line_ends.copy_within(moved, area.y);
+        } else {
+            for step in 0..kept {
+                let (from, to) = match rows {
+                    0.. => (area.y + step + by, area.y + step),
+                    _ => (area.y + kept - 1 - step, area.y + area.height - 1 - step),
+                };
                 let start = from * self.width + area.x;
                 self.cells
                     .copy_within(start..start + area.width, to * self.width + area.x);
+                self.touched[to] |= self.touched[from];
+                self.line_ends[to] = self.line_ends[from];
             }
-            self.touched[to] = self.touched[from] || (self.touched[to] && !in_one_piece);
-            self.line_ends[to] = self.line_ends[from];
         }
         let bared = if rows > 0 { area.y + kept } else { area.y };
         self.fill(Rect::new(area.x, bared, area.width, by), Cell::blank(paper));

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use zmachine::{Flow, Op, Picture, Printed, Screen, Window};
 
-use super::{FrontendNeeds, Hold, LARGEST, Model};
+use super::{Cell, FrontendNeeds, Hold, LARGEST, Model};
 
 #[derive(Clone, Debug)]
 enum Event {
@@ -117,6 +117,17 @@ fn happen(model: &mut Model, event: &Event) {
     }
 }
 
+/// What is stored of a model, and what is not.
+fn state(model: &Model) -> (Vec<u8>, Vec<Cell>, String, usize) {
+    let cells = (0..model.size().height).flat_map(|y| model.row(y)).copied();
+    (
+        serde_json::to_vec(model).unwrap(),
+        cells.collect(),
+        format!("{:?}", model.scrollback),
+        model.printed(),
+    )
+}
+
 #[test]
 fn a_few_screenfuls_of_drawing_end_the_slice_and_count_as_printing() {
     let story = zmachine::assembler::story(4, ".routine main\nrtrue");
@@ -133,6 +144,34 @@ fn a_few_screenfuls_of_drawing_end_the_slice_and_count_as_printing() {
 
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn text_comes_out_as_it_would_a_character_at_a_time(
+        version in 3..=6u8,
+        streams: bool,
+        events in proptest::collection::vec((event(), "[a-c -]{0,20}"), 0..30),
+    ) {
+        let story = zmachine::assembler::story(version, ".routine main\nrtrue");
+        let mut model = Model::new(&story, Size { width: 16, height: 6 });
+        model.needs = FrontendNeeds { pages: true, streams, graphics_font: true };
+        happen(&mut model, &Event::Store);
+        for (event, text) in &events {
+            happen(&mut model, event);
+            // An empty text ends any newline routine, as the start of every text does.
+            model.print("");
+            let mut slow = model.clone();
+            let held = text.chars().position(|ch| slow.take(ch).is_some());
+            let taken = match model.print(text) {
+                Printed::All => text.len(),
+                Printed::Until(taken, _) => taken,
+            };
+            if held.is_none() && !text.is_empty() {
+                slow.print("");
+            }
+            prop_assert_eq!(taken, held.unwrap_or(text.len()));
+            prop_assert_eq!(state(&model), state(&slow));
+        }
+    }
 
     #[test]
     fn any_output_is_taken_and_the_cursor_stays_on_the_screen(

@@ -9,7 +9,7 @@ use zmachine::{Flow, Printed, Style};
 
 use super::grid::LineEnd;
 use super::window::{BUFFERED, SCROLLS, WRAPS};
-use super::{Cell, GRAPHICS_FONT, Hold, LOWER, Model};
+use super::{Cell, GRAPHICS_FONT, Hold, LOWER, Model, Pen};
 
 /// Font 3 from the space on, in what a BBS terminal has. Its runes stay letters.
 const GRAPHICS: &str = " <>/\\ ──││┴┬├┤└┌┐┘└┌┐┘█▀▄▌▐▄▀▌▐▀▄▄▀▀▄▄▀····──││ ░░░▌▌▓▓█││X┼^v|■?\
@@ -40,15 +40,16 @@ impl Model {
         if self.interrupt == Interrupt::Running {
             self.interrupt = Interrupt::None;
         }
-        for (at, ch) in text.char_indices() {
-            loop {
-                match self.offer(ch) {
-                    Offered::Taken => break,
-                    Offered::Again => {}
-                    Offered::Held(flow) => return Printed::Until(at, flow),
-                }
+        let mut at = 0;
+        while at < text.len() {
+            at += self.take_plain_run(&text.as_bytes()[at..]);
+            let Some(ch) = text[at..].chars().next() else {
+                break;
+            };
+            if let Some(flow) = self.take(ch) {
+                return Printed::Until(at, flow);
             }
-            self.printed += 1;
+            at += ch.len_utf8();
         }
         match self.interrupt {
             // Nothing is held back after a line's end, so there is no need to mark it as running.
@@ -58,6 +59,56 @@ impl Model {
             }
             _ => Printed::All,
         }
+    }
+
+    /// Takes one character, or says why it cannot yet.
+    pub(super) fn take(&mut self, ch: char) -> Option<Flow> {
+        loop {
+            match self.offer(ch) {
+                Offered::Taken => break,
+                Offered::Again => {}
+                Offered::Held(flow) => return Some(flow),
+            }
+        }
+        self.printed += 1;
+        None
+    }
+
+    /// Takes the ASCII at the start of `text` that surely fits on the line, as [`Self::take`] would
+    /// but all at once. Returns how much that was.
+    fn take_plain_run(&mut self, text: &[u8]) -> usize {
+        let is_plain = |byte: &u8| (b' '..=b'~').contains(byte);
+        if !text.first().is_some_and(is_plain)
+            || self.interrupt != Interrupt::None
+            || self.line_counted
+            || (self.needs.pages && self.window().is_full())
+            || self.font() == GRAPHICS_FONT
+        {
+            return 0;
+        }
+        let room = self.text_room().saturating_sub(self.word.len());
+        let run = &text[..text.len().min(room)];
+        let run = &run[..run.iter().take_while(|byte| is_plain(byte)).count()];
+        let placed = match self.window().has(WRAPS) && self.window().has(BUFFERED) {
+            true => run.iter().rposition(|&byte| byte == b' '),
+            false => run.len().checked_sub(1),
+        };
+        let (placed, rest) = run.split_at(placed.map_or(0, |last| last + 1));
+        let pen = self.text_pen();
+        let cell = move |&byte: &u8| Cell::from((u16::from(byte), pen));
+        if let Some(&last) = placed.last() {
+            self.place_word();
+            self.place_all(placed.iter().map(cell));
+            self.after_space = last == b' ';
+        }
+        // A word may break after a hyphen, which is left to `take`.
+        let held = match self.word.last().is_some_and(|last| last.ch() == '-') {
+            true => 0,
+            false => rest.iter().take_while(|&&byte| byte != b'-').count(),
+        };
+        self.word.extend(rest[..held].iter().map(cell));
+        self.printed += placed.len() + held;
+        placed.len() + held
     }
 
     fn offer(&mut self, ch: char) -> Offered {
@@ -175,16 +226,23 @@ impl Model {
         self.needs.streams && self.grid.has_unshown(area)
     }
 
-    fn cell(&self, ch: char) -> Cell {
-        let font = self.windows[self.pen_owner(self.current())].font;
-        let index = (ch as usize).wrapping_sub(' ' as usize);
-        let drawn = (font == GRAPHICS_FONT).then(|| GRAPHICS.chars().nth(index));
-        let mut pen = self.pen();
+    fn font(&self) -> u16 {
+        self.windows[self.pen_owner(self.current())].font
+    }
+
+    fn text_pen(&self) -> Pen {
+        let pen = self.pen();
         // Wrapping it again has to know that it may use the margins.
-        if self.margin > 0 && self.is_fixed_pitch() {
-            pen = pen.styled(Style(pen.style().0 | Style::FIXED.0));
+        match self.margin > 0 && self.is_fixed_pitch() {
+            true => pen.styled(Style(pen.style().0 | Style::FIXED.0)),
+            false => pen,
         }
-        Cell::new(drawn.flatten().unwrap_or(ch), pen)
+    }
+
+    fn cell(&self, ch: char) -> Cell {
+        let index = (ch as usize).wrapping_sub(' ' as usize);
+        let drawn = (self.font() == GRAPHICS_FONT).then(|| GRAPHICS.chars().nth(index));
+        Cell::new(drawn.flatten().unwrap_or(ch), self.text_pen())
     }
 
     /// Puts the word that was held back on the grid.
@@ -193,8 +251,28 @@ impl Model {
             return;
         }
         let mut word = std::mem::take(&mut self.word);
-        word.drain(..).for_each(|cell| self.place(cell));
+        self.place_all(word.iter().copied());
+        word.clear();
         (self.word, self.after_space) = (word, false);
+    }
+
+    /// Does as [`Self::place`] does for each of `cells`.
+    #[inline]
+    fn place_all(&mut self, cells: impl ExactSizeIterator<Item = Cell> + Clone) {
+        let may_show_picture = |cell: Cell| cell.pen().is_transparent();
+        if cells.len() > self.window().room() || cells.clone().any(may_show_picture) {
+            return cells.for_each(|cell| self.place(cell));
+        }
+        self.drawn = None;
+        if let Some(scrollback) = self.running_text() {
+            cells.clone().for_each(|cell| scrollback.push(cell));
+        }
+        if !self.unread && self.current() == LOWER {
+            self.unread = !cells.clone().all(Cell::is_space);
+        }
+        let (x, y) = self.window().cursor();
+        self.window_mut().column += cells.len() as u16;
+        self.grid.set_run(x, y, cells);
     }
 
     /// Writes one cell at the cursor, if there is room for it.

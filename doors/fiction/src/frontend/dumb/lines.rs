@@ -21,7 +21,9 @@ impl Lines<'_> {
     /// Every row from `first` on.
     pub fn screen(&self, first: usize) -> String {
         let rows = first..self.model.size().height;
-        rows.map(|y| self.row(y, true)).collect()
+        let mut out = String::new();
+        rows.for_each(|y| self.row(&mut out, y, true));
+        out
     }
 
     /// The rows that the compression asks for. `continuing` says that the last thing printed
@@ -43,13 +45,13 @@ impl Lines<'_> {
         let mut out = String::new();
         let mut previous = None;
         for y in (hidden..self.model.size().height).filter(is_new) {
-            out += &self.separator(previous, y, continuing);
+            self.separator(&mut out, previous, y, continuing);
             // Where the cursor is matters only when the story waits.
-            out += &self.row(y, followed_by == FollowedBy::Prompt);
+            self.row(&mut out, y, followed_by == FollowedBy::Prompt);
             previous = Some(y);
         }
         if followed_by == FollowedBy::Prompt {
-            out += &self.separator(previous, cursor, continuing);
+            self.separator(&mut out, previous, cursor, continuing);
         }
         out
     }
@@ -57,65 +59,79 @@ impl Lines<'_> {
     /// The cursor's row as far as the cursor, with `kind` for its type.
     pub fn prompt(&self, kind: char) -> String {
         let (x, y) = self.model.caret();
-        self.gutter(Some(y), kind) + &self.text(&self.model.row(y)[..x])
+        let mut out = String::new();
+        self.gutter(&mut out, Some(y), kind);
+        self.text(&mut out, &self.model.row(y)[..x]);
+        out
     }
 
-    /// What to print between the `previous` row that was printed, if any, and row `y`.
-    fn separator(&self, previous: Option<usize>, y: usize, continuing: bool) -> String {
+    /// Adds what goes between the `previous` row that was printed, if any, and row `y`.
+    fn separator(&self, out: &mut String, previous: Option<usize>, y: usize, continuing: bool) {
         let blank_above = || y > 0 && self.visible(y - 1).is_empty();
         match previous {
-            _ if self.settings.compression != Compression::Spans => String::new(),
-            Some(above) if y == above + 1 => String::new(),
-            Some(above) if y == above + 2 && blank_above() => self.row(y - 1, false),
-            Some(_) => self.gutter(None, '.').trim_end().to_owned() + "\n",
-            None if continuing && blank_above() => self.row(y - 1, false),
-            None => String::new(),
+            _ if self.settings.compression != Compression::Spans => {}
+            Some(above) if y == above + 1 => {}
+            Some(above) if y == above + 2 && blank_above() => self.row(out, y - 1, false),
+            Some(_) => {
+                self.gutter(out, None, '.');
+                end_line(out);
+            }
+            None if continuing && blank_above() => self.row(out, y - 1, false),
+            None => {}
         }
     }
 
-    fn row(&self, y: usize, marks_cursor: bool) -> String {
+    fn row(&self, out: &mut String, y: usize, marks_cursor: bool) {
         let has_cursor = marks_cursor && y == self.model.caret().1;
-        let kind = if has_cursor { ']' } else { ' ' };
-        let mut line = self.gutter(Some(y), kind) + &self.text(self.visible(y));
-        line.truncate(line.trim_end_matches(' ').len());
-        line + "\n"
+        self.gutter(out, Some(y), if has_cursor { ']' } else { ' ' });
+        self.text(out, self.visible(y));
+        end_line(out);
     }
 
-    fn gutter(&self, y: Option<usize>, kind: char) -> String {
-        let mut gutter = match y {
-            _ if !self.settings.line_numbers => String::new(),
-            Some(y) => format!("{:02}", y + 1),
-            None => "..".to_owned(),
-        };
+    fn gutter(&self, out: &mut String, y: Option<usize>, kind: char) {
+        match y {
+            _ if !self.settings.line_numbers => {}
+            Some(y) => *out += &format!("{:02}", y + 1),
+            None => *out += "..",
+        }
         if self.settings.line_types {
-            gutter.push(kind);
+            out.push(kind);
         }
-        if !gutter.is_empty() {
-            gutter.push(' ');
+        if self.settings.line_numbers || self.settings.line_types {
+            out.push(' ');
         }
-        gutter
     }
 
     /// A row without its trailing blanks.
     fn visible(&self, y: usize) -> &[Cell] {
-        let row = self.model.row(y);
+        let mut row = self.model.row(y);
+        // Most of a screen is blank, and eight cells can be looked at in one go.
+        let is_bare = |all, cell: &Cell| all & (cell.plain() == Some(b' '));
+        while let Some((rest, end)) = row.split_last_chunk::<8>()
+            && end.iter().fold(true, is_bare)
+        {
+            row = rest;
+        }
         let last = row.iter().rposition(|&cell| self.glyph(cell) != ' ');
         &row[..last.map_or(0, |last| last + 1)]
     }
 
-    fn text(&self, cells: &[Cell]) -> String {
-        let mut text = String::with_capacity(cells.len());
+    fn text(&self, out: &mut String, cells: &[Cell]) {
+        // Nearly every row is plain, and is then copied several cells at a time.
+        let bytes = Vec::from_iter(cells.iter().map(|cell| cell.plain().unwrap_or(u8::MAX)));
+        if let Ok(plain) = str::from_utf8(&bytes) {
+            return out.push_str(plain);
+        }
         for &cell in cells {
             let ch = self.glyph(cell);
             match self.settings.reverse {
-                _ if !cell.pen().is_reverse() || cell.is_space() => text.push(ch),
-                Reverse::None => text.push(ch),
-                Reverse::Capitals => text.extend(ch.to_uppercase().next()),
-                Reverse::DoubleStrike => text.extend([ch, '\x08', ch]),
-                Reverse::Underline => text.extend(['_', '\x08', ch]),
+                _ if !cell.pen().is_reverse() || cell.is_space() => out.push(ch),
+                Reverse::None => out.push(ch),
+                Reverse::Capitals => out.extend(ch.to_uppercase().next()),
+                Reverse::DoubleStrike => out.extend([ch, '\x08', ch]),
+                Reverse::Underline => out.extend(['_', '\x08', ch]),
             }
         }
-        text
     }
 
     fn glyph(&self, cell: Cell) -> char {
@@ -128,4 +144,10 @@ impl Lines<'_> {
             _ => ch,
         }
     }
+}
+
+/// Ends the last line of `out`, without its trailing blanks.
+fn end_line(out: &mut String) {
+    out.truncate(out.trim_end_matches(' ').len());
+    out.push('\n');
 }
