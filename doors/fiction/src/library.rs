@@ -3,7 +3,7 @@
 //! A file is checked when it is first seen and whenever it changes. It stays in memory only
 //! while someone plays it, and then all its players share one copy.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use kit::{FileInfo, Folder};
@@ -95,12 +95,12 @@ impl Library {
 
     /// The built-in story, then the others by title. This blocks.
     pub fn scan(&self) -> Vec<Arc<Entry>> {
-        let mut seen = lock(&self.seen);
         let files = self.folder.list();
+        let with_graphics = stories_among(&files);
+        let mut seen = lock(&self.seen);
         let before = std::mem::take(&mut *seen);
         let mut entries = Vec::new();
-        for file in files.iter().filter(|file| is_one_of(file, &STORY_TYPES)) {
-            let graphics = graphics_for(file, &files);
+        for (file, graphics) in with_graphics {
             let is_unchanged = |entry: &Entry| {
                 (entry.file.as_ref(), entry.graphics.as_ref()) == (Some(file), graphics)
             };
@@ -111,6 +111,7 @@ impl Library {
             seen.insert(file.name.clone(), entry.clone());
             entries.push(entry);
         }
+        drop(seen);
         entries.sort_by_cached_key(|entry| text::fold(&entry.title));
         entries.insert(0, self.built_in());
         entries
@@ -119,14 +120,14 @@ impl Library {
     /// The files that hold a story and yet are not on the menu, and why. This blocks.
     pub fn passed_over(&self) -> Vec<(String, String)> {
         let files = self.folder.list();
-        let stories = files.iter().filter(|file| is_one_of(file, &STORY_TYPES));
-        let in_use = Vec::from_iter(stories.filter_map(|story| graphics_for(story, &files)));
+        let graphics = stories_among(&files).into_iter().filter_map(|pair| pair.1);
+        let in_use = HashSet::<_>::from_iter(graphics.map(|file| &file.name));
         let glulx = || format!("{}; {GLULX_ADVICE}", StoryError::Glulx);
         let why = |file: &FileInfo| {
             if is_one_of(file, &GLULX_TYPES) {
                 return Some(glulx());
             }
-            if !is_one_of(file, &GRAPHICS_TYPES) || in_use.contains(&file) {
+            if !is_one_of(file, &GRAPHICS_TYPES) || in_use.contains(&file.name) {
                 return None;
             }
             match Story::parse(read(&*self.folder, file).ok()?) {
@@ -185,9 +186,20 @@ fn is_one_of(file: &FileInfo, types: &[&str]) -> bool {
     !file.name.starts_with('.') && types.iter().any(|known| known.eq_ignore_ascii_case(kind))
 }
 
-fn graphics_for<'a>(story: &FileInfo, files: &'a [FileInfo]) -> Option<&'a FileInfo> {
-    let name = graphics_name(&story.name, files.iter().map(|file| file.name.as_str()))?;
-    files.iter().find(|file| file.name == name)
+/// Each story, and the file of its pictures.
+fn stories_among(files: &[FileInfo]) -> Vec<(&FileInfo, Option<&FileInfo>)> {
+    let stem = |file: &FileInfo| split(&file.name).0.to_ascii_lowercase();
+    let mut by_stem = HashMap::<_, Vec<_>>::new();
+    for file in files.iter().filter(|file| is_one_of(file, &GRAPHICS_TYPES)) {
+        by_stem.entry(stem(file)).or_default().push(file);
+    }
+    let graphics_for = |story: &FileInfo| {
+        let files = by_stem.get(&stem(story))?;
+        let name = graphics_name(&story.name, files.iter().map(|file| file.name.as_str()))?;
+        files.iter().copied().find(|file| file.name == name)
+    };
+    let stories = files.iter().filter(|file| is_one_of(file, &STORY_TYPES));
+    stories.map(|story| (story, graphics_for(story))).collect()
 }
 
 /// Which of the `names` in a story's folder is that of its pictures.
@@ -250,6 +262,23 @@ mod tests {
     use zmachine::assembler::assemble;
 
     use super::*;
+
+    #[test]
+    fn each_story_finds_its_own_pictures_in_any_case_and_prefers_a_blorb() {
+        let names = ["a.z6", "a.mg1", "A.BLB", "a.b.z6", "b.z5", "c.z6", "C.cg1"];
+        let files = MemoryFolder::with(&names.map(|name| (name, &b""[..]))).list();
+        let pairs = stories_among(&files).into_iter();
+        let named = pairs.map(|(story, graphics)| (&*story.name, graphics.map(|file| &*file.name)));
+        assert_eq!(
+            Vec::from_iter(named),
+            [
+                ("a.b.z6", None),
+                ("a.z6", Some("A.BLB")),
+                ("b.z5", None),
+                ("c.z6", Some("C.cg1"))
+            ]
+        );
+    }
 
     #[test]
     fn players_share_one_copy_of_a_story_until_its_file_is_replaced() {

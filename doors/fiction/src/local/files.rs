@@ -29,7 +29,11 @@ pub fn parse<T, E: Display>(
 /// The file of pictures that has a story's name and is in its folder.
 pub fn graphics_beside(story: &Path) -> Option<PathBuf> {
     let listing = fs::read_dir(story.with_file_name(".")).ok()?.flatten();
-    let files = listing.filter(|entry| entry.path().is_file());
+    // The listing itself says what most of them are, which spares a look at each.
+    let is_file = |entry: &fs::DirEntry| {
+        entry.file_type().is_ok_and(|kind| kind.is_file()) || entry.path().is_file()
+    };
+    let files = listing.filter(is_file);
     let names = Vec::from_iter(files.filter_map(|entry| entry.file_name().into_string().ok()));
     let name = graphics_name(
         story.file_name()?.to_str()?,
