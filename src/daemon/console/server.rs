@@ -75,7 +75,7 @@ impl Console {
     /// passwords is not new by then, so it never ends a call.
     pub async fn load_bans(&self) -> Result<(), StoreError> {
         let new = self.guard.set_bans(self.store.read(bans::list).await?);
-        let is_covered = |address| new.iter().any(|network| network.contains(&address));
+        let is_covered = |address| new.around(address).next().is_some();
         for on in self
             .nodes
             .here()

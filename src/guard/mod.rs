@@ -1,5 +1,7 @@
 //! Who may connect, how often they may guess a password, and how often sign up.
 
+mod banned;
+
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,9 +10,9 @@ use std::time::{Duration, Instant};
 use ipnet::IpNet;
 use tokio::sync::Notify;
 
-use crate::clock;
 use crate::config::{Config, Limits, Service};
 use crate::store::bans::Ban;
+pub use banned::Banned;
 
 /// How many addresses each tally remembers.
 const REMEMBERED: usize = 50_000;
@@ -64,7 +66,7 @@ impl Tally {
 struct State {
     connections: HashMap<IpNet, usize>,
     waiting: usize,
-    bans: Vec<Ban>,
+    bans: Banned,
     /// Wrong passwords.
     guesses: Tally,
     /// Passwords that are being checked, and the news that one has been.
@@ -124,14 +126,7 @@ impl Guard {
     }
 
     pub fn is_banned(&self, address: IpAddr) -> bool {
-        let in_force = |ban: &Ban| {
-            ban.until
-                .is_none_or(|until| until > clock::now().timestamp())
-        };
-        self.state()
-            .bans
-            .iter()
-            .any(|ban| ban.network.contains(&address.to_canonical()) && in_force(ban))
+        self.state().bans.keeps_out(address)
     }
 
     /// Screens a connection and counts it against the caps, which spare a BBS's own address.
@@ -206,27 +201,27 @@ impl Guard {
     }
 
     pub fn ban(&self, ban: Ban) {
-        let now = clock::now().timestamp();
         let bans = &mut self.state().bans;
-        bans.retain(|old| old.network != ban.network && old.until.is_none_or(|until| until > now));
-        bans.push(ban);
+        bans.add(ban);
+        bans.sweep();
     }
 
     /// Takes the bans from the database, and forgives the wrong guesses of those that are lifted.
-    /// Returns the networks whose bans are new.
-    pub fn set_bans(&self, bans: Vec<Ban>) -> Vec<IpNet> {
+    /// Returns the bans that are new.
+    pub fn set_bans(&self, bans: Vec<Ban>) -> Banned {
+        let bans = Banned::from_iter(bans);
         let mut state = self.state();
-        let new = bans.iter().filter(|ban| !state.bans.contains(ban));
-        let new = new.map(|ban| ban.network).collect();
-        for lifted in std::mem::take(&mut state.bans) {
-            if !bans.iter().any(|ban| ban.network == lifted.network) {
-                state
-                    .guesses
-                    .0
-                    .retain(|address, _| !lifted.network.contains(address));
-            }
-        }
-        state.bans = bans;
+        let is_new = |ban: &&Ban| state.bans.of(ban.network) != Some(ban);
+        let new = bans.bans().filter(is_new).cloned().collect();
+        let is_lifted = |old: &&Ban| bans.of(old.network).is_none();
+        let lifted = Banned::from_iter(state.bans.bans().filter(is_lifted).cloned());
+        state.guesses.0.retain(|group, _| {
+            let mut around = lifted.around(group.addr());
+            !around.any(|ban| ban.network.contains(group))
+        });
+        let old = std::mem::replace(&mut state.bans, bans);
+        // Every new call needs the lock, and freeing many bans takes a while.
+        drop((state, old));
         new
     }
 
