@@ -1,5 +1,6 @@
 //! The doors as the lobby lists them: in categories, in order, and with their keys.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::keys::{self, Claim};
@@ -64,10 +65,9 @@ impl Directory {
 
     /// What a node lists whose own versions of the doors are `open`.
     pub(super) fn of(&self, open: &Doors) -> Self {
+        let open = HashMap::<_, _>::from_iter(open.iter().map(|door| (&door.info.name, door)));
         let own = |listed: &Listed| {
-            let door = open
-                .iter()
-                .find(|door| door.info.name == listed.door.info.name)?;
+            let door = *open.get(&listed.door.info.name)?;
             Some(Listed {
                 door: door.clone(),
                 ..listed.clone()
@@ -95,7 +95,9 @@ impl Directory {
 
     /// The doors of these names, in that order.
     pub fn named<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Vec<&Listed> {
-        let find = |name: &String| self.doors().find(|listed| listed.door.info.name == **name);
+        let by_name = self.doors().map(|listed| (&*listed.door.info.name, listed));
+        let by_name = HashMap::<_, _>::from_iter(by_name);
+        let find = |name: &String| by_name.get(&**name).copied();
         names.into_iter().filter_map(find).collect()
     }
 

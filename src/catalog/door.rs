@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use external::Program;
 use kit::badge::Badge;
 use kit::matches::Contest;
-use kit::{BuiltIn, Deck, Setup};
+use kit::{BuiltIn, Contents, Deck, Setup};
 
 use super::folder::DiskFolder;
 use crate::config::{DoorConfig, DoorKind};
@@ -21,6 +21,8 @@ type DoorAndWarnings = (Arc<dyn kit::Door>, Vec<Problem>);
 pub struct Door {
     config: DoorConfig,
     folder: PathBuf,
+    /// What the door has read from that folder, with these settings or with a node's.
+    contents: Contents,
     /// Filled when first needed, since most of the sysop's commands run no door.
     loaded: OnceLock<DoorAndWarnings>,
 }
@@ -35,6 +37,17 @@ impl Door {
         Arc::new(Self {
             folder: home.door_folder(&config.info.name),
             config: config.clone(),
+            contents: Contents::default(),
+            loaded: OnceLock::new(),
+        })
+    }
+
+    /// The same door with a node's settings.
+    pub(super) fn with(&self, config: &DoorConfig) -> Arc<Self> {
+        Arc::new(Self {
+            folder: self.folder.clone(),
+            config: config.clone(),
+            contents: self.contents.clone(),
             loaded: OnceLock::new(),
         })
     }
@@ -125,6 +138,7 @@ impl Door {
     fn load(&self, door: &BuiltIn) -> &DoorAndWarnings {
         self.loaded.get_or_init(|| {
             let mut setup = self.setup();
+            setup.contents = self.contents.clone();
             let door = (door.load)(&mut setup);
             let warnings = setup.warnings.into_iter().map(|warning| {
                 Problem::new(

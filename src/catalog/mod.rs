@@ -5,7 +5,7 @@ mod door;
 mod folder;
 mod keys;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
@@ -63,7 +63,7 @@ impl Catalog {
                     .doors
                     .iter()
                     .find(|own| own.info.name == door.info.name);
-                changed.map_or_else(|| door.clone(), |own| Door::new(home, own))
+                changed.map_or_else(|| door.clone(), |own| door.with(own))
             });
             (id, Doors(doors.collect()).only(|door| door.enabled))
         });
@@ -131,17 +131,10 @@ impl Catalog {
 
     /// Loads every enabled door, and returns what is wrong in their files, each thing once.
     pub fn load(&self) -> Vec<Problem> {
-        let mut warnings = Vec::new();
-        for door in self
-            .open
-            .iter()
-            .chain(self.by_node.values().flat_map(|doors| doors.iter()))
-        {
-            let mut own = door.warnings().to_vec();
-            own.retain(|warning| !warnings.contains(warning));
-            warnings.extend(own);
-        }
-        warnings
+        let of_nodes = self.by_node.values().flat_map(|doors| doors.iter());
+        let warnings = (self.open.iter().chain(of_nodes)).flat_map(|door| door.warnings());
+        let mut seen = HashSet::new();
+        Vec::from_iter(warnings.filter(|&warning| seen.insert(warning)).cloned())
     }
 }
 
@@ -213,5 +206,34 @@ impl Deref for Doors {
 
     fn deref(&self) -> &Self::Target {
         &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::settings::Settings;
+
+    #[test]
+    fn nodes_that_change_a_door_share_its_content_and_its_warnings_come_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::find(Some(folder.path())).unwrap();
+        for (path, text) in [
+            ("config/nodes/1.toml", "[doors.wheel]\nchances = 2"),
+            ("config/nodes/2.toml", "[doors.wheel]\nchances = 4"),
+            ("doors/wheel/puzzles.txt", "GOOD MORNING;Phrase"),
+        ] {
+            fs::create_dir_all(home.join(path).parent().unwrap()).unwrap();
+            fs::write(home.join(path), text).unwrap();
+        }
+        let catalog = Settings::load(&home).unwrap().catalog;
+        let cards = |doors: &Doors| doors.find("wheel").unwrap().deck().unwrap().cards;
+        for doors in catalog.by_node.values() {
+            assert!(Arc::ptr_eq(&cards(doors), &cards(&catalog.open)));
+        }
+        // The one puzzle is too few for a week.
+        assert_eq!((catalog.by_node.len(), catalog.load().len()), (2, 1));
     }
 }

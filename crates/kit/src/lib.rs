@@ -36,7 +36,7 @@ pub use launch::{Filter, Launch, LocalGame};
 pub use score::{
     Crown, Period, Query, Score, Scoring, Standing, Standings, Tally, tagged, thousands,
 };
-pub use setup::{Allowed, Setting, Setup, Warning};
+pub use setup::{Allowed, Contents, Setting, Setup, Warning};
 pub use stored::{Format, Unreadable, load_options, save_options};
 pub use term::{
     Cell, Charset, Color, Display, Ended, Event, Key, Layout, Line, Look, Rect, Screen, Size,

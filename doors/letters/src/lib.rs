@@ -65,10 +65,14 @@ pub static BUILT_IN: BuiltIn = BuiltIn {
     settings: &[],
     content: &[(library::STANDARD_FILE, library::BUILT_IN.as_bytes())],
     badges: badges::BADGES,
-    load: |setup| Arc::new(Letters(Library::load(setup))),
+    load: |setup| {
+        Arc::new(Letters(
+            setup.content("words", |setup| Library::load(setup).into()),
+        ))
+    },
 };
 
-struct Letters(Library);
+struct Letters(Arc<Library>);
 
 #[async_trait]
 impl Door for Letters {

@@ -149,12 +149,15 @@ fn load(setup: &mut Setup) -> Arc<dyn Door> {
             .map(|setting| u8::try_from(setup.value(&setting)).unwrap_or(u8::MAX));
     let has_bonus = setup.value(&BONUS_ROUND) != 0;
     let per_week = DAYS_IN_WEEK * (usize::from(rounds_per_day) + usize::from(has_bonus));
-    let sysop_puzzles = list::from_folder(setup, per_week);
-    let cards = if sysop_puzzles.is_empty() {
-        list::BUILT_IN.lines().map(String::from).collect()
-    } else {
-        sysop_puzzles.iter().map(Puzzle::card).collect()
-    };
+    let (cards, practice) = setup.content(&format!("{per_week} puzzles a week"), |setup| {
+        let sysop_puzzles = list::from_folder(setup, per_week);
+        let cards: Arc<[String]> = if sysop_puzzles.is_empty() {
+            list::BUILT_IN.lines().map(String::from).collect()
+        } else {
+            sysop_puzzles.iter().map(Puzzle::card).collect()
+        };
+        (cards, list::practice(&sysop_puzzles).into())
+    });
     Arc::new(Wheel {
         chances,
         rounds_per_day,
@@ -167,7 +170,7 @@ fn load(setup: &mut Setup) -> Arc<dyn Door> {
         bonus_seconds,
         per_week,
         cards,
-        practice: list::practice(&sysop_puzzles).into(),
+        practice,
     })
 }
 

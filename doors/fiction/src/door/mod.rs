@@ -50,6 +50,14 @@ pub struct Fiction {
 }
 
 pub fn load(setup: &mut Setup) -> Arc<dyn Door> {
+    Arc::new(Fiction {
+        library: setup.content("stories", load_library),
+        quota: Quota::from_setup(setup),
+        patience: setup.value(&MILLION_STEPS).unsigned_abs() * 1_000_000,
+    })
+}
+
+fn load_library(setup: &mut Setup) -> Arc<Library> {
     let library = Library::new(setup.folder.clone());
     for entry in library.scan() {
         for (file, problem) in &entry.problems {
@@ -59,11 +67,7 @@ pub fn load(setup: &mut Setup) -> Arc<dyn Door> {
     for (file, problem) in library.passed_over() {
         setup.warn(&file, None, problem);
     }
-    Arc::new(Fiction {
-        library,
-        quota: Quota::from_setup(setup),
-        patience: setup.value(&MILLION_STEPS).unsigned_abs() * 1_000_000,
-    })
+    library
 }
 
 #[derive(Clone)]
