@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use kit::Week;
 use kit::badge::Badge;
 use rusqlite::Connection;
 
@@ -100,24 +101,22 @@ fn doors_scored_in(career: &Career) -> i64 {
 }
 
 fn most_crowns_in_a_week(career: &Career) -> i64 {
-    career
-        .crowns()
-        .map(|week| career.crowns_in(week))
-        .max()
-        .unwrap_or(0) as i64
+    let mut weeks = Vec::from_iter(career.crowns());
+    weeks.sort();
+    longest_run(&weeks, |a, b| a == b)
 }
 
 fn longest_reign(career: &Career) -> i64 {
-    let reigns = career.doors.iter().flat_map(|door| {
-        door.crowns.iter().map(|&first| {
-            let weeks = std::iter::successors(Some(first), |week| Some(week.next()));
-            weeks
-                .take(door.crowns.len())
-                .take_while(|week| door.crowns.contains(week))
-                .count()
-        })
+    let reigns = career.doors.iter().map(|door| {
+        let weeks = Vec::from_iter(BTreeSet::from_iter(door.crowns.iter().copied()));
+        longest_run(&weeks, |a, b| a.next() == *b)
     });
-    reigns.max().unwrap_or(0) as i64
+    reigns.max().unwrap_or(0)
+}
+
+fn longest_run(weeks: &[Week], goes_on: impl FnMut(&Week, &Week) -> bool) -> i64 {
+    let runs = weeks.chunk_by(goes_on).map(<[Week]>::len);
+    runs.max().unwrap_or(0) as i64
 }
 
 /// How far one player is with one badge.
