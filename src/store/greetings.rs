@@ -238,10 +238,13 @@ fn passers(
     since: i64,
 ) -> SqlResult<Vec<PlayerId>> {
     let (scoring, monday) = (&door.scoring, week.monday());
-    let sql = "SELECT player FROM standings
-               WHERE door = ?1 AND period = ?2 AND coalesce(board = ?3, 1)
-                 AND points >= ?4 AND (points > ?4 OR tiebreak < ?5) AND score > ?6
-               ORDER BY points, tiebreak DESC, score DESC LIMIT ?7";
+    // Two spellings, so that one leaderboard is found by its own index.
+    let only = leaderboard.map_or("?3 IS NULL", |_| "board = ?3");
+    let sql = format!(
+        "SELECT player FROM standings WHERE door = ?1 AND period = ?2 AND {only}
+           AND points >= ?4 AND (points > ?4 OR tiebreak < ?5) AND score > ?6
+         ORDER BY points, tiebreak DESC, score DESC LIMIT ?7"
+    );
     let parameters = params![
         door.name,
         monday,
@@ -252,7 +255,7 @@ fn passers(
         MOST_RIVALS
     ];
     let mut passers = Vec::new();
-    for rival in rows(db, sql, parameters, |row| row.get(0).map(PlayerId))? {
+    for rival in rows(db, &sql, parameters, |row| row.get(0).map(PlayerId))? {
         let sql = "SELECT points, details, id FROM scores
                    WHERE player = ? AND door = ? AND week = ? AND coalesce(board = ?, 1) AND id <= ?
                    ORDER BY id";

@@ -19,6 +19,7 @@ pub mod moderation;
 pub mod news;
 mod open;
 pub mod players;
+mod ranks;
 pub mod ratings;
 mod reader;
 pub mod replays;
@@ -194,6 +195,8 @@ fn run(db: &Connection, sql: &str, parameters: impl rusqlite::Params) -> SqlResu
     Ok(db.prepare_cached(sql)?.execute(parameters)? > 0)
 }
 
+#[cfg(test)]
+mod growth_tests;
 #[cfg(test)]
 mod mode_tests;
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
@@ -26,6 +27,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0008_replays.sql"),
     include_str!("../../migrations/0009_talk.sql"),
     include_str!("../../migrations/0010_ratings.sql"),
+    include_str!("../../migrations/0011_rank_marks.sql"),
 ];
 /// "DOOR" in ASCII.
 const APPLICATION_ID: i32 = 0x444f_4f52;
@@ -85,7 +87,9 @@ pub fn connect_read_only(path: &Path) -> rusqlite::Result<Connection> {
 
 fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
     let mut db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    db.set_prepared_statement_cache_capacity(48);
+    db.set_prepared_statement_cache_capacity(64);
+    // Otherwise SQLite plans a statement again each time that its LIMIT is bound.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.busy_handler(Some(|tries| {
         std::thread::sleep(BUSY_STEP);
         tries < BUSY_TRIES

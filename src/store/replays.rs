@@ -91,12 +91,19 @@ pub fn add(
                SELECT id, door, ?, ? FROM scores WHERE token = ?";
     run(db, sql, params![number, recording, token])?;
     if number % PRUNE_EVERY == 0 {
-        prune(db, table, number - LATEST, week)?;
+        // Most old recordings are there to stay, so they are looked at less and less often: each
+        // time that they have aged by a quarter.
+        let older = |age: &i64| Some(age + (age / 4).max(1));
+        let ages = std::iter::successors(Some(LATEST / PRUNE_EVERY), older);
+        let lasts = ages.map(|age| number - age * PRUNE_EVERY);
+        for last in lasts.take_while(|&last| last > 0) {
+            prune(db, table, last, week)?;
+        }
     }
     Ok(())
 }
 
-/// Of the recordings up to number `last`, keeps only those on the tables of `week` and the week
+/// Of the batch of recordings that ends at `last`, keeps only those on the tables of `week` and the week
 /// before, those that head a leaderboard in any week, and those on an all-time table.
 fn prune(db: &Connection, table: &DoorInfo, last: i64, week: Week) -> SqlResult<()> {
     let top = "SELECT score FROM standings WHERE door = ?1 AND period = own.period";
@@ -110,7 +117,7 @@ fn prune(db: &Connection, table: &DoorInfo, last: i64, week: Week) -> SqlResult<
         _ => same,
     };
     let sql = format!(
-        "DELETE FROM replays WHERE door = ?1 AND number <= ?2 AND NOT EXISTS (
+        "DELETE FROM replays WHERE door = ?1 AND number > ?2 - {PRUNE_EVERY} AND number <= ?2 AND NOT EXISTS (
              SELECT 1 FROM scores CROSS JOIN standings own USING (player, door, board)
              WHERE id = replays.score AND own.period IN (week, 'all') AND own.score = id
              AND CASE own.period

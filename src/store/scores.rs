@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kit::{DoorInfo, Period, Score, Tally, Week, split_table_name};
 use rusqlite::{Connection, params};
 
+use super::ranks::{Place, Table};
 use super::standings::period_key;
 use super::{SqlResult, rows, run, value};
 use crate::ids::{Player, PlayerId};
@@ -89,17 +90,25 @@ fn count(
     let sql = format!(
         "INSERT INTO standings (player, door, period, board, points, score, tiebreak)
          SELECT ?, door, ?, board, points * ?, id, coalesce(details ->> ?, ?) FROM scores WHERE id = ?
-         ON CONFLICT DO UPDATE SET score = excluded.score, tiebreak = excluded.tiebreak, points = {update}"
+         ON CONFLICT DO UPDATE SET score = excluded.score, tiebreak = excluded.tiebreak, points = {update}
+         RETURNING board, points, tiebreak"
     );
     let (sign, last) = (door.scoring.merit(1), i64::MAX);
     let tiebreak = door.scoring.tiebreak.map(|at| format!("$[{at}]"));
     for period in [Period::Week(week), Period::AllTime] {
         let period = period_key(period);
-        run(
-            db,
-            &sql,
-            params![player, period, sign, tiebreak, last, game],
-        )?;
+        let parameters = params![player, period, sign, tiebreak, last, game];
+        let moved: Vec<(String, _, _)> = rows(db, &sql, parameters, |row| row.try_into())?;
+        for (leaderboard, merit, tiebreak) in moved {
+            for leaderboard in [None, Some(&*leaderboard)] {
+                let table = Table {
+                    door: &door.name,
+                    period: &period,
+                    leaderboard,
+                };
+                table.mark_around(db, Place::new(merit, tiebreak, game))?;
+            }
+        }
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use kit::{Crown, DoorInfo, Period, Query, Standing, Standings, Week};
 use rusqlite::{Connection, Row, params};
 
 use super::players;
+use super::ranks::{Place, Table};
 use super::{SqlResult, rows, value};
 use crate::ids::{Player, PlayerId};
 
@@ -20,6 +21,8 @@ const LINES: &str = "
     CROSS JOIN scores ON scores.id = score
     WHERE standings.door = ?1 AND period = ?2";
 const ORDER: &str = "ORDER BY standings.points DESC, tiebreak, score";
+/// With many leaderboards, past winners go back fewer weeks, to keep to about so many.
+const MOST_PAST_WINNERS: usize = 1000;
 
 /// A line of a table, with the player behind it.
 #[derive(Clone, Debug)]
@@ -33,8 +36,8 @@ pub struct Entry {
 
 impl Entry {
     /// The least comes first in its table.
-    fn order(&self) -> (Reverse<i64>, i64, i64) {
-        (Reverse(self.merit), self.tiebreak, self.game)
+    fn order(&self) -> Place {
+        Place::new(self.merit, self.tiebreak, self.game)
     }
 }
 
@@ -128,21 +131,12 @@ fn best_of(
     let Some(mut best) = lines.into_iter().min_by_key(Entry::order) else {
         return Ok(None);
     };
-    // Plain ranges of an index, in which no row has to be tested.
-    let count = format!("SELECT count(*) FROM standings WHERE door = ?1 AND period = ?2 {only}");
-    let sql = format!(
-        "SELECT ({count} AND points > ?4) + ({count} AND points = ?4 AND tiebreak < ?5)
-              + ({count} AND points = ?4 AND tiebreak = ?5 AND score <= ?6)"
-    );
-    let parameters = params![
-        door.name,
-        period,
-        query.leaderboard,
-        best.merit,
-        best.tiebreak,
-        best.game
-    ];
-    best.standing.rank = value::<u32>(db, &sql, parameters)?.unwrap_or(0) as usize;
+    let table = Table {
+        door: &door.name,
+        period: &period,
+        leaderboard: query.leaderboard.as_deref(),
+    };
+    best.standing.rank = table.rank(db, best.order())?;
     Ok(Some(best))
 }
 
@@ -189,22 +183,10 @@ pub fn winners(db: &Connection, door: &DoorInfo, week: Week) -> SqlResult<Vec<St
 
 /// The same, with the players. In a daily table it is the best of the winner's winning days.
 pub fn crowned(db: &Connection, door: &DoorInfo, week: Week) -> SqlResult<Vec<Entry>> {
-    let leaderboards = match door.scoring.crown {
-        Crown::Overall => vec![None],
-        Crown::EachLeaderboard | Crown::MostDays => {
-            let sql =
-                "SELECT DISTINCT board FROM standings WHERE door = ? AND period = ? ORDER BY board";
-            rows(db, sql, params![door.name, week.monday()], |row| row.get(0))?
-        }
-    };
-    let mut winners = Vec::new();
-    for leaderboard in leaderboards {
-        let query = Query {
-            leaderboard,
-            ..Query::of(door, Period::Week(week), 1)
-        };
-        winners.extend(top(db, door, &query)?);
+    if door.scoring.crown == Crown::Overall {
+        return top(db, door, &Query::of(door, Period::Week(week), 1));
     }
+    let winners = heads(db, door, week)?;
     if door.scoring.crown == Crown::MostDays {
         let days_won = |by: &Entry| {
             let is_theirs = |day: &&Entry| day.player.id == by.player.id;
@@ -218,7 +200,33 @@ pub fn crowned(db: &Connection, door: &DoorInfo, week: Week) -> SqlResult<Vec<En
     Ok(winners)
 }
 
+/// The first line of each of a week's leaderboards, by name. The other lines are leapt over.
+fn heads(db: &Connection, door: &DoorInfo, week: Week) -> SqlResult<Vec<Entry>> {
+    let has_bbs = players::board_has_bbs(db)?;
+    let [first, next] = [">=", ">"].map(|after| {
+        format!(
+            "{LINES} AND standings.board {after} ?3
+             ORDER BY standings.board, standings.points DESC, tiebreak, score LIMIT 1"
+        )
+    });
+    let mut heads = Vec::<Entry>::new();
+    loop {
+        let (sql, last) = match heads.last() {
+            Some(last) => (&next, &*last.standing.leaderboard),
+            None => (&first, ""),
+        };
+        let parameters = params![door.name, week.monday(), last];
+        let Some(mut head) = rows(db, sql, parameters, |row| entry(row, door, has_bbs))?.pop()
+        else {
+            return Ok(heads);
+        };
+        head.standing.rank = 1;
+        heads.push(head);
+    }
+}
+
 /// The winners of the latest `weeks` weeks before `before` in which anyone played, newest first.
+/// It stops early, after the week that makes [`MOST_PAST_WINNERS`].
 pub fn past_winners(
     db: &Connection,
     door: &DoorInfo,
@@ -227,6 +235,9 @@ pub fn past_winners(
 ) -> SqlResult<Vec<(Week, Standing)>> {
     let mut past = Vec::new();
     for _ in 0..weeks {
+        if past.len() >= MOST_PAST_WINNERS {
+            break;
+        }
         let sql = "SELECT period FROM standings WHERE door = ? AND period < ? ORDER BY period DESC LIMIT 1";
         let Some(monday) = value(db, sql, params![door.name, before.monday()])? else {
             break;

@@ -1,0 +1,166 @@
+//! Finding a line's rank without counting all the lines above it.
+//!
+//! Marks divide a long table into stretches, and each has the number of lines in its own. Triggers
+//! keep those numbers right. This file only moves the marks, so that no stretch is long.
+
+use rusqlite::{Connection, Row, params};
+
+use super::{SqlResult, rows, run, value};
+
+/// The lines that a stretch is made with. It is divided when it has twice as many.
+const STRETCH: usize = 128;
+
+/// The marks of one table.
+const MARKS: &str = "rank_marks WHERE door = ?1 AND period = ?2 AND scope = ?3";
+const BEFORE: &str = "(depth, tiebreak, score) < (?4, ?5, ?6)";
+/// The lines after a place, as three plain ranges of an index that follow one another.
+const AFTER: [&str; 3] = [
+    "points = ?4 AND tiebreak = ?5 AND score > ?6",
+    "points = ?4 AND tiebreak > ?5 AND ?6 NOTNULL",
+    "points < ?4 AND ?6 NOTNULL",
+];
+
+/// Where a line stands in its table. The least comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
+    /// The merit with its bits inverted, which reverses the order and cannot overflow.
+    depth: i64,
+    tiebreak: i64,
+    game: i64,
+}
+
+impl Place {
+    /// Before every line, since games are numbered from 1.
+    const TOP: Self = Self::new(i64::MAX, i64::MIN, 0);
+
+    pub const fn new(merit: i64, tiebreak: i64, game: i64) -> Self {
+        Self {
+            depth: !merit,
+            tiebreak,
+            game,
+        }
+    }
+
+    fn read(row: &Row) -> SqlResult<Self> {
+        Ok(Self {
+            depth: row.get(0)?,
+            tiebreak: row.get(1)?,
+            game: row.get(2)?,
+        })
+    }
+}
+
+/// The end of a stretch, and how many lines it has.
+type Mark = (Place, usize);
+
+/// One leaderboard of a door in one period, or with `None` all of them together.
+pub(super) struct Table<'a> {
+    pub door: &'a str,
+    pub period: &'a str,
+    pub leaderboard: Option<&'a str>,
+}
+
+impl Table<'_> {
+    /// How many lines there are up to and including `place`.
+    pub fn rank(&self, db: &Connection, place: Place) -> SqlResult<usize> {
+        let sql = format!("SELECT sum(lines) FROM {MARKS} AND {BEFORE}");
+        let above: Option<u32> = value(db, &sql, self.at(place))?.flatten();
+        let near = self.lines(db, self.mark_before(db, place)?, Some(place))?;
+        Ok(above.unwrap_or(0) as usize + near.len())
+    }
+
+    /// Divides the stretch that a line has just come to, if that is long.
+    pub fn mark_around(&self, db: &Connection, place: Place) -> SqlResult<()> {
+        let sql = format!(
+            "SELECT depth, tiebreak, score, lines FROM {MARKS}
+             AND (depth, tiebreak, score) >= (?4, ?5, ?6) ORDER BY depth, tiebreak, score LIMIT 1"
+        );
+        let end = rows(db, &sql, self.at(place), read_mark)?.pop();
+        if end.is_some_and(|(_, lines)| lines < 2 * STRETCH) {
+            return Ok(());
+        }
+        // The lines after the last mark have no count, so they are read.
+        let end = end.map(|(place, _)| place);
+        let lines = self.lines(db, self.mark_before(db, place)?, end)?;
+        if lines.len() < 2 * STRETCH {
+            return Ok(());
+        }
+        let sql = format!("SELECT depth, tiebreak, score, lines FROM {MARKS}");
+        let mut marks = rows(db, &sql, (self.door, self.period, self.scope()), read_mark)?;
+        marks.retain(|&(place, _)| Some(place) != end);
+        let stretches = lines.chunks(STRETCH);
+        marks.extend(stretches.map(|lines| (lines[lines.len() - 1], lines.len())));
+        marks.sort();
+        self.set_marks(db, &marks)
+    }
+
+    /// Where players have moved on, short stretches are joined.
+    fn set_marks(&self, db: &Connection, marks: &[Mark]) -> SqlResult<()> {
+        let mut joined = Vec::<Mark>::new();
+        for &(place, lines) in marks {
+            let short = joined.pop_if(|(_, before)| *before + lines <= STRETCH);
+            joined.push((place, lines + short.map_or(0, |(_, before)| before)));
+        }
+        let (door, period, scope) = (self.door, self.period, self.scope());
+        run(db, &format!("DELETE FROM {MARKS}"), (door, period, &scope))?;
+        for (place, lines) in joined {
+            let (depth, tiebreak, game) = (place.depth, place.tiebreak, place.game);
+            run(
+                db,
+                "INSERT INTO rank_marks VALUES (?, ?, ?, ?, ?, ?, ?)",
+                params![door, period, scope, depth, tiebreak, game, lines as i64],
+            )?;
+        }
+        Ok(())
+    }
+
+    fn mark_before(&self, db: &Connection, place: Place) -> SqlResult<Place> {
+        let sql = format!(
+            "SELECT depth, tiebreak, score FROM {MARKS} AND {BEFORE}
+             ORDER BY depth DESC, tiebreak DESC, score DESC LIMIT 1"
+        );
+        let found = rows(db, &sql, self.at(place), Place::read)?.pop();
+        Ok(found.unwrap_or(Place::TOP))
+    }
+
+    /// The places of the lines after `start`, up to and including `last` or else to the end.
+    fn lines(&self, db: &Connection, start: Place, last: Option<Place>) -> SqlResult<Vec<Place>> {
+        let only = match self.leaderboard {
+            Some(_) => "board = ?3",
+            None => "?3 IS NULL",
+        };
+        let (door, period, leaderboard) = (self.door, self.period, self.leaderboard);
+        let (merit, tiebreak, game) = (!start.depth, start.tiebreak, start.game);
+        let mut places = Vec::new();
+        for after in AFTER {
+            let mut statement = db.prepare_cached(&format!(
+                "SELECT ~points, tiebreak, score FROM standings
+                 WHERE door = ?1 AND period = ?2 AND {only} AND {after}
+                 ORDER BY points DESC, tiebreak, score"
+            ))?;
+            let parameters = (door, period, leaderboard, merit, tiebreak, game);
+            for place in statement.query_map(parameters, Place::read)? {
+                let place = place?;
+                if last.is_some_and(|last| place > last) {
+                    return Ok(places);
+                }
+                places.push(place);
+            }
+        }
+        Ok(places)
+    }
+
+    fn scope(&self) -> String {
+        self.leaderboard
+            .map_or(String::new(), |name| format!("={name}"))
+    }
+
+    fn at(&self, place: Place) -> impl rusqlite::Params {
+        let (depth, tiebreak, game) = (place.depth, place.tiebreak, place.game);
+        (self.door, self.period, self.scope(), depth, tiebreak, game)
+    }
+}
+
+fn read_mark(row: &Row) -> SqlResult<Mark> {
+    Ok((Place::read(row)?, row.get::<_, u32>(3)? as usize))
+}
