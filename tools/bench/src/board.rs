@@ -62,6 +62,10 @@ impl<'a> Board<'a> {
         })
     }
 
+    pub fn home(&self) -> &Path {
+        self.home.path()
+    }
+
     pub fn database(&self) -> Result<Connection> {
         Ok(Connection::open(self.home.path().join("doorsrv.db"))?)
     }

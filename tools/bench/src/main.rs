@@ -45,6 +45,10 @@ struct Args {
     /// The seed with which those commands win
     #[arg(long, default_value_t = 1)]
     seed: u32,
+    /// A folder of stories for `speed`. Beside each NAME.z1 to NAME.z8, NAME.txt has its commands,
+    /// and NAME.seed may have a seed
+    #[arg(long, value_name = "FOLDER")]
+    stories: Option<PathBuf>,
     /// The dfrotz to compare the Z-machine with, such as /usr/games/dfrotz
     #[arg(long, value_name = "FILE")]
     dfrotz: Option<PathBuf>,
@@ -84,6 +88,7 @@ fn main() -> Result<()> {
         binary: args.binary.map_or_else(build, Ok)?,
         callers: args.callers.into(),
         window: Duration::from_secs(args.seconds),
+        stories: args.stories,
         dfrotz: args.dfrotz,
         dos_home: args.dos_home,
         dos_doors: args.dos_door,

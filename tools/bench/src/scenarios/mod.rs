@@ -5,6 +5,7 @@ mod disturbed;
 mod dos;
 mod fiction;
 mod first_screen;
+mod growth;
 mod history;
 mod speed;
 mod tt;
@@ -35,6 +36,8 @@ pub enum Scenario {
     FirstScreen,
     /// Leaderboards and the event on one year of scores, and on ten
     History,
+    /// The fiction menu, a ban, node files, a rank and the hall of fame, at several sizes
+    Growth,
     /// Memory after ten calls for each caller have come and gone
     Churn,
     /// The Z-machine beside dfrotz
@@ -50,6 +53,8 @@ pub struct Plan {
     /// How long a steady load is measured.
     pub window: Duration,
     pub story: Story,
+    /// A folder of stories with their walkthroughs.
+    pub stories: Option<PathBuf>,
     pub dfrotz: Option<PathBuf>,
     pub dos_home: Option<PathBuf>,
     pub dos_doors: Vec<DosDoor>,
@@ -107,6 +112,7 @@ pub async fn run(chosen: &[Scenario], plan: &Plan) -> Result<()> {
             Scenario::Fiction => fiction::run(plan).await?,
             Scenario::FirstScreen => first_screen::run(plan).await?,
             Scenario::History => history::run(plan).await?,
+            Scenario::Growth => growth::run(plan).await?,
             Scenario::Churn => churn::run(plan).await?,
             Scenario::Speed => speed::run(plan).await?,
             Scenario::Dos => dos::run(plan).await?,
