@@ -69,7 +69,7 @@ fn the_manuals_door_is_played_and_ranked() {
     }
     caller
         .expect(&format!("You win {points} points"))
-        .expect("Press a key");
+        .expect("Press a key to go on");
     assert_eq!(board.scores("hilo"), [("Owl".into(), points)]);
     caller
         .send(" ")

@@ -352,7 +352,7 @@ fn the_enter_of_a_whole_line_at_a_doors_last_screen_chooses_nothing_in_the_lobby
     let mut caller = Caller::telnet(daemon.connect("Telnet"), kit::Look::PLAIN);
     caller.expect("Your choice").send("g\r\n");
     caller.expect("The Cave").send("1\r\n");
-    caller.expect("Press a key").send("x\r\nq\r\n");
+    caller.expect("Press a key to go on").send("x\r\nq\r\n");
     caller.expect("Goodbye!").expect_end();
 }
 

@@ -261,7 +261,10 @@ fn a_caller_who_is_left_at_a_doors_last_screen_is_put_out_too() {
     let board = hosting(COUNT, "pause = true\nmaintenance_at = '03:30'");
     let daemon = board.start();
     let mut caller = enter(&daemon);
-    caller.expect("Inside").send("\r").expect("Press a key");
+    caller
+        .expect("Inside")
+        .send("\r")
+        .expect("Press a key to go on");
     board.set_time("2027-01-07T03:30:00Z");
     caller.expect("closes for maintenance");
     board.set_time("2027-01-07T03:32:00Z");

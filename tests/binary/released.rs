@@ -75,7 +75,7 @@ fn an_account_finds_its_open_round_options_and_name_in_hosted_doors() {
         .expect("Lobby");
     assert_eq!(board.scores("wheel")[0], ("Tawny".into(), 1000));
 
-    caller.send("1").expect("Press a key");
+    caller.send("1").expect("Press a key to go on");
     caller
         .expect("Hello, Owl, on node 1")
         .send(" ")
