@@ -22,6 +22,7 @@ mod guards;
 mod local_door;
 mod maintenance;
 mod many_doors;
+mod matches;
 mod moderation;
 mod news;
 mod play;
