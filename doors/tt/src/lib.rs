@@ -17,7 +17,7 @@ mod view;
 use std::borrow::Cow::Borrowed;
 use std::sync::Arc;
 
-use kit::matches::{self, Contest, Game};
+use kit::matches::Contest;
 use kit::widgets::arcade;
 use kit::{
     BuiltIn, Color, Door, DoorInfo, Ended, Host, Keep, Launch, Scoring, Terminal, Theme,
@@ -82,10 +82,7 @@ impl Door for Tt {
     }
 
     async fn reminder(&self, host: &dyn Host) -> Option<String> {
-        match matches::reminder(battle::Battle::INFO, host).await {
-            Some(urgent) => Some(urgent),
-            None => arcade::reminder(&DOOR, &DAILY, host).await,
-        }
+        arcade::reminder(&DOOR, &DAILY, host).await
     }
 
     fn matches(&self) -> Option<Arc<dyn Contest>> {
