@@ -3,6 +3,8 @@
 //!
 //! The host holds a [`Session`], and lends a door only the [`Terminal`] inside it.
 
+mod cell;
+mod grid;
 mod keys;
 mod layout;
 pub mod link;
@@ -16,13 +18,14 @@ mod terminal;
 pub mod testing;
 mod theme;
 
+pub use cell::Cell;
 pub use keys::{Key, KeyDecoder, Token};
 pub use layout::Layout;
 pub use link::Typing;
 pub use look::{Charset, Display, Look, Size};
 pub use rect::Rect;
 pub use render::Renderer;
-pub use screen::{Cell, Screen};
+pub use screen::Screen;
 pub use style::{Color, Line, Style};
 pub use terminal::{
     Ended, Event, Limits, Probe, Relay, Scene, Session, Signal, Signals, Terminal, TimeLimit, View,

@@ -1,41 +1,8 @@
 //! The grid of cells that a door draws on.
 
+use crate::grid::{Cells, Grid};
 use crate::render::Damage;
-use crate::{Color, Key, Layout, Line, Look, Rect, Size, Style, Theme};
-
-/// One character and its style.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell(u32);
-
-impl Cell {
-    pub const BLANK: Self = Self::pack(' ', Style::NORMAL);
-
-    /// A character that is not exactly one cell wide becomes its nearest ASCII.
-    #[inline]
-    pub fn new(ch: char, style: Style) -> Self {
-        match ch {
-            // All blanks on one background are equal, so that they are not sent again.
-            ' ' => Self::pack(' ', Color::Gray.on(style.background())),
-            '!'..='~' | '\u{2500}'..='\u{259f}' => Self::pack(ch, style),
-            _ if text::is_narrow(ch) => Self::pack(ch, style),
-            _ => Self::new(char::from(text::ascii(ch)), style),
-        }
-    }
-
-    const fn pack(ch: char, style: Style) -> Self {
-        Self((ch as u32) << 8 | style.0 as u32)
-    }
-
-    #[inline]
-    pub fn ch(self) -> char {
-        char::from_u32(self.0 >> 8).unwrap_or('?')
-    }
-
-    #[inline]
-    pub fn style(self) -> Style {
-        Style(self.0 as u8)
-    }
-}
+use crate::{Cell, Key, Layout, Line, Look, Rect, Size, Style, Theme};
 
 /// What the caller should see. Drawing outside it does nothing, but [`Screen::text`] that is cut
 /// off fails a test.
@@ -47,7 +14,7 @@ pub struct Screen {
     size: Size,
     look: Look,
     theme: Theme,
-    cells: Vec<Cell>,
+    cells: Grid,
     cursor: Option<(usize, usize)>,
     status: Option<(Rect, Style)>,
     buttons: Vec<(Rect, Key)>,
@@ -64,7 +31,7 @@ impl Screen {
             size,
             look,
             theme: Theme::BOARD,
-            cells: vec![Cell::BLANK; size.width * size.height],
+            cells: Grid::new(size.width, size.height),
             cursor: None,
             status: None,
             buttons: Vec::new(),
@@ -103,7 +70,7 @@ impl Screen {
 
     /// Blanks every cell, hides the cursor and removes the status area and the buttons.
     pub fn clear(&mut self) {
-        self.cells.fill(Cell::BLANK);
+        self.cells.clear();
         self.cursor = None;
         self.status = None;
         self.buttons.clear();
@@ -112,30 +79,28 @@ impl Screen {
     }
 
     /// The cells of row `y`; none if it is off the screen.
-    pub fn row(&self, y: usize) -> &[Cell] {
-        let start = y.saturating_mul(self.size.width);
-        let rest = self.cells.get(start..).unwrap_or_default();
-        rest.get(..self.size.width).unwrap_or_default()
+    pub fn row(&self, y: usize) -> Vec<Cell> {
+        self.cells(y).iter().collect()
+    }
+
+    pub(crate) fn cells(&self, y: usize) -> Cells<'_> {
+        self.cells.row(y)
     }
 
     /// The characters of row `y`, without trailing blanks.
     pub fn row_text(&self, y: usize) -> String {
-        let text: String = self.row(y).iter().map(|cell| cell.ch()).collect();
+        let text: String = self.cells(y).iter().map(Cell::ch).collect();
         text.trim_end().to_owned()
     }
 
     pub fn get(&self, x: usize, y: usize) -> Cell {
-        self.row(y).get(x).copied().unwrap_or(Cell::BLANK)
+        self.cells(y).get(x)
     }
 
     #[inline]
     pub fn set(&mut self, x: usize, y: usize, cell: Cell) {
-        if x < self.size.width && y < self.size.height {
-            let slot = &mut self.cells[y * self.size.width + x];
-            if *slot != cell {
-                *slot = cell;
-                self.touched.add_cell(x, y);
-            }
+        if x < self.size.width && y < self.size.height && self.cells.set(x, y, cell) {
+            self.touched.add_cell(x, y);
         }
     }
 
@@ -206,7 +171,7 @@ impl Screen {
     pub fn paste(&mut self, other: &Self) {
         let (left, top) = Layout::origin(other.size, self.size);
         for y in 0..other.size.height {
-            for (x, &cell) in other.row(y).iter().enumerate() {
+            for (x, cell) in other.cells(y).iter().enumerate() {
                 self.set(left + x, top + y, cell);
             }
         }
@@ -214,9 +179,7 @@ impl Screen {
 
     /// Moves every row up by one, and blanks the last.
     pub fn scroll(&mut self) {
-        let width = self.size.width;
-        self.cells[..width].fill(Cell::BLANK);
-        self.cells.rotate_left(width);
+        self.cells.scroll(1);
         self.touched = Damage::ALL;
     }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::Size;
+
 /// Some rows, and one span of columns that covers the changes in all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Damage {
@@ -57,6 +59,11 @@ impl Damage {
         let first = self.rows.trailing_zeros() as usize;
         let end = (u128::BITS - self.rows.leading_zeros()) as usize;
         (first..end.min(height)).filter(move |&y| self.has_row(y))
+    }
+
+    /// At most how many cells it covers on a screen of this size.
+    pub(crate) fn area(self, size: Size) -> usize {
+        self.rows.count_ones() as usize * self.columns(size.width).len()
     }
 
     /// Its columns in a row of this width.

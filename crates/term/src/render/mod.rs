@@ -9,6 +9,7 @@ mod pen;
 pub(crate) use damage::Damage;
 pub(crate) use pen::{Pen, mono};
 
+use crate::grid::{Cells, Grid};
 use crate::{Cell, Layout, Look, Screen, Size};
 use pen::visible;
 
@@ -27,7 +28,7 @@ pub struct Renderer {
     /// Where that begins, since a screen is centred on a larger terminal.
     origin: (usize, usize),
     /// Empty when the terminal's content is unknown.
-    shown: Vec<Cell>,
+    shown: Grid,
     pen: Pen,
     /// The cursor's place on the terminal.
     at: Option<(usize, usize)>,
@@ -42,7 +43,7 @@ impl Renderer {
             terminal,
             size: terminal,
             origin: (0, 0),
-            shown: Vec::new(),
+            shown: Grid::default(),
             pen: Pen::default(),
             at: None,
             cursor_visible: None,
@@ -60,6 +61,7 @@ impl Renderer {
         if self.shown.is_empty() || size != self.size {
             self.size = size;
             self.origin = Layout::origin(size, self.terminal);
+            self.shown = Grid::new(size.width, size.height);
             self.clear(out);
             damage = Damage::ALL;
         } else if self.clear_or_scroll(screen, damage, out) {
@@ -79,7 +81,7 @@ impl Renderer {
     /// Leaves the terminal fit for ordinary text, on the line after the last that is in use.
     pub fn leave(&mut self, out: &mut Vec<u8>) {
         if !self.shown.is_empty() {
-            let last = (0..self.size.height).rfind(|&y| non_blank(self.shown_row(y)) > 0);
+            let last = (0..self.size.height).rfind(|&y| self.shown.row(y).non_blank() > 0);
             let row = last.map_or(0, |y| self.origin.1 + y);
             motion::travel(self.at, (0, row), out);
             self.pen.reset(out);
@@ -92,13 +94,9 @@ impl Renderer {
     }
 
     /// The cells of a row that can be shown. Writing the bottom-right cell would scroll.
-    fn wanted<'a>(&self, screen: &'a Screen, y: usize) -> &'a [Cell] {
+    fn wanted<'a>(&self, screen: &'a Screen, y: usize) -> Cells<'a> {
         let corner = usize::from(y + 1 == self.size.height);
-        &screen.row(y)[..self.size.width - corner]
-    }
-
-    fn shown_row(&self, y: usize) -> &[Cell] {
-        &self.shown[y * self.size.width..][..self.size.width]
+        screen.cells(y).part(0..self.size.width - corner)
     }
 
     fn clear(&mut self, out: &mut Vec<u8>) {
@@ -106,29 +104,34 @@ impl Renderer {
         out.extend_from_slice(b"\x1b[2J\x1b[H");
         self.at = Some((0, 0));
         self.shown.clear();
-        self.shown
-            .resize(self.size.width * self.size.height, Cell::BLANK);
     }
 
     /// Clears or scrolls the terminal if that leaves less to send.
     fn clear_or_scroll(&mut self, screen: &Screen, damage: Damage, out: &mut Vec<u8>) -> bool {
         let height = self.size.height;
+        if damage.area(self.size) < BIG_CHANGE {
+            return false;
+        }
         let changed = |y| {
             let wanted = self.wanted(screen, y);
             let span = damage.columns(wanted.len());
-            differences(&wanted[span.clone()], &self.shown_row(y)[span])
+            (wanted.part(span.clone())).differences(self.shown.row(y).part(span))
         };
         let in_place: usize = damage.rows(height).map(changed).sum();
         if in_place < BIG_CHANGE {
             return false;
         }
         let row_costs: Vec<usize> = (0..height)
-            .map(|y| non_blank(self.wanted(screen, y)))
+            .map(|y| self.wanted(screen, y).non_blank())
             .collect();
         let cleared: usize = row_costs.iter().sum();
         let scrolled = |by: usize| {
-            let kept = (0..height - by)
-                .filter(|&y| self.shown_row(y + by).starts_with(self.wanted(screen, y)));
+            let kept = (0..height - by).filter(|&y| {
+                self.shown
+                    .row(y + by)
+                    .first_difference(self.wanted(screen, y))
+                    .is_none()
+            });
             (
                 cleared - kept.map(|y| row_costs[y]).sum::<usize>() + 2 * by,
                 by,
@@ -151,28 +154,26 @@ impl Renderer {
         out.extend_from_slice(b"\x1b[255B");
         out.extend(b"\r\n".repeat(by));
         self.at = None;
-        let gone = by * self.size.width;
-        self.shown[..gone].fill(Cell::BLANK);
-        self.shown.rotate_left(gone);
+        self.shown.scroll(by);
     }
 
-    fn render_row(&mut self, y: usize, wanted: &[Cell], damage: Damage, out: &mut Vec<u8>) {
-        let start = y * self.size.width;
-        for x in damage.columns(wanted.len()) {
-            let cell = wanted[x];
-            if cell == self.shown[start + x] {
-                continue;
-            }
+    fn render_row(&mut self, y: usize, wanted: Cells<'_>, damage: Damage, out: &mut Vec<u8>) {
+        let mut span = damage.columns(wanted.len());
+        while let Some(same) =
+            (wanted.part(span.clone())).first_difference(self.shown.row(y).rest(span.start))
+        {
+            let x = span.start + same;
+            let cell = wanted.get(x);
+            span.start = x + 1;
             self.approach(x, y, out);
-            let rest_is_blank = wanted[x..].iter().all(|&cell| cell == Cell::BLANK);
-            if rest_is_blank && non_blank(&self.shown_row(y)[x..]) >= MOVE_COST {
+            if wanted.rest(x).is_blank() && self.shown.row(y).rest(x).non_blank() >= MOVE_COST {
                 self.pen.prepare(Cell::BLANK, self.look, out);
                 out.extend_from_slice(b"\x1b[K");
-                self.shown[start + x..start + self.size.width].fill(Cell::BLANK);
+                self.shown.erase(x, y);
                 return;
             }
             self.pen.print(visible(cell, self.look), self.look, out);
-            self.shown[start + x] = cell;
+            self.shown.set(x, y, cell);
             // Terminals disagree on where the cursor is after the last column.
             self.at = (x + 1 < self.size.width).then(|| self.on_terminal((x + 1, y)));
         }
@@ -180,14 +181,17 @@ impl Renderer {
 
     /// Moves to a cell, by printing a short gap again if that is cheaper than a code.
     fn approach(&mut self, x: usize, y: usize, out: &mut Vec<u8>) {
+        if self.at == Some(self.on_terminal((x, y))) {
+            return;
+        }
         let (left, top) = self.origin;
         if let Some((column, row)) = self.at
             && row == top + y
             && let Some(from) = column.checked_sub(left)
             && (from..from + MOVE_COST).contains(&x)
         {
-            let gap = self.shown_row(y)[from..x].iter();
-            let gap = gap.map(|&cell| visible(cell, self.look));
+            let gap = self.shown.row(y).part(from..x).iter();
+            let gap = gap.map(|cell| visible(cell, self.look));
             if gap.clone().all(|cell| self.pen.fits(cell)) {
                 gap.for_each(|cell| self.look.charset.encode(cell.ch(), out));
                 self.at = Some(self.on_terminal((x, y)));
@@ -211,14 +215,6 @@ impl Renderer {
             out.extend_from_slice(if visible { b"\x1b[?25h" } else { b"\x1b[?25l" });
         }
     }
-}
-
-fn non_blank(cells: &[Cell]) -> usize {
-    cells.iter().filter(|&&cell| cell != Cell::BLANK).count()
-}
-
-fn differences(a: &[Cell], b: &[Cell]) -> usize {
-    a.iter().zip(b).filter(|(a, b)| a != b).count()
 }
 
 fn push_number(out: &mut Vec<u8>, number: usize) {

@@ -1,0 +1,200 @@
+//! Rows of cells. Every caller has two such grids, so they are most of a caller's memory.
+
+use std::ops::Range;
+
+use crate::Cell;
+
+const BLANK: u16 = Cell::BLANK.0 as u16;
+
+/// It takes two bytes for each cell, or four from its first rare character until it is cleared.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grid {
+    width: usize,
+    /// The lower half of each cell.
+    low: Vec<u16>,
+    /// The upper halves, or nothing while all are zero.
+    high: Vec<u16>,
+}
+
+/// Cells that lie side by side in a [`Grid`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cells<'a> {
+    low: &'a [u16],
+    high: &'a [u16],
+}
+
+impl Grid {
+    pub(crate) fn new(width: usize, height: usize) -> Self {
+        Self {
+            width,
+            low: vec![BLANK; width * height],
+            high: Vec::new(),
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.low.is_empty()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.low.fill(BLANK);
+        self.high = Vec::new();
+    }
+
+    /// The cells of row `y`; none if there is no such row.
+    #[inline]
+    pub(crate) fn row(&self, y: usize) -> Cells<'_> {
+        let start = y.saturating_mul(self.width);
+        let (low, high) = (&self.low[..], &self.high[..]);
+        Cells { low, high }.part(start..start.saturating_add(self.width))
+    }
+
+    /// Says whether that changed the cell, which has to be in the grid.
+    #[inline]
+    pub(crate) fn set(&mut self, x: usize, y: usize, cell: Cell) -> bool {
+        let (at, low, high) = (y * self.width + x, cell.0 as u16, (cell.0 >> 16) as u16);
+        let changed = std::mem::replace(&mut self.low[at], low) != low;
+        if high == 0 && self.high.is_empty() {
+            return changed;
+        }
+        self.set_high(at, high) || changed
+    }
+
+    #[cold]
+    fn set_high(&mut self, at: usize, high: u16) -> bool {
+        self.high.resize(self.low.len(), 0);
+        std::mem::replace(&mut self.high[at], high) != high
+    }
+
+    /// Blanks row `y` from column `x` on.
+    pub(crate) fn erase(&mut self, x: usize, y: usize) {
+        self.blank(y * self.width + x..(y + 1) * self.width);
+    }
+
+    /// Moves every row up, and blanks those that this leaves at the bottom.
+    pub(crate) fn scroll(&mut self, rows: usize) {
+        let gone = rows * self.width;
+        self.blank(0..gone);
+        self.low.rotate_left(gone);
+        if !self.high.is_empty() {
+            self.high.rotate_left(gone);
+        }
+    }
+
+    fn blank(&mut self, cells: Range<usize>) {
+        self.low[cells.clone()].fill(BLANK);
+        self.high.get_mut(cells).unwrap_or_default().fill(0);
+    }
+}
+
+impl Cells<'_> {
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        self.low.len()
+    }
+
+    /// None unless it has them all.
+    #[inline]
+    pub(crate) fn part(self, range: Range<usize>) -> Self {
+        Self {
+            low: self.low.get(range.clone()).unwrap_or_default(),
+            high: self.high.get(range).unwrap_or_default(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn rest(self, from: usize) -> Self {
+        self.part(from..self.len())
+    }
+
+    /// A blank if it is past the end.
+    #[inline]
+    pub(crate) fn get(self, x: usize) -> Cell {
+        let low = self.low.get(x).copied().unwrap_or(BLANK);
+        let high = self.high.get(x).copied().unwrap_or(0);
+        Cell(u32::from(high) << 16 | u32::from(low))
+    }
+
+    #[inline]
+    pub(crate) fn iter(self) -> impl Iterator<Item = Cell> + Clone {
+        (0..self.len()).map(move |x| self.get(x))
+    }
+
+    #[inline]
+    pub(crate) fn is_blank(self) -> bool {
+        self.low.iter().all(|&low| low == BLANK) && self.high.iter().all(|&high| high == 0)
+    }
+
+    pub(crate) fn non_blank(self) -> usize {
+        match self.high {
+            [] => self.low.iter().filter(|&&low| low != BLANK).count(),
+            _ => self.iter().filter(|&cell| cell != Cell::BLANK).count(),
+        }
+    }
+
+    /// In how many places the two differ, as far as the shorter goes.
+    #[inline]
+    pub(crate) fn differences(self, other: Self) -> usize {
+        match (self.high, other.high) {
+            ([], []) => self
+                .low
+                .iter()
+                .zip(other.low)
+                .filter(|(a, b)| a != b)
+                .count(),
+            _ => self
+                .iter()
+                .zip(other.iter())
+                .filter(|(a, b)| a != b)
+                .count(),
+        }
+    }
+
+    /// The first of those places.
+    #[inline]
+    pub(crate) fn first_difference(self, other: Self) -> Option<usize> {
+        match (self.high, other.high) {
+            ([], []) => self.low.iter().zip(other.low).position(|(a, b)| a != b),
+            _ => self.iter().zip(other.iter()).position(|(a, b)| a != b),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Style;
+
+    fn cell(ch: char) -> Cell {
+        Cell::new(ch, Style::NORMAL)
+    }
+
+    #[test]
+    fn only_a_rare_character_takes_more_room_and_only_until_the_grid_is_cleared() {
+        let mut grid = Grid::new(8, 2);
+        for (x, ch) in "a~é╔▓■∙·".chars().enumerate() {
+            grid.set(x, 0, cell(ch));
+        }
+        assert_eq!(grid.high.capacity(), 0);
+        grid.set(1, 1, cell('Ж'));
+        grid.scroll(1);
+        assert_eq!(grid.row(0).get(1), cell('Ж'));
+        assert_eq!([0, 1].map(|y| grid.row(y).non_blank()), [1, 0]);
+        grid.clear();
+        assert_eq!(grid.high.capacity(), 0);
+    }
+
+    #[test]
+    fn cells_that_differ_only_in_their_upper_halves_are_told_apart() {
+        // The lower half of this one is that of a blank.
+        let rare = cell('Р');
+        assert_eq!(rare.0 as u16, BLANK);
+        let (mut grid, blank) = (Grid::new(4, 1), Grid::new(4, 1));
+        assert!(grid.set(2, 0, rare) && !grid.set(2, 0, rare));
+        assert_eq!(grid.row(0).first_difference(blank.row(0)), Some(2));
+        assert_eq!(blank.row(0).differences(grid.row(0)), 1);
+        assert_eq!(grid.row(0).non_blank(), 1);
+        grid.erase(1, 0);
+        assert_eq!(grid.row(0).first_difference(blank.row(0)), None);
+    }
+}
