@@ -93,8 +93,7 @@ impl Clocks {
 
     /// The time left, rounded up as it is shown.
     pub(super) fn minutes_left(&self, now: Instant) -> Option<u64> {
-        let left = self.time_left(now)?;
-        Some(left.as_millis().div_ceil(MINUTE.as_millis()) as u64)
+        self.time_left(now).map(whole_minutes)
     }
 
     pub(super) fn key_pressed(&mut self, now: Instant) {
@@ -121,19 +120,18 @@ impl Clocks {
     /// Ends the call if it is due, or gives a warning that is.
     pub(super) fn check(&mut self, now: Instant) -> Result<Option<String>, Ended> {
         let reached = |time: Option<Instant>| time.is_some_and(|time| now >= time);
-        if reached(self.ends()) {
+        let ends = self.ends();
+        if reached(ends) {
             return Err(Ended::TimeUp);
         }
         if reached(self.idle_ends()) {
             return Err(Ended::Idle);
         }
-        if self.warned_of != self.ends()
-            && self.time_left(now).is_some_and(|left| left <= TIME_WARNING)
-        {
-            self.warned_of = self.ends();
+        if self.warned_of != ends && ends.is_some_and(|ends| ends <= now + TIME_WARNING) {
+            self.warned_of = ends;
             let minutes = self.minutes_left(now).unwrap_or(0);
             let unit = if minutes == 1 { "minute" } else { "minutes" };
-            let place = if self.ends() == self.visit_ends {
+            let place = if ends == self.visit_ends {
                 "in this door"
             } else {
                 "on this call"
@@ -153,12 +151,10 @@ impl Clocks {
 
     /// When something changes next: a warning, the end, or the minutes shown.
     pub(super) fn next_change(&self, now: Instant) -> Option<Instant> {
-        let minute = self
-            .ends()
-            .zip(self.minutes_left(now))
-            .and_then(|(ends, minutes)| {
-                ends.checked_sub(Duration::from_secs(60 * minutes.saturating_sub(1)))
-            });
+        let minute = self.ends().and_then(|ends| {
+            let minutes = whole_minutes(ends.saturating_duration_since(now));
+            ends.checked_sub(Duration::from_secs(60 * minutes.saturating_sub(1)))
+        });
         [minute, self.idle_warning(), self.idle_ends()]
             .into_iter()
             .flatten()
@@ -173,4 +169,9 @@ impl Clocks {
         let idle = self.idle.filter(|_| !self.idle_warned)?;
         self.last_key.checked_add(idle - MINUTE.min(idle / 2))
     }
+}
+
+/// Rounded up.
+fn whole_minutes(time: Duration) -> u64 {
+    (time.as_secs() + u64::from(time.subsec_millis() > 0)).div_ceil(MINUTE.as_secs())
 }

@@ -162,21 +162,25 @@ impl Output {
         self.seen_buttons.contains(&button).then_some(button.1)
     }
 
-    pub(super) fn hints(&self) -> Hints {
+    /// The hints for the screen as it is now, unless they are those that were `sent`.
+    pub(super) fn new_hints(&self, sent: Option<&Hints>) -> Option<Hints> {
         let has_cursor = self
             .current_screen()
             .is_none_or(|screen| screen.cursor().is_some());
-        let places = self.buttons().map(|(area, _)| area);
-        Hints {
-            typing: match self.typing {
-                Typing::Keys if has_cursor => Typing::Text,
-                typing => typing,
-            },
+        let typing = match self.typing {
+            Typing::Keys if has_cursor => Typing::Text,
+            typing => typing,
+        };
+        let places = || (self.buttons()).map(|(area, _)| [area.x, area.y, area.width, area.height]);
+        let is_sent = sent.is_some_and(|sent| {
+            (sent.typing, sent.hosted) == (typing, self.hosted)
+                && places().eq(sent.buttons.iter().copied())
+        });
+        (!is_sent).then(|| Hints {
+            typing,
             hosted: self.hosted,
-            buttons: places
-                .map(|area| [area.x, area.y, area.width, area.height])
-                .collect(),
-        }
+            buttons: places().collect(),
+        })
     }
 
     /// Brings the status area and the notice up to date, and says whether the screen changed.

@@ -142,12 +142,11 @@ impl Terminal {
     }
 
     fn send_hints(&mut self) {
-        if self.link.takes_hints() {
-            let hints = self.output.hints();
-            if self.hints.as_deref() != Some(&hints) {
-                self.link.hint(&hints);
-                self.hints = Some(Box::new(hints));
-            }
+        if self.link.takes_hints()
+            && let Some(hints) = self.output.new_hints(self.hints.as_deref())
+        {
+            self.link.hint(&hints);
+            self.hints = Some(Box::new(hints));
         }
     }
 
