@@ -12,7 +12,8 @@ use term::link::{Hints, Incoming, Link, Meter, Pulse, READ_SIZE};
 
 use crate::Framing;
 
-const MAX_PIECE: usize = 16 * 1024;
+/// The socket keeps room for its longest message until the call ends.
+const MAX_PIECE: usize = 2 * 1024;
 /// What our page's terminal is, in terms that the probe knows.
 const PAGE_TERMINAL: &str = "xterm";
 
@@ -98,8 +99,10 @@ impl WebLink {
         if !std::mem::take(&mut self.heartbeat_due) && self.queue.is_empty() {
             return None;
         }
-        let rest = self.queue.split_off(self.queue.len().min(MAX_PIECE));
-        Some(Message::binary(std::mem::replace(&mut self.queue, rest)))
+        Some(Message::binary(match self.queue.len() {
+            ..=MAX_PIECE => std::mem::take(&mut self.queue),
+            _ => self.queue.drain(..MAX_PIECE).collect(),
+        }))
     }
 
     fn next_farewell(&mut self) -> Option<Message> {
