@@ -15,6 +15,11 @@ impl Shutdown {
         self.tasks.spawn(task);
     }
 
+    /// How many such tasks are running. Nearly all are connections.
+    pub fn running(&self) -> usize {
+        self.tasks.len()
+    }
+
     /// Runs `work`, or gives `None` if the shutdown begins first.
     pub fn unless_begun<F: Future>(&self, work: F) -> impl Future<Output = Option<F::Output>> {
         self.begun.run_until_cancelled(work)
