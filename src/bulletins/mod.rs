@@ -28,6 +28,8 @@ pub const NEWS: &str = "_news";
 const NEWS_REPORTS: u32 = 30;
 /// Games that end within this time of one another share a rewrite.
 const REST: Duration = Duration::from_millis(200);
+/// While games end in every rest, each rest is twice the last, up to this.
+const LONGEST_REST: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_secs(2);
 
 /// Knows which doors' bulletins are out of date, and rewrites them.
@@ -66,7 +68,7 @@ impl Bulletins {
     /// Rewrites bulletins as they go stale, until the shutdown. A failure is logged once and
     /// tried again.
     pub async fn keep(self: Arc<Self>, shutdown: Shutdown) {
-        let mut trouble = None;
+        let (mut trouble, mut rest) = (None, REST);
         while shutdown
             .unless_begun(self.marked.notified())
             .await
@@ -82,9 +84,13 @@ impl Bulletins {
                 None if trouble.is_some() => tracing::info!("the bulletins can be written again"),
                 _ => {}
             }
-            let pause = if failure.is_some() { RETRY } else { REST };
+            let pause = if failure.is_some() { RETRY } else { rest };
             trouble = failure;
             shutdown.unless_begun(tokio::time::sleep(pause)).await;
+            rest = match self.stale().is_empty() {
+                true => REST,
+                false => LONGEST_REST.min(2 * rest),
+            };
         }
     }
 
