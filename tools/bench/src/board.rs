@@ -25,6 +25,15 @@ wrong_passwords = 1000
 idle_minutes = 60
 "#;
 
+/// The web port treats the callers' address as a proxy's, from which many may connect at once.
+const OTHER_PORTS: &str = r#"
+[ssh]
+listen = "127.0.0.1:0"
+[web]
+listen = "127.0.0.1:0"
+proxies = ["127.0.0.1"]
+"#;
+
 pub struct Board<'a> {
     binary: &'a Path,
     home: TempDir,
@@ -52,10 +61,21 @@ impl<'a> Board<'a> {
 
     /// Starts the daemon, which logs to a file as it would in service.
     pub async fn serve(&self) -> Result<Server> {
+        self.serve_ports(1).await
+    }
+
+    /// The same with SSH and the web.
+    pub async fn serve_every_transport(&self) -> Result<Server> {
+        let config = self.home.path().join("config/doorsrv.toml");
+        fs::write(config, format!("{CONFIG}{OTHER_PORTS}"))?;
+        self.serve_ports(3).await
+    }
+
+    async fn serve_ports(&self, count: usize) -> Result<Server> {
         let log = self.home.path().join("log");
         let mut command = self.command();
         command.args(["serve", "--listen", "127.0.0.1:0"]);
-        let server = Server::start(command.stderr(File::create(&log)?)).await;
+        let server = Server::start_with_ports(command.stderr(File::create(&log)?), count).await;
         server.with_context(|| {
             let log = fs::read_to_string(log).unwrap_or_default();
             format!("{} did not start. {log}", self.binary.display())

@@ -7,11 +7,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use nix::sys::signal::{Signal, kill};
-use nix::time::clock_getcpuclockid;
+use nix::time::{ClockId, clock_getcpuclockid};
 use nix::unistd::Pid;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
+
+use crate::caller::{Port, Transport};
 
 const START_TIME: Duration = Duration::from_secs(60);
 /// The unit of the times in `/proc`.
@@ -20,22 +22,48 @@ const TICK: Duration = Duration::from_millis(10);
 /// Dropping this ends the process.
 pub struct Server {
     child: Child,
+    /// The first port, which is for telnet.
     pub address: SocketAddr,
+    /// What the server said of each port, in lower case, and the address.
+    ports: Vec<(String, SocketAddr)>,
 }
 
 impl Server {
     /// Runs `command`, and waits for it to print "listening on ADDRESS".
     pub async fn start(command: &mut Command) -> Result<Self> {
+        Self::start_with_ports(command, 1).await
+    }
+
+    /// The same for a server that prints `count` such lines.
+    pub async fn start_with_ports(command: &mut Command, count: usize) -> Result<Self> {
+        let mut ports = Vec::new();
         let command = command.stdout(Stdio::piped()).kill_on_drop(true);
         let mut child = command.spawn().context("cannot start the server")?;
         let mut lines = BufReader::new(child.stdout.as_mut().context("no output")?).lines();
         while let Some(line) = timeout(START_TIME, lines.next_line()).await?? {
-            if let Some((_, address)) = line.split_once("listening on ") {
-                let address = address.parse()?;
-                return Ok(Self { child, address });
+            if let Some((label, address)) = line.split_once("listening on ") {
+                ports.push((label.trim().to_lowercase(), address.parse()?));
+            }
+            if ports.len() == count {
+                let address = ports[0].1;
+                return Ok(Self {
+                    child,
+                    address,
+                    ports,
+                });
             }
         }
         bail!("the server ended before it listened");
+    }
+
+    pub fn port(&self, transport: Transport) -> Result<Port> {
+        let name = transport.to_string().to_lowercase();
+        let found = self
+            .ports
+            .iter()
+            .find(|(label, _)| label.starts_with(&name));
+        let &(_, address) = found.with_context(|| format!("the server has no {transport} port"))?;
+        Ok(Port { transport, address })
     }
 
     fn read(&self, file: &str) -> Result<String> {
@@ -91,6 +119,11 @@ impl Server {
         }
         Ok(())
     }
+}
+
+/// The CPU time of the benchmark itself, which is that of the callers.
+pub fn own_cpu() -> Result<Duration> {
+    Ok(ClockId::CLOCK_PROCESS_CPUTIME_ID.now()?.into())
 }
 
 fn parent(stat: &str) -> Option<u32> {

@@ -56,6 +56,14 @@ pub fn accounts(db: &mut Connection, count: usize) -> Result<()> {
     Ok(db.commit()?)
 }
 
+/// Gives the accounts from number `first` on a hash of the cost that the board itself uses.
+pub fn real_hashes(db: &Connection, first: usize) -> Result<()> {
+    let hash = Argon2::default().hash_password(PASSWORD.as_bytes())?;
+    let sql = "UPDATE logins SET password = ? WHERE player > ?";
+    db.execute(sql, (hash.to_string(), first as i64))?;
+    Ok(())
+}
+
 /// Gives a new board a past, in which each week had a game for every fifth player.
 /// Returns the number of games.
 pub fn history(db: &mut Connection, players: usize, weeks: usize) -> Result<usize> {

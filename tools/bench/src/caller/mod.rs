@@ -1,7 +1,10 @@
-//! A caller: a telnet client with a terminal, who reads the screen and types.
+//! A caller: a client with a terminal, who reads the screen and types.
 
+pub mod battler;
+mod line;
 pub mod player;
 mod screen;
+mod stack;
 mod telnet;
 pub mod well;
 
@@ -9,17 +12,16 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
 use tokio::time::timeout;
 
+use line::Line;
+pub use line::{Port, Transport};
 pub use screen::Screen;
-use telnet::Telnet;
 
 use crate::seed;
 
 /// A caller who waits for longer than this counts as dropped.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Words that only the welcome screen has.
 pub const WELCOME: &str = "New account";
@@ -30,33 +32,35 @@ pub const LOBBY: &str = "Who is on";
 pub const TT_TITLE: &str = "All-time scores";
 
 pub struct Caller {
-    stream: TcpStream,
-    telnet: Telnet,
+    line: Line,
     parser: vte::Parser,
-    input: Box<[u8; 2048]>,
     pub screen: Screen,
 }
 
 impl Caller {
+    /// Calls by telnet.
     pub async fn connect(address: SocketAddr) -> Result<Self> {
-        let stream = timeout(PATIENCE, TcpStream::connect(address)).await??;
-        stream.set_nodelay(true)?;
+        Self::dial(address.into(), 0).await
+    }
+
+    async fn dial(port: Port, account: usize) -> Result<Self> {
         Ok(Self {
-            stream,
-            telnet: Telnet::default(),
+            line: timeout(PATIENCE, Line::open(port, account)).await??,
             parser: vte::Parser::new(),
-            input: Box::new([0; _]),
             screen: Screen::default(),
         })
     }
 
     /// Calls, logs in to the account with this number, and stops in the lobby.
-    pub async fn log_in(address: SocketAddr, number: usize) -> Result<Self> {
-        let mut caller = Self::connect(address).await?;
-        caller.wait_for(WELCOME).await?;
-        caller.ask("l", "Password:").await?;
-        let login = format!("{}\r{}\r", seed::handle(number), seed::PASSWORD);
-        caller.send(&login).await?;
+    pub async fn log_in(port: impl Into<Port>, number: usize) -> Result<Self> {
+        let port = port.into();
+        let mut caller = Self::dial(port, number).await?;
+        if port.transport != Transport::Ssh {
+            caller.wait_for(WELCOME).await?;
+            caller.ask("l", "Password:").await?;
+            let login = format!("{}\r{}\r", seed::handle(number), seed::PASSWORD);
+            caller.send(&login).await?;
+        }
         caller
             .wait_until(|screen| screen.shows(LOBBY) || screen.shows(GREETING))
             .await?;
@@ -68,23 +72,24 @@ impl Caller {
 
     /// Reads once. This is cancel safe.
     pub async fn receive(&mut self) -> Result<()> {
-        let length = self.stream.read(&mut self.input[..]).await?;
-        ensure!(length > 0, "the server hung up on:\n{}", self.screen);
-        let input = &mut self.input[..length];
-        let text = self.telnet.take_commands(input, &mut self.screen.replies);
-        self.parser.advance(&mut self.screen, text);
+        let show = |text: &[u8], replies: &[u8]| {
+            self.screen.replies.extend_from_slice(replies);
+            self.parser.advance(&mut self.screen, text);
+        };
+        let is_open = self.line.receive(show).await?;
+        ensure!(is_open, "the server hung up on:\n{}", self.screen);
         Ok(())
     }
 
     /// Answers the negotiation and the cursor requests that have been read.
     pub async fn answer(&mut self) -> Result<()> {
-        self.stream.write_all(&self.screen.replies).await?;
+        self.line.send(&self.screen.replies).await?;
         self.screen.replies.clear();
         Ok(())
     }
 
     pub async fn send(&mut self, keys: &str) -> Result<()> {
-        Ok(self.stream.write_all(keys.as_bytes()).await?)
+        self.line.send(keys.as_bytes()).await
     }
 
     /// Reads and answers until the screen is `ready`.

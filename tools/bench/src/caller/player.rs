@@ -1,14 +1,13 @@
 //! A caller who plays tt, or the floor, at two keys a second.
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tokio::time::{Instant, interval_at};
 
 use super::screen::HEIGHT;
 use super::well::Piece;
-use super::{Caller, TT_TITLE};
+use super::{Caller, Port, TT_TITLE};
 use crate::crowd::Shared;
 use crate::figures::spread;
 
@@ -19,6 +18,8 @@ const GAME: Duration = Duration::from_secs(60);
 const START: &str = "\r\r";
 const IN_GAME: &str = "Tally";
 const RESULT: &str = "Play again";
+const SAVED: &str = "Score saved";
+const RANK: &str = "rank ";
 
 /// Which server a player calls: doorsrv, or the bare one that it is compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,16 +43,21 @@ pub struct Player {
     number: usize,
     kind: ServerKind,
     timed: Option<TimedKey>,
+    /// Where the piece last showed.
+    piece: Option<Piece>,
+    /// Whether the player has ended a game together with the others.
+    has_joined_rush: bool,
 }
 
 impl Player {
     /// Calls, and starts a game.
-    pub async fn arrive(address: SocketAddr, number: usize, kind: ServerKind) -> Result<Self> {
+    pub async fn arrive(port: impl Into<Port>, number: usize, kind: ServerKind) -> Result<Self> {
+        let port = port.into();
         let mut caller;
         if kind == ServerKind::Floor {
-            caller = Caller::connect(address).await?;
+            caller = Caller::connect(port.address).await?;
         } else {
-            caller = Caller::log_in(address, number).await?;
+            caller = Caller::log_in(port, number).await?;
             caller.ask("t", TT_TITLE).await?;
             caller.ask(START, IN_GAME).await?;
         }
@@ -62,6 +68,8 @@ impl Player {
             number,
             kind,
             timed: None,
+            piece: None,
+            has_joined_rush: false,
         })
     }
 
@@ -84,6 +92,7 @@ impl Player {
 
     /// Presses keys until the game is over, or it is time to give it up.
     async fn steer(&mut self, shared: &Shared, length: Duration) -> Result<()> {
+        self.piece = Piece::find(&self.caller.screen);
         let began = Instant::now();
         let mut keys = interval_at(began + spread(self.number, KEY_PERIOD), KEY_PERIOD);
         loop {
@@ -95,7 +104,7 @@ impl Player {
                     self.caller.answer().await?;
                 }
                 _ = keys.tick() => {
-                    let told = shared.is_leaving() || shared.must_quit(self.number, began);
+                    let told = shared.is_leaving() || self.is_told_to_quit(shared);
                     if told || began.elapsed() >= length || self.is_over() {
                         return Ok(());
                     }
@@ -105,6 +114,10 @@ impl Player {
         }
     }
 
+    fn is_told_to_quit(&self, shared: &Shared) -> bool {
+        !self.has_joined_rush && shared.is_in_rush(self.number)
+    }
+
     fn is_over(&self) -> bool {
         let last_row = self.caller.screen.row(HEIGHT - 1);
         last_row.contains("Game over") || last_row.contains(RESULT)
@@ -112,49 +125,59 @@ impl Player {
 
     async fn press(&mut self, shared: &Shared) -> Result<()> {
         let screen = &self.caller.screen;
-        let Some(piece) = Piece::find(screen) else {
+        let Some(piece) = self.piece else {
             return Ok(());
         };
         let side = piece.steer(screen);
-        if self.timed.is_none() {
-            self.timed = piece.after(side, screen).map(|left| TimedKey {
-                sent: Instant::now(),
-                top: piece.top,
-                left,
-            });
+        let left = piece.after(side, screen).filter(|_| self.timed.is_none());
+        if let Some((sent, left)) = shared.note_key(left.is_some()).zip(left) {
+            let top = piece.top;
+            self.timed = Some(TimedKey { sent, top, left });
         }
-        shared.notes().keys += 1;
         self.caller.send(side.key()).await
     }
 
-    /// Stops the clock at the frame in which the piece has moved, and not at one in which it has
-    /// only fallen. A key so late that the next piece comes first counts up to then.
+    /// Counts a frame if the piece is somewhere new. Frames that arrive together show as one,
+    /// and count as one.
+    ///
+    /// The clock stops at the frame in which the piece has moved sideways, and not at one in which
+    /// it has only fallen. A key so late that the next piece comes first counts up to then.
     fn watch(&mut self, shared: &Shared) {
-        let has_shown = |key: &mut TimedKey| {
-            let piece = Piece::find(&self.caller.screen);
-            piece.is_some_and(|piece| piece.left == key.left || piece.top < key.top)
+        let screen = &self.caller.screen;
+        let before = self.piece;
+        self.piece = before.map_or_else(|| Piece::find(screen), |piece| piece.follow(screen));
+        let Some(piece) = self.piece.filter(|_| self.piece != before) else {
+            return;
         };
-        let mut notes = shared.notes();
-        notes.frames += 1;
+        shared.note_frame(before.is_none_or(|before| before.top != piece.top));
+        let has_shown = |key: &mut TimedKey| piece.left == key.left || piece.top < key.top;
         if let Some(key) = self.timed.take_if(has_shown) {
-            notes.key_to_screen.push(key.sent.elapsed());
+            shared.note_shown(key.sent);
         }
     }
 
     /// Quits the game if it is still on, and notes the score on the page that follows.
     async fn finish(&mut self, shared: &Shared) -> Result<()> {
-        let (asked, quitting) = (Instant::now(), !self.is_over());
+        let (asked, is_rush) = (Instant::now(), self.is_told_to_quit(shared));
         if let Some(key) = self.timed.take() {
-            shared.notes().key_to_screen.push(key.sent.elapsed());
+            shared.note_shown(key.sent);
         }
-        let keys = if quitting { "q" } else { "" };
+        let keys = if self.is_over() { "" } else { "q" };
         self.caller.ask(keys, RESULT).await?;
-        if quitting {
-            shared.notes().quit_to_result.push(asked.elapsed());
-        }
         let screen = &self.caller.screen;
         let points = screen.number_after("  Score ");
-        shared.scored(points.with_context(|| format!("no score shows on:\n{screen}"))?);
+        let points = points.with_context(|| format!("no score shows on:\n{screen}"))?;
+        ensure!(
+            points == 0 || screen.shows(SAVED),
+            "no score was saved on:\n{screen}"
+        );
+        if points > 0 {
+            shared.stored(points);
+        }
+        if is_rush {
+            self.has_joined_rush = true;
+            shared.note_result(asked.elapsed(), screen.shows(RANK));
+        }
         Ok(())
     }
 }

@@ -10,6 +10,8 @@ pub const HEIGHT: usize = 24;
 const BLANK_ROW: [u8; WIDTH] = [b' '; WIDTH];
 /// Stands for a full block.
 pub const BLOCK: u8 = b'#';
+/// Stands for a light shade.
+pub const SHADE: u8 = b'`';
 /// Stands for any other character beyond ASCII.
 const GRAPHIC: u8 = b'~';
 
@@ -61,6 +63,7 @@ impl Perform for Screen {
     fn print(&mut self, ch: char) {
         self.rows[self.y][self.x] = match ch {
             '█' => BLOCK,
+            '░' => SHADE,
             _ if ch.is_ascii() => ch as u8,
             _ => GRAPHIC,
         };

@@ -17,6 +17,9 @@ pub struct Telnet {
 impl Telnet {
     /// Answers the commands in `input`, and returns the rest. UTF-8 never holds an `IAC`.
     pub fn take_commands<'a>(&mut self, input: &'a mut [u8], replies: &mut Vec<u8>) -> &'a [u8] {
+        if self.command.is_empty() && !input.contains(&IAC) {
+            return input;
+        }
         let mut kept = 0;
         for at in 0..input.len() {
             if self.command.is_empty() && input[at] != IAC {

@@ -50,7 +50,16 @@ fn depth(screen: &Screen, x: usize) -> usize {
 impl Piece {
     /// `None` unless all four of its squares show.
     pub fn find(screen: &Screen) -> Option<Self> {
-        let places = (0..ROWS).flat_map(|y| (0..COLUMNS).map(move |x| (x, y)));
+        Self::find_from(0, screen)
+    }
+
+    /// Where it is now. Looking where it was spares the caller most of the well.
+    pub fn follow(self, screen: &Screen) -> Option<Self> {
+        Self::find_from(self.top, screen).or_else(|| Self::find(screen))
+    }
+
+    fn find_from(row: usize, screen: &Screen) -> Option<Self> {
+        let places = (row..ROWS).flat_map(|y| (0..COLUMNS).map(move |x| (x, y)));
         let mut squares = places.filter(|&(x, y)| square(screen, x, y) == BLOCK);
         let (x, top) = squares.next()?;
         let (mut left, mut right, mut bottom) = (x, x, top);

@@ -12,7 +12,7 @@ use crate::board::Board;
 use crate::caller::Caller;
 use crate::caller::player::ServerKind;
 use crate::crowd::{Crowd, for_each};
-use crate::report::{heading, row};
+use crate::report::{Target, heading, judged, row};
 use crate::seed::{self, WEEKS_A_YEAR};
 use crate::source;
 
@@ -35,11 +35,15 @@ pub async fn run(plan: &Plan) -> Result<()> {
     let calm = crowd.measure_for(plan.window / 2).await?;
     row("Undisturbed", calm.key_to_screen.summary());
 
-    crowd.end_games(endings);
-    let rush = crowd.measure_for(SECOND).await?;
-    let measure = format!("While {endings} games end in a second");
+    let rush = crowd.measure(crowd.end_games(endings)).await?;
+    let measure = format!("While {endings} games end together");
     row(&measure, rush.key_to_screen.summary());
-    row("  from quitting to the rank", rush.quit_to_result.summary());
+    let ratio = rush.key_to_screen.p99() / calm.key_to_screen.p99();
+    judged("  at p99", ratio, "times undisturbed", Target::AtMost(5.0));
+    let (waits, unranked) = crowd.quit_to_rank();
+    let (waits, longest) = (waits.summary(), waits.percentile(100));
+    let waits = format!("{waits}, longest {longest:.0} ms; {unranked} results named no rank");
+    row("  from quitting to the rank", waits);
     sleep(3 * SECOND).await;
 
     let event = crowd.measure(run_events(&board)).await?;

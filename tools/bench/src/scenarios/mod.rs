@@ -1,5 +1,6 @@
 //! The things that are measured, one to a file.
 
+mod battles;
 mod churn;
 mod disturbed;
 mod dos;
@@ -7,7 +8,9 @@ mod fiction;
 mod first_screen;
 mod growth;
 mod history;
+mod logins;
 mod speed;
+mod transports;
 mod tt;
 
 use std::fs;
@@ -30,6 +33,12 @@ pub enum Scenario {
     Tt,
     /// Key to screen while games end together, the event runs, and stories compute
     Disturbed,
+    /// CPU, key to screen and memory with one tt battle for every twenty callers
+    Battles,
+    /// Time and memory for a rush of logins with the real password hash
+    Logins,
+    /// CPU and memory by telnet, SSH and the web, for one crowd after another
+    Transports,
     /// Memory for each caller in a story
     Fiction,
     /// Connect to first screen
@@ -109,6 +118,9 @@ pub async fn run(chosen: &[Scenario], plan: &Plan) -> Result<()> {
         match scenario {
             Scenario::Tt => tt::run(plan).await?,
             Scenario::Disturbed => disturbed::run(plan).await?,
+            Scenario::Battles => battles::run(plan).await?,
+            Scenario::Logins => logins::run(plan).await?,
+            Scenario::Transports => transports::run(plan).await?,
             Scenario::Fiction => fiction::run(plan).await?,
             Scenario::FirstScreen => first_screen::run(plan).await?,
             Scenario::History => history::run(plan).await?,

@@ -10,23 +10,41 @@ use crate::figures::growth_each;
 use crate::floor;
 use crate::report::{Target, heading, judged, row};
 
+/// For a telnet caller, in KiB, with the replay.
+const MEMORY: Target = Target::AtMost(24.0);
+/// A crowd is held if it sees this share of the falls that the floor's sees. Frames in all would
+/// not compare, because tt's rules refuse some moves and the floor's refuse none.
+const HELD: f64 = 0.98;
+
 pub async fn run(plan: &Plan) -> Result<()> {
     for size in [plan.callers / 10, plan.callers / 2, plan.callers] {
         heading(&format!("{size} callers playing tt"));
         let floor = play_floor(plan, size).await?;
-        describe("Floor", &floor, size);
-        let ours = play_tt(plan, size).await?;
-        describe("doorsrv", &ours, size);
+        floor.describe("Floor");
+        let (ours, memory) = play_tt(plan, size).await?;
+        ours.describe("doorsrv");
+        let frames = ours.falls / floor.falls;
+        judged(
+            "Falls seen",
+            frames,
+            "times the floor",
+            Target::AtLeast(HELD),
+        );
         let cpu = ours.cores / floor.cores;
-        judged("CPU", cpu, "times the floor", Target::AtMost(2.0));
         let p99 = ours.key_to_screen.p99() / floor.key_to_screen.p99();
-        let measure = "Key to screen, p99";
-        // The largest crowd has no target: its callers leave the server too little of two cores.
-        if size == plan.callers {
-            row(measure, format!("{p99:.2} times the floor"));
-        } else {
-            judged(measure, p99, "times the floor", Target::AtMost(5.0));
+        for (measure, ratio, most) in [("CPU", cpu, 1.4), ("Key to screen, p99", p99, 5.0)] {
+            // A server that skips frames saves the work of sending them.
+            if frames >= HELD {
+                judged(measure, ratio, "times the floor", Target::AtMost(most));
+            } else {
+                let shown = format!("{ratio:.2} times the floor");
+                row(
+                    measure,
+                    format!("{shown:28}at most {most}: MISSED, the crowd is not held"),
+                );
+            }
         }
+        judged("Memory for each caller", memory, "KiB", MEMORY);
     }
     Ok(())
 }
@@ -39,7 +57,8 @@ async fn play_floor(plan: &Plan, size: usize) -> Result<Measured> {
     Ok(measured)
 }
 
-async fn play_tt(plan: &Plan, size: usize) -> Result<Measured> {
+/// Also returns the memory for each caller.
+async fn play_tt(plan: &Plan, size: usize) -> Result<(Measured, f64)> {
     let board = Board::new(&plan.binary, size).await?;
     let server = board.serve().await?;
     let idle = server.memory()?;
@@ -47,8 +66,7 @@ async fn play_tt(plan: &Plan, size: usize) -> Result<Measured> {
     let measured = crowd.measure_for(plan.window).await?;
     let each = growth_each(idle, server.memory()?, size);
     end_and_check_scores(crowd, &board, 0).await?;
-    judged("Memory for each caller", each, "KiB", Target::AtMost(32.0));
-    Ok(measured)
+    Ok((measured, each))
 }
 
 /// Ends every game, and checks that the scores after the first `earlier` are those that the
@@ -58,7 +76,10 @@ pub async fn end_and_check_scores(
     board: &Board<'_>,
     earlier: usize,
 ) -> Result<()> {
-    let shown = crowd.leave().await?;
+    check_scores(crowd.leave().await?, board, earlier)
+}
+
+pub fn check_scores(shown: Scores, board: &Board<'_>, earlier: usize) -> Result<()> {
     let sql = "SELECT count(*), coalesce(sum(points), 0) FROM scores WHERE id > ?";
     let (games, points) =
         (board.database()?).query_row(sql, [earlier as i64], |row| row.try_into())?;
@@ -70,14 +91,4 @@ pub async fn end_and_check_scores(
     let outcome = format!("none dropped, all {games} stored");
     row("Callers and scores", outcome);
     Ok(())
-}
-
-fn describe(server: &str, measured: &Measured, size: usize) {
-    let (cores, keys, frames) = (measured.cores, measured.keys, measured.frames);
-    let cpu = cores * 1e6 / size as f64;
-    let load =
-        format!("{keys:.2} keys, {frames:.2} frames, {cpu:.0} µs of CPU ({cores:.2} cores in all)");
-    row(&format!("{server}: each caller, each second"), load);
-    let latency = measured.key_to_screen.summary();
-    row(&format!("{server}: key to screen"), latency);
 }
