@@ -23,7 +23,9 @@ pub async fn check(host: &dyn Host, door: &DoorInfo) {
 
 async fn a_recording_is_found_from_its_line(host: &dyn Host, door: &DoorInfo) {
     for table in door.tables() {
-        let mut change = Change::default().score(Score::new(table, host.now(), 1000));
+        // It has to head the table, also one in which the least wins.
+        let points = table.scoring.merit(1000);
+        let mut change = Change::default().score(Score::new(table, host.now(), points));
         change.replay = Some(table.name.as_bytes().into());
         host.commit(change).await.unwrap();
         let query = Query::of(table, Period::AllTime, 2);
@@ -33,7 +35,7 @@ async fn a_recording_is_found_from_its_line(host: &dyn Host, door: &DoorInfo) {
         assert_eq!(replay.recording, table.name.as_bytes());
         assert_eq!(
             (replay.figures.points, &replay.table.name),
-            (1000, &table.name)
+            (points, &table.name)
         );
     }
     assert!(host.replay(1 << 40).await.unwrap().is_none());
