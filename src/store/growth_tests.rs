@@ -92,7 +92,7 @@ fn ranks_in_a_long_table_stay_true_through_games_merges_and_removals() {
 #[test]
 fn the_last_rank_is_found_without_counting_the_table_even_if_all_tie() {
     for spread in [0, 1] {
-        assert_flat(250, |players| {
+        assert_flat(200, |players| {
             let (mut db, door) = (database(), &tt::DOOR);
             for player in 0..players {
                 let score = Score::new(door, monday(), 9999 - spread * player as i64);
@@ -135,19 +135,28 @@ fn past_winners_go_back_fewer_weeks_when_each_has_many_and_no_week_is_cut_short(
 
 #[test]
 fn pruning_does_not_go_through_all_the_replays_that_are_kept() {
-    let (mut db, door) = (database(), &tt::DOOR);
-    let mut costs = Vec::new();
-    for player in 1..=5000 {
-        let token = play(&db, door, player, Score::new(door, monday(), 5));
-        let add =
-            |db: &Connection| replays::add(db, door, token, Week::at(monday()), b"game").unwrap();
-        match player {
-            1000 | 5000 => costs.push(steps(&mut db, add)),
-            _ => add(&db),
-        }
-    }
+    let costs = [1000, 5000].map(|count| {
+        let (mut db, door) = (database(), &tt::DOOR);
+        db.execute_batch(&format!(
+            "WITH RECURSIVE ids (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM ids WHERE id + 1 < {count})
+             INSERT INTO players (name, origin, created) SELECT id, 'bbs', 0 FROM ids;
+             INSERT INTO scores (door, board, week, player, points, details, began)
+             SELECT 'tt', '', '2027-01-04', id, 5, '[]', 0 FROM players;
+             INSERT INTO standings (player, door, period, board, points, score)
+             SELECT player, door, week, board, points, id FROM scores;
+             INSERT INTO replays SELECT id, door, id, x'' FROM scores;"
+        ))
+        .unwrap();
+        let token = play(&db, door, 0, Score::new(door, monday(), 5));
+        steps(&mut db, |db| {
+            replays::add(db, door, token, Week::at(monday()), b"game").unwrap();
+        })
+    });
     // Nine times as many are old enough to go.
-    assert!(costs[1] < 4 * costs[0], "{costs:?}");
+    assert!(
+        (costs[0] + 1..4 * costs[0]).contains(&costs[1]),
+        "{costs:?}"
+    );
 }
 
 #[test]

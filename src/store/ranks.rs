@@ -32,6 +32,8 @@ pub(super) struct Place {
 impl Place {
     /// Before every line, since games are numbered from 1.
     const TOP: Self = Self::new(i64::MAX, i64::MIN, 0);
+    /// After every line.
+    const BOTTOM: Self = Self::new(i64::MIN, i64::MAX, i64::MAX);
 
     pub const fn new(merit: i64, tiebreak: i64, game: i64) -> Self {
         Self {
@@ -65,7 +67,7 @@ impl Table<'_> {
     pub fn rank(&self, db: &Connection, place: Place) -> SqlResult<usize> {
         let sql = format!("SELECT sum(lines) FROM {MARKS} AND {BEFORE}");
         let above: Option<u32> = value(db, &sql, self.at(place))?.flatten();
-        let near = self.lines(db, self.mark_before(db, place)?, Some(place))?;
+        let near = self.lines(db, self.mark_before(db, place)?, place)?;
         Ok(above.unwrap_or(0) as usize + near.len())
     }
 
@@ -79,15 +81,18 @@ impl Table<'_> {
         if end.is_some_and(|(_, lines)| lines < 2 * STRETCH) {
             return Ok(());
         }
-        // The lines after the last mark have no count, so they are read.
-        let end = end.map(|(place, _)| place);
-        let lines = self.lines(db, self.mark_before(db, place)?, end)?;
+        // A table with no marks has no count, so its lines are read.
+        let end = end.map_or(Place::BOTTOM, |(place, _)| place);
+        let mut lines = self.lines(db, self.mark_before(db, place)?, end)?;
         if lines.len() < 2 * STRETCH {
             return Ok(());
         }
         let sql = format!("SELECT depth, tiebreak, score, lines FROM {MARKS}");
         let mut marks = rows(db, &sql, (self.door, self.period, self.scope()), read_mark)?;
-        marks.retain(|&(place, _)| Some(place) != end);
+        marks.retain(|&(place, _)| place != end);
+        // The last of the new stretches ends where the old one did.
+        lines.pop();
+        lines.push(end);
         let stretches = lines.chunks(STRETCH);
         marks.extend(stretches.map(|lines| (lines[lines.len() - 1], lines.len())));
         marks.sort();
@@ -123,8 +128,8 @@ impl Table<'_> {
         Ok(found.unwrap_or(Place::TOP))
     }
 
-    /// The places of the lines after `start`, up to and including `last` or else to the end.
-    fn lines(&self, db: &Connection, start: Place, last: Option<Place>) -> SqlResult<Vec<Place>> {
+    /// The places of the lines after `start`, up to and including `last`.
+    fn lines(&self, db: &Connection, start: Place, last: Place) -> SqlResult<Vec<Place>> {
         let only = match self.leaderboard {
             Some(_) => "board = ?3",
             None => "?3 IS NULL",
@@ -141,7 +146,7 @@ impl Table<'_> {
             let parameters = (door, period, leaderboard, merit, tiebreak, game);
             for place in statement.query_map(parameters, Place::read)? {
                 let place = place?;
-                if last.is_some_and(|last| place > last) {
+                if place > last {
                     return Ok(places);
                 }
                 places.push(place);
