@@ -255,9 +255,9 @@ impl Game for Race {
                 at,
                 format!("{wpm} WPM, {}%, {}", racer.accuracy(), seconds(at)),
             ),
-            Status::Racing => (0, format!("{wpm} WPM, {way}% of the way")),
-            Status::Idle => (0, format!("Idle at {way}% of the way")),
-            Status::Retired(_) => (0, format!("Left at {way}% of the way")),
+            Status::Racing => (0, format!("{wpm} WPM, at {way}%")),
+            Status::Idle => (0, format!("Idle at {way}%")),
+            Status::Retired(_) => (0, format!("Left at {way}%")),
             Status::Out(foul) => (0, foul.verdict().to_owned()),
         };
         let details = [racer.letters, wpm, racer.slips, time as usize];

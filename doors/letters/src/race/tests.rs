@@ -130,7 +130,7 @@ fn after_a_finish_each_idle_racer_is_taken_out_alone_and_placed_by_distance() {
     pass(&mut race, ms(35_000));
     assert_eq!(playing(&race), [false, false, true]);
     assert_eq!(places(&race), [1, 4, 2, 3]);
-    assert_eq!(race.outcome(2).summary, "Idle at 41% of the way");
+    assert_eq!(race.outcome(2).summary, "Idle at 41%");
     assert_eq!(pass(&mut race, Duration::MAX), Some(ms(50_000)));
 }
 

@@ -109,7 +109,7 @@ async fn a_stalled_racer_does_not_make_the_winner_wait_for_a_slow_computer() {
     stalled.assert_page(&["idle", "Leave"]);
     assert_eq!(word_to_race(&stalled), None);
     winner.wait(Duration::from_secs(20)).await;
-    winner.assert_page(&[RESULT, "Abacus", "Idle at 0% of the way"]);
+    winner.assert_page(&[RESULT, "Abacus", "Idle at 0%"]);
     let (points, details) = stored(&hosts[0]).await;
     assert_eq!((points, details[0]), (4, 1));
     assert_eq!(stored(&hosts[1]).await.1[..2], [3, 0]);
@@ -163,7 +163,7 @@ async fn a_paste_loses_a_rated_race_to_a_racer_who_types_one_word() {
     paster.expect("Out: ").await;
     press(&mut typist, "rocket ").await;
     typist.wait(Duration::from_secs(60)).await;
-    typist.expect("3% of the way").await;
+    typist.expect("at 3%").await;
     assert_eq!(
         (stored(&hosts[0]).await.0, stored(&hosts[1]).await.0),
         (0, 3)

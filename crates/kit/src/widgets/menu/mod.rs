@@ -37,14 +37,16 @@ impl<T> Item<T> {
         text::fit(label, width)
     }
 
-    /// As many whole words of the remark as fit in `width`.
-    fn detail_within(&self, width: usize) -> &str {
-        let start = text::fit(&self.detail, width + 1);
+    /// The remark, or else as many whole words of it as fit in `width` with a sign of the rest.
+    fn detail_within(&self, width: usize) -> String {
+        const CUT: &str = "...";
+        if self.detail.chars().count() <= width {
+            return self.detail.clone();
+        }
+        let start = text::fit(&self.detail, (width + 1).saturating_sub(CUT.len()));
         match start.rsplit_once(' ') {
-            Some((words, _)) if start.chars().count() > width => {
-                words.trim_end_matches([',', ';', ' '])
-            }
-            _ => text::fit(start, width),
+            Some((words, _)) => format!("{}{CUT}", words.trim_end_matches([',', ';', '.', ' '])),
+            None => text::fit(&self.detail, width).to_owned(),
         }
     }
 }

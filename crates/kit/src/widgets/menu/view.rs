@@ -192,7 +192,7 @@ impl<T: Clone> Menu<T> {
         screen.text(rest.x, row.y, item.label_within(rest.width), label);
         if let Some(column) = details {
             let rest = rest.split_left(column).1;
-            screen.text(rest.x, row.y, item.detail_within(rest.width), detail);
+            screen.text(rest.x, row.y, &item.detail_within(rest.width), detail);
         }
         screen.button(row, click(index));
     }
