@@ -22,7 +22,7 @@ fn code(path: &Path, depth: usize) -> String {
         let entries = fs::read_dir(path)
             .unwrap()
             .map(|entry| entry.unwrap().path());
-        let entries = entries.filter(|entry| !entry.ends_with("tests.rs"));
+        let entries = entries.filter(|entry| !entry.to_string_lossy().ends_with("tests.rs"));
         let own = |entry: &Path| usize::from(!entry.ends_with("mod.rs"));
         return entries
             .map(|entry| code(&entry, depth + own(&entry)))

@@ -29,6 +29,8 @@ const HALL_LINES: usize = 1000;
 const MOST_LEAFED: usize = 6;
 /// The lobby looks for leaders in so many doors, the most popular first.
 const MOST_LEADERS: usize = 16;
+/// A door that has a winner for each story goes back only until it has so many.
+const MOST_WINNERS: usize = 5000;
 
 impl Call<'_> {
     pub async fn show_scores(
@@ -190,7 +192,7 @@ async fn hall_of_fame(
     let reading = store.read_shared(key, move |db| {
         let mut winners = Vec::new();
         for door in doors.tables() {
-            let past = standings::past_winners(db, &door, week, weeks)?.into_iter();
+            let past = standings::past_winners(db, &door, week, weeks, MOST_WINNERS)?.into_iter();
             winners.extend(past.map(|(week, winner)| (week, door.clone(), winner)));
         }
         winners.sort_by_key(|&(week, ..)| Reverse(week));

@@ -42,7 +42,7 @@ use crate::home::Home;
 use crate::settings::Settings;
 use crate::store::Store;
 
-/// A BBS door server with four classic games and weekly score boards.
+/// A BBS door server that runs DOS doors, with four games, live matches and weekly scores.
 ///
 /// With no command it runs the daemon.
 #[derive(Parser)]

@@ -15,7 +15,7 @@ use crate::store::{self, Store};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// wheel, letters, tt or fiction
+    /// wheel, letters, tt, fiction, or an external door that keeps scores
     door: String,
     /// One of the door's further tables, such as race in fiction
     #[arg(long, value_name = "NAME")]

@@ -117,7 +117,7 @@ fn door_scores(
         .map(|mode| door_scores(db, mode, today, top));
     let modes = modes.collect::<Result<_, _>>()?;
     let top = standings::top(db, door, &Query::current(door, today, top))?;
-    let winners = standings::past_winners(db, door, Week::of(today), PAST_WEEKS)?;
+    let winners = standings::past_winners(db, door, Week::of(today), PAST_WEEKS, usize::MAX)?;
     Ok(DoorScores {
         door: door.door_name().to_owned(),
         mode: door.mode_name().map(str::to_owned),

@@ -124,12 +124,12 @@ fn past_winners_go_back_fewer_weeks_when_each_has_many_and_no_week_is_cut_short(
     let (db, door) = (database(), &fiction::DOOR);
     let in_week = |week: u64| monday() + chrono::Days::new(7 * week);
     for week in 0..5 {
-        for story in 0..300 {
+        for story in 0..30 {
             play(&db, door, 0, on(story, Score::new(door, in_week(week), 5)));
         }
     }
-    let past = standings::past_winners(&db, door, Week::at(in_week(5)), 104).unwrap();
-    assert_eq!(past.len(), 4 * 300);
+    let past = standings::past_winners(&db, door, Week::at(in_week(5)), 104, 100).unwrap();
+    assert_eq!(past.len(), 4 * 30);
     assert_eq!(past.last().unwrap().0, Week::at(in_week(1)));
 }
 

@@ -21,8 +21,6 @@ const LINES: &str = "
     CROSS JOIN scores ON scores.id = score
     WHERE standings.door = ?1 AND period = ?2";
 const ORDER: &str = "ORDER BY standings.points DESC, tiebreak, score";
-/// With many leaderboards, past winners go back fewer weeks, to keep to about so many.
-const MOST_PAST_WINNERS: usize = 1000;
 
 /// A line of a table, with the player behind it.
 #[derive(Clone, Debug)]
@@ -226,16 +224,17 @@ fn heads(db: &Connection, door: &DoorInfo, week: Week) -> SqlResult<Vec<Entry>> 
 }
 
 /// The winners of the latest `weeks` weeks before `before` in which anyone played, newest first.
-/// It stops early, after the week that makes [`MOST_PAST_WINNERS`].
+/// It stops early, after the week that makes them `enough`.
 pub fn past_winners(
     db: &Connection,
     door: &DoorInfo,
     mut before: Week,
     weeks: usize,
+    enough: usize,
 ) -> SqlResult<Vec<(Week, Standing)>> {
     let mut past = Vec::new();
     for _ in 0..weeks {
-        if past.len() >= MOST_PAST_WINNERS {
+        if past.len() >= enough {
             break;
         }
         let sql = "SELECT period FROM standings WHERE door = ? AND period < ? ORDER BY period DESC LIMIT 1";

@@ -121,7 +121,7 @@ fn fiction_crowns_a_winner_for_each_story() {
         SUNDAY,
         &[("a", "x", 5), ("b", "x", 9), ("a", "y", 1)],
     );
-    let winners = standings::past_winners(&db, &fiction::DOOR, week(MONDAY).next(), 9).unwrap();
+    let winners = standings::past_winners(&db, &fiction::DOOR, week(MONDAY).next(), 9, 99).unwrap();
     let named: Vec<_> = winners
         .iter()
         .map(|(_, line)| (line.leaderboard.as_str(), line.name.as_str()))

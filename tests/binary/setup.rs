@@ -69,7 +69,8 @@ fn answers_open_the_board_and_a_bad_one_is_asked_for_again() {
         assert_eq!(values[&section], keys);
     }
     let wheel = toml::toml! { chances = 4
-    top_scores = 9 };
+    top_scores = 9
+    three = {} };
     assert_eq!(values["doors"]["wheel"], wheel.into());
 
     let first = board.read(CONFIG);
@@ -87,7 +88,9 @@ fn wheels_bonus_round_is_offered_last_and_has_a_flag() {
     let output = answer(&board, &["setup"], &("\n".repeat(11) + "yes\n"));
     assert!(String::from_utf8_lossy(&output.stdout).contains("A bonus round for"));
     let wheel = || values(&board, CONFIG)["doors"]["wheel"].clone();
-    assert_eq!(wheel(), toml::toml! { bonus_round = true }.into());
+    let expected = toml::toml! { bonus_round = true
+    three = {} };
+    assert_eq!(wheel(), expected.into());
     board.ok(&words("setup --bonus-round no --puzzles shared"));
     assert_eq!(wheel()["bonus_round"], false.into());
     assert_eq!(wheel()["puzzles"], "shared".into());

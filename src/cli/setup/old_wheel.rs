@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use kit::{Line, MemoryFolder, Style};
+use kit::{Contents, Line, MemoryFolder, Style};
 use toml_edit::Value;
 
 use super::content::OLD_PUZZLES;
@@ -228,7 +228,7 @@ fn read_puzzles(draft: &Draft, path: &Path) -> Result<Option<Vec<u8>>> {
     let bytes = read(path, MAX_PUZZLES)?;
     let mut setup = draft.catalog().all.find(&wheel::DOOR.name)?.setup();
     let mut deck = |files: &[(&str, &[u8])]| {
-        setup.folder = MemoryFolder::with(files);
+        (setup.folder, setup.contents) = (MemoryFolder::with(files), Contents::default());
         (wheel::BUILT_IN.load)(&mut setup)
             .deck()
             .map(|deck| deck.cards)

@@ -39,7 +39,7 @@ fn settings_nodes_and_puzzles_are_taken_over_and_shown() {
     let mut wheel = values(&board, CONFIG)["doors"]["wheel"].clone();
     let bulletin = wheel.as_table_mut().unwrap().remove("bulletin_text");
     assert_eq!(bulletin, Some(path("c/bbs/gen/blt5")));
-    let numbers = "chances = 4\nrounds_per_day = 1\ntime_minutes = 3\ntop_scores = 15";
+    let numbers = "chances = 4\nrounds_per_day = 1\ntime_minutes = 3\ntop_scores = 15\n[three]";
     assert_eq!(wheel, toml::Value::Table(numbers.parse().unwrap()));
 
     let first = values(&board, "config/nodes/1.toml");

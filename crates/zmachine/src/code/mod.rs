@@ -23,6 +23,8 @@ use crate::{Cause, Traces};
 
 /// No more of one routine is translated, so that a step's index fits in 16 bits.
 const MAX_ROUTINE_BYTES: u32 = 12_000;
+/// How far from its start a routine is followed.
+const MAX_SPAN: u32 = 64 << 10;
 /// No more is kept for one story, however its routines overlap.
 const MAX_STORY_STEPS: usize = 1 << 19;
 
@@ -113,7 +115,9 @@ fn explore(memory: &Memory, start: u32) -> (Vec<Instruction>, Vec<Mark>) {
     let mut waiting = vec![(start, false)];
     let mut bytes = 0;
     while let Some((address, is_target)) = waiting.pop() {
-        if address < start || memory.peek(address as usize).is_none() {
+        // A mark is kept for every address on the way, so far jumps must not lead on for ever.
+        let is_near = (start..start + MAX_SPAN).contains(&address);
+        if !is_near || memory.peek(address as usize).is_none() {
             continue;
         }
         let offset = (address - start) as usize;

@@ -189,7 +189,7 @@ fn state(game: &Game) -> Vec<u8> {
 }
 
 #[test]
-fn keeping_a_turn_costs_no_more_in_a_story_with_far_more_memory() {
+fn keeping_a_turn_is_charged_no_more_of_a_slice_in_a_story_with_far_more_memory() {
     let turns_in_a_slice = |tables: usize| {
         let tables = String::from_iter((0..tables).map(|n| format!(".buffer table{n} 250\n")));
         let code = ".routine main\nturn:\ninc turns\nsave_undo -> result\njump turn";

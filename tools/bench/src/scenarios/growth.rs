@@ -56,6 +56,7 @@ pub async fn run(plan: &Plan) -> Result<()> {
     let rank = async |size| last_rank(plan, size).await;
     let sizes = [10_000, 100_000];
     compare(["The last rank", "lines", "ms"], &sizes, 2.0, rank).await?;
+    // It lists 104 weeks of the 30, and 17 weeks of the 300, which is 1.6 times as many winners.
     let hall = async |size| hall_of_fame(plan, size).await;
     compare(["The hall of fame", "stories", "ms"], &[30, 300], 2.0, hall).await
 }

@@ -2,7 +2,7 @@
 
 use super::room_view::{self, Doing, Page};
 use super::{Exit, Sitting, Wake, invite};
-use crate::matches::{LONGEST_REMARK, MatchInfo, Matchmaker, Order, Skill};
+use crate::matches::{LONGEST_REMARK, MatchInfo, Matchmaker, Order, Phase, Skill};
 use crate::widgets::{Entry, Input, Leave};
 use crate::{Ended, Event, Host, Key, Terminal};
 
@@ -15,6 +15,7 @@ pub(super) async fn run(
 ) -> Result<Exit, Ended> {
     let matchmaker = host.matchmaker();
     let (mut doing, mut note) = (Doing::Nothing, None);
+    let mut callers = chair.room().callers().count();
     loop {
         let room = chair.sights.borrow_and_update().room.clone();
         if chair.is_closed() {
@@ -23,6 +24,9 @@ pub(super) async fn run(
         if !room.is_waiting() {
             return Ok(Exit::Onward);
         }
+        // A note hides what the table waits for, which is news once somebody comes or is ready.
+        let has_changed = std::mem::replace(&mut callers, room.callers().count()) != callers;
+        note.take_if(|_| has_changed || room.phase != Phase::Waiting(None));
         let seat = room.seat_of(chair.number);
         let page = Page {
             info,
