@@ -89,7 +89,8 @@ fn count(
     };
     let sql = format!(
         "INSERT INTO standings (player, door, period, board, points, score, tiebreak)
-         SELECT ?, door, ?, board, points * ?, id, coalesce(details ->> ?, ?) FROM scores WHERE id = ?
+         SELECT ?, door, ?, board, points * ?, id, coalesce(details ->> ?, ?) FROM scores
+         WHERE id = ? AND (points != 0 OR ?)
          ON CONFLICT DO UPDATE SET score = excluded.score, tiebreak = excluded.tiebreak, points = {update}
          RETURNING board, points, tiebreak"
     );
@@ -97,7 +98,15 @@ fn count(
     let tiebreak = door.scoring.tiebreak.map(|at| format!("$[{at}]"));
     for period in [Period::Week(week), Period::AllTime] {
         let period = period_key(period);
-        let parameters = params![player, period, sign, tiebreak, last, game];
+        let parameters = params![
+            player,
+            period,
+            sign,
+            tiebreak,
+            last,
+            game,
+            door.scoring.ranks_zero
+        ];
         let moved: Vec<(String, _, _)> = rows(db, &sql, parameters, |row| row.try_into())?;
         for (leaderboard, merit, tiebreak) in moved {
             for leaderboard in [None, Some(&*leaderboard)] {

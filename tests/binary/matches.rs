@@ -286,6 +286,8 @@ fn a_rated_result_waits_whole_for_a_locked_database_outlasts_a_kill_and_counts_o
         BATTLE.verified(&board),
         [("Fox".into(), 0), ("Owl".into(), 0)]
     );
+    let table = board.json(&["scores", "tt", "--mode", "battle"]);
+    assert_eq!(table, json!([]));
     let line = |rank, name, rating, wins| json!({"rank": rank, "name": name, "origin": "account", "rating": rating, "matches": 1, "wins": wins});
     let ratings = json!([line(1, "Fox", 1516, 1), line(2, "Owl", 1484, 0)]);
     assert_eq!(board.json(&["ratings", "tt"]), ratings);

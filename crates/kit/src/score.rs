@@ -33,6 +33,10 @@ pub struct Scoring {
     pub crown: Crown,
     /// What the door calls a leaderboard, such as `Level`; `None` if it has just one.
     pub leaderboard: Option<&'static str>,
+    /// What a table calls the points.
+    pub heading: &'static str,
+    /// Whether a game with no points puts its player on the table.
+    pub ranks_zero: bool,
     /// Writes points as callers read them, such as `$12,500` or `1:02.35`.
     pub format: fn(i64) -> String,
     /// Headings for [`Score::details`]. They are stored by position, so only ever add to them.
@@ -48,6 +52,8 @@ impl Scoring {
         tally: Tally::Best,
         crown: Crown::Overall,
         leaderboard: None,
+        heading: "Score",
+        ranks_zero: true,
         format: thousands,
         details: &[],
         tiebreak: None,

@@ -23,6 +23,9 @@ pub const fn mode<G: Game>(
 ) -> DoorInfo {
     let scoring = Scoring {
         tally: Tally::Sum,
+        heading: "Points",
+        // A loss is stored for its rating and its replay, and must not win an empty week.
+        ranks_zero: false,
         ..Scoring::BEST
     };
     DoorInfo::mode(name, title, short_title, theme, scoring).with_replays(open::<G>)

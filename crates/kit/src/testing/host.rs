@@ -106,7 +106,8 @@ impl MemoryHost {
         for (game, mut score) in state.scores.iter().cloned().enumerate() {
             let in_period =
                 [Period::AllTime, Period::Week(Week::at(score.began))].contains(&period);
-            let in_table = score.mode.as_deref() == table.mode_name();
+            let in_table = score.mode.as_deref() == table.mode_name()
+                && (scoring.ranks_zero || score.points != 0);
             if !in_table || !in_period || only.is_some_and(|only| *only != score.leaderboard) {
                 continue;
             }

@@ -28,7 +28,7 @@ pub fn table(door: &DoorInfo, standings: &Standings, theme: Theme, width: usize)
         .column(rank, Align::Right, 0)
         .column("Player", Align::Left, 26)
         .flexible()
-        .column("Score", Align::Right, 9);
+        .column(scoring.heading, Align::Right, 9);
     // The page says which day a day's table is of.
     let mut days = shown(standings).map(|line| &line.leaderboard);
     let first = days.next();

@@ -40,6 +40,7 @@ pub static SPRINT: DoorInfo = DoorInfo::mode(
     THEME,
     Scoring {
         tally: Tally::Least,
+        heading: "Time",
         format: stopwatch,
         details: &["Pieces"],
         ..Scoring::BEST

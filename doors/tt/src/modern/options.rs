@@ -25,7 +25,7 @@ pub const COMMANDS: [(Command, &str); 9] = [
     (Command::Act(Action::Left), "Left"),
     (Command::Act(Action::Right), "Right"),
     (Command::Act(Action::Clockwise), "Turn"),
-    (Command::Act(Action::Anticlockwise), "Back"),
+    (Command::Act(Action::Anticlockwise), "CCW"),
     (Command::Act(Action::SoftDrop), "Soft"),
     (Command::Act(Action::HardDrop), "Drop"),
     (Command::Act(Action::Hold), "Hold"),

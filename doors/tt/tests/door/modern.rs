@@ -279,7 +279,7 @@ async fn a_phones_pad_and_taps_do_what_the_letters_do() {
     padded.send("\r\x1b[A\x1b[D\x1b[D\x1b[C\x1b[B\t\t ").await;
     tapped.click_at(hold.0, hold.1).await;
     tapped.click_at(48, 12).await;
-    for button in ["Left", "Left", "Right", "Soft", "Back"] {
+    for button in ["Left", "Left", "Right", "Soft", "CCW"] {
         tapped.click(button).await;
     }
     tapped.click_at(31, 12).await;

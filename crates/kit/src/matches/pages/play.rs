@@ -260,7 +260,12 @@ fn draw_cover(screen: &mut Screen, game: &impl Game, cover: Cover, has_played: b
             } else {
                 "{Q} Leave"
             };
-            draw_bar(screen, &[("{Tab} Next", Key::Tab), (leave, Key::Esc)]);
+            let watching = if screen.size().width < 44 {
+                "{Tab} Next"
+            } else {
+                "Watching  {Tab} Next"
+            };
+            draw_bar(screen, &[(watching, Key::Tab), (leave, Key::Esc)]);
         }
     }
 }

@@ -179,7 +179,7 @@ fn words(verdict: &Verdict, own: Option<&Placing>, theme: Theme) -> Vec<Line> {
     let mut words = vec![match own.points {
         0 if verdict.placings.iter().any(|other| other.place > own.place) => {
             format!(
-                "No points for beating those who left within {} s.",
+                "No points for beating those who were out within {} s.",
                 WALKOVER.as_secs()
             )
         }

@@ -87,7 +87,7 @@ fn keys(page: &Page, height: usize) -> String {
     let has_stand_in = page.room.callers().count() < page.room.seats.len();
     let remove = if has_stand_in { "{X} Remove   " } else { "" };
     let (computer, recorded) = match height {
-        ..16 => ("CPU", "Replay"),
+        ..16 => ("CPU", "Rec."),
         _ => ("Computer", "Recorded"),
     };
     match page.doing {

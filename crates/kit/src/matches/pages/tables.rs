@@ -182,6 +182,7 @@ async fn show_ratings(term: &mut Terminal, host: &dyn Host, info: &MatchInfo) ->
         Err(error) => return scores::unreadable(term, &error).await,
     };
     let scoring = Scoring {
+        heading: "Rating",
         format: |rating| rating.to_string(),
         details: &["Played", "Won"],
         ..Scoring::BEST

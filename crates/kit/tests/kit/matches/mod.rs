@@ -196,7 +196,7 @@ async fn a_guest_has_no_seat_kept_and_one_who_leaves_at_once_is_worth_nothing() 
     owl.wait(SECOND).await;
     assert!(owl.text().contains("Guest=-1"), "{}", owl.text());
     owl.send("     ").await;
-    owl.expect("No points for beating those who left within 15 s")
+    owl.expect("No points for beating those who were out within 15 s")
         .await;
     assert!(club.results().is_empty());
 }
