@@ -111,7 +111,10 @@ fn start<const N: usize>(mut callers: [&mut Caller; N]) {
     for caller in callers {
         let is_on = |screen: &Emulator| {
             let text = screen.text();
-            !text.contains("Table talk") && !text.contains("Get ready")
+            let shows_game = ["Pieces", "wpm", "Round 1"]
+                .iter()
+                .any(|it| text.contains(it));
+            shows_game && !text.contains("Get ready")
         };
         caller.until("the match", is_on);
     }
@@ -137,7 +140,7 @@ fn pid(caller: &mut Caller) -> Pid {
 }
 
 fn give_up(caller: &mut Caller) {
-    caller.send("\x03").expect("again gives up").send("\x03");
+    caller.send("\x03\x03");
 }
 
 #[test]
@@ -179,7 +182,7 @@ fn a_battle_ends_though_a_local_door_is_frozen_and_an_ssh_caller_comes_back_by_t
 }
 
 #[test]
-fn a_race_ends_though_one_caller_reads_nothing_and_another_hangs_up_for_good() {
+fn a_race_ends_though_one_caller_is_idle_and_another_hangs_up_for_good() {
     let board = board();
     let daemon = board.start();
     let (mut owl, mut fox) = (member(&daemon, "Owl"), member(&daemon, "Fox"));
@@ -334,9 +337,9 @@ fn an_invitation_takes_only_the_title_bar_of_a_game_and_leads_to_the_table() {
     let (mut owl, mut fox) = (member(&daemon, "Owl"), member(&daemon, "Fox"));
     crate::faults::start_tt(&mut fox);
     let below_bar = |caller: &Caller| Vec::from_iter((1..24).map(|y| caller.row(y)));
-    fox.expect("Paused").read(Duration::from_millis(200));
-    let before = below_bar(&fox);
     RACE.sit(&mut owl, "O");
+    fox.read(Duration::ZERO);
+    let before = below_bar(&fox);
     owl.send("I")
         .expect("tt (Tetris)")
         .send("1")

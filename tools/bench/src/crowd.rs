@@ -121,10 +121,9 @@ impl Shared {
     }
 
     pub fn note_result(&self, waited: Duration, is_ranked: bool) {
-        match is_ranked {
-            true => self.rush().quit_to_rank.push(waited),
-            false => self.rush().unranked += 1,
-        }
+        let mut rush = self.rush();
+        rush.quit_to_rank.push(waited);
+        rush.unranked += usize::from(!is_ranked);
     }
 
     /// Whether this player is among those who have been told to quit a game.
@@ -274,7 +273,7 @@ impl<'a> Crowd<'a> {
         self.shared.quitting.set(count).ok();
         let all_told = self.shared.until(|| {
             let rush = self.shared.rush();
-            rush.quit_to_rank.len() + rush.unranked == count
+            rush.quit_to_rank.len() == count
         });
         all_told.await.context("some players never saw their rank")
     }

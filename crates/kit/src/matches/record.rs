@@ -24,7 +24,7 @@ pub const fn mode<G: Game>(
     let scoring = Scoring {
         tally: Tally::Sum,
         heading: "Points",
-        // A loss is stored for its rating and its replay, and must not win an empty week.
+        // A loss is stored too, and would otherwise win a week in which nobody scored.
         ranks_zero: false,
         ..Scoring::BEST
     };

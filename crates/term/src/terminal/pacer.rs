@@ -14,9 +14,9 @@ const MIN_WINDOW: usize = 96;
 const MAX_WINDOW: usize = 4096;
 /// An answer that takes this much longer than the quickest shows a queue on the way.
 const LATE: Duration = Duration::from_millis(300);
-/// A trickle is checked this often, to notice a link that has slowed down. An answer costs both
-/// ends as much as a key does, and a link that is known to be slow is asked by its small window.
-const RECHECK: Duration = Duration::from_secs(4);
+/// A trickle is checked this often, to notice a link that has slowed down. Each answer costs
+/// the server as much as a key does. A link that is known to be slow is checked more often.
+const RECHECK: Duration = Duration::from_secs(2);
 /// An answer counts as lost if it would have come even at 1200 bps.
 const SLOWEST_BYTE: Duration = Duration::from_micros(8333);
 const GRACE: Duration = Duration::from_secs(2);

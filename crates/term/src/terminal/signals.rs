@@ -23,7 +23,7 @@ pub enum Signal {
 
 /// The way to send signals to one call.
 ///
-/// This is no channel of tokio's, because that takes 1.5 KiB even if nothing is ever sent.
+/// A tokio channel is not used, because one takes 1.5 KiB even if nothing is ever sent.
 #[derive(Clone, Debug)]
 pub struct Signals(Arc<Mutex<Mailbox>>);
 

@@ -115,7 +115,7 @@ fn explore(memory: &Memory, start: u32) -> (Vec<Instruction>, Vec<Mark>) {
     let mut waiting = vec![(start, false)];
     let mut bytes = 0;
     while let Some((address, is_target)) = waiting.pop() {
-        // A mark is kept for every address on the way, so far jumps must not lead on for ever.
+        // A mark is kept for every address on the way, so distant ones are not followed.
         let is_near = (start..start + MAX_SPAN).contains(&address);
         if !is_near || memory.peek(address as usize).is_none() {
             continue;

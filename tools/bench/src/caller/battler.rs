@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 use std::net::SocketAddr;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -19,6 +21,8 @@ const KEY_PERIOD: Duration = Duration::from_millis(300);
 /// After this long all but one seat drop their pieces without a care, which soon ends the battle.
 /// First battles are shorter, so that the endings are spread.
 const CARE: Duration = Duration::from_secs(60);
+/// The rules end every battle sooner.
+const LONGEST_BATTLE: Duration = Duration::from_secs(7 * 60);
 /// How long a result is looked at.
 const READING: Duration = Duration::from_secs(1);
 const TABLES: &str = "Q Back";
@@ -33,6 +37,7 @@ pub struct Table {
     index: usize,
     /// When the last table was seated. Until then no battle is thrown away.
     all_seated: Arc<OnceLock<Instant>>,
+    has_begun: AtomicBool,
     /// Whether another follows each battle so far.
     go_again: Mutex<Vec<bool>>,
 }
@@ -42,8 +47,13 @@ impl Table {
         Self {
             index,
             all_seated,
+            has_begun: AtomicBool::new(false),
             go_again: Mutex::default(),
         }
+    }
+
+    pub fn is_in_first_battle(&self) -> bool {
+        self.has_begun.load(Relaxed) && self.battles() == 0
     }
 
     /// How many battles have ended here.
@@ -125,10 +135,12 @@ impl Battler {
         for battle in 0.. {
             let has_begun = |screen: &Screen| screen.shows(NEXT.0) && !screen.shows(COUNTING);
             self.caller.wait_until(has_begun).await?;
+            table.has_begun.store(true, Relaxed);
             let began = Instant::now();
             let cares =
                 || seat == 0 || !(shared.is_leaving() || table.has_had_enough(battle, began));
-            self.fight(cares, shared).await?;
+            let fighting = timeout(LONGEST_BATTLE, self.fight(cares, shared));
+            fighting.await.context("a battle never ended")??;
             // A seat that is out watches the others, for as long as they take.
             while !shows_result(&self.caller.screen) {
                 timeout(super::PATIENCE, self.caller.receive()).await??;

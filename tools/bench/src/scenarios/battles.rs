@@ -40,9 +40,13 @@ pub async fn run(plan: &Plan) -> Result<()> {
         }
         tables.push(table);
     }
-    sleep(SETTLE).await;
+    sleep(2 * SETTLE).await;
     let battles = || tables.iter().map(|table| table.battles());
-    let at_once = battles().filter(|&ended| ended == 0).count();
+    let at_once = tables.iter().filter(|it| it.is_in_first_battle()).count();
+    ensure!(
+        at_once == tables.len(),
+        "only {at_once} battles ran at once"
+    );
     row("Battles running at once", at_once);
     all_seated.set(Instant::now()).ok();
 

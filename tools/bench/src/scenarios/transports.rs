@@ -35,8 +35,8 @@ async fn crowds(plan: &Plan, transport: Transport) -> Result<()> {
     let (mut playing, mut left, mut shown) = (Vec::new(), Vec::new(), Scores::default());
     for turn in 0..CROWDS {
         let crowd = Crowd::gather_at(&server, port, ServerKind::Doorsrv, size).await?;
+        let measured = crowd.measure_for(plan.window / 2).await?;
         if turn == 0 {
-            let measured = crowd.measure_for(plan.window / 2).await?;
             measured.describe(&transport.to_string());
         }
         playing.push(growth_each(idle, server.memory()?, size));

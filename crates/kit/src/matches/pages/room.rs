@@ -15,7 +15,7 @@ pub(super) async fn run(
 ) -> Result<Exit, Ended> {
     let matchmaker = host.matchmaker();
     let (mut doing, mut note) = (Doing::Nothing, None);
-    let mut callers = chair.room().callers().count();
+    let mut shown_state = None;
     loop {
         let room = chair.sights.borrow_and_update().room.clone();
         if chair.is_closed() {
@@ -24,9 +24,10 @@ pub(super) async fn run(
         if !room.is_waiting() {
             return Ok(Exit::Onward);
         }
-        // A note hides what the table waits for, which is news once somebody comes or is ready.
-        let has_changed = std::mem::replace(&mut callers, room.callers().count()) != callers;
-        note.take_if(|_| has_changed || room.phase != Phase::Waiting(None));
+        // A note takes the place of the table's state, so it goes when that changes.
+        let state = (room.callers().count(), room.phase == Phase::Waiting(None));
+        note.take_if(|_| shown_state != Some(state));
+        shown_state = Some(state);
         let seat = room.seat_of(chair.number);
         let page = Page {
             info,

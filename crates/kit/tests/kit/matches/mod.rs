@@ -189,9 +189,10 @@ async fn a_guest_has_no_seat_kept_and_one_who_leaves_at_once_is_worth_nothing() 
     let (_owl, mut owl) = sit(&club, "Owl", "o").await;
     let host = club.host("Guest", PlayerKind::Guest);
     let mut guest = call(&host);
-    guest.send("1tHello\r").await;
+    guest.send("1\r").await;
+    guest.send("tHello\r").await;
     guest.expect("Guests cannot talk here").await;
-    start(&mut [&mut owl, &mut guest]).await;
+    start(&mut [&mut owl]).await;
     drop(guest);
     owl.wait(SECOND).await;
     assert!(owl.text().contains("Guest=-1"), "{}", owl.text());
