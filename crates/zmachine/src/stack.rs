@@ -83,12 +83,6 @@ impl Stack {
         frame.map_or(0, |frame| frame.link.argument_count.into())
     }
 
-    /// Whether a frame can be added without the stack growing.
-    #[inline]
-    pub fn has_room(&self) -> bool {
-        self.frames.len() != self.frames.capacity()
-    }
-
     #[inline]
     pub fn enter(
         &mut self,

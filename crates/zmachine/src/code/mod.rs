@@ -34,7 +34,9 @@ pub struct Routine {
     pub steps: Vec<Step>,
     pub calls: Vec<CallSite>,
     pub rares: Vec<Rare>,
-    pub locals: Locals,
+    /// The first values of its locals, unless they are all 0.
+    pub locals: Option<Box<Locals>>,
+    pub packed: u16,
     pub local_count: u8,
     /// For each step, the address of its instruction.
     pub addresses: Vec<u32>,
@@ -54,9 +56,9 @@ impl Routine {
         Ok(builder.finish())
     }
 
-    /// All that can be reached from the start of the routine at `address`.
-    fn whole(memory: &Memory, address: u32) -> Option<Self> {
-        let mut cursor = memory.cursor(address);
+    /// All that can be reached from the start of the routine at a packed address.
+    fn whole(memory: &Memory, packed: u16) -> Option<Self> {
+        let mut cursor = memory.cursor(memory.routine_address(packed));
         let (local_count, locals) = cursor.routine_header().ok()?;
         let (instructions, marks) = explore(memory, cursor.address);
         if instructions.is_empty() {
@@ -80,7 +82,8 @@ impl Routine {
             builder.leave(next);
         }
         let mut routine = Self {
-            locals,
+            locals: (locals != Locals::default()).then(|| Box::new(locals)),
+            packed,
             local_count,
             ..builder.finish()
         };
@@ -94,10 +97,11 @@ impl Routine {
         Some(self.entries[found.ok()?].1.into())
     }
 
-    /// The address to come back to, having stopped at a step that is jumped to or called.
-    pub fn entry_address(&self, step: usize) -> u32 {
+    /// The address to come back to, if running can stop before this step.
+    pub fn entry_address(&self, step: usize) -> Option<u32> {
         let is_reached = |&(_, first): &(u32, u16)| usize::from(first) <= step;
-        self.entries[self.entries.partition_point(is_reached) - 1].0
+        let &(address, first) = self.entries[..self.entries.partition_point(is_reached)].last()?;
+        (usize::from(first) == step).then_some(address)
     }
 }
 
@@ -111,8 +115,9 @@ struct Mark {
 
 /// The instructions that follow from `start`, and a mark for each address from there on.
 fn explore(memory: &Memory, start: u32) -> (Vec<Instruction>, Vec<Mark>) {
-    let (mut instructions, mut marks) = (Vec::with_capacity(32), Vec::<Mark>::new());
-    let mut waiting = vec![(start, false)];
+    let (mut instructions, mut marks) = (Vec::with_capacity(128), Vec::<Mark>::with_capacity(1024));
+    let mut waiting = Vec::with_capacity(32);
+    waiting.push((start, false));
     let mut bytes = 0;
     while let Some((address, is_target)) = waiting.pop() {
         // A mark is kept for every address on the way, so distant ones are not followed.
@@ -160,7 +165,7 @@ impl Routines {
     /// The routine at a packed address, if it has been translated.
     #[inline(always)]
     pub fn get(&self, packed: u16) -> Option<&Routine> {
-        let [high, low] = packed.to_be_bytes().map(usize::from);
+        let (high, low) = (usize::from(packed) >> 8, usize::from(packed) & 0xff);
         self.0[high].get()?[low].get().map(Box::as_ref)
     }
 
@@ -191,7 +196,7 @@ impl Cache {
             && self.routines().get(packed).is_none()
             && address as usize >= memory.dynamic().len()
             && self.steps.load(Ordering::Relaxed) < MAX_STORY_STEPS;
-        let Some(routine) = is_wanted.then(|| Routine::whole(memory, address)).flatten() else {
+        let Some(routine) = is_wanted.then(|| Routine::whole(memory, packed)).flatten() else {
             return 0;
         };
         let steps = routine.steps.len();

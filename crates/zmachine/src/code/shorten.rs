@@ -1,11 +1,11 @@
 //! Lets a translated routine do the same in fewer steps.
 //!
 //! Finding the next step costs about as much as a simple step does. So jumps are followed ahead of
-//! time, two tests of one register become one, and a step takes in the test that follows it. No
-//! step moves or goes, since others may jump to it.
+//! time, two tests of one register become one, a step takes in the test that follows it, and
+//! common pairs run together. No step moves or goes, since others may jump to it.
 
 use super::Routine;
-use super::step::{Compare, Step, Test, Value};
+use super::step::{Compare, ShortTest, Step, Test, Value};
 
 /// So many jumps in a row are followed, since they may form a ring.
 const MOST_JUMPS: usize = 4;
@@ -32,6 +32,42 @@ pub fn shorten(routine: &mut Routine) {
     for index in 0..count {
         shortener.replace_jump(index);
     }
+    for index in 0..count {
+        shortener.speed_up_test(index);
+    }
+    pair(&mut routine.steps);
+}
+
+/// Marks the steps that the inner loop runs together with the next. These are the pairs that are
+/// most common in what Inform and Infocom's compiler make.
+fn pair(steps: &mut [Step]) {
+    use Step::*;
+    let mut index = 0;
+    while let Some([first, second, ..]) = steps.get_mut(index..) {
+        index += 1;
+        *first = match (*first, second) {
+            (Move(value, to), Move(..)) => MoveThenMove(value, to),
+            (Move(value, to), SetGlobal(..)) => MoveThenSetGlobal(value, to),
+            (Move(value, to), MoveAndCompare(..)) => MoveThenCompare(value, to),
+            (SetGlobal(value, variable, address), SetGlobal(..)) => {
+                SetTwoGlobals(value, variable, address)
+            }
+            (SetGlobal(value, variable, address), JumpIfWithin(..)) => {
+                SetGlobalThenJump(value, variable, address)
+            }
+            (Mul(step), Move(..)) => MulThenMove(step),
+            (Halve(step), Move(..)) => HalveThenMove(step),
+            (Halve(step), IfLess(..)) => HalveThenCompare(step),
+            (LoadByte(step), IfLess(..)) => LoadByteThenCompare(step),
+            (LoadByte(step), StoreByte(..)) => CopyByte(step),
+            (StoreWord(array, index, value), StoreWord(..)) => StoreTwoWords(array, index, value),
+            (Property(step), SetGlobalAndTest(..)) => PropertyThenTest(step),
+            (PropertyAddress(step), SetGlobalAndTest(..)) => PropertyAddressThenTest(step),
+            _ => continue,
+        };
+        // The second has to stay what it is.
+        index += 1;
+    }
 }
 
 impl Shortener<'_> {
@@ -50,8 +86,8 @@ impl Shortener<'_> {
         index
     }
 
-    /// Puts `step` at `index`, and says whether that was allowed. A slice may end at any jump
-    /// backwards, so those have to lead to where running can start again.
+    /// Puts `step` at `index`, and says whether that was allowed. A slice has to be able to end in
+    /// any loop, so a jump backwards has to lead to where running can start again.
     fn put(&mut self, index: usize, mut step: Step) -> bool {
         let is_safe = |to: u16| usize::from(to) > index || self.is_entry[usize::from(to)];
         let is_allowed = match &mut step {
@@ -133,6 +169,29 @@ impl Shortener<'_> {
             _ => return,
         };
         self.put(index, joined);
+    }
+
+    /// Has a test take in a later one that it leads to, or else fall through to the next step,
+    /// which does not wait for an index to be read.
+    fn speed_up_test(&mut self, index: usize) {
+        let Step::IfWithin(register, test) = self.routine.steps[index] else {
+            return;
+        };
+        let double = |first: Test| match self.step(first.arms.no) {
+            Step::IfWithin(other, second) if usize::from(first.arms.no) > index => Some(
+                Step::TwoTests(ShortTest::new(register, first)?, other, second),
+            ),
+            _ => None,
+        };
+        let falling = |Test { span, arms }| {
+            (usize::from(arms.no) == index + 1)
+                .then_some(Step::JumpIfWithin(register, span, arms.yes))
+        };
+        if let Some(step) =
+            (test.forms().find_map(double)).or_else(|| test.forms().find_map(falling))
+        {
+            self.routine.steps[index] = step;
+        }
     }
 
     /// A jump to a step that itself says where to go on becomes a copy of that step.

@@ -5,7 +5,7 @@
 
 use super::decode::MAX_OPERANDS;
 use crate::objects::Relative;
-use crate::opcode::Spec;
+use crate::opcode::{Opcode, Spec};
 use crate::stack::Link;
 
 /// An operand: a register plus a constant. Register 0 always holds 0.
@@ -129,6 +129,35 @@ impl Test {
     }
 }
 
+/// Half of a test, small enough to share a step with a whole one.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed)]
+pub struct ShortTest {
+    pub register: u8,
+    first: u16,
+    more: u8,
+    /// Where to go if the register's value is in the span.
+    pub yes: u16,
+}
+
+impl ShortTest {
+    /// `None` if the span is too long.
+    pub fn new(register: u8, test: Test) -> Option<Self> {
+        Some(Self {
+            register,
+            first: test.span.first,
+            more: test.span.more.try_into().ok()?,
+            yes: test.arms.yes,
+        })
+    }
+
+    #[inline(always)]
+    pub fn span(self) -> Span {
+        let (first, more) = (self.first, self.more.into());
+        Span { first, more }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 #[repr(u8, align(16))]
 pub enum Step {
@@ -168,6 +197,8 @@ pub enum Step {
     Jump(u16),
     /// Tests a register.
     IfWithin(u8, Test),
+    /// The same, if it leads to the very next step on a value outside the span.
+    JumpIfWithin(u8, Span, u16),
     IfEqual(Compare),
     IfLess(Compare),
     IfBits(Compare),
@@ -175,6 +206,8 @@ pub enum Step {
     IfInside(Compare),
     IfArgument(Compare),
 
+    /// Tests a register, and another if the first is outside its span.
+    TwoTests(ShortTest, u8, Test),
     /// A `Move`, and then an `IfWithin`.
     MoveAndTest(Value, u8, u8, Test),
     /// A `Move`, and then an `IfLess`.
@@ -190,8 +223,24 @@ pub enum Step {
     PropertyAddressAndTest(Compute, Test),
     RelativeAndTest(Relative, Value, u8, Test),
 
-    /// Calls a packed address, as the routine's call site of this index says.
-    Call(Value, u16),
+    /// Each of these is a plain step that also runs the one after it, which saves finding that.
+    MoveThenMove(Value, u8),
+    MoveThenSetGlobal(Value, u8),
+    MoveThenCompare(Value, u8),
+    SetTwoGlobals(Value, u8, u16),
+    SetGlobalThenJump(Value, u8, u16),
+    MulThenMove(Compute),
+    HalveThenMove(Compute),
+    HalveThenCompare(Compute),
+    LoadByteThenCompare(Compute),
+    CopyByte(Compute),
+    StoreTwoWords(Value, Value, Value),
+    PropertyThenTest(Compute),
+    PropertyAddressThenTest(Compute),
+
+    Call(Call),
+    /// A call to a constant address, all of whose arguments are in the step.
+    PlainCall(Call),
     Return(Value),
     /// Performs the routine's rare instruction of this index.
     Rare(u16),
@@ -227,13 +276,36 @@ impl Step {
     }
 }
 
-/// What a call needs beyond its routine.
+/// A step has room for so many arguments.
+const FEW_ARGUMENTS: usize = 3;
+
+/// What the quickest kind of call needs.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed)]
+pub struct Call {
+    /// A packed address.
+    pub routine: Value,
+    /// The first few. Those that the story left out are 0.
+    pub arguments: [Value; FEW_ARGUMENTS],
+    pub result_register: u8,
+    /// The index of the routine's call site, which has the rest.
+    pub site: u16,
+}
+
+/// What any call needs beyond its routine.
 #[derive(Debug)]
 pub struct CallSite {
+    /// Those that the story left out are 0.
     pub arguments: [Value; MAX_OPERANDS - 1],
-    /// Where each goes: to a local, or to a temporary if the story gave no such argument.
-    pub registers: [u8; MAX_OPERANDS - 1],
     pub link: Link,
+}
+
+impl CallSite {
+    /// Whether the step itself holds all the arguments.
+    #[inline(always)]
+    pub fn is_short(&self) -> bool {
+        usize::from(self.link.argument_count) <= FEW_ARGUMENTS
+    }
 }
 
 /// An instruction that has no steps of its own.
@@ -246,6 +318,18 @@ pub struct Rare {
     pub trailer: u32,
     /// If the instruction ends at this address, the next step follows on.
     pub next: Option<u32>,
+}
+
+impl Rare {
+    /// Whether it only prints, and so has no use for the stack's frames.
+    #[inline(always)]
+    pub fn only_prints(&self) -> bool {
+        use Opcode::*;
+        matches!(
+            self.spec.opcode,
+            Print | PrintAddr | PrintPaddr | PrintObj | PrintChar | PrintNum | NewLine
+        )
+    }
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use super::builder::Builder;
 use super::decode::{Branch, Instruction, MAX_OPERANDS, Operand, Target};
-use super::step::{Arms, CallSite, Compare, Compute, Rare, Span, Step, Test, Value};
-use crate::memory::{TEMPORARIES, has_register};
+use super::step::{Arms, Call, CallSite, Compare, Compute, Rare, Span, Step, Test, Value};
+use crate::memory::has_register;
 use crate::objects::Relative;
 use crate::opcode::Opcode;
 use crate::stack::{Destination, Link};
@@ -228,16 +228,18 @@ impl Builder<'_> {
             result_register,
             resume: if self.kept { self.next_index() + 1 } else { 0 },
         };
-        self.emit(Step::Call(routine, self.routine.calls.len() as u16));
-        let registers = std::array::from_fn(|index| match index as u8 + 1 {
-            local if local <= link.argument_count => local,
-            _ => TEMPORARIES.start,
+        let call = Call {
+            routine,
+            arguments: std::array::from_fn(|index| arguments[index]),
+            result_register,
+            site: self.routine.calls.len() as u16,
+        };
+        let site = CallSite { arguments, link };
+        self.emit(match site.is_short() && routine.as_constant().is_some() {
+            true => Step::PlainCall(call),
+            false => Step::Call(call),
         });
-        self.routine.calls.push(CallSite {
-            arguments,
-            registers,
-            link,
-        });
+        self.routine.calls.push(site);
         if let Some(variable) = instruction.store {
             self.write(variable, Value::register(result_register));
         }

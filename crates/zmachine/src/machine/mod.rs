@@ -10,6 +10,7 @@ mod capture;
 mod files;
 mod input;
 mod output;
+mod position;
 mod print;
 mod prompt_save;
 mod rare;

@@ -1,42 +1,23 @@
 //! The inner loop, which runs translated steps.
 //!
-//! It keeps its place among the steps and not in `pc`. The budget is counted at every step, but
-//! looked at only where the place is an instruction's start: on backward jumps, calls, returns
-//! and after rare instructions.
+//! It keeps its place among the steps and not in `pc`. Once the budget is spent, it goes on to the
+//! first step at which running can start again.
 
 use super::arithmetic::{element, halve, is_less, shift};
+use super::position::{Callers, Position};
 use super::{Machine, Stage, Stop, Task};
-use crate::code::step::{Arms, CallSite, Compare, Compute, Rare, Step, Test, Value};
+use crate::code::step::{Arms, Call, Compare, Compute, Rare, Step, Test, Value};
 use crate::code::{Routine, Routines};
 use crate::objects::Relative;
 use crate::opcode::Opcode;
 use crate::{Cause, Screen};
 
-/// Where the loop is.
-struct Position<'a> {
-    routine: &'a Routine,
-    /// The routine's own, kept at hand.
-    steps: &'a [Step],
-    /// The index of the next step.
-    next: usize,
-    fuel: i64,
-}
-
-impl<'a> Position<'a> {
-    #[inline(always)]
-    fn go(&mut self, routine: &'a Routine, index: u16) {
-        (self.routine, self.steps, self.next) = (routine, &routine.steps, index.into());
-    }
-}
-
 /// Why the loop has ended.
 enum Exit<'a> {
-    /// The budget is spent, and the next step starts an instruction.
-    Spent,
     /// `pc` says where to go on.
     Moved,
     /// A call or a return that cannot go straight to translated steps.
-    Call(u16, &'a CallSite),
+    Call(&'a Call),
     Return(u16),
 }
 
@@ -55,17 +36,17 @@ impl Machine {
             next: start,
             fuel: self.fuel,
         };
-        let exit = self.step_loop(routines, &mut position, screen);
+        let mut callers = Callers::new(self, routine);
+        let exit = self.step_loop(routines, &mut position, &mut callers, screen);
+        self.make_frames(&mut callers, position.routine);
         self.fuel = position.fuel;
         let result = match exit {
             Ok(Exit::Moved) => Ok(()),
-            Ok(Exit::Spent) => {
-                self.pc = position.routine.entry_address(position.next);
-                Ok(())
-            }
-            Ok(Exit::Call(packed, site)) => {
+            Ok(Exit::Call(call)) => {
+                let site = &position.routine.calls[usize::from(call.site)];
                 let arguments = site.arguments.map(|argument| self.value(argument));
-                self.call(packed, site.link, &arguments).map_err(Stop::from)
+                self.call(self.value(call.routine), site.link, &arguments)
+                    .map_err(Stop::from)
             }
             Ok(Exit::Return(value)) => self.return_value(value).map_err(Stop::from),
             Err(stop) => Err(stop),
@@ -82,6 +63,7 @@ impl Machine {
         &mut self,
         routines: &'a Routines,
         position: &mut Position<'a>,
+        callers: &mut Callers<'a>,
         screen: &mut dyn Screen,
     ) -> Result<Exit<'a>, Stop> {
         macro_rules! compute {
@@ -99,24 +81,15 @@ impl Machine {
                 test!($test, result)
             }};
         }
-        macro_rules! jump {
-            ($target:expr) => {{
-                let from = std::mem::replace(&mut position.next, $target.into());
-                if position.fuel <= 0 {
-                    std::hint::cold_path();
-                    if position.next < from {
-                        return Ok(Exit::Spent);
-                    }
-                }
-            }};
-        }
         macro_rules! choose {
             ($arms:expr, $outcome:expr) => {{
                 let arms: &Arms = $arms;
                 if $outcome {
-                    jump!(arms.yes)
+                    position.next = arms.yes.into()
                 } else {
-                    jump!(arms.no)
+                    // This keeps it a branch, which the processor can run ahead of.
+                    std::hint::cold_path();
+                    position.next = arms.no.into()
                 }
             }};
         }
@@ -133,28 +106,91 @@ impl Machine {
                 choose!(arms, span.contains($value))
             }};
         }
+        // The steps that also run as one of a pair.
+        macro_rules! run {
+            (Move($value:ident, $to:ident)) => {
+                self.set(*$to, self.value(*$value))
+            };
+            (SetGlobal($value:ident, $variable:ident, $address:ident)) => {
+                self.memory
+                    .set_global(*$variable, *$address, self.value(*$value))?
+            };
+            (Mul($step:ident)) => {
+                compute!($step, |a, b| a.wrapping_mul(b))
+            };
+            (Halve($step:ident)) => {
+                compute!($step, |a, b| halve(a, b))
+            };
+            (LoadByte($step:ident)) => {
+                compute!($step, |a, b| self.memory.byte(element(a, b, 1))?.into())
+            };
+            (StoreWord($array:ident, $index:ident, $value:ident)) => {{
+                let address = element(self.value(*$array), self.value(*$index), 2);
+                self.memory.set_word(address, self.value(*$value))?
+            }};
+            (StoreByte($array:ident, $index:ident, $value:ident)) => {{
+                let address = element(self.value(*$array), self.value(*$index), 1);
+                self.memory.set_byte(address, self.value(*$value) as u8)?
+            }};
+            (Property($step:ident)) => {
+                compute!($step, |a, b| self.memory.property(a, b)?)
+            };
+            (PropertyAddress($step:ident)) => {
+                compute!($step, |a, b| self.memory.property_address(a, b)?)
+            };
+            (JumpIfWithin($register:ident, $span:ident, $target:ident)) => {
+                if $span.contains(self.register(*$register)) {
+                    std::hint::cold_path();
+                    position.next = (*$target).into();
+                }
+            };
+            (IfLess($step:ident)) => {
+                compare!($step, |a, b| is_less(a, b))
+            };
+            (MoveAndTest($value:ident, $to:ident, $register:ident, $test:ident)) => {{
+                run!(Move($value, $to));
+                test!($test, self.register(*$register))
+            }};
+            (MoveAndCompare($value:ident, $to:ident, $a:ident, $b:ident, $arms:ident)) => {{
+                run!(Move($value, $to));
+                choose!($arms, is_less(self.value(*$a), self.value(*$b)))
+            }};
+            (SetGlobalAndTest($value:ident, $variable:ident, $to:ident, $address:ident, $test:ident)) => {{
+                run!(SetGlobal($value, $variable, $address));
+                let global = self.register(*$variable);
+                self.set(*$to, global);
+                test!($test, global)
+            }};
+        }
+        // Runs the next step too, if it is of this kind.
+        macro_rules! then {
+            ($kind:ident($($part:ident),*)) => {
+                if let Some(Step::$kind($($part),*)) = position.steps.get(position.next) {
+                    position.next += 1;
+                    run!($kind($($part),*))
+                }
+            };
+        }
         loop {
             // A routine ends in a jump or a return, so there is always a next step.
             let step = &position.steps[position.next];
             position.next += 1;
-            position.fuel -= 1;
             match step {
-                &Step::Move(value, to) => self.set(to, self.value(value)),
-                &Step::SetGlobal(value, variable, address) => {
-                    self.memory
-                        .set_global(variable, address, self.value(value))?
+                Step::Move(value, to) => run!(Move(value, to)),
+                Step::SetGlobal(value, variable, address) => {
+                    run!(SetGlobal(value, variable, address))
                 }
                 &Step::Push(value) => self.stack.push(self.value(value))?,
                 &Step::Pop(to) => {
-                    let value = self.pop();
+                    let value = self.pop_step(callers);
                     self.set(to, value);
                 }
 
                 Step::Add(step) => compute!(step, |a, b| a.wrapping_add(b)),
                 Step::Sub(step) => compute!(step, |a, b| a.wrapping_sub(b)),
-                Step::Mul(step) => compute!(step, |a, b| a.wrapping_mul(b)),
+                Step::Mul(step) => run!(Mul(step)),
                 Step::Div(step) => compute!(step, |a, b| self.divide(a, b, i32::wrapping_div)?),
-                Step::Halve(step) => compute!(step, |a, b| halve(a, b)),
+                Step::Halve(step) => run!(Halve(step)),
                 Step::Mod(step) => compute!(step, |a, b| self.divide(a, b, i32::wrapping_rem)?),
                 Step::And(step) => compute!(step, |a, b| a & b),
                 Step::Or(step) => compute!(step, |a, b| a | b),
@@ -164,17 +200,9 @@ impl Machine {
                 Step::LoadWord(step) => {
                     compute!(step, |a, b| self.memory.word(element(a, b, 2))?)
                 }
-                Step::LoadByte(step) => {
-                    compute!(step, |a, b| self.memory.byte(element(a, b, 1))?.into())
-                }
-                &Step::StoreWord(array, index, value) => {
-                    let address = element(self.value(array), self.value(index), 2);
-                    self.memory.set_word(address, self.value(value))?;
-                }
-                &Step::StoreByte(array, index, value) => {
-                    let address = element(self.value(array), self.value(index), 1);
-                    self.memory.set_byte(address, self.value(value) as u8)?;
-                }
+                Step::LoadByte(step) => run!(LoadByte(step)),
+                Step::StoreWord(array, index, value) => run!(StoreWord(array, index, value)),
+                Step::StoreByte(array, index, value) => run!(StoreByte(array, index, value)),
 
                 &Step::Relative(relative, object, to) => {
                     self.set(to, self.memory.relative(self.value(object), relative)?)
@@ -190,10 +218,8 @@ impl Machine {
                 &Step::Remove(object) => {
                     position.fuel -= i64::from(self.memory.remove_object(self.value(object))?)
                 }
-                Step::Property(step) => compute!(step, |a, b| self.memory.property(a, b)?),
-                Step::PropertyAddress(step) => {
-                    compute!(step, |a, b| self.memory.property_address(a, b)?)
-                }
+                Step::Property(step) => run!(Property(step)),
+                Step::PropertyAddress(step) => run!(PropertyAddress(step)),
                 Step::NextProperty(step) => {
                     compute!(step, |a, b| self.memory.next_property(a, b)?)
                 }
@@ -206,31 +232,35 @@ impl Machine {
                         .put_property(object, number, self.value(value))?
                 }
 
-                &Step::Jump(target) => jump!(target),
+                &Step::Jump(target) => position.next = target.into(),
                 Step::IfWithin(register, test) => test!(test, self.register(*register)),
+                Step::JumpIfWithin(register, span, target) => {
+                    run!(JumpIfWithin(register, span, target))
+                }
                 Step::IfEqual(step) => compare!(step, |a, b| a == b),
-                Step::IfLess(step) => compare!(step, |a, b| is_less(a, b)),
+                Step::IfLess(step) => run!(IfLess(step)),
                 Step::IfBits(step) => compare!(step, |a, b| a & b == b),
                 Step::IfAttribute(step) => compare!(step, |a, b| self.memory.attribute(a, b)?),
                 Step::IfInside(step) => {
                     compare!(step, |a, b| self.memory.relative(a, Relative::Parent)? == b)
                 }
-                Step::IfArgument(step) => compare!(step, |a, _| a <= self.stack.argument_count()),
+                Step::IfArgument(step) => compare!(step, |a, _| a <= self.argument_count(callers)),
 
+                Step::TwoTests(first, register, test) => {
+                    if first.span().contains(self.register(first.register)) {
+                        position.next = first.yes.into();
+                    } else {
+                        test!(test, self.register(*register))
+                    }
+                }
                 Step::MoveAndTest(value, to, register, test) => {
-                    self.set(*to, self.value(*value));
-                    test!(test, self.register(*register))
+                    run!(MoveAndTest(value, to, register, test))
                 }
                 Step::MoveAndCompare(value, to, a, b, arms) => {
-                    self.set(*to, self.value(*value));
-                    choose!(arms, is_less(self.value(*a), self.value(*b)))
+                    run!(MoveAndCompare(value, to, a, b, arms))
                 }
                 Step::SetGlobalAndTest(value, variable, to, address, test) => {
-                    self.memory
-                        .set_global(*variable, *address, self.value(*value))?;
-                    let global = self.register(*variable);
-                    self.set(*to, global);
-                    test!(test, global)
+                    run!(SetGlobalAndTest(value, variable, to, address, test))
                 }
                 Step::LoadWordAndCompare(Compute { a, b, to }, other, arms) => {
                     let address = element(self.value(*a), self.value(*b), 2);
@@ -254,23 +284,86 @@ impl Machine {
                     test!(test, found)
                 }
 
-                &Step::Call(routine, site) => {
-                    if let Some(exit) = self.call_step(routines, position, routine, site)? {
-                        return Ok(exit);
+                Step::MoveThenMove(value, to) => {
+                    run!(Move(value, to));
+                    then!(Move(value, to));
+                }
+                Step::MoveThenSetGlobal(value, to) => {
+                    run!(Move(value, to));
+                    then!(SetGlobal(value, variable, address));
+                }
+                Step::MoveThenCompare(value, to) => {
+                    run!(Move(value, to));
+                    then!(MoveAndCompare(value, to, a, b, arms));
+                }
+                Step::SetTwoGlobals(value, variable, address) => {
+                    run!(SetGlobal(value, variable, address));
+                    then!(SetGlobal(value, variable, address));
+                }
+                Step::SetGlobalThenJump(value, variable, address) => {
+                    run!(SetGlobal(value, variable, address));
+                    then!(JumpIfWithin(register, span, target));
+                }
+                Step::MulThenMove(step) => {
+                    run!(Mul(step));
+                    then!(Move(value, to));
+                }
+                Step::HalveThenMove(step) => {
+                    run!(Halve(step));
+                    then!(Move(value, to));
+                }
+                Step::HalveThenCompare(step) => {
+                    run!(Halve(step));
+                    then!(IfLess(step));
+                }
+                Step::LoadByteThenCompare(step) => {
+                    run!(LoadByte(step));
+                    then!(IfLess(step));
+                }
+                Step::CopyByte(step) => {
+                    run!(LoadByte(step));
+                    then!(StoreByte(array, index, value));
+                    then!(MoveAndTest(value, to, register, test));
+                }
+                Step::StoreTwoWords(array, index, value) => {
+                    run!(StoreWord(array, index, value));
+                    then!(StoreWord(array, index, value));
+                }
+                Step::PropertyThenTest(step) => {
+                    run!(Property(step));
+                    then!(SetGlobalAndTest(value, variable, to, address, test));
+                }
+                Step::PropertyAddressThenTest(step) => {
+                    run!(PropertyAddress(step));
+                    then!(SetGlobalAndTest(value, variable, to, address, test));
+                }
+
+                Step::PlainCall(call) => {
+                    if !self.call_step::<true>(routines, position, callers, call) {
+                        return Ok(Exit::Call(call));
+                    }
+                }
+                Step::Call(call) => {
+                    if !self.call_step::<false>(routines, position, callers, call) {
+                        return Ok(Exit::Call(call));
                     }
                 }
                 &Step::Return(value) => {
-                    if let Some(exit) = self.return_step(routines, position, value) {
-                        return Ok(exit);
+                    let value = self.value(value);
+                    if !self.return_step(routines, position, callers, value) {
+                        return Ok(Exit::Return(value));
                     }
                 }
                 &Step::Rare(index) => {
                     let rare = &position.routine.rares[usize::from(index)];
+                    if !rare.only_prints() {
+                        self.make_frames(callers, position.routine);
+                    }
                     self.fuel = position.fuel;
                     let performed = self.rare_step(rare, screen);
                     position.fuel = self.fuel;
                     performed?;
-                    if rare.next != Some(self.pc) || position.fuel <= 0 {
+                    if rare.next != Some(self.pc) {
                         return Ok(Exit::Moved);
                     }
                 }
@@ -282,70 +375,15 @@ impl Machine {
                     return Ok(Exit::Moved);
                 }
             }
-        }
-    }
-
-    #[inline(always)]
-    fn call_step<'a>(
-        &mut self,
-        routines: &'a Routines,
-        position: &mut Position<'a>,
-        routine: Value,
-        site: u16,
-    ) -> Result<Option<Exit<'a>>, Cause> {
-        let (packed, site) = (
-            self.value(routine),
-            &position.routine.calls[usize::from(site)],
-        );
-        let Some(callee) = routines.get(packed).filter(|_| self.stack.has_room()) else {
-            if packed != 0 {
-                return Ok(Some(Exit::Call(packed, site)));
+            position.fuel -= 1;
+            if position.fuel < 0 {
+                std::hint::cold_path();
+                if let Some(address) = position.routine.entry_address(position.next) {
+                    self.pc = address;
+                    return Ok(Exit::Moved);
+                }
             }
-            self.set(site.link.result_register, 0);
-            return Ok(None);
-        };
-        self.stack
-            .enter(packed, callee.local_count, &site.link, self.memory.locals())?;
-        match site.link.argument_count {
-            ..=3 => self.pass_arguments::<3>(site, callee),
-            _ => self.pass_arguments::<7>(site, callee),
         }
-        position.go(callee, 0);
-        Ok((position.fuel <= 0).then_some(Exit::Spent))
-    }
-
-    /// Sets up the callee's locals. Working out `N` arguments however many there are, and
-    /// sending the spare ones to a temporary, is quicker than a loop.
-    #[inline(always)]
-    fn pass_arguments<const N: usize>(&mut self, site: &CallSite, callee: &Routine) {
-        let values: [u16; N] = std::array::from_fn(|index| self.value(site.arguments[index]));
-        self.memory.set_locals(&callee.locals);
-        for (value, register) in values.into_iter().zip(site.registers) {
-            self.set(register, value);
-        }
-    }
-
-    #[inline(always)]
-    fn return_step<'a>(
-        &mut self,
-        routines: &'a Routines,
-        position: &mut Position<'a>,
-        value: Value,
-    ) -> Option<Exit<'a>> {
-        let value = self.value(value);
-        if let Some(frame) = self.stack.frames.last()
-            && frame.link.resume != 0
-            && position.fuel > 0
-            && let Some(caller) = routines.get(frame.caller)
-        {
-            let result_register = frame.link.result_register;
-            self.memory.set_locals(&frame.caller_locals);
-            position.go(caller, frame.link.resume);
-            self.stack.drop_frame();
-            self.set(result_register, value);
-            return None;
-        }
-        Some(Exit::Return(value))
     }
 
     #[inline(never)]
@@ -376,7 +414,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn value(&self, value: Value) -> u16 {
+    pub(super) fn value(&self, value: Value) -> u16 {
         self.register(value.register).wrapping_add(value.plus)
     }
 
@@ -386,7 +424,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn set(&mut self, register: u8, value: u16) {
+    pub(super) fn set(&mut self, register: u8, value: u16) {
         self.memory.registers[usize::from(register)] = value;
     }
 

@@ -1,6 +1,7 @@
 //! The machine, driven through its public interface with stories assembled here.
 
 mod branches;
+mod calls;
 mod damage;
 mod faults;
 mod files;
@@ -8,6 +9,7 @@ mod host;
 mod input;
 mod instructions;
 mod objects;
+mod pairs;
 mod saves;
 mod screen;
 mod text;
