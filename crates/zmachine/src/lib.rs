@@ -39,6 +39,7 @@ mod objects;
 mod opcode;
 mod options;
 mod pictures;
+mod property_index;
 mod quetzal;
 mod random;
 mod request;

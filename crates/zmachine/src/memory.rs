@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use crate::journal::Journal;
 use crate::objects::Layout;
+use crate::property_index::PropertyIndex;
 use crate::stack::Locals;
 use crate::{Cause, Story, header};
 
@@ -30,7 +31,10 @@ pub struct Memory {
     journal: Journal,
     story: Arc<[u8]>,
     globals: usize,
+    /// Writes outside these addresses concern neither the registers nor the index of properties.
+    guarded: Range<usize>,
     pub objects: Layout,
+    pub properties: PropertyIndex,
     pub version: u8,
     /// Whether faults are ignored where that is possible.
     lenient: bool,
@@ -44,11 +48,19 @@ impl Memory {
             journal: Journal::off(),
             story: Arc::clone(&story.bytes),
             globals: story.header(header::GLOBALS).into(),
+            guarded: 0..0,
             objects: Layout::of(story),
+            properties: PropertyIndex::default(),
             version: story.version(),
             lenient,
         };
-        memory.mirror_globals(0..memory.globals + GLOBALS_SIZE);
+        let globals = memory.globals..memory.globals + GLOBALS_SIZE;
+        memory.mirror_globals(0..globals.end);
+        // The quick way to write a global does not tell the index.
+        let index = || memory.index_properties(&globals);
+        memory.properties = story.properties.get_or_init(index).clone();
+        let indexed = memory.properties.span();
+        memory.guarded = globals.start.min(indexed.start)..globals.end.max(indexed.end);
         memory
     }
 
@@ -151,12 +163,12 @@ impl Memory {
         self.set_few(address, value.to_be_bytes())
     }
 
-    /// The quick way for a byte or a word that concerns neither the journal nor the registers.
+    /// The quick way for a byte or a word that concerns nothing but memory itself.
     #[inline(always)]
     fn set_few<const N: usize>(&mut self, address: usize, bytes: [u8; N]) -> Result<(), Cause> {
-        let is_near_globals = (address + 1).wrapping_sub(self.globals) <= GLOBALS_SIZE;
+        let is_clear = || address >= self.guarded.end || address + N <= self.guarded.start;
         match self.dynamic.get_mut(address..address + N) {
-            Some(place) if self.journal.is_ready(address) && !is_near_globals => {
+            Some(place) if self.journal.is_ready(address) && is_clear() => {
                 place.copy_from_slice(&bytes);
                 Ok(())
             }
@@ -179,7 +191,9 @@ impl Memory {
             return self.fault(Cause::BadWrite);
         }
         self.journal.before_write(address..end, &self.dynamic);
-        self.dynamic[address..end].copy_from_slice(bytes);
+        let place = &mut self.dynamic[address..end];
+        self.properties.before_write(address, place, bytes);
+        place.copy_from_slice(bytes);
         if address < self.globals + GLOBALS_SIZE && end > self.globals {
             self.mirror_globals(address..end);
         }

@@ -2,7 +2,10 @@
 //!
 //! Real stories touch object 0, so it has nothing and ignores every change.
 
+use std::ops::Range;
+
 use crate::memory::Memory;
+use crate::property_index::{NUMBERS, PropertyIndex, Row};
 use crate::{Cause, Story, header};
 
 /// Property numbers have six bits, so no sound list is longer.
@@ -201,15 +204,11 @@ impl Memory {
     }
 
     /// An object's first property whose number is no higher than `number`.
-    #[inline(always)]
     fn property_from(&self, object: u16, number: u16) -> Result<Property, Cause> {
         let Some(table) = self.property_table(object)? else {
             return Ok(Property::default());
         };
         let mut address = table + 1 + 2 * usize::from(self.byte(table)?);
-        if let Some(near) = self.skip_properties(address, number) {
-            return self.property_at(near);
-        }
         for _ in 0..MAX_PROPERTIES {
             let property = self.property_at(address)?;
             if property.number <= number {
@@ -220,33 +219,75 @@ impl Memory {
         Ok(Property::default())
     }
 
-    /// The address of the first property from `address` on whose number is no higher than
-    /// `number`. This is the quick way, for a sound list in dynamic memory.
-    #[inline(always)]
-    fn skip_properties(&self, mut address: usize, number: u16) -> Option<usize> {
-        // Each property takes two bytes or more, so this many cannot hold too long a list.
-        let memory = self.dynamic();
-        let memory = &memory[..memory.len().min(address + 2 * MAX_PROPERTIES)];
-        let mask = if self.objects.small { 0x1f } else { 0x3f };
-        loop {
-            let first = *memory.get(address)?;
-            if u16::from(first & mask) <= number {
-                return Some(address);
+    /// Indexes the objects' properties, up to the first object whose list is not sound or
+    /// reaches into `avoided`.
+    pub fn index_properties(&self, avoided: &Range<usize>) -> PropertyIndex {
+        let (mut rows, mut read) = (vec![[0; NUMBERS]], Vec::new());
+        // Nothing says how many objects there are, but their lists follow them.
+        let mut first_table = usize::MAX;
+        let is_usable = |at: &usize| *at < self.dynamic().len() && !avoided.contains(at);
+        for object in 1..u16::MAX {
+            let (end, before) = (self.objects.entry(object + 1), read.len());
+            read.extend([end - 2, end - 1]);
+            if end <= first_table
+                && let Ok(Some(table)) = self.property_table(object)
+                && let Some(row) = self.index_list(table, &mut read)
+                && read[before..].iter().all(is_usable)
+            {
+                first_table = first_table.min(table);
+                rows.push(row);
+            } else {
+                read.truncate(before);
+                break;
             }
-            address += match first {
-                _ if self.objects.small => 2 + usize::from(first >> 5),
-                0x80.. => 3 + usize::from(memory.get(address + 1)?.wrapping_sub(1) & 0x3f),
-                _ => 2 + usize::from(first >> 6),
-            };
         }
+        PropertyIndex::new(rows, &read)
+    }
+
+    /// One object's row, if its list is sound. Adds the addresses that it depends on to `read`.
+    fn index_list(&self, table: usize, read: &mut Vec<usize>) -> Option<Row> {
+        let (mut row, mut lowest) = ([0; NUMBERS], u16::MAX);
+        let mut address = table + 1 + 2 * usize::from(self.byte(table).ok()?);
+        read.push(table);
+        for _ in 0..MAX_PROPERTIES {
+            let property = self.property_at(address).ok()?;
+            read.extend(address..property.data);
+            if property.number == 0 {
+                return Some(row);
+            }
+            let data = u16::try_from(property.data).ok()?;
+            if self.property_length(data).ok()? != property.length as u16 {
+                return None;
+            }
+            // A search ends at the first number that is no higher, and so hides any out of order.
+            if property.number < lowest {
+                (lowest, row[usize::from(property.number)]) = (property.number, data);
+            }
+            address = property.data + property.length;
+        }
+        None
     }
 
     #[inline(always)]
     fn find_property(&self, object: u16, number: u16) -> Result<Option<Property>, Cause> {
+        match self.properties.get(object, number) {
+            Some(0) => Ok(None),
+            Some(data) => Ok(Some(Property {
+                number,
+                data: data.into(),
+                length: self.property_length(data)?.into(),
+            })),
+            None => self.search_for_property(object, number),
+        }
+    }
+
+    #[cold]
+    fn search_for_property(&self, object: u16, number: u16) -> Result<Option<Property>, Cause> {
         let property = self.property_from(object, number)?;
         Ok((property.number == number && number != 0).then_some(property))
     }
 
+    #[inline(always)]
     pub fn property(&self, object: u16, number: u16) -> Result<u16, Cause> {
         match self.find_property(object, number)? {
             Some(found) if found.length == 1 => self.byte(found.data).map(u16::from),
@@ -266,15 +307,20 @@ impl Memory {
         }
     }
 
+    #[inline(always)]
     pub fn property_address(&self, object: u16, number: u16) -> Result<u16, Cause> {
+        if let Some(data) = self.properties.get(object, number) {
+            return Ok(data);
+        }
         // Beyond Zork passes dictionary words for objects.
         if !self.has_object(object) {
             return Ok(0);
         }
-        let property = self.find_property(object, number)?;
+        let property = self.search_for_property(object, number)?;
         Ok(property.map_or(0, |property| property.data as u16))
     }
 
+    #[inline(always)]
     pub fn property_length(&self, data: u16) -> Result<u16, Cause> {
         match data {
             0 => Ok(0),

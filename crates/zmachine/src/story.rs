@@ -1,10 +1,11 @@
 //! A story file, parsed once and shared by all who play it.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::blorb::Blorb;
 use crate::code::Cache;
+use crate::property_index::PropertyIndex;
 use crate::text::Alphabets;
 use crate::{Charset, Pictures, SaveError, StoryError, header, quetzal};
 
@@ -15,6 +16,8 @@ const MAX_SIZE: usize = 768 * 1024;
 pub struct Story {
     pub(crate) bytes: Arc<[u8]>,
     pub(crate) code: Cache,
+    /// It is made when the story is first played.
+    pub(crate) properties: OnceLock<PropertyIndex>,
     pub(crate) alphabets: Alphabets,
     charset: Charset,
     title: Option<String>,
@@ -64,6 +67,7 @@ impl Story {
             charset: read_charset(&bytes),
             alphabets: Alphabets::of(&bytes),
             code: Cache::default(),
+            properties: OnceLock::new(),
             bytes: bytes.into(),
             title: None,
             pictures: None,

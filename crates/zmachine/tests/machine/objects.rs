@@ -1,8 +1,8 @@
 //! The object tree, attributes, properties and their traces.
 
-use doorsrv_zmachine::{Op, Options, Traces};
+use doorsrv_zmachine::{Machine, Op, Options, Story, Traces, assembler};
 
-use crate::host::{Game, VERSIONS, prints};
+use crate::host::{Game, VERSIONS, expand, prints};
 
 fn world(code: &str) -> String {
     format!(
@@ -155,4 +155,66 @@ fn each_trace_reports_its_own_opcodes() {
         assert_eq!(game.finish(), "yy");
         assert_eq!(game.screen.ops, [Op::Trace(line.into())]);
     }
+}
+
+#[test]
+fn a_story_may_renumber_a_property() {
+    let code = "
+        get_prop_addr lamp 5 -> at
+        storeb at 0 8
+        get_prop lamp 5 -> sp
+        loadb at -1 -> sp
+        sub sp 1 -> sp
+        storeb at -1 sp
+        get_prop lamp 4 -> sp
+        get_prop_addr lamp 5 -> sp
+        show sp sp sp";
+    prints(VERSIONS, &world(code), "0 8 8");
+}
+
+#[test]
+fn a_story_may_give_an_object_the_properties_of_another() {
+    // The second and third objects' addresses of their lists follow 63 defaults.
+    let code = "
+        loadw 0 5 -> at
+        add at 152 -> sp
+        add at 166 -> at
+        copy_table sp at 2
+        get_prop rope 5 -> sp
+        show sp";
+    prints(5..=8, &world(code), "7");
+}
+
+#[test]
+fn one_players_change_to_a_list_of_properties_is_not_anothers() {
+    let code = "
+        get_prop lamp 5 -> sp
+        show sp
+        get_prop_addr lamp 5 -> at
+        storeb at -1 4
+        get_prop_addr lamp 5 -> sp
+        show sp";
+    let mut first = Game::new(5, &world(code));
+    assert_eq!(first.finish(), "7 0");
+    let story = first.machine.story().clone();
+    let mut second = Game::of(Machine::new(story, Options::default()));
+    assert_eq!(second.finish(), "7 0");
+}
+
+#[test]
+fn a_property_that_is_out_of_order_is_not_found() {
+    let source = r#"
+        .object lamp "" with 9 $aa with 5 $bb with 2 $cc
+        .routine main
+        get_prop_addr lamp 9 -> sp
+        get_prop lamp 5 -> sp
+        get_prop lamp 2 -> sp
+        show sp sp sp"#;
+    let mut file = assembler::assemble(5, &expand(5, source));
+    let is_list = |bytes: &[u8]| bytes == [9, 0xaa, 5, 0xbb];
+    let list = file.windows(4).position(is_list).unwrap();
+    file.swap(list, list + 2);
+    let story = Story::parse(file).unwrap();
+    let mut game = Game::of(Machine::new(story.into(), Options::default()));
+    assert_eq!(game.finish(), "204 170 0");
 }
