@@ -58,5 +58,5 @@ pub use request::{DataFile, KeyRequest, LineRequest, Request, Stream, Undone};
 pub use screen::{
     Colour, Flow, Op, Picture, Printed, Progress, Screen, Status, Style, Window, true_colour,
 };
-pub use story::{Known, Scoring, Story};
+pub use story::{Known, Scoring, Story, StoryFile};
 pub use zscii::{Charset, Key};

@@ -12,7 +12,7 @@ use crate::journal::Journal;
 use crate::objects::Layout;
 use crate::property_index::PropertyIndex;
 use crate::stack::Locals;
-use crate::{Cause, Story, header};
+use crate::{Cause, Story, StoryFile, header};
 
 pub const FIRST_GLOBAL: u8 = 16;
 pub const TEMPORARIES: Range<u8> = 224..240;
@@ -29,7 +29,7 @@ pub struct Memory {
     dynamic: Box<[u8]>,
     /// Leads back to the last turn that can be undone.
     journal: Journal,
-    story: Arc<[u8]>,
+    story: Arc<StoryFile>,
     globals: usize,
     /// Writes outside these addresses concern neither the registers nor the index of properties.
     guarded: Range<usize>,

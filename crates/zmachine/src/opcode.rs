@@ -1,7 +1,6 @@
 //! The instruction set: each opcode's number, name and versions, and what follows its operands.
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
 
 /// Opcodes are numbered as in the Standard: 2OP from 0, then these.
 pub const FIRST_1OP: u16 = 128;
@@ -57,17 +56,24 @@ impl Spec {
         use {Opcode::*, Trailer::Nothing};
         static ILLEGAL: Spec = spec(0, "illegal", 1..=8, Illegal, Nothing);
         static SKIPPED: Spec = spec(FIRST_UNASSIGNED, "nop", 5..=8, Nop, Nothing);
-        static BY_VERSION: LazyLock<[Vec<Option<&Spec>>; 8]> = LazyLock::new(|| {
-            std::array::from_fn(|index| {
-                let rows = SPECS
-                    .iter()
-                    .filter(|spec| spec.versions.contains(&(index as u8 + 1)));
-                let find = |number| rows.clone().find(|spec| spec.number == number);
-                (0..=FIRST_UNASSIGNED).map(find).collect()
-            })
-        });
-        match BY_VERSION[usize::from(version - 1)].get(usize::from(number)) {
-            Some(Some(spec)) => spec,
+        // Rows of `SPECS`, since each pointer would have to be relocated as the program starts.
+        static BY_VERSION: [[u8; FIRST_UNASSIGNED as usize + 1]; 8] = {
+            let mut tables = [[u8::MAX; _]; _];
+            let mut row = SPECS.len();
+            while row > 0 {
+                row -= 1;
+                let spec = &SPECS[row];
+                let mut version = *spec.versions.start();
+                while version <= *spec.versions.end() {
+                    tables[version as usize - 1][spec.number as usize] = row as u8;
+                    version += 1;
+                }
+            }
+            tables
+        };
+        let row = BY_VERSION[usize::from(version - 1)].get(usize::from(number));
+        match row.and_then(|&row| SPECS.get(usize::from(row))) {
+            Some(spec) => spec,
             _ if number >= FIRST_UNASSIGNED => &SKIPPED,
             _ => &ILLEGAL,
         }

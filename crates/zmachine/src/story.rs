@@ -1,5 +1,6 @@
 //! A story file, parsed once and shared by all who play it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -12,9 +13,12 @@ use crate::{Charset, Pictures, SaveError, StoryError, header, quetzal};
 /// No packed address reaches further, even with the offsets of versions 6 and 7.
 const MAX_SIZE: usize = 768 * 1024;
 
+/// The bytes of a file that was read, or of one that is built into the program.
+pub type StoryFile = Cow<'static, [u8]>;
+
 /// A story: its memory as it starts, and what is known of it.
 pub struct Story {
-    pub(crate) bytes: Arc<[u8]>,
+    pub(crate) bytes: Arc<StoryFile>,
     pub(crate) code: Cache,
     /// It is made when the story is first played.
     pub(crate) properties: OnceLock<PropertyIndex>,
@@ -45,30 +49,34 @@ pub enum Known {
 }
 
 impl Story {
-    /// Reads a bare story file or a Blorb that holds one.
-    pub fn parse(file: Vec<u8>) -> Result<Self, StoryError> {
+    /// Reads a bare story file or a Blorb that holds one. A bare one is kept, and not copied.
+    pub fn parse(file: impl Into<StoryFile>) -> Result<Self, StoryError> {
+        let file = file.into();
         if !Blorb::is_blorb(&file) {
             return Self::parse_bare(file);
         }
         let blorb =
             Blorb::parse(&file).map_err(|_| StoryError::Damaged("the Blorb is cut short"))?;
         let code = blorb.form.find(b"ZCOD").or(blorb.form.find(b"GLUL"));
-        let mut story = Self::parse_bare(code.ok_or(StoryError::NoStoryInBlorb)?.to_vec())?;
+        let code = code.ok_or(StoryError::NoStoryInBlorb)?;
+        let mut story = Self::parse_bare(code.to_vec().into())?;
         story.title = blorb.title();
         let pictures = blorb.pictures().ok();
         story.pictures = pictures.filter(|found| found.count() > 0).map(Arc::new);
         Ok(story)
     }
 
-    fn parse_bare(mut bytes: Vec<u8>) -> Result<Self, StoryError> {
+    fn parse_bare(mut bytes: StoryFile) -> Result<Self, StoryError> {
         check_header(&bytes)?;
-        bytes.truncate(MAX_SIZE);
+        if bytes.len() > MAX_SIZE {
+            bytes = bytes[..MAX_SIZE].to_vec().into();
+        }
         Ok(Self {
             charset: read_charset(&bytes),
             alphabets: Alphabets::of(&bytes),
             code: Cache::default(),
             properties: OnceLock::new(),
-            bytes: bytes.into(),
+            bytes: Arc::new(bytes),
             title: None,
             pictures: None,
         })

@@ -57,7 +57,7 @@ pub fn in_another_release<T>(
 
 fn load(index: usize) -> Option<Arc<Story>> {
     let shared = &mut IN_PLAY.lock().unwrap_or_else(PoisonError::into_inner)[index];
-    let parse = || Story::parse(RELEASES[index].to_vec()).ok().map(Arc::new);
+    let parse = || Story::parse(RELEASES[index]).ok().map(Arc::new);
     let story = shared.upgrade().or_else(parse)?;
     *shared = Arc::downgrade(&story);
     Some(story)

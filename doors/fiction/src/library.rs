@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use kit::{FileInfo, Folder};
-use zmachine::{Pictures, Story, StoryError};
+use zmachine::{Pictures, Story, StoryError, StoryFile};
 
 use crate::built_in;
 
@@ -219,11 +219,13 @@ fn read(folder: &dyn Folder, file: &FileInfo) -> Result<Vec<u8>, String> {
     bytes.map_err(|error| format!("the file cannot be read: {error}"))
 }
 
-fn story_bytes(folder: &dyn Folder, file: Option<&FileInfo>) -> Result<Vec<u8>, String> {
-    file.map_or_else(|| Ok(built_in::NEWEST.to_vec()), |file| read(folder, file))
+fn story_bytes(folder: &dyn Folder, file: Option<&FileInfo>) -> Result<StoryFile, String> {
+    file.map_or(Ok(built_in::NEWEST.into()), |file| {
+        read(folder, file).map(StoryFile::from)
+    })
 }
 
-fn parse_story(bytes: Vec<u8>) -> Result<Story, String> {
+fn parse_story(bytes: StoryFile) -> Result<Story, String> {
     Story::parse(bytes).map_err(|error| error.to_string())
 }
 

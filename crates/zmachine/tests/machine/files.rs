@@ -117,7 +117,7 @@ fn a_blorb_gives_a_story_a_clean_title_and_picture_sizes() {
 
 #[test]
 fn a_file_that_cannot_be_played_says_why() {
-    let error = |file: &[u8]| Story::parse(file.into()).unwrap_err();
+    let error = |file: &[u8]| Story::parse(file.to_vec()).unwrap_err();
     assert_eq!(error(b""), StoryError::NotAStory);
     assert_eq!(error(&b"Some notes. ".repeat(20)), StoryError::NotAStory);
     assert_eq!(

@@ -47,10 +47,9 @@ fn problem(path: impl AsRef<Path>, error: impl Display) -> String {
 }
 
 fn read(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)?
-        .take(LARGEST_FILE + 1)
-        .read_to_end(&mut bytes)?;
+    let file = fs::File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(LARGEST_FILE) as usize);
+    file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
     match bytes.len() as u64 {
         ..=LARGEST_FILE => Ok(bytes),
         _ => Err(io::ErrorKind::FileTooLarge.into()),

@@ -102,6 +102,8 @@ impl Local {
             // The input ended at a prompt.
             (&mut pipe).write("\n");
         }
+        // The process is about to end, which is quicker than freeing the translated story.
+        std::mem::forget(self.game);
         match (pipe.close(), outcome) {
             (Err(error), _) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             (Err(error), _) => Err(format!("standard input or output failed: {error}")),
