@@ -9,6 +9,9 @@ use crate::difference::{BLOCK, Block, Packer};
 /// Dynamic memory ends below 64 KiB.
 const MOST_BLOCKS: usize = (1 << 16) / BLOCK;
 
+/// About how many blocks a turn writes to.
+const USUAL_BLOCKS: usize = 64;
+
 /// An earlier state of memory, held as the blocks that may have changed since.
 #[derive(Clone)]
 pub struct Journal {
@@ -70,6 +73,9 @@ impl Journal {
 
     fn copy(&mut self, number: usize, memory: &[u8]) {
         self.watched[number / 64] &= !(1 << (number % 64));
+        if self.copies.is_empty() {
+            self.copies.reserve(USUAL_BLOCKS);
+        }
         self.copies.push((number as u16, block(memory, number)));
     }
 

@@ -26,14 +26,26 @@ pub fn pack(three: &[u8]) -> u16 {
 /// A story's three alphabets, and the version that says how to shift between them.
 pub struct Alphabets {
     rows: [[u8; LETTERS]; 3],
+    /// What each Z-character prints in the first alphabet, or 0 if it may do something else.
+    plain: [u8; 32],
     version: u8,
 }
 
 impl Alphabets {
     pub fn standard(version: u8) -> Self {
         let marks = if version == 1 { VERSION_1_MARKS } else { MARKS };
-        let rows = [*LOWER, *UPPER, *marks];
-        Self { rows, version }
+        Self::new([*LOWER, *UPPER, *marks], version)
+    }
+
+    fn new(rows: [[u8; LETTERS]; 3], version: u8) -> Self {
+        let mut plain = [0; _];
+        plain[0] = b' ';
+        plain[FIRST_LETTER.into()..].copy_from_slice(&rows[0]);
+        Self {
+            rows,
+            plain,
+            version,
+        }
     }
 
     pub fn of(story: &[u8]) -> Self {
@@ -47,7 +59,7 @@ impl Alphabets {
             // The escape and the new line cannot be replaced.
             alphabets.rows[2][..2].copy_from_slice(&MARKS[..2]);
         }
-        alphabets
+        Self::new(alphabets.rows, alphabets.version)
     }
 
     /// Appends the ZSCII of the string at `address` to `out`. Returns the address after the
@@ -140,22 +152,28 @@ impl Decoder<'_> {
             }
             let word = self.memory.word(address)?;
             address += 2;
-            for shift in [10, 5, 0] {
-                let z = (word >> shift) as u8 & 0x1f;
-                expect = match expect {
-                    Expect::Letter(row) => self.letter(row, z, &mut locked),
-                    Expect::HighBits => Expect::LowBits(z),
-                    Expect::LowBits(high) => {
-                        self.out.push(if high < 8 { high << 5 | z } else { b'?' });
-                        Expect::Letter(locked)
-                    }
-                    // An abbreviation may not use another.
-                    Expect::Abbreviation(_) if nested => Expect::Letter(locked),
-                    Expect::Abbreviation(bank) => {
-                        self.abbreviation(32 * bank + z)?;
-                        Expect::Letter(locked)
-                    }
-                };
+            let three = [10, 5, 0].map(|shift| (word >> shift) as u8 & 0x1f);
+            let plain = three.map(|z| self.alphabets.plain[usize::from(z)]);
+            let is_plain = plain.iter().fold(true, |all, &zscii| all & (zscii != 0));
+            if is_plain && locked == 0 && matches!(expect, Expect::Letter(0)) {
+                self.out.extend_from_slice(&plain);
+            } else {
+                for z in three {
+                    expect = match expect {
+                        Expect::Letter(row) => self.letter(row, z, &mut locked),
+                        Expect::HighBits => Expect::LowBits(z),
+                        Expect::LowBits(high) => {
+                            self.out.push(if high < 8 { high << 5 | z } else { b'?' });
+                            Expect::Letter(locked)
+                        }
+                        // An abbreviation may not use another.
+                        Expect::Abbreviation(_) if nested => Expect::Letter(locked),
+                        Expect::Abbreviation(bank) => {
+                            self.abbreviation(32 * bank + z)?;
+                            Expect::Letter(locked)
+                        }
+                    };
+                }
             }
             if word & 0x8000 != 0 {
                 return Ok(address);

@@ -1,5 +1,7 @@
 //! The status line: ours to draw up to version 3, and the story's own after that.
 
+use std::iter::{once, repeat};
+
 use serde::{Deserialize, Serialize};
 use zmachine::{Progress, Status, Style};
 
@@ -66,8 +68,15 @@ impl Model {
             location = format!("{start}...");
         }
         let pen = Pen::default().styled(Style::REVERSE);
-        for (x, ch) in format!(" {location:room$} {right} ").chars().enumerate() {
-            self.grid.set(x, 0, Cell::new(ch, pen));
-        }
+        let padded = location
+            .chars()
+            .chain(repeat(' '))
+            .take(room.max(location.chars().count()));
+        let line = once(' ')
+            .chain(padded)
+            .chain([' '])
+            .chain(right.chars())
+            .chain([' ']);
+        self.grid.set_run(0, 0, line.map(|ch| Cell::new(ch, pen)));
     }
 }

@@ -149,7 +149,7 @@ proptest! {
     fn text_comes_out_as_it_would_a_character_at_a_time(
         version in 3..=6u8,
         streams: bool,
-        events in proptest::collection::vec((event(), "[a-c -]{0,20}"), 0..30),
+        events in proptest::collection::vec((event(), "[a-c -]{0,20}|[a -]"), 0..30),
     ) {
         let story = zmachine::assembler::story(version, ".routine main\nrtrue");
         let mut model = Model::new(&story, Size { width: 16, height: 6 });

@@ -35,10 +35,19 @@ enum Offered {
     Held(Flow),
 }
 
+fn is_plain(byte: &u8) -> bool {
+    (b' '..=b'~').contains(byte)
+}
+
 impl Model {
     pub(super) fn print_text(&mut self, text: &str) -> Printed {
         if self.interrupt == Interrupt::Running {
             self.interrupt = Interrupt::None;
+        }
+        if let &[byte] = text.as_bytes()
+            && self.take_at_once(byte)
+        {
+            return Printed::All;
         }
         let mut at = 0;
         while at < text.len() {
@@ -74,16 +83,37 @@ impl Model {
         None
     }
 
+    /// Whether an ASCII character that fits on the line would need nothing but placing.
+    #[inline]
+    fn is_unhindered(&self) -> bool {
+        self.interrupt == Interrupt::None
+            && !self.line_counted
+            && !(self.needs.pages && self.window().is_full())
+            && self.font() != GRAPHICS_FONT
+    }
+
+    /// Takes a character as [`Self::take`] would, if it can go straight on the grid. Stories pad
+    /// their status lines a space at a time.
+    #[inline]
+    fn take_at_once(&mut self, byte: u8) -> bool {
+        let is_held = self.window().has(WRAPS) && self.window().has(BUFFERED) && byte != b' ';
+        let can = is_plain(&byte)
+            && !is_held
+            && self.word.is_empty()
+            && self.is_unhindered()
+            && self.text_room() > 0;
+        if can {
+            self.place(Cell::from((u16::from(byte), self.text_pen())));
+            self.after_space = byte == b' ';
+            self.printed += 1;
+        }
+        can
+    }
+
     /// Takes the ASCII at the start of `text` that surely fits on the line, as [`Self::take`] would
     /// but all at once. Returns how much that was.
     fn take_plain_run(&mut self, text: &[u8]) -> usize {
-        let is_plain = |byte: &u8| (b' '..=b'~').contains(byte);
-        if !text.first().is_some_and(is_plain)
-            || self.interrupt != Interrupt::None
-            || self.line_counted
-            || (self.needs.pages && self.window().is_full())
-            || self.font() == GRAPHICS_FONT
-        {
+        if !text.first().is_some_and(is_plain) || !self.is_unhindered() {
             return 0;
         }
         let room = self.text_room().saturating_sub(self.word.len());

@@ -3,6 +3,9 @@
 use super::settings::{Compression, Reverse, Settings};
 use crate::model::{Cell, Model};
 
+/// The bytes that most turns print at most.
+const USUAL_TURN: usize = 1000;
+
 /// What follows the rows that are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FollowedBy {
@@ -38,11 +41,10 @@ impl Lines<'_> {
             // The prompt shows what is before the cursor.
             let is_prompt = followed_by == FollowedBy::Prompt && y == cursor;
             let from = if is_prompt { x } else { 0 };
-            let mut cells = self.model.row(y)[from..].iter();
-            self.model.is_touched(y)
-                && cells.any(|&cell| cell.is_unshown() && self.glyph(cell) != ' ')
+            let shows = |&cell: &Cell| cell.is_unshown() && self.glyph(cell) != ' ';
+            self.model.is_touched(y) && self.model.row(y)[from..].iter().any(shows)
         };
-        let mut out = String::new();
+        let mut out = String::with_capacity(USUAL_TURN);
         let mut previous = None;
         for y in (hidden..self.model.size().height).filter(is_new) {
             self.separator(&mut out, previous, y, continuing);
