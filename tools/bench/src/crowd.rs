@@ -53,8 +53,7 @@ struct Notes {
 #[derive(Default)]
 struct Rush {
     quit_to_rank: Vec<Duration>,
-    /// Results that name no rank: the game had no points, or is far down a table on which the
-    /// player has a better line from another level.
+    /// Games that had no points yet, and so got no rank.
     unranked: usize,
 }
 
@@ -278,7 +277,7 @@ impl<'a> Crowd<'a> {
         all_told.await.context("some players never saw their rank")
     }
 
-    /// How long each of those waited for a rank, and how many got a result that names none.
+    /// How long each of those waited for a rank, and how many had no points to rank.
     pub fn quit_to_rank(&self) -> (Timings, usize) {
         let rush = self.shared.rush();
         (Timings::new(rush.quit_to_rank.clone()), rush.unranked)

@@ -33,6 +33,9 @@ struct Args {
     /// The largest crowd. Every other size is in proportion to it
     #[arg(long, default_value_t = 10_000, value_parser = value_parser!(u16).range(100..=20_000))]
     callers: u16,
+    /// A crowd for `tt`, which may be given several times [default: a tenth, half and all]
+    #[arg(long, value_name = "CALLERS", value_parser = value_parser!(u16).range(10..=20_000))]
+    crowd: Vec<u16>,
     /// How long a steady load is measured
     #[arg(long, default_value_t = 20, value_parser = value_parser!(u64).range(1..=240))]
     seconds: u64,
@@ -76,8 +79,13 @@ fn main() -> Result<()> {
     if args.floor {
         return floor::run();
     }
+    let crowds = match args.crowd[..] {
+        [] => vec![args.callers / 10, args.callers / 2, args.callers],
+        _ => args.crowd,
+    };
+    let largest = crowds.iter().copied().fold(args.callers, u16::max);
     ensure!(
-        u64::from(args.callers) + SPARE_FILES <= most_files,
+        u64::from(largest) + SPARE_FILES <= most_files,
         "a process may open only {most_files} files; raise `ulimit -Hn` or lower --callers"
     );
     let plan = Plan {
@@ -87,6 +95,7 @@ fn main() -> Result<()> {
         },
         binary: args.binary.map_or_else(build, Ok)?,
         callers: args.callers.into(),
+        crowds: crowds.into_iter().map(usize::from).collect(),
         window: Duration::from_secs(args.seconds),
         stories: args.stories,
         dfrotz: args.dfrotz,

@@ -36,6 +36,15 @@ struct TimedKey {
     top: usize,
     /// The left column that it will move to.
     left: usize,
+    /// When the keys were sent that have queued behind it. They cannot show before it does.
+    behind: Vec<Instant>,
+}
+
+impl TimedKey {
+    fn note_shown(self, shared: &Shared) {
+        let sent = std::iter::once(self.sent).chain(self.behind);
+        sent.for_each(|sent| shared.note_shown(sent));
+    }
 }
 
 pub struct Player {
@@ -129,10 +138,18 @@ impl Player {
             return Ok(());
         };
         let side = piece.steer(screen);
-        let left = piece.after(side, screen).filter(|_| self.timed.is_none());
-        if let Some((sent, left)) = shared.note_key(left.is_some()).zip(left) {
-            let top = piece.top;
-            self.timed = Some(TimedKey { sent, top, left });
+        let left = piece.after(side, screen);
+        match (shared.note_key(left.is_some()).zip(left), &mut self.timed) {
+            (Some((sent, _)), Some(first)) => first.behind.push(sent),
+            (Some((sent, left)), timed) => {
+                *timed = Some(TimedKey {
+                    sent,
+                    top: piece.top,
+                    left,
+                    behind: Vec::new(),
+                });
+            }
+            (None, _) => {}
         }
         self.caller.send(side.key()).await
     }
@@ -152,7 +169,7 @@ impl Player {
         shared.note_frame(before.is_none_or(|before| before.top != piece.top));
         let has_shown = |key: &mut TimedKey| piece.left == key.left || piece.top < key.top;
         if let Some(key) = self.timed.take_if(has_shown) {
-            shared.note_shown(key.sent);
+            key.note_shown(shared);
         }
     }
 
@@ -160,7 +177,7 @@ impl Player {
     async fn finish(&mut self, shared: &Shared) -> Result<()> {
         let (asked, is_rush) = (Instant::now(), self.is_told_to_quit(shared));
         if let Some(key) = self.timed.take() {
-            shared.note_shown(key.sent);
+            key.note_shown(shared);
         }
         let keys = if self.is_over() { "" } else { "q" };
         self.caller.ask(keys, RESULT).await?;
@@ -168,15 +185,15 @@ impl Player {
         let points = screen.number_after("  Score ");
         let points = points.with_context(|| format!("no score shows on:\n{screen}"))?;
         ensure!(
-            points == 0 || screen.shows(SAVED),
-            "no score was saved on:\n{screen}"
+            points == 0 || screen.shows(SAVED) && screen.shows(RANK),
+            "no score was saved and ranked on:\n{screen}"
         );
         if points > 0 {
             shared.stored(points);
         }
         if is_rush {
             self.has_joined_rush = true;
-            shared.note_result(asked.elapsed(), screen.shows(RANK));
+            shared.note_result(asked.elapsed(), points > 0);
         }
         Ok(())
     }

@@ -42,7 +42,7 @@ pub async fn run(plan: &Plan) -> Result<()> {
     judged("  at p99", ratio, "times undisturbed", Target::AtMost(5.0));
     let (waits, unranked) = crowd.quit_to_rank();
     let (waits, longest) = (waits.summary(), waits.percentile(100));
-    let waits = format!("{waits}, longest {longest:.0} ms; {unranked} results named no rank");
+    let waits = format!("{waits}, longest {longest:.0} ms; {unranked} had no points to rank");
     row("  from quitting to the rank", waits);
     sleep(3 * SECOND).await;
 

@@ -59,6 +59,8 @@ pub enum Scenario {
 pub struct Plan {
     pub binary: PathBuf,
     pub callers: usize,
+    /// The sizes at which tt is compared with the floor.
+    pub crowds: Vec<usize>,
     /// How long a steady load is measured.
     pub window: Duration,
     pub story: Story,

@@ -17,7 +17,7 @@ const MEMORY: Target = Target::AtMost(24.0);
 const HELD: f64 = 0.98;
 
 pub async fn run(plan: &Plan) -> Result<()> {
-    for size in [plan.callers / 10, plan.callers / 2, plan.callers] {
+    for &size in &plan.crowds {
         heading(&format!("{size} callers playing tt"));
         let floor = play_floor(plan, size).await?;
         floor.describe("Floor");
