@@ -61,6 +61,16 @@ pub struct Deal {
 }
 
 impl Deal {
+    /// An ordinary game, which begins now.
+    fn classic(host: &dyn Host) -> Self {
+        Self {
+            began: host.now(),
+            seed: host.seed(),
+            stakes: Stakes::Classic,
+            rival: None,
+        }
+    }
+
     /// If so, the options that would change the game are set aside.
     pub fn is_daily(&self) -> bool {
         self.stakes != Stakes::Classic
@@ -139,12 +149,7 @@ pub async fn visit<G: ArcadeGame>(
         page = match page {
             Page::Exit => return Ok(()),
             Page::Game => {
-                let deal = Deal {
-                    began: host.now(),
-                    seed: host.seed(),
-                    stakes: Stakes::Classic,
-                    rival: None,
-                };
+                let deal = Deal::classic(host);
                 let result = (game.play(term, host, deal).await?, G::RESULT_ROWS);
                 Box::pin(ask_again(result, page, LEAVE, door, term, host)).await?
             }
@@ -173,12 +178,7 @@ async fn browse<G: ArcadeGame>(
     term: &mut Terminal,
     host: &dyn Host,
 ) -> Result<Page, Ended> {
-    match page {
-        Page::Instructions => instructions(term, &door.title, G::INSTRUCTIONS).await?,
-        Page::Weekly => scores::show_weekly(term, host, door).await?,
-        Page::AllTime => scores::show_all_time(term, host, door).await?,
-        _ => {}
-    }
+    show_text(page, door, G::INSTRUCTIONS, term, host).await?;
     let backdrop = |screen: &mut Screen| {
         title_bar(screen, &door.title);
         let area = hints(screen, "{Arrows} Choose   {Enter} Go   {Q} Leave");
@@ -199,6 +199,22 @@ async fn browse<G: ArcadeGame>(
         .item('Q', "Quit", Page::Exit)
         .run(term, backdrop)
         .await
+}
+
+/// Shows `page` if it is one that is only read.
+async fn show_text(
+    page: Page,
+    table: &DoorInfo,
+    rules: &str,
+    term: &mut Terminal,
+    host: &dyn Host,
+) -> Result<(), Ended> {
+    match page {
+        Page::Instructions => instructions(term, &table.title, rules).await,
+        Page::Weekly => scores::show_weekly(term, host, table).await,
+        Page::AllTime => scores::show_all_time(term, host, table).await,
+        _ => Ok(()),
+    }
 }
 
 /// Shows a result that needs so many rows. `leave` is the hint for [`Page::Exit`].

@@ -2,9 +2,9 @@
 
 use async_trait::async_trait;
 
-use super::{Deal, MENU_WIDTH, Page, ResultPage, Stakes, ask_again};
+use super::{Deal, MENU_WIDTH, Page, ResultPage, ask_again, show_text};
 use crate::art::{self, LOGO_HEIGHT, SMALL_LOGO_HEIGHT};
-use crate::widgets::{Choice, Menu, hints, instructions, scores, title_bar};
+use crate::widgets::{Choice, Menu, hints, title_bar};
 use crate::{Color, DoorInfo, Ended, Host, Line, Query, Rect, Screen, Standing, Terminal};
 
 const MENU_ROWS: usize = 6;
@@ -45,12 +45,7 @@ pub async fn visit_mode<M: ArcadeMode>(
         page = match page {
             Page::Exit => return Ok(()),
             Page::Game => {
-                let deal = Deal {
-                    began: host.now(),
-                    seed: host.seed(),
-                    stakes: Stakes::Classic,
-                    rival: None,
-                };
+                let deal = Deal::classic(host);
                 let result = (mode.play(term, host, deal).await?, M::RESULT_ROWS);
                 Box::pin(ask_again(result, page, "{Q} Back", table, term, host)).await?
             }
@@ -72,12 +67,7 @@ async fn browse<M: ArcadeMode>(
     term: &mut Terminal,
     host: &dyn Host,
 ) -> Result<Page, Ended> {
-    match page {
-        Page::Instructions => instructions(term, &table.title, M::INSTRUCTIONS).await?,
-        Page::Weekly => scores::show_weekly(term, host, table).await?,
-        Page::AllTime => scores::show_all_time(term, host, table).await?,
-        _ => {}
-    }
+    show_text(page, table, M::INSTRUCTIONS, term, host).await?;
     // The page can do without its leader, and the table's own page says what is wrong.
     let query = Query::current(table, host.now().date_naive(), 1);
     let standings = host.standings(query).await.unwrap_or_default();
