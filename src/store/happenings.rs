@@ -3,7 +3,8 @@
 use kit::{Crown, DoorInfo, Period, Query, Score, Tally, Week};
 use rusqlite::{Connection, params};
 
-use super::{SqlResult, rows, run, standings, value};
+use super::standings::{self, Head};
+use super::{SqlResult, rows, run, value};
 use crate::clock;
 use crate::ids::PlayerId;
 
@@ -142,14 +143,6 @@ pub(super) fn pass_on(db: &Connection, from: PlayerId, into: PlayerId) -> SqlRes
     .map(drop)
 }
 
-/// The first line of a table.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Head {
-    player: PlayerId,
-    points: i64,
-    tiebreak: i64,
-}
-
 /// Runs `add`, which stores a score of the player's, and notes any place that it takes.
 pub fn around(
     db: &Connection,
@@ -168,12 +161,7 @@ pub fn around(
             leaderboard: leaderboard.clone(),
             ..Query::of(door, period, 1)
         };
-        let line = standings::top(db, door, &query)?.pop();
-        SqlResult::<_>::Ok(line.map(|line| Head {
-            player: line.player.id,
-            points: line.standing.points,
-            tiebreak: door.scoring.tiebreak_of(&line.standing.details),
-        }))
+        standings::head(db, door, &query)
     };
     let week = Period::Week(Week::at(score.began));
     let (leader, record) = (head(week)?, head(Period::AllTime)?);

@@ -80,6 +80,9 @@ fn entry(row: &Row, door: &DoorInfo, board_has_bbs: bool) -> SqlResult<Entry> {
 
 /// The top of a table.
 pub fn top(db: &Connection, door: &DoorInfo, query: &Query) -> SqlResult<Vec<Entry>> {
+    if query.top == 0 {
+        return Ok(Vec::new());
+    }
     let has_bbs = players::board_has_bbs(db)?;
     let sql = format!("{LINES} {} {ORDER} LIMIT ?4", on_leaderboard(query));
     let most = i64::try_from(query.top).unwrap_or(i64::MAX);
@@ -89,6 +92,31 @@ pub fn top(db: &Connection, door: &DoorInfo, query: &Query) -> SqlResult<Vec<Ent
         .zip(&mut entries)
         .for_each(|(rank, entry)| entry.standing.rank = rank);
     Ok(entries)
+}
+
+/// The first line of a table, with only what ranks it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Head {
+    pub player: PlayerId,
+    pub points: i64,
+    tiebreak: i64,
+}
+
+/// It reads one entry of an index, since it is asked several times for each game that is stored.
+pub(super) fn head(db: &Connection, door: &DoorInfo, query: &Query) -> SqlResult<Option<Head>> {
+    let sql = format!(
+        "SELECT player, points, tiebreak FROM standings WHERE door = ?1 AND period = ?2 {} {ORDER} LIMIT 1",
+        on_leaderboard(query)
+    );
+    let parameters = params![door.name, period_key(query.period), query.leaderboard];
+    let mut found = rows(db, &sql, parameters, |row| {
+        Ok(Head {
+            player: PlayerId(row.get(0)?),
+            points: door.scoring.merit(row.get(1)?),
+            tiebreak: row.get(2)?,
+        })
+    })?;
+    Ok(found.pop())
 }
 
 /// The top of a table as `asker` sees it.
@@ -103,7 +131,8 @@ pub fn standings(
         ..entry.standing
     };
     let top: Vec<Standing> = top(db, door, query)?.into_iter().map(mark).collect();
-    let own = match (top.iter().find(|standing| standing.own), asker) {
+    let is_wanted = |line: &&Standing| line.own && query.wants_own(&line.leaderboard);
+    let own = match (top.iter().find(is_wanted), asker) {
         (None, Some(asker)) => best_of(db, door, query, asker)?.map(mark),
         (own, _) => own.cloned(),
     };
@@ -126,7 +155,8 @@ fn best_of(
         params![door.name, period, query.leaderboard, player],
         |row| entry(row, door, has_bbs),
     )?;
-    let Some(mut best) = lines.into_iter().min_by_key(Entry::order) else {
+    let wanted = |line: &Entry| query.wants_own(&line.standing.leaderboard);
+    let Some(mut best) = lines.into_iter().filter(wanted).min_by_key(Entry::order) else {
         return Ok(None);
     };
     let table = Table {

@@ -166,6 +166,8 @@ pub struct Query {
     /// One leaderboard, or all in one list.
     pub leaderboard: Option<String>,
     pub top: usize,
+    /// Makes [`Standings::own`] the player's line from this leaderboard, and not their best.
+    pub own_from: Option<String>,
 }
 
 impl Query {
@@ -176,6 +178,7 @@ impl Query {
             mode: None,
             leaderboard: None,
             top,
+            own_from: None,
         }
     }
 
@@ -193,6 +196,13 @@ impl Query {
             leaderboard: table.leaderboard_on(day),
             ..Self::of(table, Period::Week(Week::of(day)), top)
         }
+    }
+
+    /// Whether a player's line from `leaderboard` may be [`Standings::own`].
+    pub fn wants_own(&self, leaderboard: &str) -> bool {
+        self.own_from
+            .as_deref()
+            .is_none_or(|own| own == leaderboard)
     }
 
     /// The winner of the day before `day`, if the table is a daily one.

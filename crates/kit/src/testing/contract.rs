@@ -133,6 +133,16 @@ async fn scores_are_tallied_ranked_and_crowned(host: &dyn Host, table: &DoorInfo
     };
     let query = Query::of(table, Period::Week(week), 5);
     assert_eq!(lines(&host.standings(query).await.unwrap().top), weekly);
+    for (line, top) in weekly.into_iter().flat_map(|line| [(line, 0), (line, 5)]) {
+        let query = Query {
+            own_from: line.split(' ').nth(1).map(String::from),
+            ..Query::of(table, Period::Week(week), top)
+        };
+        assert_eq!(
+            lines(host.standings(query).await.unwrap().own.as_slice()),
+            [line]
+        );
+    }
     let query = Query {
         leaderboard: Some("y".into()),
         ..Query::of(table, Period::AllTime, 5)

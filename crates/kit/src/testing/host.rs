@@ -269,7 +269,7 @@ impl Host for MemoryHost {
     async fn standings(&self, query: Query) -> Result<Standings, HostError> {
         let table = self.table(query.mode.as_deref())?;
         let mut top = self.ranked(table, query.period, query.leaderboard.as_ref());
-        let own = top.first().cloned();
+        let own = (top.iter().find(|line| query.wants_own(&line.leaderboard))).cloned();
         top.truncate(query.top);
         Ok(Standings { top, own })
     }

@@ -6,9 +6,6 @@ use crate::{
     Change, DoorInfo, Host, Line, Period, PlayerKind, Query, Score, Standing, Terminal, Theme,
 };
 
-/// How far down a table a game's rank is looked for.
-const RANKS: usize = 100;
-
 /// What became of a game's score.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Receipt {
@@ -70,37 +67,21 @@ impl Receipt {
         };
         let mut lines = vec![Line::new(theme.heading, "Score saved.")];
         let door = door.table(score.mode.as_deref()).unwrap_or(door);
-        let current = Query::current(door, score.began.date_naive(), 1);
+        let current = Query::current(door, score.began.date_naive(), 0);
         let tables = match current.leaderboard {
             Some(_) => vec![(current, "today")],
             None => vec![
                 (current, "this week"),
-                (Query::of(door, Period::AllTime, 1), "of all time"),
+                (Query::of(door, Period::AllTime, 0), "of all time"),
             ],
         };
-        for (query, name) in tables {
-            let best = best_on(&score.leaderboard, query, host).await;
+        for (mut query, name) in tables {
+            query.own_from = Some(score.leaderboard.clone());
+            let best = host.standings(query).await.ok().and_then(|table| table.own);
             lines.extend(best.map(|best| rank(door, score, &best, name, theme)));
         }
         lines
     }
-}
-
-/// The player's line for `leaderboard`, in the table that `query` asks for.
-async fn best_on(leaderboard: &str, query: Query, host: &dyn Host) -> Option<Standing> {
-    // It is usually the player's best line, which comes with even the shortest table.
-    for top in [1, RANKS] {
-        let query = Query {
-            top,
-            ..query.clone()
-        };
-        let standings = host.standings(query).await.ok()?;
-        let mut lines = standings.top.into_iter().chain(standings.own);
-        if let Some(line) = lines.find(|line| line.own && line.leaderboard == leaderboard) {
-            return Some(line);
-        }
-    }
-    None
 }
 
 /// Where the player now stands on the score's leaderboard, whether by this game or a better one.
