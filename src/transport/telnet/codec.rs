@@ -45,6 +45,11 @@ pub struct Codec {
 }
 
 impl Codec {
+    /// Whether decoding `bytes` next would give just those bytes, and change nothing here.
+    pub fn is_all_data(&self, bytes: &[u8]) -> bool {
+        self.state == State::Data && !bytes.contains(&IAC)
+    }
+
     fn step(&mut self, byte: u8) -> Option<Frame> {
         match (std::mem::take(&mut self.state), byte) {
             (State::Data, IAC) => self.state = State::Command,

@@ -98,6 +98,10 @@ impl<L: Link> Link for Telnet<L> {
         if self.unread.is_empty() {
             let before = data.len();
             let incoming = ready!(self.inner.poll_receive(cx, data));
+            // Keys seldom come with a command, and then there is nothing to take out.
+            if incoming == Incoming::Data && self.codec.is_all_data(&data[before..]) {
+                return Poll::Ready(incoming);
+            }
             self.unread.extend_from_slice(&data[before..]);
             data.truncate(before);
             if incoming != Incoming::Data {

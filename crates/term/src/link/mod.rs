@@ -124,8 +124,8 @@ impl<S: AsyncRead + AsyncWrite + Send + Unpin> Link for StreamLink<S> {
                 written => drop(self.queue.drain(..written)),
             }
         }
-        // A full screen is rare, and thousands of callers should not each keep room for one.
-        self.queue.shrink_to(READ_SIZE);
+        // Thousands of callers should not each keep room that they use for a moment.
+        self.queue = Vec::new();
         Pin::new(&mut self.stream).poll_flush(cx)
     }
 

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::Ended;
+use super::{Ended, lookout};
 
 const MINUTE: Duration = Duration::from_secs(60);
-const TIME_WARNING: Duration = Duration::from_secs(120);
+const WARNING_MINUTES: u64 = 2;
 /// A drop file may state any time at all, and an `Instant` cannot hold them all.
 const LONGEST: Duration = Duration::from_secs(60 * u32::MAX as u64);
 const FLOOD_BYTES: usize = 256 * 1024;
@@ -27,6 +27,7 @@ impl TimeLimit {
 
     pub fn extend(&self, more: Duration) {
         *self.ends() += more.min(LONGEST);
+        lookout::note_change();
     }
 
     pub fn left(&self) -> Duration {
@@ -35,6 +36,7 @@ impl TimeLimit {
 
     pub fn set_left(&self, time: Duration) {
         *self.ends() = Instant::now() + time.min(LONGEST);
+        lookout::note_change();
     }
 
     fn ends(&self) -> MutexGuard<'_, Instant> {
@@ -51,11 +53,21 @@ pub struct Limits {
     pub idle: Option<Duration>,
 }
 
+/// How the clocks stood at a check.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reading {
+    pub minutes_left: Option<u64>,
+    /// The earliest that anything can change: a warning, the end, or the minutes shown.
+    pub good_until: Option<Instant>,
+}
+
 #[derive(Debug)]
 pub(super) struct Clocks {
     time: Option<TimeLimit>,
     /// When the caller's time in the present door runs out.
-    pub(super) visit_ends: Option<Instant>,
+    visit_ends: Option<Instant>,
+    /// What the last check found, unless the limits have moved since.
+    reading: Option<Reading>,
     /// The end of time that the caller was last warned of.
     warned_of: Option<Instant>,
     idle: Option<Duration>,
@@ -72,6 +84,7 @@ impl Clocks {
         Self {
             time: limits.time,
             visit_ends: None,
+            reading: None,
             warned_of: None,
             idle: limits.idle,
             idle_warned: false,
@@ -80,6 +93,22 @@ impl Clocks {
             received: 0,
             caught_up: true,
         }
+    }
+
+    /// Sets when the time in the present door runs out, and returns the limit before.
+    pub(super) fn limit_visit(&mut self, ends: Option<Instant>) -> Option<Instant> {
+        self.forget_reading();
+        std::mem::replace(&mut self.visit_ends, ends)
+    }
+
+    /// As of the last [`Clocks::check`].
+    pub(super) fn reading(&self) -> Reading {
+        self.reading.unwrap_or_default()
+    }
+
+    /// Has the next check look at the [`TimeLimit`], which may have moved.
+    pub(super) fn forget_reading(&mut self) {
+        self.reading = None;
     }
 
     fn ends(&self) -> Option<Instant> {
@@ -120,37 +149,45 @@ impl Clocks {
     /// Ends the call if it is due, or gives a warning that is.
     pub(super) fn check(&mut self, now: Instant) -> Result<Option<String>, Ended> {
         let reached = |time: Option<Instant>| time.is_some_and(|time| now >= time);
-        let ends = self.ends();
-        if reached(ends) {
+        if self.reading.is_some_and(|last| !reached(last.good_until)) {
+            return Ok(None);
+        }
+        if reached(self.ends()) {
             return Err(Ended::TimeUp);
         }
         if reached(self.idle_ends()) {
             return Err(Ended::Idle);
         }
-        if self.warned_of != ends && ends.is_some_and(|ends| ends <= now + TIME_WARNING) {
-            self.warned_of = ends;
-            let minutes = self.minutes_left(now).unwrap_or(0);
-            let unit = if minutes == 1 { "minute" } else { "minutes" };
-            let place = if ends == self.visit_ends {
-                "in this door"
-            } else {
-                "on this call"
-            };
-            return Ok(Some(format!(
-                "Warning: only {minutes} {unit} left {place}."
-            )));
-        }
-        if reached(self.idle_warning()) {
-            self.idle_warned = true;
-            return Ok(Some(
-                "Are you still there? Press a key, or the call will end.".into(),
-            ));
-        }
-        Ok(None)
+        let warning = self.time_warning(now).or_else(|| {
+            reached(self.idle_warning()).then(|| {
+                self.idle_warned = true;
+                "Are you still there? Press a key, or the call will end.".into()
+            })
+        });
+        self.reading = Some(Reading {
+            minutes_left: self.minutes_left(now),
+            good_until: self.next_change(now),
+        });
+        Ok(warning)
     }
 
-    /// When something changes next: a warning, the end, or the minutes shown.
-    pub(super) fn next_change(&self, now: Instant) -> Option<Instant> {
+    fn time_warning(&mut self, now: Instant) -> Option<String> {
+        let (ends, minutes) = (self.ends(), self.minutes_left(now)?);
+        if self.warned_of == ends || minutes > WARNING_MINUTES {
+            return None;
+        }
+        self.warned_of = ends;
+        let unit = if minutes == 1 { "minute" } else { "minutes" };
+        let place = if ends == self.visit_ends {
+            "in this door"
+        } else {
+            "on this call"
+        };
+        Some(format!("Warning: only {minutes} {unit} left {place}."))
+    }
+
+    /// A key can only put this off.
+    fn next_change(&self, now: Instant) -> Option<Instant> {
         let minute = self.ends().and_then(|ends| {
             let minutes = whole_minutes(ends.saturating_duration_since(now));
             ends.checked_sub(Duration::from_secs(60 * minutes.saturating_sub(1)))

@@ -6,6 +6,7 @@
 mod audience;
 mod habit;
 mod limits;
+mod lookout;
 mod notices;
 mod output;
 mod pacer;
@@ -37,6 +38,7 @@ use crate::{Key, KeyDecoder, Layout, Line, Look, Screen, Size, Style, Theme};
 use audience::Audience;
 use habit::Habit;
 use limits::Clocks;
+use lookout::Lookout;
 use notices::Source;
 use output::Output;
 use pacer::Pacer;
@@ -81,6 +83,7 @@ pub enum Event {
 pub struct Terminal {
     link: Box<dyn Link>,
     signals: SignalReceiver,
+    lookout: Lookout,
     output: Output,
     /// Whether the link has sent all that it was given.
     flushed: bool,

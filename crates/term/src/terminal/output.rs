@@ -8,6 +8,9 @@ use crate::link::{Hints, Typing};
 use crate::render::{Damage, Pen, mono};
 use crate::{Color, Key, Layout, Look, Rect, Renderer, Screen, Size, Style, Theme};
 
+/// Room for all but the frames that draw a new page.
+const USUAL_FRAME: usize = 256;
+
 /// A full screen, and how far the terminal is behind it.
 #[derive(Debug)]
 struct Page {
@@ -27,7 +30,7 @@ pub(super) struct Output {
     /// Whether what shows was drawn by a hosted door. That lasts until our next screen.
     pub hosted: bool,
     /// Present in full-screen mode.
-    page: Option<Box<Page>>,
+    page: Option<Page>,
     /// The buttons of the last screen that is known to have reached the caller.
     seen_buttons: Vec<(Rect, Key)>,
     pub notices: Notices,
@@ -108,13 +111,13 @@ impl Output {
             self.pen = Pen::default();
             self.prompt.clear();
             self.hosted = false;
-            Box::new(Page {
+            Page {
                 screen: Screen::new(size, self.look),
                 renderer: Renderer::new(self.look, self.size),
                 unsent: Damage::NONE,
                 sent_cursor: None,
                 status: Status::default(),
-            })
+            }
         });
         if page.screen.size() != size {
             page.screen = Screen::new(size, self.look);
@@ -207,7 +210,7 @@ impl Output {
     pub(super) fn has_frame(&self) -> bool {
         let behind =
             |page: &Page| !page.unsent.is_empty() || page.sent_cursor != page.screen.cursor();
-        !self.look.is_plain() && self.page.as_deref().is_some_and(behind)
+        !self.look.is_plain() && self.page.as_ref().is_some_and(behind)
     }
 
     /// Renders the newest screen, and returns how many bytes that took.
@@ -224,6 +227,7 @@ impl Output {
             page.screen.size()
         );
         let before = self.bytes.len();
+        self.bytes.reserve(USUAL_FRAME);
         page.unsent.add(page.screen.take_touched());
         let covered = self.notices.cover(&page.screen);
         let screen = covered.as_ref().unwrap_or(&page.screen);

@@ -1,4 +1,7 @@
 //! The one loop behind every wait: signals, clocks, output, input and the timer.
+//!
+//! No buffer is kept once it is empty. That saves memory, and also time: among thousands of
+//! callers, one's own buffer has left the cache by the next frame, and the allocator's has not.
 
 use std::task::{Context, Poll, ready};
 
@@ -53,7 +56,11 @@ impl Terminal {
         }
         loop {
             let now = Instant::now();
-            self.poll_signals(cx, now)?;
+            if self.lookout.must_look(cx.waker()) {
+                self.clocks.forget_reading();
+                let signals = self.poll_signals(cx, now);
+                signals.inspect_err(|_| self.lookout.forget())?;
+            }
             if let Some(warning) = self.clocks.check(now)? {
                 self.output.notice(Source::Board, &warning, now);
             }
@@ -74,7 +81,7 @@ impl Terminal {
                     self.decoder_due,
                     self.output.notices.due(),
                     self.audience.recount_at(now),
-                    self.clocks.next_change(now),
+                    self.clocks.reading().good_until,
                 ];
                 ready!(self.poll_timer(cx, wakes.into_iter().flatten().min()));
             }
@@ -113,7 +120,7 @@ impl Terminal {
         now: Instant,
     ) -> Result<Option<Instant>, Ended> {
         let status = Status {
-            minutes: self.clocks.minutes_left(now),
+            minutes: self.clocks.reading().minutes_left,
             watchers: self.audience.count(),
             may_refuse: self.audience.visibility() == Visibility::Public,
         };
@@ -163,9 +170,7 @@ impl Terminal {
     pub(super) fn poll_link(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
         if !self.output.bytes.is_empty() {
             self.decoder.adapt(&mut self.output.bytes);
-            self.link.send(&self.output.bytes);
-            self.output.bytes.clear();
-            self.output.bytes.shrink_to(READ_SIZE);
+            self.link.send(&std::mem::take(&mut self.output.bytes));
         }
         self.flushed = match self.link.poll_flush(cx) {
             Poll::Ready(Ok(())) => true,
@@ -241,17 +246,17 @@ impl Terminal {
 
     fn decode(&mut self, now: Instant, expired: bool) {
         let mut decoder = std::mem::take(&mut self.decoder);
-        let mut received = std::mem::take(&mut self.received);
+        let received = std::mem::take(&mut self.received);
         let charset = self.look().charset;
         let mut accept = |token| self.accept(token, now);
-        for byte in received.drain(..) {
+        for byte in received {
             decoder.push(byte, charset, &mut accept);
         }
         if expired {
             decoder.expire(&mut accept);
         }
         self.decoder_due = decoder.patience().map(|patience| now + patience);
-        (self.decoder, self.received) = (decoder, received);
+        self.decoder = decoder;
     }
 
     fn accept(&mut self, token: Token, now: Instant) {
@@ -284,7 +289,7 @@ impl Terminal {
         }
         let key = self.keys.pop_front();
         if self.keys.is_empty() {
-            self.keys.shrink_to(16);
+            self.keys.shrink_to_fit();
         }
         key
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::notices::{Activity, Notices};
-use super::{Audience, Clocks, Ended, Habit, Limits, Output, Signals, Terminal, signals};
+use super::{Audience, Clocks, Ended, Habit, Limits, Lookout, Output, Signals, Terminal, signals};
 use crate::link::Link;
 use crate::{Key, KeyDecoder, Size, Theme};
 
@@ -29,6 +29,7 @@ impl Session {
         let mut term = Terminal {
             link,
             signals,
+            lookout: Lookout::default(),
             output: Output::new(),
             flushed: false,
             pacer: None,
@@ -68,12 +69,12 @@ impl Session {
 
     /// Makes every wait fail with [`Ended::TimeUp`] after `time`, until [`Session::end_visit`].
     pub fn limit_visit(&mut self, time: Duration) {
-        self.clocks.visit_ends = Instant::now().checked_add(time);
+        self.clocks.limit_visit(Instant::now().checked_add(time));
     }
 
     /// Lifts that limit. Says whether it had run out, in which case the call now goes on.
     pub fn end_visit(&mut self) -> bool {
-        let ran_out = self.clocks.visit_ends.take().is_some()
+        let ran_out = self.clocks.limit_visit(None).is_some()
             && self.ended == Some(Ended::TimeUp)
             && self.time_left() != Some(Duration::ZERO);
         if ran_out {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Waker};
 
-use super::{Ended, Watcher};
+use super::{Ended, Watcher, lookout};
 
 /// How many notices and watchers can wait for one call.
 const QUEUE: usize = 32;
@@ -68,6 +68,7 @@ impl Signals {
         }
         let waker = mailbox.waker.take();
         drop(mailbox);
+        lookout::note_change();
         waker.into_iter().for_each(Waker::wake);
         is_taken
     }
