@@ -30,6 +30,7 @@ mod maintenance;
 mod matches;
 mod news;
 mod nodes;
+mod priority;
 mod problem;
 mod services;
 mod settings;

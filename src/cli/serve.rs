@@ -1,16 +1,23 @@
 //! `doorsrv serve`: the daemon.
 
+use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, Result};
 use kit::{Color, Line, Style};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use tokio::runtime::{Builder, Runtime};
 
 use super::{logging, output};
 use crate::config::{Config, Service, parse_listen};
 use crate::daemon;
 use crate::daemon::listeners::Listeners;
 use crate::home::Home;
+
+/// How many tasks a thread runs before it looks for new keys and timers, unless it runs out first.
+const TASKS_BETWEEN_EVENTS: u32 = 1024;
+/// One task in so many is taken from the shared queue.
+const TASKS_BETWEEN_SHARED: u32 = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,7 +47,7 @@ pub fn run(home: Home, listen: Option<String>) -> Result<()> {
     if let Ok((_, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
         setrlimit(Resource::RLIMIT_NOFILE, hard.min(1 << 20), hard).ok();
     }
-    let runtime = tokio::runtime::Runtime::new()?;
+    let runtime = runtime()?;
     let outcome = runtime.block_on(daemon::run(
         home.clone(),
         loaded,
@@ -51,6 +58,19 @@ pub fn run(home: Home, listen: Option<String>) -> Result<()> {
     ));
     runtime.shutdown_background();
     outcome
+}
+
+/// A runtime that serves a crowd's calls in about the order in which they woke.
+///
+/// When more wake than a thread's own queue holds, tokio moves some to a shared queue. By default
+/// it seldom looks there, and keeps filling the own queue with newer ones, so on a busy board those
+/// callers' screens would stand still.
+fn runtime() -> io::Result<Runtime> {
+    Builder::new_multi_thread()
+        .enable_all()
+        .event_interval(TASKS_BETWEEN_EVENTS)
+        .global_queue_interval(TASKS_BETWEEN_SHARED)
+        .build()
 }
 
 /// Prints every way to call.

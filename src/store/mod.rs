@@ -45,7 +45,7 @@ pub use rusqlite::Result as SqlResult;
 
 use crate::home::Home;
 use reader::Reader;
-use writer::Writer;
+use writer::{Pace, Writer};
 
 /// A failed read or write. Its text suits both the sysop and a caller.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -126,7 +126,16 @@ impl Store {
         &self,
         work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
     ) -> Result<T, StoreError> {
-        self.writer.write(work).await
+        self.writer.write(Pace::AtOnce, work).await
+    }
+
+    /// The same for what a crowd does often and each caller seldom, such as ending a game. Those
+    /// that come within a moment of one another share a commit. One that comes alone does not wait.
+    pub async fn write_gathered<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        self.writer.write(Pace::Gathered, work).await
     }
 
     /// Queues `work` without waiting, for what no caller should be held up by. A failure is

@@ -2,16 +2,29 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::task_tracker::{TaskTracker, TaskTrackerToken};
 
 use super::{SqlResult, StoreError};
-use crate::crash_test;
+use crate::{crash_test, priority};
 
 const QUEUE: usize = 4096;
 const BATCH: usize = 512;
+/// The least time between two commits of writes that are all [`Pace::Gathered`].
+const GATHERING: Duration = Duration::from_millis(100);
+
+/// How soon a write is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pace {
+    AtOnce,
+    /// It may wait a moment for others, since a commit costs more than several writes.
+    Gathered,
+}
+
+type Queued = (Pace, Box<dyn Job>);
 
 /// One write, and whoever waits for it.
 trait Job: Send {
@@ -42,7 +55,7 @@ impl<F: FnOnce(&Connection) -> SqlResult<T> + Send, T: Send> Job for Write<F, T>
 
 #[derive(Clone, Debug)]
 pub(super) struct Writer {
-    jobs: mpsc::Sender<Box<dyn Job>>,
+    jobs: mpsc::Sender<Queued>,
     unfinished: TaskTracker,
 }
 
@@ -65,10 +78,11 @@ impl Writer {
     /// Once queued, the write happens even if nobody waits for it any more.
     pub(super) async fn write<T: Send + 'static>(
         &self,
+        pace: Pace,
         work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         let (job, answer) = self.job(work);
-        self.jobs.send(job).await.ok();
+        self.jobs.send((pace, job)).await.ok();
         answer
             .await
             .unwrap_or_else(|_| Err(StoreError::interrupted()))
@@ -76,7 +90,8 @@ impl Writer {
 
     /// Queues a write, and does not wait for it.
     pub(super) fn post(&self, work: impl FnOnce(&Connection) -> SqlResult<()> + Send + 'static) {
-        if let Err(mpsc::error::TrySendError::Full(job)) = self.jobs.try_send(self.job(work).0) {
+        let job = (Pace::AtOnce, self.job(work).0);
+        if let Err(mpsc::error::TrySendError::Full(job)) = self.jobs.try_send(job) {
             let jobs = self.jobs.clone();
             tokio::spawn(async move { jobs.send(job).await.ok() });
         }
@@ -97,10 +112,17 @@ impl Writer {
     }
 }
 
-fn write_batches(mut db: Connection, mut waiting: mpsc::Receiver<Box<dyn Job>>) {
+fn write_batches(mut db: Connection, mut waiting: mpsc::Receiver<Queued>) {
+    priority::lower();
     let mut batch = Vec::new();
-    let mut trouble = None;
+    let (mut trouble, mut gathered_until) = (None, Instant::now());
     while waiting.blocking_recv_many(&mut batch, BATCH) > 0 {
+        if batch.iter().all(|(pace, _)| *pace == Pace::Gathered) {
+            std::thread::sleep(gathered_until.saturating_duration_since(Instant::now()));
+            gathered_until = Instant::now() + GATHERING;
+            let more = std::iter::from_fn(|| waiting.try_recv().ok());
+            batch.extend(more.take(BATCH - batch.len()));
+        }
         let changes = db.total_changes();
         let outcomes =
             commit(&mut db, &mut batch).unwrap_or_else(|error| vec![Err(error); batch.len()]);
@@ -118,7 +140,7 @@ fn write_batches(mut db: Connection, mut waiting: mpsc::Receiver<Box<dyn Job>>) 
         if failure.is_some() || db.total_changes() > changes {
             trouble = failure;
         }
-        for (job, outcome) in batch.drain(..).zip(outcomes) {
+        for ((_, job), outcome) in batch.drain(..).zip(outcomes) {
             job.finish(outcome);
         }
     }
@@ -127,11 +149,11 @@ fn write_batches(mut db: Connection, mut waiting: mpsc::Receiver<Box<dyn Job>>) 
 /// Runs each job in a savepoint, so that one that fails takes no other with it.
 fn commit(
     db: &mut Connection,
-    batch: &mut [Box<dyn Job>],
+    batch: &mut [Queued],
 ) -> Result<Vec<Result<(), StoreError>>, StoreError> {
     let mut transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let (mut outcomes, changes) = (Vec::with_capacity(batch.len()), transaction.total_changes());
-    for job in batch {
+    for (_, job) in batch {
         let savepoint = transaction.savepoint()?;
         let outcome = job.run(&savepoint).and_then(|()| savepoint.commit());
         // Some errors make SQLite give up the whole transaction.
@@ -147,4 +169,30 @@ fn commit(
     }
     transaction.commit()?;
     Ok(outcomes)
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::future::join_all;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn more_gathered_writes_than_one_commit_takes_are_all_made_in_order() {
+        let db = Connection::open_in_memory().unwrap();
+        db.execute_batch("CREATE TABLE games (number)").unwrap();
+        let writer = Writer::start(db).unwrap();
+        let numbers = 1..=BATCH as i64 + 10;
+        let writes = numbers.clone().map(|number| {
+            let pace = match number {
+                ..=5 => Pace::AtOnce,
+                _ => Pace::Gathered,
+            };
+            tokio::task::unconstrained(writer.write(pace, move |db| {
+                db.execute("INSERT INTO games VALUES (?)", [number])?;
+                Ok(db.last_insert_rowid())
+            }))
+        });
+        assert_eq!(join_all(writes).await, Vec::from_iter(numbers.map(Ok)));
+    }
 }

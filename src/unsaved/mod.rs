@@ -118,9 +118,14 @@ impl Unsaved {
             if is_behind {
                 self.catch_up().await?;
             }
-            let (entry, info) = (entry.clone(), door.clone());
-            let writing = self.store.write(move |db| entry.store(db, &info, false));
-            writing.await?.then_some(()).ok_or(StoreError::Conflict)
+            let (own, info) = (entry.clone(), door.clone());
+            let work = move |db: &_| own.store(db, &info, false);
+            // Only a game that has ended has a replay. Other scores may come with every move.
+            let is_stored = match entry.has_replay() {
+                true => self.store.write_gathered(work).await?,
+                false => self.store.write(work).await?,
+            };
+            is_stored.then_some(()).ok_or(StoreError::Conflict)
         };
         let outcome = storing.await;
         if outcome.is_ok() && entry.score.is_some() {
