@@ -1,11 +1,12 @@
 //! `doorsrv play fiction` beside dfrotz: whole processes, with the same flags, story and input.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use tokio::process::Command;
@@ -25,6 +26,10 @@ const ROUNDS: usize = 5;
 /// Real play is repeated up to about this many commands, so that starting up is a small part.
 const COMMANDS: usize = 10_000;
 const PATIENCE: Duration = Duration::from_secs(120);
+/// dfrotz prints this where doorsrv rings the bell.
+const BEEP: &str = "[HIGH-PITCHED BEEP]";
+/// So many words may follow the last that dfrotz printed, for a status line or a title.
+const MOST_TRAILING: usize = 40;
 
 /// What both interpreters are given.
 struct Work<'a> {
@@ -164,24 +169,73 @@ impl Costs {
 
 async fn compare(plan: &Plan, work: &Work<'_>) -> Result<Costs> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for _ in 0..ROUNDS {
-        let (time, lines) = play(&plan.binary, &["play", "fiction"], work).await?;
+    for round in 0..ROUNDS {
+        let (time, text) = play(&plan.binary, &["play", "fiction"], work).await?;
         ours.push(time);
         if let Some(dfrotz) = &plan.dfrotz {
-            let (time, their_lines) = play(dfrotz, &[], work).await?;
+            let (time, their_text) = play(dfrotz, &[], work).await?;
             theirs.push(time);
-            // They wrap a little differently. More than that is another game.
-            ensure!(
-                lines.abs_diff(their_lines) <= lines / 10,
-                "{}: doorsrv printed {lines} lines, and dfrotz {their_lines}",
-                work.name
-            );
+            if round == 0 {
+                check_same_game(&text, &their_text)
+                    .with_context(|| format!("{}: they played different games", work.name))?;
+            }
         }
     }
     Ok(Costs {
         ours: Timings::new(ours).median(),
         dfrotz: plan.dfrotz.as_ref().map(|_| Timings::new(theirs).median()),
     })
+}
+
+/// Checks that doorsrv printed the words that dfrotz did, in their order and to their end.
+///
+/// doorsrv prints more, since dfrotz leaves out styled text such as status lines and the names of
+/// rooms. And a few of dfrotz's words are strays: it prints some rows twice, and what is left of
+/// a word or a row whose other part is styled.
+fn check_same_game(ours: &str, dfrotz: &str) -> Result<()> {
+    let dfrotz = dfrotz.replace(BEEP, "");
+    let (ours, theirs) = (words(ours), words(&dfrotz));
+    let most_strays = (20 + theirs.len() / 200).min(100);
+    let mut places = HashMap::<&str, Vec<usize>>::new();
+    for (place, word) in ours.iter().enumerate() {
+        places.entry(word).or_default().push(place);
+    }
+    // For each number of strays, the fewest of our words that hold all the rest of theirs so far.
+    let mut needed = vec![Some(0); most_strays + 1];
+    for (index, word) in theirs.iter().enumerate() {
+        let places = places.get(word).map_or(&[][..], Vec::as_slice);
+        let find = |from| Some(places.get(places.partition_point(|&place| place < from))? + 1);
+        let mut if_stray = None;
+        for count in &mut needed {
+            let ways = [
+                count.and_then(find),
+                std::mem::replace(&mut if_stray, *count),
+            ];
+            *count = ways.into_iter().flatten().min();
+        }
+        if needed[most_strays].is_none() {
+            let near = theirs[index.saturating_sub(most_strays)..=index].join(" ");
+            bail!("doorsrv lacks more than {most_strays} of dfrotz's words, up to \"{near}\"");
+        }
+    }
+    let trailing = &ours[needed.into_iter().flatten().next().unwrap_or(0)..];
+    ensure!(
+        trailing.len() <= MOST_TRAILING,
+        "dfrotz ended before \"{}\"",
+        trailing[..MOST_TRAILING].join(" ")
+    );
+    Ok(())
+}
+
+/// Without spaces and marks, so that neither the wrapping nor the prompts matter. A run of equal
+/// lines counts once, since dfrotz leaves some of a long run out.
+fn words(text: &str) -> Vec<&str> {
+    let mut lines = Vec::from_iter(text.lines().map(|line| {
+        let pieces = line.split(|ch: char| !ch.is_ascii_alphanumeric());
+        Vec::from_iter(pieces.filter(|piece| !piece.is_empty()))
+    }));
+    lines.dedup();
+    lines.concat()
 }
 
 /// The user and system time of all the children that have ended.
@@ -191,8 +245,8 @@ fn childrens_cpu() -> Result<Duration> {
     Ok(Duration::from_micros(time.num_microseconds().try_into()?))
 }
 
-/// Returns the CPU time that the interpreter took, and how many lines it printed.
-async fn play(program: &Path, args: &[&str], work: &Work<'_>) -> Result<(Duration, usize)> {
+/// Returns the CPU time that the interpreter took, and what it printed.
+async fn play(program: &Path, args: &[&str], work: &Work<'_>) -> Result<(Duration, String)> {
     let folder = tempfile::tempdir()?;
     let (input, output) = (folder.path().join("input"), folder.path().join("output"));
     fs::write(&input, &work.input)?;
@@ -217,5 +271,42 @@ async fn play(program: &Path, args: &[&str], work: &Work<'_>) -> Result<(Duratio
     let output = String::from_utf8_lossy(&output);
     let name = &work.name;
     ensure!(output.contains(work.expected), "{program} failed at {name}");
-    Ok((time, output.lines().count()))
+    Ok((time, output.into_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn turns(numbers: std::ops::Range<usize>, text: impl Fn(usize) -> String) -> String {
+        numbers.map(text).collect()
+    }
+
+    fn ours(turn: usize) -> String {
+        format!("> Cellar  Moves: {turn}\n  You find a well-worn\n  coin{turn}.\n")
+    }
+
+    fn theirs(turn: usize) -> String {
+        format!(">{BEEP}\nYou find a well-\nworn coin{turn}.\n")
+    }
+
+    #[test]
+    fn wrapping_styled_text_and_repeated_rows_do_not_make_another_game() {
+        let repeating = turns(0..50, theirs) + &turns(49..100, theirs);
+        check_same_game(&turns(0..100, ours), &repeating).unwrap();
+        check_same_game(&"Quit or undo?\n".repeat(99), &"Quit or undo?\n".repeat(50)).unwrap();
+    }
+
+    #[test]
+    fn other_words_another_order_or_an_early_end_make_another_game() {
+        let (our_game, their_game) = (turns(0..100, ours), turns(0..100, theirs));
+        for (ours, theirs) in [
+            (&our_game, &their_game.replace("find", "lose")),
+            (&our_game, &(turns(50..100, theirs) + &turns(0..50, theirs))),
+            (&our_game, &turns(0..90, theirs)),
+            (&turns(0..90, ours), &their_game),
+        ] {
+            assert!(check_same_game(ours, theirs).is_err());
+        }
+    }
 }
