@@ -42,6 +42,8 @@ use crate::home::Home;
 use crate::settings::Settings;
 use crate::store::Store;
 
+const HOME_VARIABLE: &str = "DOORSRV_HOME";
+
 /// A BBS door server that runs DOS doors, with four games, live matches and weekly scores.
 ///
 /// With no command it runs the daemon.
@@ -50,7 +52,7 @@ use crate::store::Store;
 struct Cli {
     /// The folder that holds the config, the database and the bulletins
     /// [default: /var/lib/doorsrv if you may write it, else ~/.local/share/doorsrv]
-    #[arg(long, global = true, env = "DOORSRV_HOME", value_name = "DIR")]
+    #[arg(long, global = true, env = HOME_VARIABLE, value_name = "DIR")]
     home: Option<PathBuf>,
     /// For the daemon: the telnet address, as in `serve --listen`
     #[arg(long, value_name = "ADDR")]
@@ -121,9 +123,32 @@ enum Command {
     Generate(generate::Args),
 }
 
+impl Cli {
+    /// The command line, if it starts with `play DOOR`. All the rest of it is then the door's, and
+    /// setting clap up for every other command would take as long as dozens of a story's turns.
+    fn plain_play() -> Option<Self> {
+        let words = std::env::args_os()
+            .skip(1)
+            .map(|word| word.into_string().ok());
+        let words: Vec<String> = words.collect::<Option<_>>()?;
+        let home = std::env::var_os(HOME_VARIABLE).map(PathBuf::from);
+        let is_plain = matches!(&words[..], [play, door, ..] if play == "play" && !door.starts_with('-'))
+            && home
+                .as_ref()
+                .is_none_or(|home| !home.as_os_str().is_empty());
+        is_plain.then(|| Self {
+            home,
+            listen: None,
+            command: Some(Command::Play(play::Args {
+                words: words[1..].to_vec(),
+            })),
+        })
+    }
+}
+
 /// Runs the command on this process's command line.
 pub fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else {
+    let Err(error) = run(Cli::plain_play().unwrap_or_else(Cli::parse)) else {
         return ExitCode::SUCCESS;
     };
     if error.is::<output::ReaderLeft>() {

@@ -35,7 +35,7 @@ pub struct Args {
         trailing_var_arg = true,
         allow_hyphen_values = true
     )]
-    words: Vec<String>,
+    pub words: Vec<String>,
 }
 
 impl Args {
