@@ -1,12 +1,9 @@
-//! A thread that does slow work, one job at a time, off the runtime's threads and at a lower
-//! priority.
+//! A thread that does slow work, one job at a time, off the runtime's threads.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tokio::sync::{mpsc, oneshot};
-
-use crate::priority;
 
 type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
 
@@ -27,7 +24,6 @@ impl<S: Send + 'static> Worker<S> {
         std::thread::Builder::new()
             .name(name.into())
             .spawn(move || {
-                priority::lower();
                 while let Some(job) = waiting.blocking_recv() {
                     catch_unwind(AssertUnwindSafe(|| job(&mut state))).ok();
                 }
@@ -48,19 +44,5 @@ impl<S: Send + 'static> Worker<S> {
         };
         self.0.send(Box::new(job)).await.ok()?;
         answer.await.ok()
-    }
-}
-
-#[cfg(all(test, target_os = "linux"))]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn a_worker_gives_way_to_the_thread_that_started_it() {
-        let niceness = || rustix::process::getpriority_process(None).unwrap();
-        let own = niceness();
-        let worker = Worker::start("test", 1, ()).unwrap();
-        let workers = worker.run(move |()| niceness()).await;
-        assert_eq!((niceness(), workers), (own, Some((own + 10).min(19))));
     }
 }

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use crate::caller::player::{Player, ServerKind};
 use crate::caller::{PATIENCE, Port};
-use crate::figures::Timings;
+use crate::figures::{Timings, worst_second};
 use crate::process::{Server, own_cpu};
 use crate::report::row;
 
@@ -46,7 +46,8 @@ struct Notes {
     falls: usize,
     /// Timed keys that have yet to show.
     awaited: usize,
-    key_to_screen: Vec<Duration>,
+    /// When each key was sent, and how long it took to show.
+    key_to_screen: Vec<(Instant, Duration)>,
 }
 
 /// What the players saw who were told to quit together.
@@ -108,7 +109,7 @@ impl Shared {
     pub fn note_shown(&self, sent: Instant) {
         let mut notes = self.notes();
         notes.awaited -= 1;
-        notes.key_to_screen.push(sent.elapsed());
+        notes.key_to_screen.push((sent, sent.elapsed()));
     }
 
     pub fn note_frame(&self, is_fall: bool) {
@@ -163,6 +164,8 @@ pub struct Measured {
     /// Those of the frames in which it was on another row.
     pub falls: f64,
     pub key_to_screen: Timings,
+    /// The same for the keys of the second in which the p99 was highest.
+    pub worst_second: Timings,
 }
 
 impl Measured {
@@ -247,6 +250,7 @@ impl<'a> Crowd<'a> {
         all_shown.context("some keys never showed")?;
         let notes = std::mem::take(&mut *self.shared.notes());
         let player_seconds = self.players.len() as f64 * lasted.as_secs_f64();
+        let keys = notes.key_to_screen.iter();
         Ok(Measured {
             size: self.players.len(),
             cores: cpu.div_duration_f64(lasted),
@@ -254,7 +258,8 @@ impl<'a> Crowd<'a> {
             keys: notes.keys as f64 / player_seconds,
             frames: notes.frames as f64 / player_seconds,
             falls: notes.falls as f64 / player_seconds,
-            key_to_screen: Timings::new(notes.key_to_screen),
+            worst_second: worst_second(keys.clone().map(|&(sent, took)| (sent - began, took))),
+            key_to_screen: Timings::new(keys.map(|&(_, took)| took).collect()),
         })
     }
 

@@ -1,5 +1,6 @@
 //! The arithmetic behind the report.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// Timings of one thing.
@@ -38,6 +39,18 @@ impl Timings {
     }
 }
 
+/// Of timings that each come after the time at which they began, those of the second that has the
+/// highest p99. A long measurement cannot water this down.
+pub fn worst_second(timings: impl Iterator<Item = (Duration, Duration)>) -> Timings {
+    let mut seconds = BTreeMap::<u64, Vec<Duration>>::new();
+    for (began, took) in timings {
+        seconds.entry(began.as_secs()).or_default().push(took);
+    }
+    let worst =
+        (seconds.into_values().map(Timings::new)).max_by(|a, b| a.p99().total_cmp(&b.p99()));
+    worst.unwrap_or(Timings(Vec::new()))
+}
+
 /// What each of `count` things added to a figure.
 pub fn growth_each(before: u64, after: u64, count: usize) -> f64 {
     (after as f64 - before as f64) / count as f64
@@ -52,6 +65,15 @@ pub fn spread(number: usize, period: Duration) -> Duration {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_worst_second_has_only_the_timings_that_began_in_it() {
+        let timings = [(100, 1), (900, 2), (1000, 3), (1999, 9), (2000, 4)];
+        let millis = Duration::from_millis;
+        let timings = timings.map(|(began, took)| (millis(began), millis(took)));
+        let worst = worst_second(timings.into_iter());
+        assert_eq!((worst.count(), worst.median(), worst.p99()), (2, 3.0, 9.0));
+    }
 
     fn seconds(samples: impl IntoIterator<Item = u64>) -> Timings {
         Timings::new(samples.into_iter().map(Duration::from_secs).collect())

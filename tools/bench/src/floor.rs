@@ -23,8 +23,17 @@ pub async fn start() -> Result<Server> {
     Server::start(Command::new(std::env::current_exe()?).arg("--floor")).await
 }
 
-#[tokio::main]
-pub async fn run() -> Result<()> {
+/// Its runtime is set up as the daemon's is, so that doorsrv gets no credit for that.
+pub fn run() -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .event_interval(256)
+        .global_queue_interval(4)
+        .build()?;
+    runtime.block_on(listen())
+}
+
+async fn listen() -> Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     println!("listening on {}", listener.local_addr()?);
     loop {

@@ -36,7 +36,8 @@ struct TimedKey {
     top: usize,
     /// The left column that it will move to.
     left: usize,
-    /// When the keys were sent that have queued behind it. They cannot show before it does.
+    /// When the keys were sent that have queued behind it. They cannot show before it does,
+    /// and are timed until then.
     behind: Vec<Instant>,
 }
 

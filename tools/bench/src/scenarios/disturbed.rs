@@ -34,12 +34,14 @@ pub async fn run(plan: &Plan) -> Result<()> {
 
     let calm = crowd.measure_for(plan.window / 2).await?;
     row("Undisturbed", calm.key_to_screen.summary());
+    row("  in the worst second", calm.worst_second.summary());
 
     let rush = crowd.measure(crowd.end_games(endings)).await?;
     let measure = format!("While {endings} games end together");
     row(&measure, rush.key_to_screen.summary());
     let ratio = rush.key_to_screen.p99() / calm.key_to_screen.p99();
     judged("  at p99", ratio, "times undisturbed", Target::AtMost(5.0));
+    row("  in the worst second", rush.worst_second.summary());
     let (waits, unranked) = crowd.quit_to_rank();
     let (waits, longest) = (waits.summary(), waits.percentile(100));
     let waits = format!("{waits}, longest {longest:.0} ms; {unranked} had no points to rank");
