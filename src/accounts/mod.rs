@@ -73,6 +73,11 @@ impl Accounts {
         })
     }
 
+    /// Lowers the priority of the thread that hashes passwords.
+    pub async fn lower_priority(&self) {
+        self.passwords.lower_priority().await;
+    }
+
     /// Whether a password is needed for this handle. If the database cannot say, it is.
     pub async fn exists(&self, handle: &str) -> bool {
         self.find(handle).await != Ok(None)

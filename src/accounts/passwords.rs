@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use argon2::password_hash::phc::{Output, ParamsString, PasswordHash, Salt};
 use argon2::{Algorithm, Argon2, Block, Params, Version};
 
+use crate::priority;
 use crate::worker::Worker;
 
 /// In characters.
@@ -29,6 +30,10 @@ pub struct Passwords(Worker<Vec<Block>>);
 impl Passwords {
     pub fn start() -> io::Result<Self> {
         Worker::start("passwords", QUEUE, Vec::new()).map(Self)
+    }
+
+    pub async fn lower_priority(&self) {
+        self.0.run(|_| priority::lower()).await;
     }
 
     pub async fn hash(&self, password: String) -> Result<String, PasswordError> {

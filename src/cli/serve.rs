@@ -15,7 +15,8 @@ use crate::daemon::listeners::Listeners;
 use crate::home::Home;
 
 /// How many tasks a thread runs before it looks for new keys and timers, unless it runs out first.
-const TASKS_BETWEEN_EVENTS: u32 = 1024;
+/// Long work, such as a story's, gets a turn only at those looks, so this must not be much more.
+const TASKS_BETWEEN_EVENTS: u32 = 256;
 /// One task in so many is taken from the shared queue.
 const TASKS_BETWEEN_SHARED: u32 = 4;
 

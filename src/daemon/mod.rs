@@ -73,6 +73,8 @@ pub async fn run(
 
     let mut daemon = Daemon::new(Parts::open(&home, settings)?, home);
     let parts = daemon.parts.clone();
+    parts.services.store.lower_priority().await;
+    parts.accounts.lower_priority().await;
     *daemon.greeter.web() = web;
     daemon.console.load_bans().await?;
     daemon.refresh().await;

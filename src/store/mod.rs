@@ -44,6 +44,7 @@ pub use open::{check, connect_current, connect_read_only};
 pub use rusqlite::Result as SqlResult;
 
 use crate::home::Home;
+use crate::priority;
 use reader::Reader;
 use writer::{Pace, Writer};
 
@@ -107,6 +108,18 @@ impl Store {
         })
     }
 
+    /// Lowers the priority of the threads that write and that make long reads. The quick lookups
+    /// keep theirs, since nearly every page waits for one.
+    pub async fn lower_priority(&self) {
+        let lower = |_: &Connection| {
+            priority::lower();
+            Ok(())
+        };
+        self.writer.post(lower);
+        self.ranks.read(lower).await.ok();
+        self.pages.read(lower).await.ok();
+    }
+
     /// Fails, making nothing, if the home has no database. It finishes an interrupted restore.
     pub fn require(home: &Home) -> anyhow::Result<()> {
         if backup::is_restoring(&home.database()) {
@@ -129,8 +142,8 @@ impl Store {
         self.writer.write(Pace::AtOnce, work).await
     }
 
-    /// The same for what a crowd does often and each caller seldom, such as ending a game. Those
-    /// that come within a moment of one another share a commit. One that comes alone does not wait.
+    /// The same for what a crowd does often and each caller seldom, such as ending a game. One
+    /// that comes alone is made at once, and those that follow it within a moment share a commit.
     pub async fn write_gathered<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Connection) -> SqlResult<T> + Send + 'static,

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, TransactionBehavior};
@@ -9,7 +10,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::task_tracker::{TaskTracker, TaskTrackerToken};
 
 use super::{SqlResult, StoreError};
-use crate::{crash_test, priority};
+use crate::crash_test;
 
 const QUEUE: usize = 4096;
 const BATCH: usize = 512;
@@ -57,17 +58,22 @@ impl<F: FnOnce(&Connection) -> SqlResult<T> + Send, T: Send> Job for Write<F, T>
 pub(super) struct Writer {
     jobs: mpsc::Sender<Queued>,
     unfinished: TaskTracker,
+    thread: Thread,
 }
 
 impl Writer {
     pub(super) fn start(db: Connection) -> io::Result<Self> {
         let (jobs, waiting) = mpsc::channel(QUEUE);
-        std::thread::Builder::new()
+        let writing = thread::Builder::new()
             .name("writer".into())
             .spawn(|| write_batches(db, waiting))?;
         let unfinished = TaskTracker::new();
         unfinished.close();
-        Ok(Self { jobs, unfinished })
+        Ok(Self {
+            jobs,
+            unfinished,
+            thread: writing.thread().clone(),
+        })
     }
 
     /// Waits until no write is queued or under way.
@@ -83,6 +89,9 @@ impl Writer {
     ) -> Result<T, StoreError> {
         let (job, answer) = self.job(work);
         self.jobs.send((pace, job)).await.ok();
+        if pace == Pace::AtOnce {
+            self.thread.unpark();
+        }
         answer
             .await
             .unwrap_or_else(|_| Err(StoreError::interrupted()))
@@ -95,6 +104,7 @@ impl Writer {
             let jobs = self.jobs.clone();
             tokio::spawn(async move { jobs.send(job).await.ok() });
         }
+        self.thread.unpark();
     }
 
     fn job<T: Send + 'static>(
@@ -113,15 +123,12 @@ impl Writer {
 }
 
 fn write_batches(mut db: Connection, mut waiting: mpsc::Receiver<Queued>) {
-    priority::lower();
     let mut batch = Vec::new();
     let (mut trouble, mut gathered_until) = (None, Instant::now());
     while waiting.blocking_recv_many(&mut batch, BATCH) > 0 {
-        if batch.iter().all(|(pace, _)| *pace == Pace::Gathered) {
-            std::thread::sleep(gathered_until.saturating_duration_since(Instant::now()));
+        if can_wait(&batch) {
+            gather(&mut batch, &mut waiting, gathered_until);
             gathered_until = Instant::now() + GATHERING;
-            let more = std::iter::from_fn(|| waiting.try_recv().ok());
-            batch.extend(more.take(BATCH - batch.len()));
         }
         let changes = db.total_changes();
         let outcomes =
@@ -142,6 +149,23 @@ fn write_batches(mut db: Connection, mut waiting: mpsc::Receiver<Queued>) {
         }
         for ((_, job), outcome) in batch.drain(..).zip(outcomes) {
             job.finish(outcome);
+        }
+    }
+}
+
+fn can_wait(batch: &[Queued]) -> bool {
+    batch.len() < BATCH && batch.iter().all(|(pace, _)| *pace == Pace::Gathered)
+}
+
+/// Adds the writes that come by `until`, for as long as the batch can wait. Whoever queues one that
+/// cannot wait unparks this thread.
+fn gather(batch: &mut Vec<Queued>, waiting: &mut mpsc::Receiver<Queued>, until: Instant) {
+    loop {
+        let more = std::iter::from_fn(|| waiting.try_recv().ok());
+        batch.extend(more.take(BATCH - batch.len()));
+        match until.checked_duration_since(Instant::now()) {
+            Some(left) if can_wait(batch) => thread::park_timeout(left),
+            _ => return,
         }
     }
 }
@@ -173,9 +197,29 @@ fn commit(
 
 #[cfg(test)]
 mod tests {
+    use futures_util::FutureExt;
     use futures_util::future::join_all;
 
     use super::*;
+
+    #[test]
+    fn gathering_goes_on_until_a_write_cannot_wait() {
+        let (jobs, mut waiting) = mpsc::channel(QUEUE);
+        let gathering = thread::spawn(move || {
+            let (mut batch, never) = (Vec::new(), Instant::now() + Duration::from_hours(1));
+            gather(&mut batch, &mut waiting, never);
+            batch.len()
+        });
+        let writer = Writer {
+            jobs,
+            unfinished: TaskTracker::new(),
+            thread: gathering.thread().clone(),
+        };
+        for pace in [Pace::Gathered, Pace::Gathered, Pace::AtOnce] {
+            writer.write(pace, |_| Ok(())).now_or_never();
+        }
+        assert_eq!(gathering.join().unwrap(), 3);
+    }
 
     #[tokio::test]
     async fn more_gathered_writes_than_one_commit_takes_are_all_made_in_order() {

@@ -26,6 +26,8 @@ mod matches;
 mod moderation;
 mod news;
 mod play;
+#[cfg(target_os = "linux")]
+mod priority;
 mod released;
 mod remote_doors;
 mod replays;

@@ -29,6 +29,6 @@ pub use screen::Screen;
 pub use style::{Color, Line, Style};
 pub use terminal::{
     Ended, Event, Limits, Probe, Relay, Scene, Session, Signal, Signals, Terminal, TimeLimit, View,
-    Visibility, Watcher,
+    Visibility, Watcher, give_way,
 };
 pub use theme::Theme;

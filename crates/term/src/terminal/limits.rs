@@ -186,7 +186,8 @@ impl Clocks {
         Some(format!("Warning: only {minutes} {unit} left {place}."))
     }
 
-    /// A key can only put this off.
+    /// When a warning or the end is next due, or the minutes shown change. A key cannot bring
+    /// that forward, because the idle warning comes no earlier than halfway to the idle limit.
     fn next_change(&self, now: Instant) -> Option<Instant> {
         let minute = self.ends().and_then(|ends| {
             let minutes = whole_minutes(ends.saturating_duration_since(now));

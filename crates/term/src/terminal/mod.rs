@@ -32,6 +32,7 @@ pub use probe::Probe;
 pub use relay::Relay;
 pub use session::Session;
 pub use signals::{Signal, Signals};
+pub use turns::give_way;
 
 use crate::link::{Hints, Link, Typing};
 use crate::{Key, KeyDecoder, Layout, Line, Look, Screen, Size, Style, Theme};
@@ -331,7 +332,7 @@ impl Terminal {
 
     /// Forgets keys that were typed ahead.
     pub fn discard_keys(&mut self) {
-        self.keys.clear();
+        self.keys = VecDeque::new();
     }
 
     /// Waits until the link has taken all output. Between slices of long work, this also lets

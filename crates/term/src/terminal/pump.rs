@@ -1,7 +1,8 @@
 //! The one loop behind every wait: signals, clocks, output, input and the timer.
 //!
-//! No buffer is kept once it is empty. That saves memory, and also time: among thousands of
-//! callers, one's own buffer has left the cache by the next frame, and the allocator's has not.
+//! Buffers are freed once they have been sent or read. That saves memory, and also time. Among
+//! thousands of callers, a kept buffer has left the processor's cache by the next frame, whereas
+//! the allocator hands out the one that was freed last.
 
 use std::task::{Context, Poll, ready};
 
@@ -9,7 +10,7 @@ use tokio::time::Instant;
 
 use super::notices::Source;
 use super::status::{DISMISS, Status};
-use super::{Ended, Signal, Terminal, Visibility, turns};
+use super::{Ended, Signal, Terminal, Visibility, lookout, turns};
 use crate::link::{Incoming, READ_SIZE};
 use crate::{Key, Size, Token};
 
@@ -56,7 +57,7 @@ impl Terminal {
         }
         loop {
             let now = Instant::now();
-            if self.lookout.must_look(cx.waker()) {
+            if self.lookout.must_look(lookout::changes(), cx.waker()) {
                 self.clocks.forget_reading();
                 let signals = self.poll_signals(cx, now);
                 signals.inspect_err(|_| self.lookout.forget())?;

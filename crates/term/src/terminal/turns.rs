@@ -13,7 +13,7 @@ thread_local! {
 }
 
 /// Lets every call that has something quick to do go first, and then the busy ones in order.
-pub(super) async fn give_way() {
+pub async fn give_way() {
     let _passing = TURNSTILE.with(Arc::clone).lock_owned().await;
     tokio::task::yield_now().await;
 }

@@ -53,7 +53,7 @@ impl WideTurn {
         for _ in 0..self.slices {
             model.begin_slice();
             match machine.run(SLICE, model) {
-                Request::SliceUsed | Request::Paused => tokio::task::yield_now().await,
+                Request::SliceUsed | Request::Paused => kit::give_way().await,
                 request => return ends_turn(&request).then_some((machine, model)),
             }
         }

@@ -1,0 +1,33 @@
+//! Which of the daemon's threads give way to its callers.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use crate::support::{Board, Daemon, eventually};
+
+/// The niceness of each thread, by its name.
+fn niceness(daemon: &Daemon) -> BTreeMap<String, i32> {
+    let threads = fs::read_dir(format!("/proc/{}/task", daemon.pid())).unwrap();
+    let read = |thread: fs::DirEntry| {
+        let stat = fs::read_to_string(thread.path().join("stat")).ok()?;
+        let (name, fields) = stat.split_once('(')?.1.rsplit_once(')')?;
+        let niceness = fields.split_whitespace().nth(16)?.parse().ok()?;
+        Some((name.to_owned(), niceness))
+    };
+    threads.flatten().filter_map(read).collect()
+}
+
+#[test]
+fn only_the_threads_of_slow_work_have_a_lower_priority() {
+    let board = Board::new();
+    let daemon = board.start();
+    let own = niceness(&daemon)["doorsrv"];
+    let lower = (own + 10).min(19);
+    eventually("the writer gives way", || {
+        niceness(&daemon)["writer"] == lower
+    });
+    for (thread, niceness) in niceness(&daemon) {
+        let is_slow = ["writer", "ranks", "pages", "passwords"].contains(&&*thread);
+        assert_eq!(niceness, if is_slow { lower } else { own }, "{thread}");
+    }
+}
