@@ -223,7 +223,7 @@ pub enum Step {
     PropertyAddressAndTest(Compute, Test),
     RelativeAndTest(Relative, Value, u8, Test),
 
-    /// Each of these is a plain step that also runs the one after it, which saves finding that.
+    /// Each of these is a plain step that also runs the one or two after it, which saves a jump.
     MoveThenMove(Value, u8),
     MoveThenSetGlobal(Value, u8),
     MoveThenCompare(Value, u8),

@@ -350,7 +350,8 @@ impl Machine {
                 }
                 &Step::Return(value) => {
                     let value = self.value(value);
-                    if !self.return_step(routines, position, callers, value) {
+                    // A chain of returns may pass no other place at which a slice can end.
+                    if position.fuel <= 0 || !self.return_step(routines, position, callers, value) {
                         return Ok(Exit::Return(value));
                     }
                 }

@@ -3,6 +3,7 @@
 use doorsrv_zmachine::{Cause, Request};
 
 use crate::host::{Game, VERSIONS, prints};
+use crate::saves::redial;
 
 /// Runs `call` three times, since the first call of a routine translates it.
 fn thrice(call: &str, routines: &str) -> String {
@@ -22,6 +23,38 @@ fn locals_and_the_stack_survive_calls_to_any_depth() {
             ret_popped";
     let source = thrice("call_vs sum 50 -> sp\nshow sp", sum);
     prints(VERSIONS, &source, "2500 2500 2500");
+    for budget in [7, 29] {
+        let mut game = Game::new(5, &source);
+        while game.machine.run(budget, &mut game.screen) == Request::SliceUsed {
+            redial(&mut game);
+        }
+        assert_eq!(game.printed(), Game::new(5, &source).finish());
+    }
+}
+
+#[test]
+fn a_slice_ends_in_a_long_chain_of_returns() {
+    let source = "
+        .global returns
+        .routine main
+            call_vs dive 1000 -> sp
+            quit
+        .routine dive n
+            jz n ?rfalse
+            dec n
+            call_vs dive n -> sp
+            inc returns
+            ret_popped";
+    let (mut game, mut returns) = (Game::new(5, source), 0);
+    loop {
+        let request = game.machine.run(50, &mut game.screen);
+        let before = std::mem::replace(&mut returns, game.machine.global(0));
+        assert!(returns - before <= 50, "from {before} to {returns}");
+        if request != Request::SliceUsed {
+            break;
+        }
+    }
+    assert_eq!(returns, 1000);
 }
 
 #[test]
