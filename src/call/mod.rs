@@ -161,7 +161,8 @@ mod tests {
             size_of::<F>()
         }
         let size = future_size(Handler::answer);
-        assert!(size <= 3 * 1024, "{size} bytes");
+        // That includes the terminal, with all of its screen but the cells.
+        assert!(size <= 3 * 1024 + 256, "{size} bytes");
     }
 
     #[tokio::test]
