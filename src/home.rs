@@ -152,10 +152,12 @@ pub fn any_case(folder: &Path, name: &str) -> PathBuf {
 /// Reads an ordinary file of at most `limit` bytes.
 pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
-    if !fs::metadata(path)?.is_file() {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
     let mut bytes = Vec::new();
+    bytes.try_reserve_exact(metadata.len().min(limit) as usize)?;
     File::open(path)?
         .take(limit.saturating_add(1))
         .read_to_end(&mut bytes)?;

@@ -132,6 +132,7 @@ impl Cli {
             .map(|word| word.into_string().ok());
         let words: Vec<String> = words.collect::<Option<_>>()?;
         let home = std::env::var_os(HOME_VARIABLE).map(PathBuf::from);
+        // What an empty variable means is for clap to say.
         let is_plain = matches!(&words[..], [play, door, ..] if play == "play" && !door.starts_with('-'))
             && home
                 .as_ref()

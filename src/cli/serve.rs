@@ -65,7 +65,7 @@ pub fn run(home: Home, listen: Option<String>) -> Result<()> {
 ///
 /// When more wake than a thread's own queue holds, tokio moves some to a shared queue. By default
 /// it seldom looks there, and keeps filling the own queue with newer ones, so on a busy board those
-/// callers' screens would stand still.
+/// callers' screens would stand still. The benchmark's floor has the same settings.
 fn runtime() -> io::Result<Runtime> {
     Builder::new_multi_thread()
         .enable_all()

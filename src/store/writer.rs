@@ -89,7 +89,7 @@ impl Writer {
     ) -> Result<T, StoreError> {
         let (job, answer) = self.job(work);
         self.jobs.send((pace, job)).await.ok();
-        if pace == Pace::AtOnce {
+        if pace == Pace::AtOnce || self.jobs.capacity() <= QUEUE - BATCH {
             self.thread.unpark();
         }
         answer
@@ -158,7 +158,7 @@ fn can_wait(batch: &[Queued]) -> bool {
 }
 
 /// Adds the writes that come by `until`, for as long as the batch can wait. Whoever queues one that
-/// cannot wait unparks this thread.
+/// cannot wait, or enough to fill a batch, unparks this thread.
 fn gather(batch: &mut Vec<Queued>, waiting: &mut mpsc::Receiver<Queued>, until: Instant) {
     loop {
         let more = std::iter::from_fn(|| waiting.try_recv().ok());
@@ -206,19 +206,24 @@ mod tests {
     fn gathering_goes_on_until_a_write_cannot_wait() {
         let (jobs, mut waiting) = mpsc::channel(QUEUE);
         let gathering = thread::spawn(move || {
-            let (mut batch, never) = (Vec::new(), Instant::now() + Duration::from_hours(1));
-            gather(&mut batch, &mut waiting, never);
-            batch.len()
+            let (mut batch, until) = (Vec::new(), Instant::now() + Duration::from_mins(1));
+            gather(&mut batch, &mut waiting, until);
+            (batch.len(), Instant::now() < until)
         });
         let writer = Writer {
             jobs,
             unfinished: TaskTracker::new(),
             thread: gathering.thread().clone(),
         };
-        for pace in [Pace::Gathered, Pace::Gathered, Pace::AtOnce] {
-            writer.write(pace, |_| Ok(())).now_or_never();
+        for _ in 0..2 {
+            writer.write(Pace::Gathered, |_| Ok(())).now_or_never();
         }
-        assert_eq!(gathering.join().unwrap(), 3);
+        while writer.jobs.capacity() < QUEUE {
+            writer.thread.unpark();
+            thread::yield_now();
+        }
+        writer.write(Pace::AtOnce, |_| Ok(())).now_or_never();
+        assert_eq!(gathering.join().unwrap(), (3, true));
     }
 
     #[tokio::test]

@@ -26,8 +26,9 @@ fn only_the_threads_of_slow_work_have_a_lower_priority() {
     eventually("the writer gives way", || {
         niceness(&daemon)["writer"] == lower
     });
-    for (thread, niceness) in niceness(&daemon) {
-        let is_slow = ["writer", "ranks", "pages", "passwords"].contains(&&*thread);
-        assert_eq!(niceness, if is_slow { lower } else { own }, "{thread}");
+    let mut threads = niceness(&daemon);
+    for slow in ["writer", "ranks", "pages", "passwords"] {
+        assert_eq!(threads.remove(slow), Some(lower), "{slow}");
     }
+    assert!(threads.values().all(|&other| other == own), "{threads:?}");
 }

@@ -102,7 +102,7 @@ impl Local {
             // The input ended at a prompt.
             (&mut pipe).write("\n");
         }
-        // The process is about to end, which is quicker than freeing the translated story.
+        // Freeing the translated story would waste time, since the process is about to end.
         std::mem::forget(self.game);
         match (pipe.close(), outcome) {
             (Err(error), _) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -195,7 +195,7 @@ async fn compare(plan: &Plan, work: &Work<'_>) -> Result<Costs> {
 fn check_same_game(ours: &str, dfrotz: &str) -> Result<()> {
     let dfrotz = dfrotz.replace(BEEP, "");
     let (ours, theirs) = (words(ours), words(&dfrotz));
-    let most_strays = (20 + theirs.len() / 200).min(100);
+    let most_strays = (20 + theirs.len() / 200).min(100).min(theirs.len() / 4);
     let mut places = HashMap::<&str, Vec<usize>>::new();
     for (place, word) in ours.iter().enumerate() {
         places.entry(word).or_default().push(place);

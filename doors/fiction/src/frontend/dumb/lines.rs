@@ -3,7 +3,7 @@
 use super::settings::{Compression, Reverse, Settings};
 use crate::model::{Cell, Model};
 
-/// The bytes that most turns print at most.
+/// Most turns print fewer bytes than this.
 const USUAL_TURN: usize = 1000;
 
 /// What follows the rows that are printed.
