@@ -156,14 +156,21 @@ pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
+    let too_large = || {
+        let message = format!("it is larger than {} KiB", limit / 1024);
+        io::Error::new(io::ErrorKind::FileTooLarge, message)
+    };
+    if metadata.len() > limit {
+        return Err(too_large());
+    }
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(metadata.len().min(limit) as usize)?;
+    bytes.try_reserve_exact(metadata.len() as usize)?;
     File::open(path)?
         .take(limit.saturating_add(1))
         .read_to_end(&mut bytes)?;
+    // It may have grown meanwhile.
     if bytes.len() as u64 > limit {
-        let message = format!("it is larger than {} KiB", limit / 1024);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        return Err(too_large());
     }
     Ok(bytes)
 }

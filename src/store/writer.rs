@@ -158,7 +158,7 @@ fn can_wait(batch: &[Queued]) -> bool {
 }
 
 /// Adds the writes that come by `until`, for as long as the batch can wait. Whoever queues one that
-/// cannot wait, or enough to fill a batch, unparks this thread.
+/// cannot wait unparks this thread, and so does whoever finds a whole batch in the queue.
 fn gather(batch: &mut Vec<Queued>, waiting: &mut mpsc::Receiver<Queued>, until: Instant) {
     loop {
         let more = std::iter::from_fn(|| waiting.try_recv().ok());
