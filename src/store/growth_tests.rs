@@ -107,6 +107,22 @@ fn the_last_rank_is_found_without_counting_the_table_even_if_all_tie() {
 }
 
 #[test]
+fn a_table_from_before_the_marks_gets_them_from_a_game_that_betters_nothing() {
+    assert_flat(200, |players| {
+        let (mut db, door) = (database(), &tt::DOOR);
+        for player in 0..players {
+            play(&db, door, player, Score::new(door, monday(), 50));
+        }
+        db.execute_batch("DELETE FROM rank_marks").unwrap();
+        play(&db, door, 0, Score::new(door, monday(), 5));
+        let (query, last) = (Query::new(Period::AllTime, 0), format!("p{}", players - 1));
+        steps(&mut db, |db| {
+            assert_eq!(rank(db, door, &query, &last), players)
+        })
+    });
+}
+
+#[test]
 fn a_weeks_winners_are_found_without_reading_the_other_lines() {
     assert_flat(30, |players| {
         let (mut db, door) = (database(), &fiction::DOOR);

@@ -71,7 +71,7 @@ impl Table<'_> {
         Ok(above.unwrap_or(0) as usize + near.len())
     }
 
-    /// Divides the stretch that a line has just come to, if that is long.
+    /// Divides the stretch that a line is in, if that is long.
     pub fn mark_around(&self, db: &Connection, place: Place) -> SqlResult<()> {
         let sql = format!(
             "SELECT depth, tiebreak, score, lines FROM {MARKS}

@@ -91,8 +91,7 @@ fn count(
         "INSERT INTO standings (player, door, period, board, points, score, tiebreak)
          SELECT ?, door, ?, board, points * ?, id, coalesce(details ->> ?, ?) FROM scores
          WHERE id = ? AND (points != 0 OR ?)
-         ON CONFLICT DO UPDATE SET score = excluded.score, tiebreak = excluded.tiebreak, points = {update}
-         RETURNING board, points, tiebreak"
+         ON CONFLICT DO UPDATE SET score = excluded.score, tiebreak = excluded.tiebreak, points = {update}"
     );
     let (sign, last) = (door.scoring.merit(1), i64::MAX);
     let tiebreak = door.scoring.tiebreak.map(|at| format!("$[{at}]"));
@@ -107,8 +106,13 @@ fn count(
             game,
             door.scoring.ranks_zero
         ];
-        let moved: Vec<(String, _, _)> = rows(db, &sql, parameters, |row| row.try_into())?;
-        for (leaderboard, merit, tiebreak) in moved {
+        run(db, &sql, parameters)?;
+        // Even a line that has not moved is marked around, since an older table has no marks.
+        let sql = "SELECT board, points, tiebreak, score FROM standings
+                   WHERE (player, door, period, board) = (SELECT ?, door, ?, board FROM scores WHERE id = ?)";
+        let line: Vec<(String, _, _, _)> =
+            rows(db, sql, params![player, period, game], |row| row.try_into())?;
+        for (leaderboard, merit, tiebreak, game) in line {
             for leaderboard in [None, Some(&*leaderboard)] {
                 let table = Table {
                     door: &door.name,
