@@ -5,6 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tokio::sync::{mpsc, oneshot};
 
+use crate::priority::Priority;
+
 type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
 
 /// The thread owns a state, such as a connection, and ends when the last clone of this is dropped.
@@ -19,15 +21,13 @@ impl<S> Clone for Worker<S> {
 
 impl<S: Send + 'static> Worker<S> {
     /// At most `queue` jobs wait in memory.
-    pub fn start(name: &str, queue: usize, mut state: S) -> io::Result<Self> {
+    pub fn start(name: &str, priority: Priority, queue: usize, mut state: S) -> io::Result<Self> {
         let (jobs, mut waiting) = mpsc::channel::<Job<S>>(queue);
-        std::thread::Builder::new()
-            .name(name.into())
-            .spawn(move || {
-                while let Some(job) = waiting.blocking_recv() {
-                    catch_unwind(AssertUnwindSafe(|| job(&mut state))).ok();
-                }
-            })?;
+        priority.spawn(name, move || {
+            while let Some(job) = waiting.blocking_recv() {
+                catch_unwind(AssertUnwindSafe(|| job(&mut state))).ok();
+            }
+        })?;
         Ok(Self(jobs))
     }
 

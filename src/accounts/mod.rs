@@ -12,6 +12,7 @@ use crate::clock;
 use crate::config::Config;
 use crate::guard::{Guard, Refusal, SignUp, address_group};
 use crate::ids::{Origin, Player, PlayerId};
+use crate::priority::Priority;
 use crate::settings::Settings;
 use crate::store::bans::{self, Ban};
 use crate::store::{Store, StoreError, players};
@@ -64,18 +65,14 @@ pub struct Request {
 }
 
 impl Accounts {
-    pub fn new(store: Store, guard: Guard) -> io::Result<Self> {
-        let passwords = Passwords::start()?;
+    /// `priority` is that of the thread that hashes passwords.
+    pub fn new(store: Store, guard: Guard, priority: Priority) -> io::Result<Self> {
+        let passwords = Passwords::start(priority)?;
         Ok(Self {
             store,
             guard,
             passwords,
         })
-    }
-
-    /// Lowers the priority of the thread that hashes passwords.
-    pub async fn lower_priority(&self) {
-        self.passwords.lower_priority().await;
     }
 
     /// Whether a password is needed for this handle. If the database cannot say, it is.

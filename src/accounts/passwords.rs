@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use argon2::password_hash::phc::{Output, ParamsString, PasswordHash, Salt};
 use argon2::{Algorithm, Argon2, Block, Params, Version};
 
-use crate::priority;
+use crate::priority::Priority;
 use crate::worker::Worker;
 
 /// In characters.
@@ -28,12 +28,8 @@ pub enum PasswordError {
 pub struct Passwords(Worker<Vec<Block>>);
 
 impl Passwords {
-    pub fn start() -> io::Result<Self> {
-        Worker::start("passwords", QUEUE, Vec::new()).map(Self)
-    }
-
-    pub async fn lower_priority(&self) {
-        self.0.run(|_| priority::lower()).await;
+    pub fn start(priority: Priority) -> io::Result<Self> {
+        Worker::start("passwords", priority, QUEUE, Vec::new()).map(Self)
     }
 
     pub async fn hash(&self, password: String) -> Result<String, PasswordError> {

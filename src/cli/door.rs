@@ -12,6 +12,7 @@ use crate::config::{CHARSETS, Channel};
 use crate::daemon::Parts;
 use crate::home::Home;
 use crate::ids::{NodeId, Via};
+use crate::priority::Priority;
 use crate::settings::Settings;
 use crate::transport::local::{self as line, LocalLink};
 use crate::transport::telnet::Telnet;
@@ -74,7 +75,7 @@ fn answer(home: Home, args: Args) -> Result<()> {
     let ends = line::choose(channel, &file.caller, device.as_deref())?;
     let telnet = args.telnet || node.is_some_and(|node| node.telnet);
 
-    let parts = Parts::open(&home, settings)?;
+    let parts = Parts::open(&home, settings, Priority::Equal)?;
     let call = async {
         let link = LocalLink::open(ends, false)?;
         let link: Box<dyn Link> = if telnet {

@@ -17,6 +17,7 @@ use crate::daemon::Parts;
 use crate::home::Home;
 use crate::ids::{Origin, Via, Who};
 use crate::nodes::Connection;
+use crate::priority::Priority;
 use crate::services::{Caller, DoorHost};
 use crate::settings::Settings;
 use crate::store::{self, moderation, players, standings};
@@ -83,7 +84,7 @@ pub fn run(home: &Home, args: Args) -> Result<()> {
         Launch::Play(game) => {
             output::warn(door.warnings());
             let _log = logging::to_file(home);
-            let parts = Parts::open(home, settings)?;
+            let parts = Parts::open(home, settings, Priority::Equal)?;
             block_on(local::run_call(
                 home,
                 &parts,

@@ -17,6 +17,7 @@ use crate::home::Home;
 use crate::ids::{Origin, Player, PlayerId};
 use crate::inbox::{self, Calls, Order, Speech};
 use crate::nodes::NodeTable;
+use crate::priority::Priority;
 use crate::settings::Settings;
 use crate::store::{Store, players};
 
@@ -261,7 +262,7 @@ async fn reset_password(home: &Home, store: &Store, wanted: &str, from_stdin: bo
         let done = format!("The new password of {} is {password}", player.name);
         (password, done)
     };
-    let hash = Passwords::start()?.hash(password).await?;
+    let hash = Passwords::start(Priority::Equal)?.hash(password).await?;
     let has_account = store
         .write(move |db| players::set_password(db, player.id, &hash))
         .await?;

@@ -23,6 +23,7 @@ pub use parts::Parts;
 use crate::config::{BadConfig, Config, Listen};
 use crate::home::Home;
 use crate::maintenance;
+use crate::priority::Priority;
 use crate::settings::Settings;
 use crate::transport;
 use console::Console;
@@ -71,10 +72,8 @@ pub async fn run(
     // Handled, a file-size limit fails one write and does not end the process.
     let _too_large = signal(SignalKind::from_raw(nix::libc::SIGXFSZ))?;
 
-    let mut daemon = Daemon::new(Parts::open(&home, settings)?, home);
+    let mut daemon = Daemon::new(Parts::open(&home, settings, Priority::Lower)?, home);
     let parts = daemon.parts.clone();
-    parts.services.store.lower_priority().await;
-    parts.accounts.lower_priority().await;
     *daemon.greeter.web() = web;
     daemon.console.load_bans().await?;
     daemon.refresh().await;

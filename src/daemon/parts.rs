@@ -12,9 +12,10 @@ use crate::guard::Guard;
 use crate::home::Home;
 use crate::inbox::{Calls, Inbox, Order};
 use crate::nodes::NodeTable;
+use crate::priority::Priority;
 use crate::services::Services;
 use crate::settings::{CurrentSettings, Settings};
-use crate::store::StoreError;
+use crate::store::{Store, StoreError};
 
 /// How long the process may take to end, and how much of that its calls get to save their games.
 const STOP_TIME: Duration = Duration::from_secs(20);
@@ -37,12 +38,13 @@ pub struct Parts {
 }
 
 impl Parts {
-    pub fn open(home: &Home, settings: Settings) -> Result<Self> {
+    /// `priority` is that of the threads that do slow work.
+    pub fn open(home: &Home, settings: Settings, priority: Priority) -> Result<Self> {
         let (settings, guard) = (CurrentSettings::new(settings), Guard::default());
-        let services = Services::open(home, &settings)?;
+        let services = Services::with_store(home, &settings, Store::open_at(home, priority)?)?;
         Ok(Self {
             nodes: services.nodes.clone(),
-            accounts: Accounts::new(services.store.clone(), guard.clone())?,
+            accounts: Accounts::new(services.store.clone(), guard.clone(), priority)?,
             settings,
             services,
             guard,

@@ -69,10 +69,16 @@ impl Caller {
 impl Services {
     /// Opens the database, making the home if need be.
     pub fn open(home: &Home, settings: &CurrentSettings) -> anyhow::Result<Self> {
-        let (store, bulletins) = (
-            Store::open(home)?,
-            Bulletins::new(home.clone(), settings.clone()),
-        );
+        Self::with_store(home, settings, Store::open(home)?)
+    }
+
+    /// The same with a database that is already open.
+    pub fn with_store(
+        home: &Home,
+        settings: &CurrentSettings,
+        store: Store,
+    ) -> anyhow::Result<Self> {
+        let bulletins = Bulletins::new(home.clone(), settings.clone());
         let locks = NamedLocks::open(home)?;
         let nodes = NodeTable::open(home)?;
         let unsaved = Unsaved::new(

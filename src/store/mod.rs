@@ -44,7 +44,7 @@ pub use open::{check, connect_current, connect_read_only};
 pub use rusqlite::Result as SqlResult;
 
 use crate::home::Home;
-use crate::priority;
+use crate::priority::Priority;
 use reader::Reader;
 use writer::{Pace, Writer};
 
@@ -98,26 +98,20 @@ pub struct Store {
 impl Store {
     /// Opens the home's database, making or upgrading it as needed.
     pub fn open(home: &Home) -> anyhow::Result<Self> {
-        let (writing, in_use) = open::open(home)?;
-        Ok(Self {
-            lookups: Reader::start("lookups", &home.database())?,
-            ranks: Reader::start("ranks", &home.database())?,
-            pages: Reader::start("pages", &home.database())?,
-            writer: Writer::start(writing)?,
-            _in_use: Arc::new(in_use),
-        })
+        Self::open_at(home, Priority::Equal)
     }
 
-    /// Lowers the priority of the threads that write and that make long reads. The quick lookups
-    /// keep theirs, since nearly every page waits for one.
-    pub async fn lower_priority(&self) {
-        let lower = |_: &Connection| {
-            priority::lower();
-            Ok(())
-        };
-        self.writer.post(lower);
-        self.ranks.read(lower).await.ok();
-        self.pages.read(lower).await.ok();
+    /// The same, with a `priority` for the threads that write and that make long reads. The quick
+    /// lookups are never lowered, since nearly every page waits for one.
+    pub fn open_at(home: &Home, priority: Priority) -> anyhow::Result<Self> {
+        let (writing, in_use) = open::open(home)?;
+        Ok(Self {
+            lookups: Reader::start("lookups", Priority::Equal, &home.database())?,
+            ranks: Reader::start("ranks", priority, &home.database())?,
+            pages: Reader::start("pages", priority, &home.database())?,
+            writer: Writer::start(writing, priority)?,
+            _in_use: Arc::new(in_use),
+        })
     }
 
     /// Fails, making nothing, if the home has no database. It finishes an interrupted restore.

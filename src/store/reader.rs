@@ -9,6 +9,7 @@ use std::time::Instant;
 use rusqlite::Connection;
 
 use super::{SqlResult, StoreError, connect_read_only};
+use crate::priority::Priority;
 use crate::worker::Worker;
 
 const QUEUE: usize = 1024;
@@ -30,9 +31,14 @@ struct Remembered {
 pub(super) struct Reader(Worker<State>);
 
 impl Reader {
-    pub fn start(name: &str, database: &Path) -> anyhow::Result<Self> {
+    pub fn start(name: &str, priority: Priority, database: &Path) -> anyhow::Result<Self> {
         let (db, remembered) = (connect_read_only(database)?, HashMap::new());
-        Ok(Self(Worker::start(name, QUEUE, State { db, remembered })?))
+        Ok(Self(Worker::start(
+            name,
+            priority,
+            QUEUE,
+            State { db, remembered },
+        )?))
     }
 
     pub async fn read<T: Send + 'static>(

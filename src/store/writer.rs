@@ -11,6 +11,7 @@ use tokio_util::task::task_tracker::{TaskTracker, TaskTrackerToken};
 
 use super::{SqlResult, StoreError};
 use crate::crash_test;
+use crate::priority::Priority;
 
 const QUEUE: usize = 4096;
 const BATCH: usize = 512;
@@ -62,11 +63,9 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub(super) fn start(db: Connection) -> io::Result<Self> {
+    pub(super) fn start(db: Connection, priority: Priority) -> io::Result<Self> {
         let (jobs, waiting) = mpsc::channel(QUEUE);
-        let writing = thread::Builder::new()
-            .name("writer".into())
-            .spawn(|| write_batches(db, waiting))?;
+        let writing = priority.spawn("writer", || write_batches(db, waiting))?;
         let unfinished = TaskTracker::new();
         unfinished.close();
         Ok(Self {
@@ -230,7 +229,7 @@ mod tests {
     async fn more_gathered_writes_than_one_commit_takes_are_all_made_in_order() {
         let db = Connection::open_in_memory().unwrap();
         db.execute_batch("CREATE TABLE games (number)").unwrap();
-        let writer = Writer::start(db).unwrap();
+        let writer = Writer::start(db, Priority::Equal).unwrap();
         let numbers = 1..=BATCH as i64 + 10;
         let writes = numbers.clone().map(|number| {
             let pace = match number {

@@ -23,12 +23,12 @@ fn only_the_threads_of_slow_work_have_a_lower_priority() {
     let daemon = board.start();
     let own = niceness(&daemon)["doorsrv"];
     let lower = (own + 10).min(19);
-    eventually("the writer gives way", || {
-        niceness(&daemon)["writer"] == lower
+    let slow = ["writer", "ranks", "pages", "passwords"];
+    eventually("each slow thread gives way", || {
+        let threads = niceness(&daemon);
+        slow.iter().all(|&name| threads.get(name) == Some(&lower))
     });
     let mut threads = niceness(&daemon);
-    for slow in ["writer", "ranks", "pages", "passwords"] {
-        assert_eq!(threads.remove(slow), Some(lower), "{slow}");
-    }
+    threads.retain(|name, _| !slow.contains(&name.as_str()));
     assert!(threads.values().all(|&other| other == own), "{threads:?}");
 }
