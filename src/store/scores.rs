@@ -68,7 +68,9 @@ pub fn add(
     )?;
     // A score that another release put aside may be of a mode that this one cannot rank.
     door.table(score.mode.as_deref()).map_or(Ok(()), |table| {
-        count(db, table, player, db.last_insert_rowid(), week)
+        let game = db.last_insert_rowid();
+        count(db, table, player, game, week)?;
+        mark(db, table, player, game, week)
     })
 }
 
@@ -107,7 +109,20 @@ fn count(
             door.scoring.ranks_zero
         ];
         run(db, &sql, parameters)?;
-        // Even a line that has not moved is marked around, since an older table has no marks.
+    }
+    Ok(())
+}
+
+/// Keeps the stretch short that a game's player is in, on its leaderboard in its week and of all
+/// time. That is done even if the player's line has not moved, since an older table has no marks.
+fn mark(
+    db: &Connection,
+    door: &DoorInfo,
+    player: PlayerId,
+    game: i64,
+    week: Week,
+) -> SqlResult<()> {
+    for period in [Period::Week(week), Period::AllTime].map(period_key) {
         let sql = "SELECT board, points, tiebreak, score FROM standings
                    WHERE (player, door, period, board) = (SELECT ?, door, ?, board FROM scores WHERE id = ?)";
         let line: Vec<(String, _, _, _)> =
@@ -131,11 +146,18 @@ pub(super) fn recount(db: &Connection, doors: &[Arc<DoorInfo>], player: PlayerId
     for door in doors.iter().flat_map(|door| door.tables()) {
         let sql = "DELETE FROM standings WHERE player = ? AND door = ?";
         run(db, sql, params![player, door.name])?;
-        let sql = "SELECT id, week FROM scores WHERE player = ? AND door = ? ORDER BY id";
-        for (game, monday) in rows(db, sql, params![player, door.name], |row| {
-            Ok((row.get(0)?, row.get(1)?))
-        })? {
-            count(db, door, player, game, Week::of(monday))?;
+        let games = |choice: &str| {
+            let sql = format!("SELECT id, week FROM scores WHERE player = ? AND door = ? {choice}");
+            rows(db, &sql, params![player, door.name], |row| {
+                Ok((row.get(0)?, Week::of(row.get(1)?)))
+            })
+        };
+        for (game, week) in games("ORDER BY id")? {
+            count(db, door, player, game, week)?;
+        }
+        // Any one game of a week and a leaderboard leads to the player's lines there.
+        for (game, week) in games("GROUP BY week, board")? {
+            mark(db, door, player, game, week)?;
         }
     }
     Ok(())
