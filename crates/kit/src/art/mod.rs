@@ -2,6 +2,7 @@
 
 mod canvas;
 mod emblem;
+mod font;
 mod logo;
 
 pub use canvas::{Canvas, halves};
