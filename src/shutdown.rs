@@ -1,5 +1,6 @@
 //! Telling a process's tasks that it is about to end, and waiting for them.
 
+use term::Prefetching;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -12,7 +13,8 @@ pub struct Shutdown {
 impl Shutdown {
     /// Starts a task that has to finish before the process ends.
     pub fn spawn<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) {
-        self.tasks.spawn(task);
+        // Nearly all of them are calls, which gain most from this if nothing is wrapped around it.
+        tokio::spawn(Prefetching::new(self.tasks.track_future(task)));
     }
 
     /// How many such tasks are running. Nearly all are connections.

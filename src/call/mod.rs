@@ -18,7 +18,7 @@ mod tables;
 mod talk;
 mod visit;
 
-use term::{Ended, Session};
+use term::{Ended, Session, SharedTimer};
 use tracing::Instrument;
 
 pub use arrival::{Arrival, Credentials};
@@ -48,6 +48,7 @@ pub struct Handler {
     nodes: NodeTable,
     guard: Guard,
     accounts: Accounts,
+    timer: SharedTimer,
 }
 
 impl Handler {
@@ -66,6 +67,7 @@ impl Handler {
             nodes,
             guard,
             accounts,
+            timer: SharedTimer::default(),
         }
     }
 
@@ -75,6 +77,7 @@ impl Handler {
     /// which are admission, the lobby and a door, are boxed where they begin.
     pub async fn answer(&self, arrival: Arrival) {
         let (mut session, mut ticket) = (Session::new(arrival.link), arrival.ticket);
+        session.share_timer(self.timer.clone());
         if arrival.via == Via::Door {
             session.take_scripts();
         }

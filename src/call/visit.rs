@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use kit::widgets::{message, scores};
-use term::{Ended, Session, Visibility};
+use term::{Ended, Session, Visibility, prefetched};
 
 use super::entry::{Pass, Refusal, out_of_time};
 use super::record::VisitRecord;
@@ -120,7 +120,9 @@ impl Call<'_> {
         term.set_in_game(true);
         let playing = async {
             match door.runner() {
-                Runner::BuiltIn(door) => door.play(term, host).await.map(|()| Parting::Silent),
+                Runner::BuiltIn(door) => prefetched(door.play(term, host))
+                    .await
+                    .map(|()| Parting::Silent),
                 Runner::External(program) => {
                     Box::pin(self.run_external(term, program, &settings.config, host, pass)).await
                 }

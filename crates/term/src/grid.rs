@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Cell;
+use crate::{Cell, footprint};
 
 const BLANK: u16 = Cell::BLANK.0 as u16;
 
@@ -49,6 +49,12 @@ impl Grid {
         Cells { low, high }.part(start..start.saturating_add(self.width))
     }
 
+    /// Notes that these rows are likely to be used when the task next wakes.
+    pub(crate) fn note_footprint(&self, rows: Range<usize>) {
+        let cells = rows.start * self.width..self.low.len().min(rows.end * self.width);
+        footprint::note(self.low.get(cells).unwrap_or_default());
+    }
+
     /// Says whether that changed the cell, which has to be in the grid.
     #[inline]
     pub(crate) fn set(&mut self, x: usize, y: usize, cell: Cell) -> bool {
@@ -58,6 +64,19 @@ impl Grid {
             return changed;
         }
         self.set_high(at, high) || changed
+    }
+
+    /// The same for several cells of row `y`.
+    pub(crate) fn fill(&mut self, columns: Range<usize>, y: usize, cell: Cell) -> bool {
+        match u16::try_from(cell.0) {
+            Ok(low) if self.high.is_empty() => {
+                let cells = &mut self.low[y * self.width..][columns];
+                let changed = cells.iter().any(|&old| old != low);
+                cells.fill(low);
+                changed
+            }
+            _ => columns.fold(false, |changed, x| self.set(x, y, cell) || changed),
+        }
     }
 
     #[cold]

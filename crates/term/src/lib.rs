@@ -4,6 +4,7 @@
 //! The host holds a [`Session`], and lends a door only the [`Terminal`] inside it.
 
 mod cell;
+mod footprint;
 mod grid;
 mod keys;
 mod layout;
@@ -19,6 +20,7 @@ pub mod testing;
 mod theme;
 
 pub use cell::Cell;
+pub use footprint::{Prefetching, prefetched};
 pub use keys::{Key, KeyDecoder, Token};
 pub use layout::Layout;
 pub use link::Typing;
@@ -28,7 +30,7 @@ pub use render::Renderer;
 pub use screen::Screen;
 pub use style::{Color, Line, Style};
 pub use terminal::{
-    Ended, Event, Limits, Probe, Relay, Scene, Session, Signal, Signals, Terminal, TimeLimit, View,
-    Visibility, Watcher, give_way,
+    Ended, Event, Limits, Probe, Relay, Scene, Session, SharedTimer, Signal, Signals, Terminal,
+    TimeLimit, View, Visibility, Watcher, give_way,
 };
 pub use theme::Theme;

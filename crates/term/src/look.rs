@@ -25,6 +25,7 @@ pub enum Charset {
 
 impl Charset {
     /// Appends `ch`, or the nearest thing to it. A control character never gets through.
+    #[inline]
     pub fn encode(self, ch: char, out: &mut Vec<u8>) {
         match self {
             _ if matches!(ch, ' '..='~') => out.push(ch as u8),

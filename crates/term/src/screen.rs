@@ -1,5 +1,7 @@
 //! The grid of cells that a door draws on.
 
+use std::ops::Range;
+
 use crate::grid::{Cells, Grid};
 use crate::render::Damage;
 use crate::{Cell, Key, Layout, Line, Look, Rect, Size, Style, Theme};
@@ -160,9 +162,11 @@ impl Screen {
 
     pub fn fill(&mut self, area: Rect, ch: char, style: Style) {
         let cell = Cell::new(ch, style);
-        for y in area.y..(area.y + area.height).min(self.size.height) {
-            for x in area.x..(area.x + area.width).min(self.size.width) {
-                self.set(x, y, cell);
+        let columns = area.x..area.right().min(self.size.width);
+        for y in area.y..area.bottom().min(self.size.height) {
+            if !columns.is_empty() && self.cells.fill(columns.clone(), y, cell) {
+                self.touched.add_cell(columns.start, y);
+                self.touched.add_cell(columns.end - 1, y);
             }
         }
     }
@@ -228,6 +232,10 @@ impl Screen {
 
     pub(crate) fn set_look(&mut self, look: Look) {
         self.look = look;
+    }
+
+    pub(crate) fn note_footprint(&self, rows: Range<usize>) {
+        self.cells.note_footprint(rows);
     }
 
     pub(crate) fn touch_all(&mut self) {

@@ -75,7 +75,7 @@ impl Door for Tt {
         // Boxed, so that a caller in the classic game carries no room for it.
         Box::pin(battle::resume(term, host)).await?;
         let visit = play::Visit {
-            options: options::Options::load(host).await,
+            options: Box::pin(options::Options::load(host)).await,
             label: None,
         };
         arcade::visit(visit, &DOOR, term, host).await

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kit::replay::{Input, Live};
+use kit::replay::{Input, Live, Recording};
 use kit::widgets::Choice;
 use kit::widgets::arcade::{self, ArcadeGame, Deal, Receipt, ResultPage, SLOW_LINE};
 use kit::{
@@ -69,20 +69,11 @@ impl ArcadeGame for Visit {
         let mut play = Play::new(&mut deal, self.options);
         term.set_visibility(deal.visibility());
         let outcome = play.run(term).await;
-        let setup = play.options.setup();
-        let recording = play.game.finish(rules::VERSION, deal.seed, |_| setup);
-        let figures = play.game.figures();
-        let mut score = match deal.is_daily() {
-            true => Score::new(&DAILY, deal.began, figures.points),
-            false => Score {
-                leaderboard: setup.level.to_string(),
-                ..Score::new(&DOOR, deal.began, figures.points)
-            },
-        };
-        (score.details, score.label) = (figures.details, self.label.clone());
-        let receipt = arcade::record(term, host, &deal, Ok((score, recording))).await;
+        let game = Ok(play.result(&deal, self.label.clone()));
+        // Boxed, so that a game does not carry room for its end.
+        let receipt = Box::pin(arcade::record(term, host, &deal, game)).await;
         outcome?;
-        play.finish(term, host, receipt).await
+        Box::pin(play.finish(term, host, receipt)).await
     }
 }
 
@@ -313,6 +304,22 @@ impl Play {
         term.shown().await?;
         self.game.resume();
         Ok(())
+    }
+
+    /// Stops the game, and gives what is to be stored of it.
+    fn result(&mut self, deal: &Deal, label: Option<String>) -> (Score, Recording) {
+        let setup = self.options.setup();
+        let recording = self.game.finish(rules::VERSION, deal.seed, |_| setup);
+        let figures = self.game.figures();
+        let mut score = match deal.is_daily() {
+            true => Score::new(&DAILY, deal.began, figures.points),
+            false => Score {
+                leaderboard: setup.level.to_string(),
+                ..Score::new(&DOOR, deal.began, figures.points)
+            },
+        };
+        (score.details, score.label) = (figures.details, label);
+        (score, recording)
     }
 
     async fn finish(

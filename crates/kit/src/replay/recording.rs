@@ -20,7 +20,7 @@ pub const MOST_BYTES: usize = 256 << 10;
 const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
 const LONG_INPUT: u64 = 7;
 /// The inputs grow by this much at a time, since doubling would waste room in every call.
-const GROWTH: usize = 512;
+const GROWTH: usize = 256;
 /// The most that one input takes.
 const INPUT_BYTES: usize = 15;
 

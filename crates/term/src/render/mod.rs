@@ -78,6 +78,16 @@ impl Renderer {
         self.show_cursor(cursor.is_some(), out);
     }
 
+    /// Notes the rows around the last change, since a game is likely to make its next one there.
+    pub(crate) fn note_footprint(&self, screen: &Screen) {
+        if let Some((_, row)) = self.at {
+            let row = row.saturating_sub(self.origin.1);
+            let rows = row.saturating_sub(2)..row + 2;
+            self.shown.note_footprint(rows.clone());
+            screen.note_footprint(rows);
+        }
+    }
+
     /// Leaves the terminal fit for ordinary text, on the line after the last that is in use.
     pub fn leave(&mut self, out: &mut Vec<u8>) {
         if !self.shown.is_empty() {

@@ -3,6 +3,7 @@
 //! Nothing happens in the background: output is sent, input is read and the call's limits
 //! are checked while one of the async methods is awaited. All of them are cancel safe.
 
+mod alarm;
 mod audience;
 mod habit;
 mod limits;
@@ -19,13 +20,13 @@ mod status;
 mod turns;
 
 use std::collections::VecDeque;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tokio::time::{Instant, Sleep};
+use tokio::time::Instant;
 
+pub use alarm::SharedTimer;
 pub use audience::{Scene, View, Visibility, Watcher};
 pub use limits::{Limits, TimeLimit};
 pub use probe::Probe;
@@ -36,6 +37,7 @@ pub use turns::give_way;
 
 use crate::link::{Hints, Link, Typing};
 use crate::{Key, KeyDecoder, Layout, Line, Look, Screen, Size, Style, Theme};
+use alarm::Alarm;
 use audience::Audience;
 use habit::Habit;
 use limits::Clocks;
@@ -91,7 +93,7 @@ pub struct Terminal {
     pacer: Option<Pacer>,
     audience: Audience,
     clocks: Clocks,
-    timer: Pin<Box<Sleep>>,
+    alarm: Alarm,
     ended: Option<Ended>,
     received: Vec<u8>,
     decoder: KeyDecoder,

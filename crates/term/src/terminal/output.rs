@@ -207,6 +207,13 @@ impl Output {
         !touched.is_empty()
     }
 
+    /// Notes the memory that the next frame is likely to use.
+    pub(super) fn note_footprint(&self) {
+        if let Some(page) = &self.page {
+            page.renderer.note_footprint(&page.screen);
+        }
+    }
+
     pub(super) fn has_frame(&self) -> bool {
         let behind =
             |page: &Page| !page.unsent.is_empty() || page.sent_cursor != page.screen.cursor();

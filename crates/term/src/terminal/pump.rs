@@ -4,7 +4,7 @@
 //! thousands of callers, a kept buffer has left the processor's cache by the next frame, whereas
 //! the allocator hands out the one that was freed last.
 
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
 use tokio::time::Instant;
 
@@ -12,7 +12,7 @@ use super::notices::Source;
 use super::status::{DISMISS, Status};
 use super::{Ended, Signal, Terminal, Visibility, lookout, turns};
 use crate::link::{Incoming, READ_SIZE};
-use crate::{Key, Size, Token};
+use crate::{Key, Size, Token, footprint};
 
 /// Keys beyond this many are dropped while a door is not reading them.
 const MAX_KEYS: usize = 4096;
@@ -84,19 +84,14 @@ impl Terminal {
                     self.audience.recount_at(now),
                     self.clocks.reading().good_until,
                 ];
-                ready!(self.poll_timer(cx, wakes.into_iter().flatten().min()));
+                let wake = wakes.into_iter().flatten().min();
+                if wake.is_none_or(|wake| self.alarm.poll(cx, wake, now).is_pending()) {
+                    self.output.note_footprint();
+                    footprint::note(&*self.link);
+                    return Poll::Pending;
+                }
             }
         }
-    }
-
-    fn poll_timer(&mut self, cx: &mut Context<'_>, wake: Option<Instant>) -> Poll<()> {
-        let Some(wake) = wake else {
-            return Poll::Pending;
-        };
-        if self.timer.deadline() != wake {
-            self.timer.as_mut().reset(wake);
-        }
-        self.timer.as_mut().poll(cx)
     }
 
     fn poll_signals(&mut self, cx: &mut Context<'_>, now: Instant) -> Result<(), Ended> {

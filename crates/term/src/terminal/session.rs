@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::alarm::{Alarm, SharedTimer};
 use super::notices::{Activity, Notices};
 use super::{Audience, Clocks, Ended, Habit, Limits, Lookout, Output, Signals, Terminal, signals};
 use crate::link::Link;
@@ -35,7 +36,7 @@ impl Session {
             pacer: None,
             audience: Audience::default(),
             clocks: Clocks::new(Limits::default(), now),
-            timer: Box::pin(tokio::time::sleep_until(now)),
+            alarm: Alarm::new(now),
             ended: None,
             received: Vec::new(),
             decoder: KeyDecoder::default(),
@@ -57,6 +58,11 @@ impl Session {
     /// The way to reach this call from outside its task.
     pub fn signals(&self) -> Signals {
         self.sender.clone()
+    }
+
+    /// Lets the call use `timer` for its short waits, whenever a crowd of calls has it.
+    pub fn share_timer(&mut self, timer: SharedTimer) {
+        self.alarm.share(timer);
     }
 
     pub fn set_size(&mut self, size: Size) {

@@ -7,10 +7,10 @@ mod tests;
 mod timed;
 mod well;
 
-use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
 use kit::Dice;
 
 pub use piece::{Kind, Piece, Spin};
@@ -61,7 +61,7 @@ pub struct Tetris {
     /// How many of each kind have come to rest.
     pub counts: [u32; Kind::ALL.len()],
     spin: Spin,
-    waiting: VecDeque<Action>,
+    waiting: ArrayVec<Action, MAX_WAITING>,
     actions_left: u8,
     over: bool,
     dice: Dice,
@@ -78,7 +78,7 @@ impl Tetris {
             rows: 0,
             counts: Default::default(),
             spin,
-            waiting: VecDeque::with_capacity(MAX_WAITING),
+            waiting: ArrayVec::new(),
             actions_left: 0,
             over: false,
             dice,
@@ -130,15 +130,13 @@ impl Tetris {
     /// Queues an action for [`Tetris::act`], and says whether there was room for it.
     pub fn press(&mut self, action: Action) -> bool {
         let repeats = self.waiting.iter().rev().take_while(|&&a| a == action);
-        let has_room = repeats.count() < MAX_REPEATS && self.waiting.len() < MAX_WAITING;
-        self.waiting.extend(has_room.then_some(action));
-        has_room
+        repeats.count() < MAX_REPEATS && self.waiting.try_push(action).is_ok()
     }
 
     /// Does the oldest waiting action, if the piece is in the well and this row allows one more.
     pub fn act(&mut self) -> Option<Step> {
         let left = self.actions_left.checked_sub(1)?;
-        let action = self.waiting.pop_front()?;
+        let action = self.waiting.pop_at(0)?;
         self.actions_left = left;
         Some(match action {
             Action::Left => self.shift(self.piece.moved(-1, 0)),

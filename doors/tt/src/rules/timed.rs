@@ -74,7 +74,7 @@ impl Game {
     /// Does the actions that are allowed now. A new piece starts the clock afresh.
     fn act(&mut self, now: Duration, tell: &mut impl FnMut(&Self, Event)) {
         while !self.is_over()
-            && let Some(&action) = self.tetris.waiting.front()
+            && let Some(&action) = self.tetris.waiting.first()
             && let Some(step) = self.tetris.act()
         {
             if matches!(step, Step::Locked(..)) {

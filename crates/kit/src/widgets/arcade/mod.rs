@@ -9,6 +9,7 @@ mod receipt;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use term::{give_way, prefetched};
 use tokio::time::Instant;
 
 pub(super) use daily::has_played;
@@ -142,7 +143,7 @@ pub async fn visit<G: ArcadeGame>(
     host: &dyn Host,
 ) -> Result<(), Ended> {
     let (mut page, title) = (Page::Title, &door.title);
-    if !with_cursor_addressing(term, title).await? {
+    if !Box::pin(with_cursor_addressing(term, title)).await? {
         return Ok(());
     }
     loop {
@@ -150,12 +151,18 @@ pub async fn visit<G: ArcadeGame>(
             Page::Exit => return Ok(()),
             Page::Game => {
                 let deal = Deal::classic(host);
-                let result = (game.play(term, host, deal).await?, G::RESULT_ROWS);
+                let result = (
+                    prefetched(game.play(term, host, deal)).await?,
+                    G::RESULT_ROWS,
+                );
                 Box::pin(ask_again(result, page, LEAVE, door, term, host)).await?
             }
             Page::Daily => match Box::pin(daily::page(term, host, G::DAILY.0, G::DAILY.1)).await? {
                 Some(deal) => {
-                    let result = (game.play(term, host, deal).await?, G::RESULT_ROWS);
+                    let result = (
+                        prefetched(game.play(term, host, deal)).await?,
+                        G::RESULT_ROWS,
+                    );
                     Box::pin(ask_again(result, page, LEAVE, G::DAILY.0, term, host)).await?
                 }
                 None => Page::Title,
@@ -218,6 +225,9 @@ async fn show_text(
 }
 
 /// Shows a result that needs so many rows. `leave` is the hint for [`Page::Exit`].
+///
+/// A whole page costs as much as dozens of a game's frames. So when a crowd's games end together,
+/// its results and its new games take turns, and those who are still playing go first.
 async fn ask_again(
     (result, rows): (ResultPage, usize),
     again: Page,
@@ -226,6 +236,7 @@ async fn ask_again(
     term: &mut Terminal,
     host: &dyn Host,
 ) -> Result<Page, Ended> {
+    give_way().await;
     let (mut quiet_at, mut typing) = (Instant::now() + QUIET, false);
     loop {
         let mut area = hints(
@@ -259,7 +270,10 @@ async fn ask_again(
             // A swipe or the mouse wheel sends these.
             Key::PageUp | Key::PageDown => {}
             Key::Ctrl('z') => term.suspend().await?,
-            _ => return Ok(again),
+            _ => {
+                give_way().await;
+                return Ok(again);
+            }
         }
     }
 }

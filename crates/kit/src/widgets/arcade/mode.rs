@@ -1,6 +1,7 @@
 //! A further game of a real-time door, with a page, options and tables of its own.
 
 use async_trait::async_trait;
+use term::prefetched;
 
 use super::{Deal, MENU_WIDTH, Page, ResultPage, ask_again, show_text};
 use crate::art::{self, LOGO_HEIGHT, SMALL_LOGO_HEIGHT};
@@ -46,7 +47,10 @@ pub async fn visit_mode<M: ArcadeMode>(
             Page::Exit => return Ok(()),
             Page::Game => {
                 let deal = Deal::classic(host);
-                let result = (mode.play(term, host, deal).await?, M::RESULT_ROWS);
+                let result = (
+                    prefetched(mode.play(term, host, deal)).await?,
+                    M::RESULT_ROWS,
+                );
                 Box::pin(ask_again(result, page, "{Q} Back", table, term, host)).await?
             }
             Page::Options => match mode.options(term, host).await? {
