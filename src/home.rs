@@ -1,7 +1,7 @@
 //! The home folder, and files that the daemon, cron and a BBS share through one group.
 
 use std::fs::{self, File, OpenOptions, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::ops::Deref;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
@@ -152,27 +152,10 @@ pub fn any_case(folder: &Path, name: &str) -> PathBuf {
 /// Reads an ordinary file of at most `limit` bytes.
 pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
+    if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
-    let too_large = || {
-        let message = format!("it is larger than {} KiB", limit / 1024);
-        io::Error::new(io::ErrorKind::FileTooLarge, message)
-    };
-    if metadata.len() > limit {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(metadata.len() as usize)?;
-    File::open(path)?
-        .take(limit.saturating_add(1))
-        .read_to_end(&mut bytes)?;
-    // It may have grown meanwhile.
-    if bytes.len() as u64 > limit {
-        return Err(too_large());
-    }
-    Ok(bytes)
+    text::read_bounded(File::open(path)?, limit)
 }
 
 /// Makes a folder that is open to the group, and ordinary ones above it.

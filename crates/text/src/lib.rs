@@ -6,5 +6,5 @@ mod file;
 mod name;
 pub mod windows1252;
 
-pub use file::{decode, decode_dos, decode_raw};
+pub use file::{decode, decode_dos, decode_raw, read_bounded};
 pub use name::{ascii, clean, compose, fit, fold, is_narrow, straighten};

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use kit::Ended;
@@ -47,13 +47,7 @@ fn problem(path: impl AsRef<Path>, error: impl Display) -> String {
 }
 
 fn read(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
-    let file = fs::File::open(path)?;
-    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(LARGEST_FILE) as usize);
-    file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-    match bytes.len() as u64 {
-        ..=LARGEST_FILE => Ok(bytes),
-        _ => Err(io::ErrorKind::FileTooLarge.into()),
-    }
+    text::read_bounded(fs::File::open(path)?, LARGEST_FILE)
 }
 
 /// Writes beside the file first, so that a full disk does not cost the earlier save.
