@@ -56,13 +56,14 @@ impl Journal {
         self.watched[number % MOST_BLOCKS / 64] & 1 << (number % 64) != 0
     }
 
-    /// Whether a byte or a word can be written here without [`Self::before_write`].
+    /// Whether `N` bytes can be written here without [`Self::before_write`].
     #[inline(always)]
-    pub fn is_ready(&self, address: usize) -> bool {
-        !self.is_watched(address / BLOCK) && address % BLOCK != BLOCK - 1
+    pub fn is_ready<const N: usize>(&self, address: usize) -> bool {
+        !self.is_watched(address / BLOCK) && address % BLOCK <= BLOCK - N
     }
 
     /// Has to be called before these addresses of `memory` are written to.
+    #[inline]
     pub fn before_write(&mut self, addresses: Range<usize>, memory: &[u8]) {
         for number in addresses.start / BLOCK..addresses.end.div_ceil(BLOCK) {
             if self.is_watched(number) {
@@ -145,7 +146,7 @@ mod tests {
             for (at, bytes, shrinks) in writes {
                 let at = at % memory.len();
                 let end = memory.len().min(at + bytes.len());
-                if bytes.len() > 2 || !journal.is_ready(at) {
+                if bytes.len() > 2 || !journal.is_ready::<2>(at) {
                     journal.before_write(at..end, &memory);
                 }
                 memory[at..end].copy_from_slice(&bytes[..end - at]);

@@ -13,6 +13,10 @@ const MAX_PROPERTIES: usize = 64;
 /// Sherlock sets and clears this attribute, which is one too many.
 const STRAY_ATTRIBUTE: u16 = 48;
 
+/// The size of an object's entry, in each kind of [`Layout`].
+pub const SMALL_ENTRY: usize = 9;
+pub const LARGE_ENTRY: usize = 14;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Relative {
     Parent,
@@ -23,32 +27,63 @@ pub enum Relative {
 /// Where the objects are. Versions 1 to 3 have the `small` kind, whose links are bytes.
 #[derive(Clone, Copy)]
 pub struct Layout {
-    small: bool,
-    defaults: usize,
+    pub small: bool,
+    defaults: u16,
     /// Where object 0 would be.
-    origin: usize,
-    entry_size: usize,
-    attributes: u16,
+    origin: u32,
+    entry_size: u32,
+    pub attributes: u16,
 }
 
 impl Layout {
     pub fn of(story: &Story) -> Self {
         let small = story.version() <= 3;
-        let (default_count, entry_size, attributes) =
-            if small { (31, 9, 32) } else { (63, 14, 48) };
-        let defaults = usize::from(story.header(header::OBJECTS));
+        let (default_count, entry_size, attributes) = match small {
+            true => (31, SMALL_ENTRY as u32, 32),
+            false => (63, LARGE_ENTRY as u32, 48),
+        };
+        let defaults = story.header(header::OBJECTS);
         Self {
             small,
             defaults,
-            origin: defaults + 2 * default_count - entry_size,
+            origin: u32::from(defaults) + 2 * default_count - entry_size,
             entry_size,
             attributes,
         }
     }
 
-    #[inline]
-    fn entry(&self, object: u16) -> usize {
-        self.origin + usize::from(object) * self.entry_size
+    #[inline(always)]
+    pub fn entry(&self, object: u16) -> usize {
+        (self.origin + u32::from(object) * self.entry_size) as usize
+    }
+
+    #[inline(always)]
+    fn entry_end(&self, object: u16) -> usize {
+        self.entry(object) + self.entry_size as usize
+    }
+
+    /// The address and the bit of an attribute.
+    #[inline(always)]
+    pub fn attribute_place(&self, object: u16, attribute: u16) -> (usize, u8) {
+        let address = self.entry(object) + usize::from(attribute / 8);
+        (address, 0x80 >> (attribute % 8))
+    }
+
+    /// The address of a property's default value, if there can be such a property.
+    #[inline(always)]
+    pub fn default_property(&self, number: u16) -> Option<usize> {
+        let address = || usize::from(self.defaults) + 2 * usize::from(number - 1);
+        (1..64).contains(&number).then(address)
+    }
+
+    /// The length of a property, from the last byte before its data.
+    #[inline(always)]
+    pub fn property_length(&self, size: u8) -> u8 {
+        match size {
+            _ if self.small => (size >> 5) + 1,
+            0x80.. => (size.wrapping_sub(1) & 0x3f) + 1,
+            _ => (size >> 6) + 1,
+        }
     }
 }
 
@@ -61,9 +96,9 @@ struct Property {
 }
 
 impl Memory {
-    #[inline]
-    fn has_object(&self, object: u16) -> bool {
-        object != 0 && self.objects.entry(object) + self.objects.entry_size <= self.dynamic().len()
+    #[inline(always)]
+    pub fn has_object(&self, object: u16) -> bool {
+        object != 0 && self.objects.entry_end(object) <= self.dynamic().len()
     }
 
     #[inline]
@@ -141,8 +176,8 @@ impl Memory {
                 self.fault(Cause::BadAttribute)
             };
         }
-        let place = |entry| (entry + usize::from(attribute / 8), 0x80 >> (attribute % 8));
-        Ok(self.entry(object)?.map(place))
+        let place = self.objects.attribute_place(object, attribute);
+        Ok(self.entry(object)?.map(|_| place))
     }
 
     #[inline]
@@ -164,10 +199,11 @@ impl Memory {
     /// The address of the table that holds an object's name and properties.
     #[inline]
     fn property_table(&self, object: u16) -> Result<Option<usize>, Cause> {
-        let Some(entry) = self.entry(object)? else {
-            return Ok(None);
+        let table = |_| {
+            self.word(self.objects.entry_end(object) - 2)
+                .map(usize::from)
         };
-        Ok(Some(self.word(entry + self.objects.entry_size - 2)?.into()))
+        self.entry(object)?.map(table).transpose()
     }
 
     /// The address of an object's name, if it has one.
@@ -176,16 +212,6 @@ impl Memory {
             return Ok(None);
         };
         Ok((self.byte(table)? > 0).then_some(table + 1))
-    }
-
-    /// The length of a property, from the last byte before its data.
-    #[inline]
-    fn length_from(&self, size: u8) -> usize {
-        usize::from(match size {
-            _ if self.objects.small => (size >> 5) + 1,
-            0x80.. => (size.wrapping_sub(1) & 0x3f) + 1,
-            _ => (size >> 6) + 1,
-        })
     }
 
     #[inline]
@@ -199,7 +225,7 @@ impl Memory {
         Ok(Property {
             number: number.into(),
             data,
-            length: self.length_from(size),
+            length: self.objects.property_length(size).into(),
         })
     }
 
@@ -268,7 +294,6 @@ impl Memory {
         None
     }
 
-    #[inline(always)]
     fn find_property(&self, object: u16, number: u16) -> Result<Option<Property>, Cause> {
         match self.properties.get(object, number) {
             Some(0) => Ok(None),
@@ -287,14 +312,15 @@ impl Memory {
         Ok((property.number == number && number != 0).then_some(property))
     }
 
-    #[inline(always)]
     pub fn property(&self, object: u16, number: u16) -> Result<u16, Cause> {
         match self.find_property(object, number)? {
             Some(found) if found.length == 1 => self.byte(found.data).map(u16::from),
             Some(found) => self.word(found.data),
             // Stationfall asks for properties that cannot exist.
-            None if object == 0 || !(1..64).contains(&number) => Ok(0),
-            None => self.word(self.objects.defaults + 2 * usize::from(number - 1)),
+            None => match self.objects.default_property(number) {
+                Some(default) if object != 0 => self.word(default),
+                _ => Ok(0),
+            },
         }
     }
 
@@ -307,7 +333,6 @@ impl Memory {
         }
     }
 
-    #[inline(always)]
     pub fn property_address(&self, object: u16, number: u16) -> Result<u16, Cause> {
         if let Some(data) = self.properties.get(object, number) {
             return Ok(data);
@@ -320,11 +345,13 @@ impl Memory {
         Ok(property.map_or(0, |property| property.data as u16))
     }
 
-    #[inline(always)]
     pub fn property_length(&self, data: u16) -> Result<u16, Cause> {
         match data {
             0 => Ok(0),
-            _ => Ok(self.length_from(self.byte(usize::from(data) - 1)?) as u16),
+            _ => Ok((self
+                .objects
+                .property_length(self.byte(usize::from(data) - 1)?))
+            .into()),
         }
     }
 

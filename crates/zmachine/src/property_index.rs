@@ -4,7 +4,6 @@
 //! So one index serves all who play a story, and a player who does change such a byte goes
 //! without it from then on.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 /// Property numbers have six bits.
@@ -17,9 +16,8 @@ pub type Row = [u16; NUMBERS];
 pub struct PropertyIndex {
     /// A row for each object from 0, as far as their lists are sound.
     rows: Arc<[Row]>,
-    /// For each address up to the end of the span, whether the rows depend on its byte.
+    /// For each address up to the last that matters, whether the rows depend on its byte.
     matters: Arc<[bool]>,
-    first: usize,
 }
 
 impl PropertyIndex {
@@ -32,7 +30,6 @@ impl PropertyIndex {
         Self {
             rows: rows.into(),
             matters: matters.into(),
-            first: addresses.iter().min().copied().unwrap_or(0),
         }
     }
 
@@ -41,20 +38,28 @@ impl PropertyIndex {
     #[inline(always)]
     pub fn get(&self, object: u16, number: u16) -> Option<u16> {
         let row = self.rows.get(usize::from(object))?;
-        row.get(usize::from(number)).copied()
+        Some(row.get(usize::from(number)).copied().unwrap_or(0))
     }
 
-    /// Writes outside these addresses do not concern it.
-    pub fn span(&self) -> Range<usize> {
-        self.first..self.matters.len()
+    /// Writes from this address on do not concern it.
+    pub fn end(&self) -> usize {
+        self.matters.len()
+    }
+
+    #[inline(always)]
+    pub fn depends_on(&self, address: usize) -> bool {
+        self.matters.get(address) == Some(&true)
     }
 
     /// Has to be called before `new` is written over `old`, which is at `address`.
     #[inline]
     pub fn before_write(&mut self, address: usize, old: &[u8], new: &[u8]) {
         let matters = self.matters.get(address..).unwrap_or_default();
-        let mut bytes = matters.iter().zip(old.iter().zip(new));
-        if bytes.any(|(&matters, (old, new))| matters && old != new) {
+        let bytes = matters.iter().zip(old.iter().zip(new));
+        // With no early end, many bytes are compared at once.
+        if bytes.fold(false, |any, (matters, (old, new))| {
+            any | matters & (old != new)
+        }) {
             *self = Self::default();
         }
     }

@@ -70,6 +70,12 @@ impl Stack {
         Ok(())
     }
 
+    /// Whether a value can be pushed without growing the stack.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.values.len() < self.values.capacity() && self.values.len() < MAX_VALUES
+    }
+
     /// Takes a value, if the running routine has one.
     #[inline]
     pub fn pop(&mut self) -> Option<u16> {

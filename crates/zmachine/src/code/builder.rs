@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::Routine;
+use super::cache::Translation;
 use super::decode::{Operand, Target};
 use super::step::{Arms, Compute, Step, Value};
 use crate::Traces;
@@ -17,8 +18,10 @@ const MAX_DEFERRED: usize = 5;
 
 pub struct Builder<'a> {
     memory: &'a Memory,
-    /// Whether the routine is kept, so that calls can return straight into it.
-    pub kept: bool,
+    /// It has one if the routine is kept, so that calls can return straight into it.
+    pub translation: Option<&'a Translation<'a>>,
+    /// How many calls deep the routine's copies of others go.
+    pub depth: usize,
     pub traces: Traces,
     pub routine: Routine,
     /// The instruction being translated.
@@ -40,16 +43,22 @@ fn bit(register: u8) -> u16 {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(memory: &'a Memory, kept: bool, traces: Traces, instructions: usize) -> Self {
+    pub fn new(
+        memory: &'a Memory,
+        translation: Option<&'a Translation<'a>>,
+        traces: Traces,
+        instructions: usize,
+    ) -> Self {
         let steps = instructions + instructions / 4 + 2;
         Self {
             memory,
-            kept,
+            translation,
+            depth: 0,
             traces,
             routine: Routine {
                 steps: Vec::with_capacity(steps),
                 addresses: Vec::with_capacity(steps),
-                entries: Vec::with_capacity(if kept { instructions } else { 0 }),
+                entries: Vec::with_capacity(translation.map_or(0, |_| instructions)),
                 ..Routine::default()
             },
             address: 0,
@@ -80,8 +89,13 @@ impl<'a> Builder<'a> {
     }
 
     pub fn emit(&mut self, step: Step) {
+        self.emit_for(self.address, step);
+    }
+
+    /// Emits a step whose faults are those of the instruction at `address`.
+    pub fn emit_for(&mut self, address: u32, step: Step) {
         self.routine.steps.push(step);
-        self.routine.addresses.push(self.address);
+        self.routine.addresses.push(address);
     }
 
     /// Makes the pushes that were put off.
@@ -97,10 +111,18 @@ impl<'a> Builder<'a> {
         self.deferred.clear();
     }
 
-    pub fn temporary(&mut self) -> u8 {
+    fn taken_temporaries(&self) -> u16 {
         let deferred = self.deferred.iter().map(|value| bit(value.register));
-        let taken = deferred.fold(self.in_use, |taken, bit| taken | bit);
-        let free = TEMPORARIES.clone().nth(taken.trailing_ones() as usize);
+        deferred.fold(self.in_use, |taken, bit| taken | bit)
+    }
+
+    pub fn free_temporaries(&self) -> u32 {
+        self.taken_temporaries().count_zeros()
+    }
+
+    pub fn temporary(&mut self) -> u8 {
+        let first_free = self.taken_temporaries().trailing_ones();
+        let free = TEMPORARIES.clone().nth(first_free as usize);
         let register = free.expect("there are more temporaries than can be in use");
         self.in_use |= bit(register);
         register

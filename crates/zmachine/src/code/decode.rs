@@ -86,29 +86,46 @@ impl Instruction {
 
 /// A place in the story's code.
 pub struct Cursor<'a> {
-    memory: &'a Memory,
+    /// Dynamic memory if the cursor started there, and otherwise the story.
+    near: &'a [u8],
+    story: &'a [u8],
+    version: u8,
     pub address: u32,
 }
 
 impl Memory {
     pub fn cursor(&self, address: u32) -> Cursor<'_> {
         Cursor {
-            memory: self,
+            near: match (address as usize) < self.dynamic().len() {
+                true => self.dynamic(),
+                false => self.story(),
+            },
+            story: self.story(),
+            version: self.version,
             address,
         }
     }
 }
 
+#[cold]
+#[inline(never)]
+fn beyond(story: &[u8], address: usize) -> Result<u8, Cause> {
+    story.get(address).copied().ok_or(Cause::BadJump)
+}
+
 impl Cursor<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn byte(&mut self) -> Result<u8, Cause> {
         let address = self.address as usize;
-        let byte = self.memory.peek(address).ok_or(Cause::BadJump)?;
+        let byte = match self.near.get(address) {
+            Some(&byte) => byte,
+            None => beyond(self.story, address)?,
+        };
         self.address += 1;
         Ok(byte)
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self) -> Result<u16, Cause> {
         Ok(u16::from_be_bytes([self.byte()?, self.byte()?]))
     }
@@ -119,7 +136,7 @@ impl Cursor<'_> {
             return Err(Cause::BadCall);
         };
         let mut locals = Locals::default();
-        if self.memory.version <= 4 {
+        if self.version <= 4 {
             for local in &mut locals[1..=count.into()] {
                 *local = self.word()?;
             }
@@ -127,18 +144,21 @@ impl Cursor<'_> {
         Ok((count, locals))
     }
 
+    #[inline(always)]
     pub fn instruction(&mut self) -> Result<Instruction, Cause> {
         let address = self.address;
-        let (spec, types) = self.opcode()?;
+        let (spec, mut types) = self.opcode()?;
         let (mut places, mut count) = ([Operand::Constant(0); MAX_OPERANDS], 0);
-        for (place, shift) in places.iter_mut().zip([14, 12, 10, 8, 6, 4, 2, 0]) {
-            *place = match (types >> shift) & 3 {
+        for place in &mut places {
+            if types >> 14 == 3 {
+                break;
+            }
+            *place = match types >> 14 {
                 0 => Operand::Constant(self.word()?),
                 1 => Operand::Constant(self.byte()?.into()),
-                2 => Operand::Variable(self.byte()?),
-                _ => break,
+                _ => Operand::Variable(self.byte()?),
             };
-            count += 1;
+            (types, count) = (types << 2, count + 1);
         }
         let trailer = self.address;
         let store = spec.stores().then(|| self.byte()).transpose()?;
@@ -164,8 +184,9 @@ impl Cursor<'_> {
     }
 
     /// The opcode, and its operands' types at two bits each, from the top.
+    #[inline(always)]
     fn opcode(&mut self) -> Result<(&'static Spec, u16), Cause> {
-        let version = self.memory.version;
+        let version = self.version;
         let find = |number| Spec::find(number, version);
         let first = u16::from(self.byte()?);
         let spec = match first {
@@ -190,6 +211,7 @@ impl Cursor<'_> {
         Ok((spec, u16::from_be_bytes([first_four, last_four])))
     }
 
+    #[inline(always)]
     pub fn branch(&mut self) -> Result<Branch, Cause> {
         let first = self.byte()?;
         let offset = match first & 0x40 {
@@ -207,6 +229,7 @@ impl Cursor<'_> {
         })
     }
 
+    #[inline(always)]
     fn skip_text(&mut self) -> Result<(), Cause> {
         for _ in 0..MAX_WORDS {
             if self.word()? & 0x8000 != 0 {

@@ -4,8 +4,8 @@
 //! time, two tests of one register become one, a step takes in the test that follows it, and
 //! common pairs run together. No step moves or goes, since others may jump to it.
 
-use super::Routine;
-use super::step::{Compare, ShortTest, Step, Test, Value};
+use super::step::{Compare, Lookup, ShortTest, Step, Test, Value};
+use super::{Routine, loops, scans};
 
 /// So many jumps in a row are followed, since they may form a ring.
 const MOST_JUMPS: usize = 4;
@@ -16,7 +16,7 @@ struct Shortener<'a> {
     is_entry: Vec<bool>,
 }
 
-pub fn shorten(routine: &mut Routine) {
+pub fn shorten(routine: &mut Routine, has_sound_globals: bool) {
     let mut is_entry = vec![false; routine.steps.len() + 1];
     for &(_, first) in &routine.entries {
         is_entry[usize::from(first)] = true;
@@ -31,9 +31,11 @@ pub fn shorten(routine: &mut Routine) {
     }
     for index in 0..count {
         shortener.replace_jump(index);
+        loops::find(shortener.routine, index, has_sound_globals);
     }
     for index in 0..count {
         shortener.speed_up_test(index);
+        scans::find(&mut shortener.routine.steps, index);
     }
     pair(&mut routine.steps);
 }
@@ -56,13 +58,13 @@ fn pair(steps: &mut [Step]) {
                 SetGlobalThenJump(value, variable, address)
             }
             (Mul(step), Move(..)) => MulThenMove(step),
+            (Mul(step), IfLess(..)) => MulThenCompare(step),
             (Halve(step), Move(..)) => HalveThenMove(step),
             (Halve(step), IfLess(..)) => HalveThenCompare(step),
             (LoadByte(step), IfLess(..)) => LoadByteThenCompare(step),
             (LoadByte(step), StoreByte(..)) => CopyByte(step),
             (StoreWord(array, index, value), StoreWord(..)) => StoreTwoWords(array, index, value),
-            (Property(step), SetGlobalAndTest(..)) => PropertyThenTest(step),
-            (PropertyAddress(step), SetGlobalAndTest(..)) => PropertyAddressThenTest(step),
+            (PropertyLength(data, to), SetGlobalAndTest(..)) => PropertyLengthThenTest(data, to),
             _ => continue,
         };
         // The second has to stay what it is.
@@ -115,8 +117,14 @@ impl Shortener<'_> {
                 }
                 _ => None,
             };
-            let test = test.forms().find_map(merge).unwrap_or(test);
+            let is_second =
+                |to| matches!(self.step(to), Step::IfWithin(other, _) if other == register);
+            let test = match is_second(test.arms.yes) || is_second(test.arms.no) {
+                true => test.forms().find_map(merge).unwrap_or(test),
+                false => test,
+            };
             step = match register {
+                _ if test.arms.yes == test.arms.no => Step::Jump(test.arms.yes),
                 0 if test.span.contains(0) => Step::Jump(test.arms.yes),
                 0 => Step::Jump(test.arms.no),
                 _ => Step::IfWithin(register, test),
@@ -133,6 +141,16 @@ impl Shortener<'_> {
             return;
         }
         let next = self.follow(after);
+        // Most steps are followed by none of these, which is the quickest thing to find out.
+        let is_move = matches!(self.routine.steps[index], Move(..) | SetGlobal(..));
+        if !is_move
+            && !matches!(
+                self.step(next),
+                IfWithin(..) | IfEqual(_) | SetGlobalAndTest(..)
+            )
+        {
+            return;
+        }
         let joined = match (self.routine.steps[index], self.step(next)) {
             (Move(value, to), IfWithin(register, test)) => MoveAndTest(value, to, register, test),
             (Move(value, to), IfLess(Compare { a, b, arms })) => {
@@ -147,9 +165,32 @@ impl Shortener<'_> {
                     MoveAndTest(from, to, register, test) if from == global && register == to => {
                         (to, test)
                     }
+                    MoveAndTest(from, to, _, test)
+                        if from == global && test.arms.yes == test.arms.no =>
+                    {
+                        (to, test)
+                    }
                     _ => return,
                 };
                 SetGlobalAndTest(value, variable, to, address, test)
+            }
+            (
+                first @ (Property(step) | PropertyAddress(step)),
+                SetGlobalAndTest(value, variable, to, _, test),
+            ) if value == Value::register(step.to)
+                && { step.a.plus } == 0
+                && self.routine.addresses[index] == self.routine.addresses[usize::from(next)] =>
+            {
+                let lookup = Lookup {
+                    object: step.a.register,
+                    number: step.b,
+                    variable,
+                    to,
+                };
+                match first {
+                    Property(_) => PropertyToGlobal(lookup, test),
+                    _ => PropertyAddressToGlobal(lookup, test),
+                }
             }
             (LoadWord(step), IfEqual(Compare { a, b, arms })) => match Value::register(step.to) {
                 word if word == a => LoadWordAndCompare(step, b, arms),

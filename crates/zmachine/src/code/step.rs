@@ -120,6 +120,14 @@ impl Test {
         Self { span, arms }
     }
 
+    /// Where it leads for this value.
+    pub fn on(self, value: u16) -> u16 {
+        match self.span.contains(value) {
+            true => self.arms.yes,
+            false => self.arms.no,
+        }
+    }
+
     /// This test, and the same put the other way round.
     pub fn forms(self) -> impl Iterator<Item = Self> {
         let Arms { yes, no } = self.arms;
@@ -156,6 +164,29 @@ impl ShortTest {
         let (first, more) = (self.first, self.more.into());
         Span { first, more }
     }
+}
+
+/// The operands of an instruction that looks up a property and stores the result in a global.
+#[derive(Clone, Copy, Debug)]
+pub struct Lookup {
+    /// A register.
+    pub object: u8,
+    pub number: Value,
+    pub variable: u8,
+    /// The register that gets a copy of the global.
+    pub to: u8,
+}
+
+/// Adds to a local, and tests whether it is from `first` to `last`, which wrap round.
+#[derive(Clone, Copy, Debug)]
+pub struct Scan {
+    pub counter: u8,
+    pub stride: u16,
+    pub first: Value,
+    pub last: Value,
+    pub arms: Arms,
+    /// Whether it is the `yes` arm that leads to the loop's test.
+    pub repeats_within: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -222,6 +253,9 @@ pub enum Step {
     MaskAndTest(Compute, Test),
     PropertyAddressAndTest(Compute, Test),
     RelativeAndTest(Relative, Value, u8, Test),
+    /// These two are a plain step, and then a `SetGlobalAndTest` of its result.
+    PropertyToGlobal(Lookup, Test),
+    PropertyAddressToGlobal(Lookup, Test),
 
     /// Each of these is a plain step that also runs the one or two after it, which saves a jump.
     MoveThenMove(Value, u8),
@@ -230,13 +264,18 @@ pub enum Step {
     SetTwoGlobals(Value, u8, u16),
     SetGlobalThenJump(Value, u8, u16),
     MulThenMove(Compute),
+    MulThenCompare(Compute),
     HalveThenMove(Compute),
     HalveThenCompare(Compute),
     LoadByteThenCompare(Compute),
     CopyByte(Compute),
     StoreTwoWords(Value, Value, Value),
-    PropertyThenTest(Compute),
-    PropertyAddressThenTest(Compute),
+    PropertyLengthThenTest(Value, u8),
+
+    /// Does some rounds of the routine's counted loop of this index, and goes to its end.
+    Repeat(u16),
+    /// Counts for a loop whose test it can make itself.
+    Scan(Scan),
 
     Call(Call),
     /// A call to a constant address, all of whose arguments are in the step.
@@ -269,6 +308,8 @@ impl Step {
             | Self::LoadByteAndTest(_, test)
             | Self::MaskAndTest(_, test)
             | Self::PropertyAddressAndTest(_, test)
+            | Self::PropertyToGlobal(_, test)
+            | Self::PropertyAddressToGlobal(_, test)
             | Self::RelativeAndTest(.., test) => Some(&mut test.arms),
             Self::MoveAndCompare(.., arms) | Self::LoadWordAndCompare(.., arms) => Some(arms),
             _ => None,

@@ -2,6 +2,7 @@
 
 use super::builder::Builder;
 use super::decode::{Branch, Instruction, MAX_OPERANDS, Operand, Target};
+use super::inline::LONGEST_HOST;
 use super::step::{Arms, Call, CallSite, Compare, Compute, Rare, Span, Step, Test, Value};
 use crate::memory::has_register;
 use crate::objects::Relative;
@@ -24,7 +25,7 @@ fn within(value: Value, first: u16, last: u16) -> Step {
     Step::IfWithin(value.register, Test { span, arms })
 }
 
-fn equal(a: Value, b: Value) -> Condition {
+pub fn equal(a: Value, b: Value) -> Condition {
     match (a.as_constant(), b.as_constant()) {
         (_, Some(b)) => (within(a, b, b), true),
         (Some(a), _) => (within(b, a, a), true),
@@ -36,7 +37,7 @@ fn not_zero(value: Value) -> Condition {
     (within(value, 0, 0), false)
 }
 
-fn less(a: Value, b: Value) -> Condition {
+pub fn less(a: Value, b: Value) -> Condition {
     match (a.as_constant(), b.as_constant()) {
         (_, Some(b)) => (within(a, b, i16::MAX as u16), false),
         (Some(a), _) => (within(b, i16::MIN as u16, a), false),
@@ -218,15 +219,30 @@ impl Builder<'_> {
 
     fn call(&mut self, instruction: &Instruction, operands: Operands) {
         self.flush();
+        let result = self.destination(instruction.store.unwrap_or_default());
+        let given = operands
+            .get(1..instruction.operands.len())
+            .unwrap_or_default();
+        let callee = (operands[0].as_constant())
+            .filter(|_| self.next_index() < LONGEST_HOST)
+            .and_then(|packed| self.translation?.inline(packed));
+        if !callee.is_some_and(|callee| self.inline(callee, given, result)) {
+            self.real_call(instruction, operands, result);
+        }
+        if let Some(variable) = instruction.store {
+            self.write(variable, Value::register(result));
+        }
+    }
+
+    fn real_call(&mut self, instruction: &Instruction, operands: Operands, result_register: u8) {
         let [routine, arguments @ ..] = operands;
         let store = instruction.store;
-        let result_register = self.destination(store.unwrap_or_default());
         let link = Link {
             return_address: instruction.next,
             destination: store.map_or(Destination::Discard, Destination::Store),
             argument_count: instruction.operands.len().saturating_sub(1) as u8,
             result_register,
-            resume: if self.kept { self.next_index() + 1 } else { 0 },
+            resume: self.translation.map_or(0, |_| self.next_index() + 1),
         };
         let call = Call {
             routine,
@@ -240,9 +256,6 @@ impl Builder<'_> {
             false => Step::Call(call),
         });
         self.routine.calls.push(site);
-        if let Some(variable) = instruction.store {
-            self.write(variable, Value::register(result_register));
-        }
     }
 
     fn return_value(&mut self, value: Value) {

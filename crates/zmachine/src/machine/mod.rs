@@ -14,6 +14,9 @@ mod position;
 mod print;
 mod prompt_save;
 mod rare;
+mod repeat;
+mod run;
+mod scan;
 mod snapshot;
 mod start;
 mod steps;
@@ -42,7 +45,9 @@ const LEAST_RUN: u64 = 1000;
 /// One game in progress. It is `Send`. An answer to a request that was not made is ignored.
 /// A clone has the same random numbers ahead of it.
 #[derive(Clone)]
+#[repr(C)]
 pub struct Machine {
+    /// It comes first, for the sake of its registers.
     memory: Memory,
     stack: Stack,
     /// The next instruction; or, during a rare one, the byte after its operands.
@@ -229,6 +234,7 @@ impl Machine {
             self.spend(made * TRANSLATION_COST);
         }
         if let Some(routine) = routines.get(packed)
+            && self.may_use_routines()
             && let Some(start) = routine.entry(self.pc)
         {
             return self.run_steps(routines, routine, start, screen);

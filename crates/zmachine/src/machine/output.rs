@@ -1,6 +1,7 @@
 //! The output streams, and handing text to a screen that may not take it all at once.
 
 use super::capture::Table;
+use super::repeat::MOST_ROUNDS;
 use super::{Machine, Stage, Stop, Task, rare};
 use crate::{Op, Printed, Screen, Stream, header};
 
@@ -93,13 +94,14 @@ impl Machine {
         result
     }
 
-    /// Prints an ASCII character straight on the screen, if nothing else has to know of it.
-    #[inline]
+    /// Prints an ASCII character straight on the screen, if nothing else has to know of it. It is
+    /// printed `count` times, or until the screen stops; the result says how many times.
     pub(super) fn print_at_once(
         &mut self,
         code: u16,
+        count: usize,
         screen: &mut dyn Screen,
-    ) -> Option<Result<(), Stop>> {
+    ) -> Option<(usize, Result<(), Stop>)> {
         let output = &mut self.output;
         let changed = self.memory.header(header::FLAGS_2) ^ output.flags;
         let is_simple = matches!(code, 32..=126)
@@ -107,16 +109,14 @@ impl Machine {
             && !output.is_transcribing()
             && output.tables.is_empty()
             && output.text.is_empty();
-        is_simple.then(|| {
-            let mut bytes = [0; 4];
-            let text = char::from(code as u8).encode_utf8(&mut bytes);
-            let (taken, result) = output.offer(text, screen);
-            if taken == 0 {
-                output.text.push_str(text);
-            }
-            self.fuel -= rare::COST as i64 + 1;
-            result
-        })
+        let bytes = is_simple.then_some([code as u8; MOST_ROUNDS])?;
+        let (mut done, result) = output.offer(str::from_utf8(&bytes[..count]).ok()?, screen);
+        if done < count && result.is_err() {
+            output.text.push(char::from(code as u8));
+            done += 1;
+        }
+        self.spend(done * (rare::COST + 1));
+        Some((done, result))
     }
 
     pub(super) fn flush(&mut self, screen: &mut dyn Screen) -> Result<(), Stop> {

@@ -5,27 +5,21 @@
 
 use super::Machine;
 use crate::code::step::{Call, CallSite, Step};
-use crate::code::{Routine, Routines};
+use crate::code::{DEEPEST_COPY, Routine, Routines};
 use crate::stack::{Frame, Locals, MAX_FRAMES};
 
 /// So many calls can be without their frames.
 const MOST_CALLERS: usize = 16;
+const MOST_TRANSLATED_FRAMES: usize = MAX_FRAMES - DEEPEST_COPY;
 
 /// Where the loop is.
+#[derive(Clone, Copy)]
 pub struct Position<'a> {
-    pub routine: &'a Routine,
-    /// The routine's own, kept at hand.
+    /// The running routine's.
     pub steps: &'a [Step],
     /// The index of the next step.
     pub next: usize,
     pub fuel: i64,
-}
-
-impl<'a> Position<'a> {
-    #[inline(always)]
-    fn go(&mut self, routine: &'a Routine, index: u16) {
-        (self.routine, self.steps, self.next) = (routine, &routine.steps, index.into());
-    }
 }
 
 /// A routine that waits for a call to return.
@@ -33,19 +27,13 @@ impl<'a> Position<'a> {
 #[repr(align(64))]
 struct Caller<'a> {
     locals: Locals,
-    routine: &'a Routine,
     steps: &'a [Step],
     resume: u16,
     site: u16,
     result_register: u8,
     /// How many values were on the stack.
     base: u16,
-}
-
-impl Caller<'_> {
-    fn site(&self) -> &CallSite {
-        &self.routine.calls[usize::from(self.site)]
-    }
+    callee: &'a Routine,
 }
 
 /// The calls that have no frames yet, outermost first.
@@ -54,36 +42,64 @@ pub struct Callers<'a> {
     count: usize,
     /// Near the stack's limit, not all of the places may be used.
     room: usize,
+    /// The routine of the last frame.
+    framed: &'a Routine,
+    routines: &'a Routines,
 }
 
 impl<'a> Callers<'a> {
-    /// `routine` only fills the empty places.
-    pub fn new(machine: &Machine, routine: &'a Routine) -> Self {
+    pub fn new(machine: &Machine, routines: &'a Routines, framed: &'a Routine) -> Self {
         let empty = Caller {
             locals: Locals::default(),
-            routine,
             steps: &[],
             resume: 0,
             site: 0,
             result_register: 0,
             base: 0,
+            callee: framed,
         };
         Self {
             places: [empty; _],
             count: 0,
             room: machine.room_for_callers(),
+            framed,
+            routines,
         }
+    }
+
+    /// The routine that runs when so many calls have been made.
+    #[inline(always)]
+    fn routine_at(&self, depth: usize) -> &'a Routine {
+        let caller = self.places.get(depth.wrapping_sub(1));
+        caller.map_or(self.framed, |caller| caller.callee)
+    }
+
+    #[inline(always)]
+    pub fn running(&self) -> &'a Routine {
+        self.routine_at(self.count)
     }
 
     #[inline(always)]
     fn last(&self) -> Option<&Caller<'a>> {
         self.places.get(self.count.wrapping_sub(1))
     }
+
+    /// Where the call of this index was made.
+    #[inline(always)]
+    fn site(&self, index: usize) -> &'a CallSite {
+        &self.routine_at(index).calls[usize::from(self.places[index].site)]
+    }
 }
 
 impl Machine {
+    /// Whether the running routine may use its translated steps. Near the stack's limit it may not,
+    /// since the calls that are copied into them would not overflow it.
+    pub(super) fn may_use_routines(&self) -> bool {
+        self.stack.frames.len() <= MOST_TRANSLATED_FRAMES
+    }
+
     fn room_for_callers(&self) -> usize {
-        MOST_CALLERS.min(MAX_FRAMES.saturating_sub(self.stack.frames.len()))
+        MOST_CALLERS.min(MOST_TRANSLATED_FRAMES.saturating_sub(self.stack.frames.len()))
     }
 
     /// Goes straight into a translated routine, and says whether that was possible.
@@ -91,121 +107,117 @@ impl Machine {
     #[inline(always)]
     pub(super) fn call_step<'a, const IS_PLAIN: bool>(
         &mut self,
-        routines: &'a Routines,
         position: &mut Position<'a>,
         callers: &mut Callers<'a>,
         call: &Call,
     ) -> bool {
         let packed = match IS_PLAIN {
             true => call.routine.plus,
-            false => self.value(call.routine),
+            false => self.value(&call.routine),
         };
-        let Some(callee) = routines
-            .get(packed)
-            .filter(|_| callers.count < callers.room)
-        else {
-            std::hint::cold_path();
+        let Some(callee) = callers.routines.get(packed) else {
             if packed == 0 {
                 self.set(call.result_register, 0);
+                position.next += 1;
             }
             return packed == 0;
         };
-        let caller = &mut callers.places[callers.count % MOST_CALLERS];
-        *caller = Caller {
-            locals: self.memory.locals(),
-            routine: position.routine,
-            steps: position.steps,
-            resume: position.next as u16,
-            site: call.site,
-            result_register: call.result_register,
-            base: self.stack.values.len() as u16,
-        };
-        callers.count += 1;
-        if (IS_PLAIN || caller.site().is_short()) && callee.locals.is_none() {
-            let arguments = call.arguments.map(|argument| self.value(argument));
-            self.memory.set_locals(&Locals::default());
-            for (local, value) in (1..).zip(arguments) {
-                self.set(local, value);
-            }
-        } else {
-            self.pass_arguments(caller.site(), callee);
+        let depth = callers.count;
+        if depth >= callers.room {
+            std::hint::cold_path();
+            return false;
         }
-        position.go(callee, 0);
+        let caller = &mut callers.places[depth % MOST_CALLERS];
+        caller.locals = self.memory.locals();
+        (caller.steps, caller.resume) = (position.steps, position.next as u16 + 1);
+        caller.site = call.site;
+        caller.result_register = call.result_register;
+        caller.base = self.stack.values.len() as u16;
+        caller.callee = callee;
+        callers.count += 1;
+        (position.steps, position.next) = (&callee.steps, 0);
+        if IS_PLAIN && callee.locals.is_none() {
+            let [a, b, c] = &call.arguments;
+            let (a, b, c) = (self.value(a), self.value(b), self.value(c));
+            self.memory.set_locals(&Locals::default());
+            self.set(1, a);
+            self.set(2, b);
+            self.set(3, c);
+        } else {
+            std::hint::cold_path();
+            self.pass_arguments(callers.site(depth), callee);
+        }
         true
     }
 
     /// Sets up the callee's locals, for any call.
-    #[inline(never)]
+    #[inline(always)]
     fn pass_arguments(&mut self, site: &CallSite, callee: &Routine) {
-        let values = site.arguments.map(|argument| self.value(argument));
-        let count = match &callee.locals {
-            Some(locals) => {
-                self.memory.set_locals(locals);
-                site.link.argument_count.into()
-            }
-            // The arguments that the story left out are 0 too.
-            None => {
-                self.memory.set_locals(&Locals::default());
-                values.len()
-            }
-        };
-        for (local, value) in (1..).zip(values).take(count) {
-            self.set(local, value);
+        let mut locals = callee.locals.as_deref().copied().unwrap_or_default();
+        let given = site.arguments.iter().take(site.link.argument_count.into());
+        for (local, argument) in locals[1..].iter_mut().zip(given) {
+            *local = self.value(argument);
         }
+        self.memory.set_locals(&locals);
     }
 
-    /// Goes straight back to a translated caller, and says whether that was possible.
+    /// Goes straight back to a caller that has no frame, and says whether there was one.
     #[inline(always)]
-    pub(super) fn return_step<'a>(
+    pub(super) fn return_to_caller<'a>(
         &mut self,
-        routines: &'a Routines,
         position: &mut Position<'a>,
         callers: &mut Callers<'a>,
         value: u16,
     ) -> bool {
         let Some(caller) = callers.last() else {
-            std::hint::cold_path();
-            let back = self.return_from_frame(routines, value);
-            return back.map(|(to, resume)| position.go(to, resume)).is_some();
+            return false;
         };
         self.memory.set_locals(&caller.locals);
         self.set(caller.result_register, value);
         self.stack.values.truncate(caller.base.into());
-        (position.routine, position.steps) = (caller.routine, caller.steps);
-        position.next = caller.resume.into();
+        (position.steps, position.next) = (caller.steps, caller.resume.into());
         callers.count -= 1;
         true
     }
 
-    /// Drops a real frame, if it leads to a translated step. Returns that step.
-    #[inline(never)]
-    fn return_from_frame<'a>(
+    /// Goes straight back to a translated caller, and says whether that was possible.
+    pub(super) fn return_step<'a>(
         &mut self,
-        routines: &'a Routines,
+        position: &mut Position<'a>,
+        callers: &mut Callers<'a>,
         value: u16,
-    ) -> Option<(&'a Routine, u16)> {
-        let frame = (self.stack.frames.last()).filter(|frame| frame.link.resume != 0)?;
-        let (caller, link) = (routines.get(frame.caller)?, frame.link);
+    ) -> bool {
+        if self.return_to_caller(position, callers, value) {
+            return true;
+        }
+        let frame = (self.stack.frames.last())
+            .filter(|frame| frame.link.resume != 0 && self.may_use_routines());
+        let Some((frame, caller)) =
+            frame.and_then(|it| Some((it, callers.routines.get(it.caller)?)))
+        else {
+            return false;
+        };
+        let link = frame.link;
         self.memory.set_locals(&frame.caller_locals);
         self.set(link.result_register, value);
         self.stack.drop_frame();
-        Some((caller, link.resume))
+        callers.framed = caller;
+        (position.steps, position.next) = (&caller.steps, link.resume.into());
+        true
     }
 
-    /// Gives each call its frame. The last of them is to `running`.
-    #[inline(never)]
-    pub(super) fn make_frames(&mut self, callers: &mut Callers, running: &Routine) {
-        let waiting = &callers.places[..std::mem::take(&mut callers.count)];
-        for (index, caller) in waiting.iter().enumerate() {
-            let callee = waiting.get(index + 1).map_or(running, |next| next.routine);
+    /// Gives each call its frame.
+    pub(super) fn make_frames(&mut self, callers: &mut Callers) {
+        for (index, caller) in callers.places[..callers.count].iter().enumerate() {
             self.stack.frames.push(Frame {
                 caller_locals: caller.locals,
-                link: caller.site().link,
-                caller: std::mem::replace(&mut self.stack.routine, callee.packed),
+                link: callers.site(index).link,
+                caller: std::mem::replace(&mut self.stack.routine, caller.callee.packed),
                 base: caller.base,
-                local_count: callee.local_count,
+                local_count: caller.callee.local_count,
             });
         }
+        (callers.framed, callers.count) = (callers.running(), 0);
         callers.room = self.room_for_callers();
     }
 
@@ -222,8 +234,8 @@ impl Machine {
     /// How many arguments the running routine was given.
     #[inline(always)]
     pub(super) fn argument_count(&self, callers: &Callers) -> u16 {
-        match callers.last() {
-            Some(caller) => caller.site().link.argument_count.into(),
+        match callers.count.checked_sub(1) {
+            Some(last) => callers.site(last).link.argument_count.into(),
             None => self.stack.argument_count(),
         }
     }

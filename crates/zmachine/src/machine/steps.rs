@@ -1,19 +1,21 @@
 //! The inner loop, which runs translated steps.
 //!
-//! It keeps its place among the steps and not in `pc`. Once the budget is spent, it goes on to the
-//! first step at which running can start again.
+//! It is compiled twice. The quick form calls no function, so that all of its state stays in
+//! the processor's registers. It stops before any step that is out of the ordinary, such as a
+//! fault or the first write to a block of memory. The careful form then runs that one step.
 
 use super::arithmetic::{element, halve, is_less, shift};
 use super::position::{Callers, Position};
-use super::{Machine, Stage, Stop, Task};
-use crate::code::step::{Arms, Call, Compare, Compute, Rare, Step, Test, Value};
-use crate::code::{Routine, Routines};
+use super::{Machine, Stop};
+use crate::code::step::{Arms, Call, Compare, Compute, Step, Test, Value};
+use crate::memory::Quick;
 use crate::objects::Relative;
-use crate::opcode::Opcode;
 use crate::{Cause, Screen};
 
 /// Why the loop has ended.
-enum Exit<'a> {
+pub enum Exit<'a> {
+    /// The other form of the loop has to go on.
+    Switch,
     /// `pc` says where to go on.
     Moved,
     /// A call or a return that cannot go straight to translated steps.
@@ -22,81 +24,79 @@ enum Exit<'a> {
 }
 
 impl Machine {
-    /// Runs `routine` from the step `start`, and leaves `pc` at the place to go on from.
-    pub(super) fn run_steps(
-        &mut self,
-        routines: &Routines,
-        routine: &Routine,
-        start: usize,
-        screen: &mut dyn Screen,
-    ) -> Result<(), Stop> {
-        let mut position = Position {
-            routine,
-            steps: &routine.steps,
-            next: start,
-            fuel: self.fuel,
-        };
-        let mut callers = Callers::new(self, routine);
-        let exit = self.step_loop(routines, &mut position, &mut callers, screen);
-        self.make_frames(&mut callers, position.routine);
-        self.fuel = position.fuel;
-        let result = match exit {
-            Ok(Exit::Moved) => Ok(()),
-            Ok(Exit::Call(call)) => {
-                let site = &position.routine.calls[usize::from(call.site)];
-                let arguments = site.arguments.map(|argument| self.value(argument));
-                self.call(self.value(call.routine), site.link, &arguments)
-                    .map_err(Stop::from)
-            }
-            Ok(Exit::Return(value)) => self.return_value(value).map_err(Stop::from),
-            Err(stop) => Err(stop),
-        };
-        if let Err(Stop::Fault(_)) = result {
-            self.pc = position.routine.addresses[position.next - 1];
-        }
-        result
-    }
-
     /// One flat `match`, so that a step costs one jump.
     #[inline(always)]
-    fn step_loop<'a>(
+    pub(super) fn step_loop<'a, const IS_QUICK: bool>(
         &mut self,
-        routines: &'a Routines,
         position: &mut Position<'a>,
         callers: &mut Callers<'a>,
         screen: &mut dyn Screen,
     ) -> Result<Exit<'a>, Stop> {
+        // Leaves the step, which must have changed nothing yet, to the careful form.
+        macro_rules! give_up {
+            () => {{
+                std::hint::cold_path();
+                return Ok(Exit::Switch);
+            }};
+        }
+        macro_rules! memory {
+            ($method:ident($($argument:expr),*)) => {
+                match IS_QUICK {
+                    true => match Quick(&mut self.memory).$method($($argument),*) {
+                        Some(result) => result,
+                        None => give_up!(),
+                    },
+                    false => self.memory.$method($($argument),*)?,
+                }
+            };
+        }
         macro_rules! compute {
             ($step:ident, |$a:ident, $b:ident| $result:expr) => {{
-                let Compute { a, b, to } = *$step;
+                let Compute { a, b, to } = $step;
                 let ($a, $b) = (self.value(a), self.value(b));
                 let result = $result;
-                self.set(to, result);
+                self.set(*to, result);
             }};
             ($step:ident, $test:ident, |$a:ident, $b:ident| $result:expr) => {{
-                let Compute { a, b, to } = *$step;
+                let Compute { a, b, to } = $step;
                 let ($a, $b) = (self.value(a), self.value(b));
                 let result = $result;
-                self.set(to, result);
+                self.set(*to, result);
                 test!($test, result)
+            }};
+        }
+        // Signed, and rounding toward zero.
+        macro_rules! divide {
+            ($step:ident, $operation:ident) => {
+                compute!($step, |a, b| match b {
+                    0 if IS_QUICK => give_up!(),
+                    0 => self.memory.fault(Cause::DivisionByZero)?,
+                    _ => i32::from(a as i16).$operation((b as i16).into()) as u16,
+                })
+            };
+        }
+        macro_rules! jump {
+            ($target:expr) => {{
+                position.next = usize::from($target);
+                continue;
             }};
         }
         macro_rules! choose {
             ($arms:expr, $outcome:expr) => {{
                 let arms: &Arms = $arms;
                 if $outcome {
-                    position.next = arms.yes.into()
+                    jump!(arms.yes)
                 } else {
                     // This keeps it a branch, which the processor can run ahead of.
                     std::hint::cold_path();
-                    position.next = arms.no.into()
+                    jump!(arms.no)
                 }
             }};
         }
         macro_rules! compare {
             ($step:ident, |$a:ident, $b:pat_param| $outcome:expr) => {{
                 let Compare { a, b, arms } = $step;
-                let ($a, $b) = (self.value(*a), self.value(*b));
+                let ($a, $b) = (self.value(a), self.value(b));
                 choose!(arms, $outcome)
             }};
         }
@@ -106,15 +106,36 @@ impl Machine {
                 choose!(arms, span.contains($value))
             }};
         }
+        macro_rules! set_global_and_test {
+            ($value:ident, $variable:expr, $to:expr, $address:expr, $test:ident) => {{
+                memory!(set_global($variable, $address, $value));
+                // A write whose fault is ignored leaves the old value.
+                let global = if IS_QUICK {
+                    $value
+                } else {
+                    self.register($variable)
+                };
+                self.set($to, global);
+                test!($test, global)
+            }};
+        }
+        macro_rules! look_up {
+            ($method:ident, $lookup:ident, $test:ident) => {{
+                let (object, number) = (self.register($lookup.object), self.value(&$lookup.number));
+                let found = memory!($method(object, number));
+                let address = self.memory.global_address($lookup.variable);
+                set_global_and_test!(found, $lookup.variable, $lookup.to, address, $test)
+            }};
+        }
         // The steps that also run as one of a pair.
         macro_rules! run {
             (Move($value:ident, $to:ident)) => {
-                self.set(*$to, self.value(*$value))
+                self.set(*$to, self.value($value))
             };
-            (SetGlobal($value:ident, $variable:ident, $address:ident)) => {
-                self.memory
-                    .set_global(*$variable, *$address, self.value(*$value))?
-            };
+            (SetGlobal($value:ident, $variable:ident, $address:ident)) => {{
+                let value = self.value($value);
+                memory!(set_global(*$variable, *$address, value))
+            }};
             (Mul($step:ident)) => {
                 compute!($step, |a, b| a.wrapping_mul(b))
             };
@@ -122,26 +143,27 @@ impl Machine {
                 compute!($step, |a, b| halve(a, b))
             };
             (LoadByte($step:ident)) => {
-                compute!($step, |a, b| self.memory.byte(element(a, b, 1))?.into())
+                compute!($step, |a, b| memory!(byte(element(a, b, 1))).into())
             };
             (StoreWord($array:ident, $index:ident, $value:ident)) => {{
-                let address = element(self.value(*$array), self.value(*$index), 2);
-                self.memory.set_word(address, self.value(*$value))?
+                let address = element(self.value($array), self.value($index), 2);
+                let value = self.value($value);
+                memory!(set_word(address, value))
             }};
             (StoreByte($array:ident, $index:ident, $value:ident)) => {{
-                let address = element(self.value(*$array), self.value(*$index), 1);
-                self.memory.set_byte(address, self.value(*$value) as u8)?
+                let address = element(self.value($array), self.value($index), 1);
+                let value = self.value($value);
+                memory!(set_byte(address, value as u8))
             }};
-            (Property($step:ident)) => {
-                compute!($step, |a, b| self.memory.property(a, b)?)
-            };
-            (PropertyAddress($step:ident)) => {
-                compute!($step, |a, b| self.memory.property_address(a, b)?)
-            };
+            (PropertyLength($data:ident, $to:ident)) => {{
+                let data = self.value($data);
+                let length = memory!(property_length(data));
+                self.set(*$to, length)
+            }};
             (JumpIfWithin($register:ident, $span:ident, $target:ident)) => {
                 if $span.contains(self.register(*$register)) {
                     std::hint::cold_path();
-                    position.next = (*$target).into();
+                    jump!(*$target)
                 }
             };
             (IfLess($step:ident)) => {
@@ -153,86 +175,107 @@ impl Machine {
             }};
             (MoveAndCompare($value:ident, $to:ident, $a:ident, $b:ident, $arms:ident)) => {{
                 run!(Move($value, $to));
-                choose!($arms, is_less(self.value(*$a), self.value(*$b)))
+                choose!($arms, is_less(self.value($a), self.value($b)))
             }};
             (SetGlobalAndTest($value:ident, $variable:ident, $to:ident, $address:ident, $test:ident)) => {{
-                run!(SetGlobal($value, $variable, $address));
-                let global = self.register(*$variable);
-                self.set(*$to, global);
-                test!($test, global)
+                let value = self.value($value);
+                set_global_and_test!(value, *$variable, *$to, *$address, $test)
             }};
         }
         // Runs the next step too, if it is of this kind.
         macro_rules! then {
             ($kind:ident($($part:ident),*)) => {
-                if let Some(Step::$kind($($part),*)) = position.steps.get(position.next) {
+                if let Some(Step::$kind($($part),*)) = position.steps.get(position.next + 1) {
                     position.next += 1;
                     run!($kind($($part),*))
                 }
             };
         }
+        let mut has_run = false;
         loop {
+            if !IS_QUICK && std::mem::replace(&mut has_run, true) {
+                return Ok(Exit::Switch);
+            }
+            // A plain subtraction compiles to one more instruction here.
+            position.fuel = position.fuel.wrapping_sub(1);
+            if IS_QUICK && position.fuel < 0 {
+                std::hint::cold_path();
+                return Ok(Exit::Switch);
+            }
             // A routine ends in a jump or a return, so there is always a next step.
             let step = &position.steps[position.next];
-            position.next += 1;
             match step {
+                Step::Insert(..)
+                | Step::Remove(_)
+                | Step::NextProperty(_)
+                | Step::Repeat(_)
+                | Step::Rare(_)
+                | Step::Trace(_)
+                | Step::Leave(_)
+                    if IS_QUICK =>
+                {
+                    give_up!()
+                }
+
                 Step::Move(value, to) => run!(Move(value, to)),
                 Step::SetGlobal(value, variable, address) => {
                     run!(SetGlobal(value, variable, address))
                 }
-                &Step::Push(value) => self.stack.push(self.value(value))?,
-                &Step::Pop(to) => {
+                Step::Push(_) if IS_QUICK && !self.stack.has_room() => give_up!(),
+                Step::Push(value) => self.stack.push(self.value(value))?,
+                Step::Pop(to) => {
                     let value = self.pop_step(callers);
-                    self.set(to, value);
+                    self.set(*to, value);
                 }
 
                 Step::Add(step) => compute!(step, |a, b| a.wrapping_add(b)),
                 Step::Sub(step) => compute!(step, |a, b| a.wrapping_sub(b)),
                 Step::Mul(step) => run!(Mul(step)),
-                Step::Div(step) => compute!(step, |a, b| self.divide(a, b, i32::wrapping_div)?),
+                Step::Div(step) => divide!(step, wrapping_div),
                 Step::Halve(step) => run!(Halve(step)),
-                Step::Mod(step) => compute!(step, |a, b| self.divide(a, b, i32::wrapping_rem)?),
+                Step::Mod(step) => divide!(step, wrapping_rem),
                 Step::And(step) => compute!(step, |a, b| a & b),
                 Step::Or(step) => compute!(step, |a, b| a | b),
                 Step::LogShift(step) => compute!(step, |a, b| shift(a.into(), b)),
                 Step::ArtShift(step) => compute!(step, |a, b| shift((a as i16).into(), b)),
 
                 Step::LoadWord(step) => {
-                    compute!(step, |a, b| self.memory.word(element(a, b, 2))?)
+                    compute!(step, |a, b| memory!(word(element(a, b, 2))))
                 }
                 Step::LoadByte(step) => run!(LoadByte(step)),
                 Step::StoreWord(array, index, value) => run!(StoreWord(array, index, value)),
                 Step::StoreByte(array, index, value) => run!(StoreByte(array, index, value)),
 
-                &Step::Relative(relative, object, to) => {
-                    self.set(to, self.memory.relative(self.value(object), relative)?)
+                Step::Relative(relative, object, to) => {
+                    let object = self.value(object);
+                    let found = memory!(relative(object, *relative));
+                    self.set(*to, found)
                 }
-                &Step::SetAttribute(on, object, attribute) => {
-                    self.memory
-                        .set_attribute(self.value(object), self.value(attribute), on)?
+                Step::SetAttribute(on, object, attribute) => {
+                    let (object, attribute) = (self.value(object), self.value(attribute));
+                    memory!(set_attribute(object, attribute, *on))
                 }
-                &Step::Insert(object, parent) => {
+                Step::Insert(object, parent) => {
                     let (object, parent) = (self.value(object), self.value(parent));
                     position.fuel -= i64::from(self.memory.insert_object(object, parent)?)
                 }
-                &Step::Remove(object) => {
+                Step::Remove(object) => {
                     position.fuel -= i64::from(self.memory.remove_object(self.value(object))?)
                 }
-                Step::Property(step) => run!(Property(step)),
-                Step::PropertyAddress(step) => run!(PropertyAddress(step)),
+                Step::Property(step) => compute!(step, |a, b| memory!(property(a, b))),
+                Step::PropertyAddress(step) => {
+                    compute!(step, |a, b| memory!(property_address(a, b)))
+                }
                 Step::NextProperty(step) => {
                     compute!(step, |a, b| self.memory.next_property(a, b)?)
                 }
-                &Step::PropertyLength(data, to) => {
-                    self.set(to, self.memory.property_length(self.value(data))?)
-                }
-                &Step::PutProperty(object, number, value) => {
-                    let (object, number) = (self.value(object), self.value(number));
-                    self.memory
-                        .put_property(object, number, self.value(value))?
+                Step::PropertyLength(data, to) => run!(PropertyLength(data, to)),
+                Step::PutProperty(object, number, value) => {
+                    let [object, number, value] = [object, number, value].map(|it| self.value(it));
+                    memory!(put_property(object, number, value))
                 }
 
-                &Step::Jump(target) => position.next = target.into(),
+                &Step::Jump(target) => jump!(target),
                 Step::IfWithin(register, test) => test!(test, self.register(*register)),
                 Step::JumpIfWithin(register, span, target) => {
                     run!(JumpIfWithin(register, span, target))
@@ -240,15 +283,15 @@ impl Machine {
                 Step::IfEqual(step) => compare!(step, |a, b| a == b),
                 Step::IfLess(step) => run!(IfLess(step)),
                 Step::IfBits(step) => compare!(step, |a, b| a & b == b),
-                Step::IfAttribute(step) => compare!(step, |a, b| self.memory.attribute(a, b)?),
+                Step::IfAttribute(step) => compare!(step, |a, b| memory!(attribute(a, b))),
                 Step::IfInside(step) => {
-                    compare!(step, |a, b| self.memory.relative(a, Relative::Parent)? == b)
+                    compare!(step, |a, b| memory!(relative(a, Relative::Parent)) == b)
                 }
                 Step::IfArgument(step) => compare!(step, |a, _| a <= self.argument_count(callers)),
 
                 Step::TwoTests(first, register, test) => {
                     if first.span().contains(self.register(first.register)) {
-                        position.next = first.yes.into();
+                        jump!(first.yes)
                     } else {
                         test!(test, self.register(*register))
                     }
@@ -263,25 +306,30 @@ impl Machine {
                     run!(SetGlobalAndTest(value, variable, to, address, test))
                 }
                 Step::LoadWordAndCompare(Compute { a, b, to }, other, arms) => {
-                    let address = element(self.value(*a), self.value(*b), 2);
-                    let word = self.memory.word(address)?;
+                    let address = element(self.value(a), self.value(b), 2);
+                    let word = memory!(word(address));
                     self.set(*to, word);
-                    choose!(arms, word == self.value(*other))
+                    choose!(arms, word == self.value(other))
                 }
                 Step::LoadWordAndTest(step, test) => {
-                    compute!(step, test, |a, b| self.memory.word(element(a, b, 2))?)
+                    compute!(step, test, |a, b| memory!(word(element(a, b, 2))))
                 }
                 Step::LoadByteAndTest(step, test) => compute!(step, test, |a, b| {
-                    u16::from(self.memory.byte(element(a, b, 1))?)
+                    u16::from(memory!(byte(element(a, b, 1))))
                 }),
                 Step::MaskAndTest(step, test) => compute!(step, test, |a, b| a & b),
                 Step::PropertyAddressAndTest(step, test) => {
-                    compute!(step, test, |a, b| self.memory.property_address(a, b)?)
+                    compute!(step, test, |a, b| memory!(property_address(a, b)))
                 }
                 Step::RelativeAndTest(relative, object, to, test) => {
-                    let found = self.memory.relative(self.value(*object), *relative)?;
+                    let object = self.value(object);
+                    let found = memory!(relative(object, *relative));
                     self.set(*to, found);
                     test!(test, found)
+                }
+                Step::PropertyToGlobal(lookup, test) => look_up!(property, lookup, test),
+                Step::PropertyAddressToGlobal(lookup, test) => {
+                    look_up!(property_address, lookup, test)
                 }
 
                 Step::MoveThenMove(value, to) => {
@@ -308,6 +356,10 @@ impl Machine {
                     run!(Mul(step));
                     then!(Move(value, to));
                 }
+                Step::MulThenCompare(step) => {
+                    run!(Mul(step));
+                    then!(IfLess(step));
+                }
                 Step::HalveThenMove(step) => {
                     run!(Halve(step));
                     then!(Move(value, to));
@@ -329,36 +381,57 @@ impl Machine {
                     run!(StoreWord(array, index, value));
                     then!(StoreWord(array, index, value));
                 }
-                Step::PropertyThenTest(step) => {
-                    run!(Property(step));
-                    then!(SetGlobalAndTest(value, variable, to, address, test));
-                }
-                Step::PropertyAddressThenTest(step) => {
-                    run!(PropertyAddress(step));
+                Step::PropertyLengthThenTest(data, to) => {
+                    run!(PropertyLength(data, to));
                     then!(SetGlobalAndTest(value, variable, to, address, test));
                 }
 
-                Step::PlainCall(call) => {
-                    if !self.call_step::<true>(routines, position, callers, call) {
-                        return Ok(Exit::Call(call));
+                Step::PlainCall(call) if IS_QUICK => {
+                    match self.call_step::<true>(position, callers, call) {
+                        true => continue,
+                        false => give_up!(),
                     }
                 }
-                Step::Call(call) => {
-                    if !self.call_step::<false>(routines, position, callers, call) {
-                        return Ok(Exit::Call(call));
+                Step::Call(call) | Step::PlainCall(call) => {
+                    match self.call_step::<false>(position, callers, call) {
+                        true => continue,
+                        false if IS_QUICK => give_up!(),
+                        false => return Ok(Exit::Call(call)),
                     }
                 }
-                &Step::Return(value) => {
+                Step::Return(value) if IS_QUICK => {
+                    match self.return_to_caller(position, callers, self.value(value)) {
+                        true => continue,
+                        false => give_up!(),
+                    }
+                }
+                Step::Return(value) => {
                     let value = self.value(value);
                     // A chain of returns may pass no other place at which a slice can end.
-                    if position.fuel <= 0 || !self.return_step(routines, position, callers, value) {
-                        return Ok(Exit::Return(value));
+                    match position.fuel >= 0 && self.return_step(position, callers, value) {
+                        true => continue,
+                        false => return Ok(Exit::Return(value)),
                     }
                 }
+                Step::Scan(scan) => {
+                    match IS_QUICK {
+                        true => self.scan(position, scan),
+                        false => self.count_while(position, scan, |_, _| None),
+                    }
+                    continue;
+                }
+                &Step::Repeat(index) => {
+                    let counted = &callers.running().loops[usize::from(index)];
+                    self.fuel = position.fuel;
+                    let repeated = self.repeat(counted, screen);
+                    position.fuel = self.fuel;
+                    repeated?;
+                    jump!(counted.end)
+                }
                 &Step::Rare(index) => {
-                    let rare = &position.routine.rares[usize::from(index)];
+                    let rare = &callers.running().rares[usize::from(index)];
                     if !rare.only_prints() {
-                        self.make_frames(callers, position.routine);
+                        self.make_frames(callers);
                     }
                     self.fuel = position.fuel;
                     let performed = self.rare_step(rare, screen);
@@ -369,72 +442,29 @@ impl Machine {
                     }
                 }
                 &Step::Trace(index) => {
-                    self.trace(&self.task_for(&position.routine.rares[usize::from(index)]))
+                    self.trace(&self.task_for(&callers.running().rares[usize::from(index)]))
                 }
                 &Step::Leave(address) => {
                     self.pc = address;
                     return Ok(Exit::Moved);
                 }
             }
-            position.fuel -= 1;
-            if position.fuel < 0 {
-                std::hint::cold_path();
-                if let Some(address) = position.routine.entry_address(position.next) {
-                    self.pc = address;
-                    return Ok(Exit::Moved);
-                }
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn rare_step(&mut self, rare: &Rare, screen: &mut dyn Screen) -> Result<(), Stop> {
-        self.pc = rare.trailer;
-        // Stories pad their status lines a space at a time.
-        if rare.spec.opcode == Opcode::PrintChar
-            && let Some(printed) = self.print_at_once(self.value(rare.operands[0]), screen)
-        {
-            return printed;
-        }
-        self.perform(self.task_for(rare), screen)
-    }
-
-    fn task_for(&self, rare: &Rare) -> Task {
-        let mut operands = [0; _];
-        let given = rare.operands.iter().take(rare.count.into());
-        for (operand, &value) in operands.iter_mut().zip(given) {
-            *operand = self.value(value);
-        }
-        Task {
-            spec: rare.spec,
-            operands,
-            count: rare.count,
-            stage: Stage::Fresh,
-            line: None,
+            position.next += 1;
         }
     }
 
     #[inline(always)]
-    pub(super) fn value(&self, value: Value) -> u16 {
+    pub(super) fn value(&self, value: &Value) -> u16 {
         self.register(value.register).wrapping_add(value.plus)
     }
 
     #[inline(always)]
-    fn register(&self, register: u8) -> u16 {
+    pub(super) fn register(&self, register: u8) -> u16 {
         self.memory.registers[usize::from(register)]
     }
 
     #[inline(always)]
     pub(super) fn set(&mut self, register: u8, value: u16) {
         self.memory.registers[usize::from(register)] = value;
-    }
-
-    /// Signed, and rounding toward zero.
-    #[inline(always)]
-    fn divide(&self, a: u16, b: u16, operation: fn(i32, i32) -> i32) -> Result<u16, Cause> {
-        match b {
-            0 => self.memory.fault(Cause::DivisionByZero),
-            _ => Ok(operation((a as i16).into(), (b as i16).into()) as u16),
-        }
     }
 }

@@ -12,5 +12,6 @@ mod objects;
 mod pairs;
 mod saves;
 mod screen;
+mod shortcuts;
 mod text;
 mod undo;

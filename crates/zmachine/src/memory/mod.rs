@@ -5,9 +5,12 @@
 //! and the others mirror the globals, whose true home stays in memory. Sixteen little-used
 //! globals go without, to leave registers for intermediate values.
 
+mod quick;
+
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use self::quick::Quick;
 use crate::journal::Journal;
 use crate::objects::Layout;
 use crate::property_index::PropertyIndex;
@@ -23,7 +26,9 @@ pub fn has_register(variable: u8) -> bool {
     variable != 0 && !TEMPORARIES.contains(&variable)
 }
 
+/// The registers come first, so that the inner loop needs no pointer of its own to them.
 #[derive(Clone)]
+#[repr(C)]
 pub struct Memory {
     pub registers: [u16; 256],
     dynamic: Box<[u8]>,
@@ -31,8 +36,8 @@ pub struct Memory {
     journal: Journal,
     story: Arc<StoryFile>,
     globals: usize,
-    /// Writes outside these addresses concern neither the registers nor the index of properties.
-    guarded: Range<usize>,
+    /// Writes from this address on concern neither the registers nor the index of properties.
+    guarded_end: usize,
     pub objects: Layout,
     pub properties: PropertyIndex,
     pub version: u8,
@@ -48,7 +53,7 @@ impl Memory {
             journal: Journal::off(),
             story: Arc::clone(&story.bytes),
             globals: story.header(header::GLOBALS).into(),
-            guarded: 0..0,
+            guarded_end: 0,
             objects: Layout::of(story),
             properties: PropertyIndex::default(),
             version: story.version(),
@@ -59,8 +64,7 @@ impl Memory {
         // The quick way to write a global does not tell the index.
         let index = || memory.index_properties(&globals);
         memory.properties = story.properties.get_or_init(index).clone();
-        let indexed = memory.properties.span();
-        memory.guarded = globals.start.min(indexed.start)..globals.end.max(indexed.end);
+        memory.guarded_end = globals.end.max(memory.properties.end());
         memory
     }
 
@@ -76,6 +80,11 @@ impl Memory {
 
     pub fn dynamic(&self) -> &[u8] {
         &self.dynamic
+    }
+
+    /// The whole file, as it was at the start.
+    pub fn story(&self) -> &[u8] {
+        &self.story
     }
 
     pub fn journal(&self) -> &Journal {
@@ -153,35 +162,15 @@ impl Memory {
         bytes.take_while(|&byte| byte != 0).collect()
     }
 
-    #[inline(always)]
     pub fn set_byte(&mut self, address: usize, value: u8) -> Result<(), Cause> {
-        self.set_few(address, [value])
+        self.set_bytes(address, &[value])
     }
 
-    #[inline(always)]
     pub fn set_word(&mut self, address: usize, value: u16) -> Result<(), Cause> {
-        self.set_few(address, value.to_be_bytes())
+        self.set_bytes(address, &value.to_be_bytes())
     }
 
-    /// The quick way for a byte or a word that concerns nothing but memory itself.
     #[inline(always)]
-    fn set_few<const N: usize>(&mut self, address: usize, bytes: [u8; N]) -> Result<(), Cause> {
-        let is_clear = || address >= self.guarded.end || address + N <= self.guarded.start;
-        match self.dynamic.get_mut(address..address + N) {
-            Some(place) if self.journal.is_ready(address) && is_clear() => {
-                place.copy_from_slice(&bytes);
-                Ok(())
-            }
-            _ => self.set_few_slowly(address, bytes),
-        }
-    }
-
-    #[inline(never)]
-    fn set_few_slowly<const N: usize>(&mut self, at: usize, bytes: [u8; N]) -> Result<(), Cause> {
-        self.set_bytes(at, &bytes)
-    }
-
-    #[inline]
     pub fn set_bytes(&mut self, address: usize, bytes: &[u8]) -> Result<(), Cause> {
         let end = address + bytes.len();
         if bytes.is_empty() {
@@ -216,8 +205,14 @@ impl Memory {
         header::word(&self.dynamic, field)
     }
 
+    #[inline(always)]
     pub fn global_address(&self, variable: u8) -> u16 {
         (self.globals + 2 * usize::from(variable - FIRST_GLOBAL)) as u16
+    }
+
+    /// Whether all the globals are in dynamic memory, after the header.
+    pub fn has_sound_globals(&self) -> bool {
+        self.globals >= header::SIZE && self.globals + GLOBALS_SIZE <= self.dynamic.len()
     }
 
     pub fn global(&self, variable: u8) -> Result<u16, Cause> {
@@ -225,30 +220,25 @@ impl Memory {
     }
 
     /// Writes a global that has a register, given its [address](Self::global_address).
-    #[inline]
     pub fn set_global(&mut self, variable: u8, address: u16, value: u16) -> Result<(), Cause> {
-        let address = usize::from(address);
-        match self.dynamic.get_mut(address..address + 2) {
-            Some(place) if self.journal.has_globals => {
-                place.copy_from_slice(&value.to_be_bytes());
-                self.registers[usize::from(variable)] = value;
-                Ok(())
-            }
-            _ => self.set_first_global(variable, address, value),
-        }
-    }
-
-    #[cold]
-    fn set_first_global(&mut self, variable: u8, address: usize, value: u16) -> Result<(), Cause> {
-        let end = self.dynamic.len().min(self.globals + GLOBALS_SIZE);
-        self.journal.before_write(self.globals..end, &self.dynamic);
-        // In a damaged story, the globals' addresses may wrap round.
-        self.journal.has_globals = self.globals + GLOBALS_SIZE <= 1 << 16;
-        self.set_word(address, value)?;
-        if address + 2 <= self.dynamic.len() {
+        self.set_word(address.into(), value)?;
+        if usize::from(address) + 2 <= self.dynamic.len() {
             self.registers[usize::from(variable)] = value;
         }
         Ok(())
+    }
+
+    /// Has the journal keep all the globals, so that [`Quick`] can write them without asking it.
+    /// Says whether that was possible.
+    #[inline]
+    pub fn open_globals(&mut self) -> bool {
+        if !self.journal.has_globals {
+            let end = self.dynamic.len().min(self.globals + GLOBALS_SIZE);
+            self.journal.before_write(self.globals..end, &self.dynamic);
+            // In a damaged story, the globals' addresses may wrap round.
+            self.journal.has_globals = self.globals + GLOBALS_SIZE <= 1 << 16;
+        }
+        self.journal.has_globals
     }
 
     /// Brings the registers up to date with the globals among these addresses.
