@@ -127,7 +127,6 @@ impl From<Cell> for (u16, Pen) {
 
 impl Cell {
     const UNSHOWN: u32 = (UNSHOWN as u32) << FLAGS_SHIFT;
-    const REVERSE_OR_PICTURE: u32 = ((Style::REVERSE.0 | PICTURE) as u32) << FLAGS_SHIFT;
 
     pub fn new(ch: char, pen: Pen) -> Self {
         let code = u16::try_from(ch).ok().filter(|_| !ch.is_control());
@@ -151,9 +150,11 @@ impl Cell {
         self.0 as u16 == u16::from(b' ')
     }
 
-    /// Its character, if that is ASCII, and neither in reverse nor part of a picture.
-    pub fn plain(self) -> Option<u8> {
-        (self.0 & (Self::REVERSE_OR_PICTURE | 0xff80) == 0).then_some(self.0 as u8 & 0x7f)
+    /// Its character, if that is ASCII and not part of a picture, nor in reverse if that counts.
+    pub fn plain(self, reverse_counts: bool) -> Option<u8> {
+        let reverse = if reverse_counts { Style::REVERSE.0 } else { 0 };
+        let unusual = u32::from(PICTURE | reverse) << FLAGS_SHIFT | 0xff80;
+        (self.0 & unusual == 0).then_some(self.0 as u8 & 0x7f)
     }
 
     /// Whether it differs from bare paper.

@@ -44,11 +44,6 @@ impl Model {
         if self.interrupt == Interrupt::Running {
             self.interrupt = Interrupt::None;
         }
-        if let &[byte] = text.as_bytes()
-            && self.take_at_once(byte)
-        {
-            return Printed::All;
-        }
         let mut at = 0;
         while at < text.len() {
             at += self.take_plain_run(&text.as_bytes()[at..]);
@@ -90,24 +85,6 @@ impl Model {
             && !self.line_counted
             && !(self.needs.pages && self.window().is_full())
             && self.font() != GRAPHICS_FONT
-    }
-
-    /// Takes a character as [`Self::take`] would, if it can go straight on the grid. Stories pad
-    /// their status lines a space at a time.
-    #[inline]
-    fn take_at_once(&mut self, byte: u8) -> bool {
-        let is_held = self.window().has(WRAPS) && self.window().has(BUFFERED) && byte != b' ';
-        let can = is_plain(&byte)
-            && !is_held
-            && self.word.is_empty()
-            && self.is_unhindered()
-            && self.text_room() > 0;
-        if can {
-            self.place(Cell::from((u16::from(byte), self.text_pen())));
-            self.after_space = byte == b' ';
-            self.printed += 1;
-        }
-        can
     }
 
     /// Takes the ASCII at the start of `text` that surely fits on the line, as [`Self::take`] would

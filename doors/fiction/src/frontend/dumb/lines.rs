@@ -42,7 +42,7 @@ impl Lines<'_> {
             let is_prompt = followed_by == FollowedBy::Prompt && y == cursor;
             let from = if is_prompt { x } else { 0 };
             let shows = |&cell: &Cell| cell.is_unshown() && self.glyph(cell) != ' ';
-            self.model.is_touched(y) && self.model.row(y)[from..].iter().any(shows)
+            self.model.is_touched(y) && self.visible(y).iter().skip(from).any(shows)
         };
         let mut out = String::with_capacity(USUAL_TURN);
         let mut previous = None;
@@ -106,9 +106,9 @@ impl Lines<'_> {
 
     /// A row without its trailing blanks.
     fn visible(&self, y: usize) -> &[Cell] {
-        let mut row = self.model.row(y);
+        let (mut row, plain) = (self.model.row(y), self.plain());
         // Most of a screen is blank, and eight cells can be looked at in one go.
-        let is_bare = |all, cell: &Cell| all & (cell.plain() == Some(b' '));
+        let is_bare = |all, cell: &Cell| all & (plain(cell) == b' ');
         while let Some((rest, end)) = row.split_last_chunk::<8>()
             && end.iter().fold(true, is_bare)
         {
@@ -120,7 +120,7 @@ impl Lines<'_> {
 
     fn text(&self, out: &mut String, cells: &[Cell]) {
         // Nearly every row is plain, and is then copied several cells at a time.
-        let bytes = Vec::from_iter(cells.iter().map(|cell| cell.plain().unwrap_or(u8::MAX)));
+        let bytes = Vec::from_iter(cells.iter().map(self.plain()));
         if let Ok(plain) = str::from_utf8(&bytes) {
             return out.push_str(plain);
         }
@@ -134,6 +134,13 @@ impl Lines<'_> {
                 Reverse::Underline => out.extend(['_', '\x08', ch]),
             }
         }
+    }
+
+    /// Gives the ASCII that a cell prints as, if that is just its character, and otherwise 255.
+    fn plain(&self) -> impl Fn(&Cell) -> u8 + use<> {
+        let marks_reverse =
+            self.settings.reverse != Reverse::None || self.settings.reverse_blank != ' ';
+        move |cell| cell.plain(marks_reverse).unwrap_or(u8::MAX)
     }
 
     fn glyph(&self, cell: Cell) -> char {
