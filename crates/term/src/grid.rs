@@ -75,7 +75,7 @@ impl Grid {
                 cells.fill(low);
                 changed
             }
-            _ => columns.fold(false, |changed, x| self.set(x, y, cell) || changed),
+            _ => columns.filter(|&x| self.set(x, y, cell)).count() > 0,
         }
     }
 
@@ -201,6 +201,17 @@ mod tests {
         assert_eq!([0, 1].map(|y| grid.row(y).non_blank()), [1, 0]);
         grid.clear();
         assert_eq!(grid.high.capacity(), 0);
+    }
+
+    #[test]
+    fn a_fill_sets_every_cell_and_says_whether_any_changed() {
+        let mut grid = Grid::new(6, 2);
+        for ch in ['x', 'Ж', 'y'] {
+            assert!(grid.fill(1..4, 1, cell(ch)) && !grid.fill(2..4, 1, cell(ch)));
+            let row = String::from_iter(grid.row(1).iter().map(Cell::ch));
+            assert_eq!(row, format!(" {ch}{ch}{ch}  "));
+        }
+        assert!(grid.row(0).is_blank());
     }
 
     #[test]
