@@ -14,9 +14,6 @@ use tokio::time::timeout;
 
 /// The most that may wait unsent in the kernel before frames are skipped.
 const UNSENT: usize = 256;
-/// Asking the kernel takes a system call. So until a line has once fallen behind, it is asked only
-/// after this much.
-const TRUSTED: usize = 1024;
 /// A quiet line is probed, and is dead after 45 s with no answer.
 const QUIET_TIME: Duration = Duration::from_secs(15);
 const PROBE_EVERY: Duration = Duration::from_secs(10);
@@ -54,7 +51,6 @@ pub(super) struct TcpLink {
     inner: StreamLink<TcpStream>,
     /// Bytes sent since the kernel was last asked whether it keeps up.
     unchecked: usize,
-    check_after: usize,
     shut_down: bool,
 }
 
@@ -63,7 +59,6 @@ impl TcpLink {
         Self {
             inner: StreamLink::new(stream),
             unchecked: 0,
-            check_after: TRUSTED,
             shut_down: false,
         }
     }
@@ -88,12 +83,10 @@ impl Link for TcpLink {
         // The kernel goes on taking small writes long after the low-water mark; only poll(2)
         // tells the truth.
         let stream = self.inner.stream();
-        while self.unchecked >= self.check_after {
+        while self.unchecked >= UNSENT {
             ready!(stream.poll_write_ready(cx))?;
             match stream.try_io(Interest::WRITABLE, || keeps_up(stream)) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    self.check_after = UNSENT
-                }
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 _ => self.unchecked = 0,
             }
         }

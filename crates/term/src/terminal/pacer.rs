@@ -16,7 +16,7 @@ const MAX_WINDOW: usize = 4096;
 const LATE: Duration = Duration::from_millis(300);
 /// A trickle is checked this often, to notice a link that has slowed down. Each answer costs
 /// the server as much as a key does. A link that is known to be slow is checked more often.
-const RECHECK: Duration = Duration::from_secs(4);
+const RECHECK: Duration = Duration::from_secs(2);
 /// An answer counts as lost if it would have come even at 1200 bps.
 const SLOWEST_BYTE: Duration = Duration::from_micros(8333);
 const GRACE: Duration = Duration::from_secs(2);
