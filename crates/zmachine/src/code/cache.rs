@@ -14,6 +14,8 @@ const MAX_STORY_STEPS: usize = 1 << 19;
 const CHAINS: usize = 2048;
 /// For the sake of one routine, no more of those that it calls are looked at.
 const MOST_LOOKS: usize = 48;
+/// Nor are any more translated, once they have made so many steps between them.
+const MOST_CALLEE_STEPS: usize = 4000;
 
 type Chain = OnceLock<Box<Link>>;
 
@@ -59,6 +61,14 @@ impl Routines {
     }
 }
 
+/// What a translation took, for the slice's budget.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work {
+    /// How many bytes of the story were decoded, whether or not steps came of them.
+    pub bytes: usize,
+    pub steps: usize,
+}
+
 /// It takes no memory until the story is played.
 #[derive(Default)]
 pub struct Cache {
@@ -73,16 +83,20 @@ impl Cache {
         self.routines.get_or_init(|| Box::new(Routines::new()))
     }
 
-    /// Translates a routine, if it can be kept. Returns how many steps that made.
-    pub fn add(&self, memory: &Memory, packed: u16) -> usize {
+    /// Translates a routine, if it can be kept.
+    pub fn add(&self, memory: &Memory, packed: u16) -> Work {
         let translation = Translation {
             cache: self,
             memory,
             looks: Cell::new(0),
+            bytes: Cell::new(0),
             steps: Cell::new(0),
         };
         translation.add(packed);
-        translation.steps.get()
+        Work {
+            bytes: translation.bytes.get(),
+            steps: translation.steps.get(),
+        }
     }
 
     /// Notes a look at a routine, and says whether it is the first.
@@ -98,6 +112,8 @@ pub struct Translation<'a> {
     cache: &'a Cache,
     pub memory: &'a Memory,
     looks: Cell<usize>,
+    bytes: Cell<usize>,
+    /// Those of the routines that are finished. The one that was asked for is finished last.
     steps: Cell<usize>,
 }
 
@@ -117,15 +133,26 @@ impl<'a> Translation<'a> {
         }
     }
 
+    pub fn count_bytes(&self, decoded: u32) {
+        self.bytes.update(|bytes| bytes + decoded as usize);
+    }
+
     /// What may be copied in place of a call to this routine.
     pub fn inline(&self, packed: u16) -> Option<&'a Inline> {
         let routines = self.cache.routines();
+        let may_translate = || self.steps.get() < MOST_CALLEE_STEPS;
         if routines.get(packed).is_none()
+            && may_translate()
             && self.looks.get() < MOST_LOOKS
             && self.cache.look_at(packed)
         {
             self.looks.update(|looks| looks + 1);
-            if looks_small(self.memory, packed, |callee| self.inline(callee).is_some()) {
+            let start = self.memory.routine_address(packed);
+            let mut cursor = self.memory.cursor(start);
+            let is_small = looks_small(&mut cursor, |callee| self.inline(callee).is_some());
+            self.count_bytes(cursor.address - start);
+            // The look may have translated the routines that this one calls.
+            if is_small && may_translate() {
                 self.add(packed);
             }
         }

@@ -183,6 +183,12 @@ impl Cursor<'_> {
         })
     }
 
+    /// Whether the next instruction holds a string, which may take long to skip.
+    pub fn is_at_text(&self) -> bool {
+        let opcode = Self { ..*self }.opcode();
+        opcode.is_ok_and(|(spec, _)| spec.trailer == Trailer::Text)
+    }
+
     /// The opcode, and its operands' types at two bits each, from the top.
     #[inline(always)]
     fn opcode(&mut self) -> Result<(&'static Spec, u16), Cause> {

@@ -12,6 +12,8 @@ const MAX_SPAN: u32 = 64 << 10;
 pub struct Explored {
     /// In the order of their addresses.
     pub instructions: Vec<Instruction>,
+    /// How many bytes were decoded, with those of strings and of bad instructions.
+    pub bytes: u32,
     start: u32,
     marks: Vec<Marks>,
 }
@@ -27,13 +29,14 @@ impl Explored {
     pub fn new(memory: &Memory, start: u32) -> Self {
         let mut explored = Self {
             instructions: Vec::with_capacity(128),
+            bytes: 0,
             start,
             marks: Vec::with_capacity(16),
         };
-        let (mut next, mut bytes) = (Some(start), 0);
+        let mut next = Some(start);
         // The marks before this index have no target left to visit.
         let mut lowest = 0;
-        while bytes < MAX_ROUTINE_BYTES
+        while explored.bytes < MAX_ROUTINE_BYTES
             && let Some(address) = next.take().or_else(|| explored.next_target(&mut lowest))
         {
             let Some((index, bit)) = explored.make_place(memory, address) else {
@@ -45,7 +48,7 @@ impl Explored {
             }
             let mut cursor = memory.cursor(address);
             let decoded = cursor.instruction();
-            bytes += cursor.address - address;
+            explored.bytes += cursor.address - address;
             let Ok(instruction) = decoded else { continue };
             if let Some(Target::Address(target)) = instruction.target()
                 && let Some((index, bit)) = explored.make_place(memory, target)

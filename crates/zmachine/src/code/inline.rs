@@ -4,11 +4,11 @@
 //! that it has no frame, and no slice has to end inside it. Its locals become temporaries.
 
 use super::builder::Builder;
-use super::decode::{Operand, Target};
+use super::decode::{Cursor, Operand, Target};
 use super::step::{Arms, Compare, Compute, Span, Step, Value};
 use super::translate::{equal, less};
 use super::{Routine, unsigned};
-use crate::memory::{FIRST_GLOBAL, Memory, TEMPORARIES};
+use crate::memory::{FIRST_GLOBAL, TEMPORARIES};
 use crate::opcode::Opcode;
 use crate::stack::Locals;
 
@@ -51,31 +51,38 @@ pub struct Inline {
     depth: usize,
 }
 
-/// A quick look at whether a routine that has not run yet is worth translating for the sake of a
-/// copy. `can_copy` says the same of those that it calls.
-pub fn looks_small(memory: &Memory, packed: u16, mut can_copy: impl FnMut(u16) -> bool) -> bool {
+/// A quick look at whether the routine at `cursor`, which has not run yet, is worth translating for
+/// the sake of a copy. `can_copy` says the same of those that it calls.
+///
+/// If it is, the look has seen every instruction that a translation will find.
+pub fn looks_small(cursor: &mut Cursor, mut can_copy: impl FnMut(u16) -> bool) -> bool {
     use Opcode::*;
-    let mut cursor = memory.cursor(memory.routine_address(packed));
-    let mut furthest = 0;
     if cursor.routine_header().is_err() {
         return false;
     }
+    // Where branches lead that the look has not come to. One that leads backwards, or into the
+    // middle of an instruction, stays here.
+    let mut ahead = Vec::new();
     for _ in 0..MOST_INSTRUCTIONS {
+        if cursor.is_at_text() {
+            return false;
+        }
         let Ok(instruction) = cursor.instruction() else {
             return false;
         };
         let is_simple = match (instruction.spec.opcode, instruction.operands.first()) {
             (Call, Some(&Operand::Constant(callee))) => can_copy(callee),
-            (Call | Print | PrintRet | PrintPaddr | PrintChar | NewLine | InsertObj, _) => false,
+            (Call | PrintPaddr | PrintChar | NewLine | InsertObj, _) => false,
             _ => true,
         };
-        match instruction.target() {
-            _ if !is_simple => return false,
-            Some(Target::Address(target)) if target < instruction.next => return false,
-            Some(Target::Address(target)) => furthest = furthest.max(target),
-            _ => {}
+        ahead.retain(|&target| target != instruction.address);
+        if let Some(Target::Address(target)) = instruction.target() {
+            ahead.push(target);
         }
-        if !instruction.falls_through() && instruction.next > furthest {
+        if !is_simple || ahead.iter().any(|&target| target < instruction.next) {
+            return false;
+        }
+        if !instruction.falls_through() && ahead.is_empty() {
             return true;
         }
     }
@@ -153,6 +160,7 @@ impl Inline {
             let to = operands(&mut step, |value| read |= bit(value.register))?;
             let to = to.map_or(0, |to| bit(*to));
             let only_leads = matches!(step, Step::Jump(_) | Step::Return(_));
+            // A step that neither tests nor writes a local or a temporary has to be writing memory.
             writes_memory |= to == 0 && !only_leads && step.arms_mut().is_none();
             written |= to;
             needed[index] = afterwards & !to | read;

@@ -60,7 +60,8 @@ pub struct Write {
 #[derive(Clone, Copy, Debug)]
 pub enum Source {
     Fill(Value),
-    Copy(Element),
+    /// With the temporary that each element passes through.
+    Copy(Element, u8),
 }
 
 /// Puts a [`Step::Repeat`] at `index`, if the step there ends such a loop. `may_count_globals` says
@@ -128,10 +129,9 @@ fn writes(mut steps: &[Step], counter: u8) -> Option<Vec<Write>> {
         let array = fixed(array).filter(|_| index.register == counter)?;
         Some(Element { array, index })
     };
-    // The temporary is not used again, since the loop's end and its exit are instructions' starts.
     let copy = |Compute { a, b, to }, value| {
         let is_passed_on = TEMPORARIES.contains(&to) && value == Value::register(to);
-        element(a, b).filter(|_| is_passed_on).map(Source::Copy)
+        is_passed_on.then_some(Source::Copy(element(a, b)?, to))
     };
     let mut writes = Vec::new();
     while !steps.is_empty() {

@@ -14,6 +14,8 @@ pub mod loops;
 mod scans;
 mod shorten;
 pub mod step;
+#[cfg(test)]
+mod tests;
 mod translate;
 mod unsigned;
 
@@ -67,6 +69,7 @@ impl Routine {
         let mut cursor = memory.cursor(memory.routine_address(packed));
         let (local_count, locals) = cursor.routine_header().ok()?;
         let explored = Explored::new(memory, cursor.address);
+        translation.count_bytes(explored.bytes);
         let instructions = &explored.instructions;
         if instructions.is_empty() {
             return None;

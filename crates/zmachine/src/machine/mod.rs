@@ -230,8 +230,8 @@ impl Machine {
     fn run_code(&mut self, routines: &Routines, screen: &mut dyn Screen) -> Result<(), Stop> {
         let packed = self.stack.routine;
         if !self.is_tracing() {
-            let made = self.story.code.add(&self.memory, packed);
-            self.spend(made * TRANSLATION_COST);
+            let work = self.story.code.add(&self.memory, packed);
+            self.spend(work.steps * TRANSLATION_COST + work.bytes);
         }
         if let Some(routine) = routines.get(packed)
             && self.may_use_routines()

@@ -1,7 +1,7 @@
 //! The output streams, and handing text to a screen that may not take it all at once.
 
 use super::capture::Table;
-use super::repeat::MOST_ROUNDS;
+use super::repeat::MOST_REPEATS;
 use super::{Machine, Stage, Stop, Task, rare};
 use crate::{Op, Printed, Screen, Stream, header};
 
@@ -94,22 +94,28 @@ impl Machine {
         result
     }
 
-    /// Prints an ASCII character straight on the screen, if nothing else has to know of it. It is
-    /// printed `count` times, or until the screen stops; the result says how many times.
+    /// Whether a character is ASCII, and nothing but the screen has to know of it.
+    #[inline]
+    pub(super) fn can_print_at_once(&self, code: u16) -> bool {
+        let output = &self.output;
+        let changed = self.memory.header(header::FLAGS_2) ^ output.flags;
+        matches!(code, 32..=126)
+            && changed & (TRANSCRIPT_BIT | FIXED_PITCH_BIT) == 0
+            && !output.is_transcribing()
+            && output.tables.is_empty()
+            && output.text.is_empty()
+    }
+
+    /// Prints a character straight on the screen, if that [can be done](Self::can_print_at_once).
+    /// It is printed `count` times, or until the screen stops; the result says how many times.
     pub(super) fn print_at_once(
         &mut self,
         code: u16,
         count: usize,
         screen: &mut dyn Screen,
     ) -> Option<(usize, Result<(), Stop>)> {
+        let bytes = (self.can_print_at_once(code)).then_some([code as u8; MOST_REPEATS])?;
         let output = &mut self.output;
-        let changed = self.memory.header(header::FLAGS_2) ^ output.flags;
-        let is_simple = matches!(code, 32..=126)
-            && changed & (TRANSCRIPT_BIT | FIXED_PITCH_BIT) == 0
-            && !output.is_transcribing()
-            && output.tables.is_empty()
-            && output.text.is_empty();
-        let bytes = is_simple.then_some([code as u8; MOST_ROUNDS])?;
         let (mut done, result) = output.offer(str::from_utf8(&bytes[..count]).ok()?, screen);
         if done < count && result.is_err() {
             output.text.push(char::from(code as u8));

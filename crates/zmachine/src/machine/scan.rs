@@ -7,8 +7,8 @@ use crate::code::step::{Compare, Compute, Scan, Span, Step};
 use crate::memory::Quick;
 use crate::objects::Relative;
 
-/// No more rounds are done in one go, so that a slice can end.
-const MOST_ROUNDS: i64 = 256;
+/// No more tests are made in one go, so that a slice can end.
+const MOST_PROBES: i64 = 256;
 
 impl Machine {
     /// Counts on until the loop ends or its test has to run as a step. The globals have to be open.
@@ -83,7 +83,7 @@ impl Machine {
             counter = counter.wrapping_add(scan.stride);
             let is_within = Span { first, more }.contains(counter);
             if is_within != scan.repeats_within
-                || rounds == MOST_ROUNDS
+                || rounds == MOST_PROBES
                 || miss(&mut Quick(&mut self.memory), counter).is_none()
             {
                 break is_within;

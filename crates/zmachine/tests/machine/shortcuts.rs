@@ -290,3 +290,41 @@ fn a_pause_in_a_loop_that_prints_leaves_the_count_at_the_character_that_waits() 
         assert_eq!(game.finish(), "*".repeat(300 - room));
     }
 }
+
+#[test]
+fn a_loop_that_ends_inside_an_instruction_leaves_it_the_last_element_copied() {
+    for (load, store) in [("loadb", "storeb"), ("loadw", "storew")] {
+        let array = if load == "loadb" { ".bytes" } else { ".words" };
+        let source = format!(
+            "{array} t 9 9 9 9 9 6 9 9 9
+            {array} u 0 0 0 0 0 0 0 0 0
+            .routine main i
+                store i 4
+            top:
+                {load} t i -> sp
+                load sp -> sp
+                {store} u i sp
+                inc i
+                je i 5 sp ?top
+                show i"
+        );
+        check(5, &source, false);
+        assert_eq!(Game::new(5, &source).finish(), "7");
+    }
+}
+
+#[test]
+fn a_copy_between_arrays_that_overlap_does_the_same_at_any_distance() {
+    for body in [
+        "loadb t i -> sp\nstoreb a i sp",
+        "loadw a i -> sp\nstorew t i sp",
+        "storeb t i 1\nstorew a i 515",
+        "storew t i 515\nstoreb a i 1",
+    ] {
+        for distance in -9..=9 {
+            let start = format!("{DATA}.routine main a b i\nadd t {distance} -> a");
+            let source = format!("{start}\ntop:\n{body}\ninc_chk i 15 ?~top\n{REPORT}");
+            check(5, &source, false);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What a translation makes, and how much work it takes.
+
+use super::Cache;
+use super::cache::Work;
+use crate::assembler;
+use crate::memory::Memory;
+
+/// A story whose first global holds the packed address of `main`, which is translated.
+struct Translated {
+    cache: Cache,
+    memory: Memory,
+    work: Work,
+}
+
+impl Translated {
+    fn new(source: &str) -> Self {
+        let story = assembler::story(5, &format!(".global first main\n{source}"));
+        let (cache, memory) = (Cache::default(), Memory::new(&story, false));
+        let work = cache.add(&memory, memory.global(16).unwrap());
+        Self {
+            cache,
+            memory,
+            work,
+        }
+    }
+
+    fn main(&self) -> &super::Routine {
+        let packed = self.memory.global(16).unwrap();
+        self.cache.routines().get(packed).unwrap()
+    }
+}
+
+/// A `main` that calls 48 routines, each with this body. `NEXT` stands for the one after it.
+fn calling_many(body: &str) -> String {
+    let calls = (0..48).map(|n| format!("call_vn r{n}\n"));
+    let routines = (0..48).map(|n| {
+        let body = body.replace("NEXT", &format!("r{}", n + 1));
+        format!(".routine r{n} x\n{body}\n")
+    });
+    let rest = String::from_iter(calls.chain(routines));
+    format!(".routine main\n{rest}.routine r48\n")
+}
+
+/// A `print` of so many words.
+fn long_print(words: usize) -> String {
+    format!(".raw $b2 {}$80 0", "0 0 ".repeat(words - 1))
+}
+
+#[test]
+fn a_look_at_a_callee_is_counted_and_reads_no_string() {
+    let bytes = |body: &str| Translated::new(&calling_many(body)).work.bytes;
+    let short = bytes(&long_print(1));
+    assert_eq!(bytes(&long_print(200)), short);
+    assert_eq!(bytes(&format!("inc x\n{}", long_print(1))), short + 48 * 2);
+}
+
+#[test]
+fn a_routines_own_strings_are_counted_even_if_they_never_end() {
+    let work = |body: &str| Translated::new(&format!(".routine main\n{body}")).work;
+    assert_eq!(work(&long_print(1000)).bytes, 1 + 2000 + 1);
+    let endless = work(&format!(".raw $b2 {}", "0 0 ".repeat(1 << 15)));
+    assert_eq!((endless.bytes, endless.steps), (1 + (1 << 16), 0));
+}
+
+#[test]
+fn a_callee_that_branches_into_an_operand_is_not_translated() {
+    // `jz x` leads to the operands of a `storew`, where `8c 00 05` jumps past the `rtrue`.
+    let hidden = "inc x\n".repeat(100);
+    let body = format!(".raw $a0 1 $c4 $e1 $13 $8c 0 5 0 0\nrtrue\n{hidden}");
+    let story = Translated::new(&calling_many(&body));
+    assert_eq!(story.work.steps, story.main().steps.len());
+}
+
+#[test]
+fn only_so_many_steps_are_made_for_the_sake_of_copies() {
+    let leaf = format!(".routine leaf x\n{}", "mul x x -> x\n".repeat(23));
+    let calls = "call_vn leaf x\n".repeat(22);
+    for body in [calls.clone(), format!("call_vn NEXT\n{calls}")] {
+        let story = Translated::new(&(calling_many(&body) + &leaf));
+        assert!(story.work.steps < 5000, "{:?}", story.work);
+    }
+}
