@@ -1,29 +1,6 @@
 //! The one place where the bytes of a text file become text.
 
-use std::fs::File;
-use std::io::{self, Read};
-
 use crate::{cp437, windows1252};
-
-/// Reads the whole of a file, and fails if it has more than `limit` bytes.
-pub fn read_bounded(file: File, limit: u64) -> io::Result<Vec<u8>> {
-    let too_large = || {
-        let message = format!("it is larger than {} KiB", limit / 1024);
-        io::Error::new(io::ErrorKind::FileTooLarge, message)
-    };
-    let length = file.metadata()?.len();
-    if length > limit {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length as usize)?;
-    file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
-    // It may have grown meanwhile, or be a pipe.
-    if bytes.len() as u64 > limit {
-        return Err(too_large());
-    }
-    Ok(bytes)
-}
 
 /// Reads a file as an editor saved it: UTF-8 or UTF-16 with or without a byte-order mark, or
 /// else CP437 or Windows-1252, whichever makes more sense. The text stops at a Ctrl-Z and every
