@@ -13,7 +13,8 @@ pub struct Shutdown {
 impl Shutdown {
     /// Starts a task that has to finish before the process ends.
     pub fn spawn<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) {
-        // Nearly all of them are calls, which gain most from this if nothing is wrapped around it.
+        // Nearly all such tasks are calls. `Prefetching` has to be outermost, so that it lies next to
+        // tokio's own record of the task.
         tokio::spawn(Prefetching::new(self.tasks.track_future(task)));
     }
 

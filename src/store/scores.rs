@@ -113,8 +113,8 @@ fn count(
     Ok(())
 }
 
-/// Keeps the stretch short that a game's player is in, on its leaderboard in its week and of all
-/// time. That is done even if the player's line has not moved, since an older table has no marks.
+/// Divides any long stretch that holds the player's line on a game's leaderboard, in the game's week
+/// and for all time. That is done even if the line has not moved, since an older table has no marks.
 fn mark(
     db: &Connection,
     door: &DoorInfo,

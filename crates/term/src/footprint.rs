@@ -15,7 +15,7 @@ use std::task::{Context, Poll};
 const LINE: usize = 64;
 /// Further pieces are not noted.
 const MOST_PIECES: usize = 6;
-/// Of a larger piece only the start is fetched.
+/// Of a larger piece only the start is fetched, since the count has to fit in an address's low bits.
 const MOST_LINES: usize = LINE - 1;
 
 thread_local! {

@@ -2,7 +2,7 @@
 //!
 //! With a timer each, thousands of games wake the process every millisecond, and the runtime walks
 //! lists of timers that have left the processor's cache. A shared timer ticks far less often, and
-//! keeps its sleepers side by side. It wakes a call up to one [`TICK`] late, which is less than a
+//! keeps its sleepers side by side. That adds up to one [`TICK`] to a wait, which is less than a
 //! display takes for one picture. A game's own clock is not affected.
 
 use std::collections::VecDeque;
@@ -26,7 +26,7 @@ const LONGEST: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug, Default)]
 pub struct SharedTimer(Arc<Mutex<Option<Ticks>>>);
 
-/// The ticks to come. A task makes them for as long as there are any.
+/// The ticks to come. One task runs through them for as long as anyone is waiting.
 #[derive(Debug)]
 struct Ticks {
     next: Instant,
@@ -113,8 +113,8 @@ impl Alarm {
         self.shared = Some(timer);
     }
 
-    /// Ready if `time` has come. Otherwise the call is woken then, or else earlier, and has to ask
-    /// again.
+    /// Ready if `time` has come. Otherwise the call is woken by then, or by the tick that follows if
+    /// it shares a timer. It may also be woken too early, and then has to ask again.
     pub(super) fn poll(&mut self, cx: &mut Context<'_>, time: Instant, now: Instant) -> Poll<()> {
         if let Some(shared) = &self.shared
             && now < time

@@ -33,7 +33,7 @@ pub use probe::Probe;
 pub use relay::Relay;
 pub use session::Session;
 pub use signals::{Signal, Signals};
-pub use turns::give_way;
+pub use turns::{give_way, give_way_briefly};
 
 use crate::link::{Hints, Link, Typing};
 use crate::{Key, KeyDecoder, Layout, Line, Look, Screen, Size, Style, Theme};

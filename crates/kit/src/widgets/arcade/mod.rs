@@ -9,7 +9,7 @@ mod receipt;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use term::{give_way, prefetched};
+use term::{give_way_briefly, prefetched};
 use tokio::time::Instant;
 
 pub(super) use daily::has_played;
@@ -236,7 +236,7 @@ async fn ask_again(
     term: &mut Terminal,
     host: &dyn Host,
 ) -> Result<Page, Ended> {
-    give_way().await;
+    give_way_briefly().await;
     let (mut quiet_at, mut typing) = (Instant::now() + QUIET, false);
     loop {
         let mut area = hints(
@@ -271,7 +271,7 @@ async fn ask_again(
             Key::PageUp | Key::PageDown => {}
             Key::Ctrl('z') => term.suspend().await?,
             _ => {
-                give_way().await;
+                give_way_briefly().await;
                 return Ok(again);
             }
         }

@@ -1,0 +1,51 @@
+use std::time::Duration;
+
+use term::testing::TestCaller;
+use term::{Event, Key, Look, Session, SharedTimer};
+use tokio::time::Instant;
+
+const TICK: Duration = Duration::from_millis(8);
+
+/// A call, and what stands for the other calls of its crowd.
+fn call_in_a_crowd() -> (TestCaller, Session, Vec<SharedTimer>) {
+    let (caller, mut term) = TestCaller::connect(Look::ANSI);
+    let timer = SharedTimer::default();
+    term.share_timer(timer.clone());
+    (caller, term, vec![timer; 1000])
+}
+
+#[tokio::test(start_paused = true)]
+async fn in_a_crowd_deadlines_come_with_the_next_tick_and_do_not_drift() {
+    let (_caller, mut term, _crowd) = call_in_a_crowd();
+    let (began, mut late) = (Instant::now(), Vec::new());
+    for fall in 1..50 {
+        let due = began + Duration::from_millis(197) * fall;
+        assert_eq!(term.next(Some(due)).await, Ok(Event::Deadline));
+        late.push(Instant::now().checked_duration_since(due).unwrap());
+    }
+    assert!(late.iter().all(|&late| late < TICK), "{late:?}");
+    assert!(late.iter().any(|late| !late.is_zero()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn in_a_crowd_a_key_waits_for_no_tick_and_a_lone_esc_for_no_deadline() {
+    let (mut caller, mut term, _crowd) = call_in_a_crowd();
+    let (began, deadline) = (Instant::now(), Instant::now() + Duration::from_millis(900));
+    let playing = tokio::spawn(async move {
+        let mut events = Vec::new();
+        for _ in 0..3 {
+            events.push((term.next(Some(deadline)).await.unwrap(), Instant::now()));
+        }
+        events
+    });
+    caller.wait(Duration::from_millis(3)).await;
+    caller.send("x").await;
+    caller.send("\x1b").await;
+    let [key, esc, last] = playing.await.unwrap()[..] else {
+        panic!("three events were awaited");
+    };
+    let sent = began + Duration::from_millis(3);
+    assert_eq!(key, (Event::Key(Key::Char('x')), sent));
+    assert!(esc.0 == Event::Key(Key::Esc) && esc.1 < deadline, "{esc:?}");
+    assert!(last.0 == Event::Deadline && (deadline..deadline + TICK).contains(&last.1));
+}
