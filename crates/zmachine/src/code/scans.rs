@@ -14,6 +14,7 @@ pub fn find(steps: &mut [Step], index: usize) {
 }
 
 fn recognise(steps: &[Step], index: u16) -> Option<Scan> {
+    // The loop's test is restated as "the counter is in `first..=last`", with `arms.yes` for that.
     let [lowest, highest] = [i16::MIN, i16::MAX].map(|end| Value::constant(end as u16));
     let reversed = |Arms { yes, no }| Arms { yes: no, no: yes };
     let (count, counter, first, last, arms) = match steps[usize::from(index)] {
@@ -23,7 +24,9 @@ fn recognise(steps: &[Step], index: u16) -> Option<Scan> {
         }
         Step::MoveAndCompare(count, to, a, b, arms) if a.register != b.register => {
             match Value::register(to) {
+                // `counter < b` fails just when the counter is in `b..=highest`.
                 counter if counter == a => (count, to, b, highest, reversed(arms)),
+                // `a < counter` fails just when it is in `lowest..=a`.
                 counter if counter == b => (count, to, lowest, a, reversed(arms)),
                 _ => return None,
             }

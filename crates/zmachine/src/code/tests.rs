@@ -2,6 +2,7 @@
 
 use super::Cache;
 use super::cache::Work;
+use super::step::Step;
 use crate::assembler;
 use crate::memory::Memory;
 
@@ -28,9 +29,14 @@ impl Translated {
         let packed = self.memory.global(16).unwrap();
         self.cache.routines().get(packed).unwrap()
     }
+
+    /// How many of the steps of `main` are of a kind.
+    fn count(&self, is_of_kind: fn(&Step) -> bool) -> usize {
+        self.main().steps.iter().filter(|it| is_of_kind(it)).count()
+    }
 }
 
-/// A `main` that calls 48 routines, each with this body. `NEXT` stands for the one after it.
+/// A `main` that calls 48 routines, each with this body. `NEXT` stands for the routine after it.
 fn calling_many(body: &str) -> String {
     let calls = (0..48).map(|n| format!("call_vn r{n}\n"));
     let routines = (0..48).map(|n| {
@@ -78,5 +84,83 @@ fn only_so_many_steps_are_made_for_the_sake_of_copies() {
     for body in [calls.clone(), format!("call_vn NEXT\n{calls}")] {
         let story = Translated::new(&(calling_many(&body) + &leaf));
         assert!(story.work.steps < 5000, "{:?}", story.work);
+    }
+}
+
+/// A `main` that has one loop with this body.
+fn counting(body: &str) -> Translated {
+    Translated::new(&format!(
+        ".routine main t u i\ntop:\n{body}\nnext:\ninc i\njl i 20 ?top"
+    ))
+}
+
+#[test]
+fn a_loop_that_fills_copies_or_prints_is_repeated() {
+    for (body, repeats) in [
+        ("storeb t i 0", 1),
+        ("loadw t i -> sp\nstorew u i sp", 1),
+        ("print_char 32", 1),
+        ("storeb t i i", 0),
+    ] {
+        let found = counting(body).count(|step| matches!(step, Step::Repeat(_)));
+        assert_eq!(found, repeats, "{body}");
+    }
+}
+
+#[test]
+fn a_loop_that_searches_is_a_scan() {
+    for (body, scans) in [
+        ("loadw t i -> sp\nje sp u ?rtrue", 1),
+        ("loadw t i -> sp\njz sp ?rtrue", 1),
+        ("jin i u ?rtrue", 1),
+        ("test_attr i 3 ?rtrue", 1),
+        ("get_prop_addr i 5 -> u\njz u ?~rtrue", 1),
+        ("get_prop_addr i 5 -> first\njz first ?~rtrue", 1),
+        ("loadw t i -> t\njz t ?rtrue", 0),
+    ] {
+        let found = counting(body).count(|step| matches!(step, Step::Scan(_)));
+        assert_eq!(found, scans, "{body}");
+    }
+}
+
+/// A `main` that only calls a routine with this body.
+fn calling(body: &str) -> Translated {
+    let main = ".routine main a b\ncall_vs callee a b -> a\nret a";
+    let inner = ".routine inner x\ninc x\nret x";
+    Translated::new(&format!("{main}\n.routine callee x y\n{body}\n{inner}"))
+}
+
+#[test]
+fn a_small_routine_is_copied_in_place_of_its_call() {
+    for (body, calls) in [
+        ("jl x y ?less\nret y\nless:\nret x", 0),
+        ("call_vs inner x -> x\nret x", 0),
+        ("top:\ninc_chk x 9 ?~top", 1),
+        ("print_num x", 1),
+    ] {
+        assert_eq!(calling(body).main().calls.len(), calls, "{body}");
+    }
+}
+
+#[test]
+fn a_copy_of_an_unsigned_comparison_needs_no_masks() {
+    let body = "jl x 0 ?high
+            jl y 0 ?below
+            jump same
+        high:
+            jl y 0 ?~above
+        same:
+            and x $7fff -> x
+            and y $7fff -> y
+            je x y ?rfalse
+            jl x y ?below
+        above:
+            rtrue
+        below:
+            ret -1";
+    for (body, masks) in [(body, 0), (&body.replace("?~above", "?~below"), 2)] {
+        let story = calling(body);
+        assert!(story.main().calls.is_empty());
+        assert_eq!(story.count(|step| matches!(step, Step::And(_))), masks);
     }
 }

@@ -1,12 +1,12 @@
 //! Recognises a routine that compares its two arguments as unsigned numbers.
 //!
 //! The machine can only compare signed ones, so stories take a dozen instructions to compare two
-//! addresses. Two steps do the same.
+//! addresses. Two tests do the same: a signed `<` with both sign bits flipped, and an `==`.
 
 use super::step::{Arms, Compare, Compute, Span, Step, Value};
 
 const SIGN: u16 = 0x8000;
-/// How many steps it takes, with the returns.
+/// The length of the replacement: two tests, and a return each for below, above and equal.
 const SHORTER: usize = 5;
 
 /// Shorter steps that return the same, if `steps` are such a routine. They have to lead only
@@ -15,7 +15,8 @@ pub fn simplify(steps: &[Step]) -> Option<[Step; SHORTER]> {
     if steps.len() <= SHORTER || !steps.iter().all(sees_only_signs_and_order) {
         return None;
     }
-    // So one pair of numbers for each mixture of signs and order stands for all.
+    // The result can now depend only on the two signs and on the order of the other bits. Pairs of
+    // these samples cover every such case, so a routine that is right for them is always right.
     let samples = [1, 2, SIGN | 1, SIGN | 2];
     let [below, equal, above] = [(1, 2), (1, 1), (2, 1)].map(|(a, b)| evaluate(steps, a, b));
     for (a, b) in samples.into_iter().flat_map(|a| samples.map(|b| (a, b))) {

@@ -6,6 +6,8 @@
 //! globals go without, to leave registers for intermediate values.
 
 mod quick;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -328,3 +328,27 @@ fn a_copy_between_arrays_that_overlap_does_the_same_at_any_distance() {
         }
     }
 }
+
+#[test]
+fn a_copy_between_arrays_that_overlap_does_as_many_rounds_at_once_as_keep_them_apart() {
+    let slices = |distance: usize| {
+        let source = format!(
+            ".buffer t 250
+            .routine main a i
+                add t {distance} -> a
+            top:
+                loadb t i -> sp
+                storeb a i sp
+                inc_chk i 399 ?~top"
+        );
+        let mut game = Game::new(5, &source);
+        let is_used = |_: &usize| game.machine.run(1, &mut game.screen) == Request::SliceUsed;
+        (0..1000).take_while(is_used).count()
+    };
+    // A slice this small ends at the first instruction that it can. So one does an ordinary round,
+    // and the next does those that follow it in one go.
+    for distance in [0, 9, 39, 99] {
+        let (slices, least) = (slices(distance), 2 * 400 / (distance + 1));
+        assert!((least..least + 8).contains(&slices), "{distance}: {slices}");
+    }
+}
