@@ -31,6 +31,6 @@ pub use screen::Screen;
 pub use style::{Color, Line, Style};
 pub use terminal::{
     Ended, Event, Limits, Probe, Relay, Scene, Session, SharedTimer, Signal, Signals, Terminal,
-    TimeLimit, View, Visibility, Watcher, give_way, give_way_briefly,
+    TimeLimit, View, Visibility, Watcher, give_way,
 };
 pub use theme::Theme;

@@ -33,7 +33,7 @@ pub use probe::Probe;
 pub use relay::Relay;
 pub use session::Session;
 pub use signals::{Signal, Signals};
-pub use turns::{give_way, give_way_briefly};
+pub use turns::give_way;
 
 use crate::link::{Hints, Link, Typing};
 use crate::{Key, KeyDecoder, Layout, Line, Look, Screen, Size, Style, Theme};
@@ -291,6 +291,17 @@ impl Terminal {
         let deadline = Instant::now() + time;
         self.wait(Some(deadline), |_, now| (now >= deadline).then_some(()))
             .await
+    }
+
+    /// Comes before costly pages that a crowd may all ask for at once, and spreads them over a
+    /// couple of seconds at most, so that other callers' keys are not held up. It returns at once
+    /// on a quiet board, or if the call has ended. Keys typed meanwhile are kept for later.
+    pub async fn wait_for_turn(&mut self) {
+        if self.ended.is_none()
+            && let Some(wait) = self.alarm.book_turn(Instant::now())
+        {
+            self.pause(wait).await.ok();
+        }
     }
 
     /// Waits for `work`, even if the call ends, and shows `notice` if it takes a while.

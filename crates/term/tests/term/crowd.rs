@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use term::testing::TestCaller;
-use term::{Event, Key, Look, Session, SharedTimer};
+use term::{Ended, Event, Key, Look, Session, SharedTimer, Signal};
 use tokio::time::Instant;
 
 const TICK: Duration = Duration::from_millis(8);
@@ -48,4 +48,33 @@ async fn in_a_crowd_a_key_waits_for_no_tick_and_a_lone_esc_for_no_deadline() {
     assert_eq!(key, (Event::Key(Key::Char('x')), sent));
     assert!(esc.0 == Event::Key(Key::Esc) && esc.1 < deadline, "{esc:?}");
     assert!(last.0 == Event::Deadline && (deadline..deadline + TICK).contains(&last.1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wait_for_a_turn_keeps_keys_and_ends_with_the_call() {
+    let (mut caller, mut term, crowd) = call_in_a_crowd();
+    for timer in &crowd[..500] {
+        let (_caller, mut other) = TestCaller::connect(Look::ANSI);
+        other.share_timer(timer.clone());
+        // It books its turn, and gives up waiting for it.
+        tokio::select! {
+            biased;
+            () = other.wait_for_turn() => {}
+            () = std::future::ready(()) => {}
+        }
+    }
+    let began = Instant::now();
+    let ending = async {
+        caller.send("x").await;
+        caller.wait(Duration::from_millis(499)).await;
+        caller.signal(Signal::End(Ended::Shutdown)).await;
+    };
+    let waiting = async {
+        term.wait_for_turn().await;
+        term.wait_for_turn().await;
+        began.elapsed()
+    };
+    assert_eq!(tokio::join!(waiting, ending).0, Duration::from_millis(500));
+    assert!(term.typed_ahead().eq([Key::Char('x')]));
+    assert_eq!(term.key().await, Err(Ended::Shutdown));
 }

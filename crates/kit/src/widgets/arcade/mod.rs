@@ -9,7 +9,7 @@ mod receipt;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use term::{give_way_briefly, prefetched};
+use term::prefetched;
 use tokio::time::Instant;
 
 pub(super) use daily::has_played;
@@ -225,9 +225,6 @@ async fn show_text(
 }
 
 /// Shows a result that needs so many rows. `leave` is the hint for [`Page::Exit`].
-///
-/// A whole page costs as much as dozens of a game's frames. So when a crowd's games end together,
-/// its results and its new games take turns, and those who are still playing go first.
 async fn ask_again(
     (result, rows): (ResultPage, usize),
     again: Page,
@@ -236,7 +233,6 @@ async fn ask_again(
     term: &mut Terminal,
     host: &dyn Host,
 ) -> Result<Page, Ended> {
-    give_way_briefly().await;
     let (mut quiet_at, mut typing) = (Instant::now() + QUIET, false);
     loop {
         let mut area = hints(
@@ -270,10 +266,7 @@ async fn ask_again(
             // A swipe or the mouse wheel sends these.
             Key::PageUp | Key::PageDown => {}
             Key::Ctrl('z') => term.suspend().await?,
-            _ => {
-                give_way_briefly().await;
-                return Ok(again);
-            }
+            _ => return Ok(again),
         }
     }
 }

@@ -44,6 +44,8 @@ pub async fn record(
         // Boxed, so that a game does not carry room for this wait.
         stored = Box::pin(term.wait_for("Saving your score...", storing)).await;
     }
+    // The ranks, the result and the next game's screen cost as much as dozens of a game's frames.
+    term.wait_for_turn().await;
     match (score, stored) {
         (Err(why), _) => Receipt::Unranked(why),
         (Ok(score), Ok(())) => Receipt::Saved(score),
