@@ -13,7 +13,7 @@ use tokio::task::JoinHandle;
 pub use club::Club;
 pub use host::{MemoryHost, MemoryState};
 pub use term::testing::{Emulator, Script, TestCaller, WINDOWS};
-pub use term::{Session, Signal, View, Watcher, link};
+pub use term::{Session, SharedTimer, Signal, View, Watcher, link};
 
 use crate::{Door, Ended, Host, Look, Size, Theme};
 

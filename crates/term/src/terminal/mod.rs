@@ -295,12 +295,23 @@ impl Terminal {
 
     /// Comes before costly pages that a crowd may all ask for at once, and spreads them over a
     /// couple of seconds at most, so that other callers' keys are not held up. It returns at once
-    /// on a quiet board, or if the call has ended. Keys typed meanwhile are kept for later.
+    /// on a quiet board, or if the call has ended. A wait that the caller would notice is
+    /// explained, and the keys typed during it are forgotten, lest they dismiss the page unseen.
     pub async fn wait_for_turn(&mut self) {
-        if self.ended.is_none()
-            && let Some(wait) = self.alarm.book_turn(Instant::now())
-        {
-            self.pause(wait).await.ok();
+        const NOTICEABLE: Duration = Duration::from_millis(250);
+        const BUSY: &str = "The board is busy. One moment...";
+        if self.ended.is_some() {
+            return;
+        }
+        match self.alarm.book_turn(Instant::now()) {
+            None => {}
+            Some(wait) if wait < NOTICEABLE => drop(self.pause(wait).await),
+            Some(wait) => {
+                self.notice(BUSY);
+                self.pause(wait).await.ok();
+                self.output.notices.withdraw(BUSY);
+                self.discard_keys();
+            }
         }
     }
 

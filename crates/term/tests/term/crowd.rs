@@ -51,7 +51,7 @@ async fn in_a_crowd_a_key_waits_for_no_tick_and_a_lone_esc_for_no_deadline() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_wait_for_a_turn_keeps_keys_and_ends_with_the_call() {
+async fn a_wait_for_a_turn_ends_with_the_call() {
     let (mut caller, mut term, crowd) = call_in_a_crowd();
     for timer in &crowd[..500] {
         let (_caller, mut other) = TestCaller::connect(Look::ANSI);
@@ -65,16 +65,13 @@ async fn a_wait_for_a_turn_keeps_keys_and_ends_with_the_call() {
     }
     let began = Instant::now();
     let ending = async {
-        caller.send("x").await;
-        caller.wait(Duration::from_millis(499)).await;
+        caller.wait(Duration::from_millis(500)).await;
         caller.signal(Signal::End(Ended::Shutdown)).await;
     };
     let waiting = async {
         term.wait_for_turn().await;
-        term.wait_for_turn().await;
         began.elapsed()
     };
     assert_eq!(tokio::join!(waiting, ending).0, Duration::from_millis(500));
-    assert!(term.typed_ahead().eq([Key::Char('x')]));
     assert_eq!(term.key().await, Err(Ended::Shutdown));
 }

@@ -1,6 +1,7 @@
 //! The door as a caller meets it.
 
 mod battle;
+mod crowd;
 mod daily;
 mod keys;
 mod modern;
