@@ -2,7 +2,6 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::host::output;
 
@@ -111,11 +110,7 @@ fn source(lines: &[Line]) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_chain_of_comparisons_goes_the_way_that_signed_numbers_say(lines in vec(line(), 1..14)) {

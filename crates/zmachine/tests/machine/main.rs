@@ -15,3 +15,14 @@ mod screen;
 mod shortcuts;
 mod text;
 mod undo;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The usual number of cases, and the same ones in every run.
+fn seeded() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

@@ -3,7 +3,6 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use crate::host::output;
 
@@ -58,11 +57,7 @@ fn source(lines: &[(&str, usize)]) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn a_pair_may_be_entered_at_either_step(lines in vec((select(LINES), 0..4usize), 1..40)) {

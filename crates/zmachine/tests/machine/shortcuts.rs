@@ -5,7 +5,6 @@ use doorsrv_zmachine::{Flow, Op, Options, Printed, Request, Screen};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use crate::host::Game;
 
@@ -136,11 +135,7 @@ fn small_routine(number: usize, lines: &[(&str, usize)], result: &str, version: 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn a_loop_does_the_same_in_one_go(
