@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kit::art::{self, Canvas, Emblem};
 use kit::widgets::replays::{Watchable, pages_to_watch, print_to_watch};
-use kit::widgets::{Align, Listing, Table, TableCell, banner, draw_listings};
+use kit::widgets::{Align, Listing, ListingPages, Table, TableCell, banner};
 use kit::{Color, Crown, DoorInfo, Ended, Line, Rect, Screen, Standing, Terminal, Theme, Week};
 
 use super::scenery;
@@ -57,6 +57,7 @@ pub async fn show(
         champions.truncate(MOST_PEDESTALS);
     }
     let art = decor.scores.as_ref();
+    let mut tables = ListingPages::new(art, lay_out);
     pages_to_watch(term, TITLE, |screen, body, page| {
         if page == 0 {
             stage(screen, body, &champions, art);
@@ -65,7 +66,7 @@ pub async fn show(
         let table_page = page.checked_sub(1).unwrap_or(usize::MAX);
         let count = match winners {
             [] => 1,
-            _ => 1 + draw_listings(screen, body, table_page, art, lay_out),
+            _ => 1 + tables.draw(screen, body, table_page).0,
         };
         (count, games)
     })

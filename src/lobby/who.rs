@@ -1,7 +1,7 @@
 //! Who is on.
 
 use kit::art::Emblem;
-use kit::widgets::{Align, Listing, Table, TableCell, chrome, draw_listings, hints, listings};
+use kit::widgets::{Align, Listing, ListingPages, Table, TableCell, chrome, hints, listings};
 use kit::{Ended, Key, Line, Terminal, Theme};
 
 use crate::catalog::Catalog;
@@ -50,11 +50,11 @@ impl Callers<'_> {
         if !may_write || term.needs_lines() {
             return listings(term, TITLE, None, lay_out).await.map(|()| false);
         }
-        let mut page = 0;
+        let (mut pages, mut page) = (ListingPages::new(None, lay_out), 0);
         loop {
             let screen = term.new_screen();
             let body = chrome(screen, TITLE, "{Enter} Go on");
-            let count = draw_listings(screen, body, page, None, lay_out).max(1);
+            let count = pages.draw(screen, body, page).0.max(1);
             if page >= count {
                 // A larger window needs fewer pages.
                 page = count - 1;

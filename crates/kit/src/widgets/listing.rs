@@ -36,7 +36,8 @@ pub async fn listings(
     if term.needs_lines() {
         return print_listings(term, title, lay_out).await;
     }
-    let draw = |screen: &mut Screen, body, page| draw_listings(screen, body, page, art, &lay_out);
+    let mut pages = ListingPages::new(art, lay_out);
+    let draw = |screen: &mut Screen, body, page| pages.draw(screen, body, page).0;
     turn_pages(term, title, draw).await
 }
 
@@ -69,60 +70,80 @@ pub(super) fn listing_lines(title: &str, listings: Vec<Listing>, width: usize) -
     lines
 }
 
-/// Draws one page of [`listings`], as [`turn_pages`] asks.
-pub fn draw_listings(
-    screen: &mut Screen,
-    body: Rect,
-    page: usize,
-    art: Option<&Screen>,
-    lay_out: impl Fn(usize) -> Vec<Listing>,
-) -> usize {
-    draw_one_listing(screen, body, page, art, lay_out).0
+/// Listings whose pages are being turned. They may have thousands of rows, so they are laid out
+/// again only when the width changes.
+pub struct ListingPages<'a, F> {
+    art: Option<&'a Screen>,
+    lay_out: F,
+    laid_out: Option<(usize, Vec<Wrapped>)>,
 }
 
-/// The same, and says which of the listings that page is of.
-pub(super) fn draw_one_listing(
-    screen: &mut Screen,
-    body: Rect,
-    page: usize,
-    art: Option<&Screen>,
-    lay_out: impl Fn(usize) -> Vec<Listing>,
-) -> (usize, usize) {
-    let parts = Parts::of(body);
-    let (own_theme, mut count, mut drawn) = (screen.theme(), 0, 0);
-    for (index, listing) in lay_out(parts.inside.width).into_iter().enumerate() {
-        let (head, rows) = listing.table.split_at(HEAD_ROWS.min(listing.table.len()));
-        let mut rows = Vec::from_iter(rows.iter().flat_map(|row| row.wrap(parts.inside.width)));
-        let mut foot = Vec::from_iter(
-            listing
-                .foot
-                .iter()
-                .flat_map(|line| line.wrap(parts.inside.width)),
-        );
-        if foot.len() > FOOT_ROWS || parts.inside.height < LEAST_ROWS + FOOT_ROWS {
-            rows.append(&mut foot);
+impl<'a, F: Fn(usize) -> Vec<Listing>> ListingPages<'a, F> {
+    /// It takes what [`listings`] does.
+    pub fn new(art: Option<&'a Screen>, lay_out: F) -> Self {
+        Self {
+            art,
+            lay_out,
+            laid_out: None,
         }
-        let room = parts
-            .inside
-            .height
-            .saturating_sub(head.len() + foot.len())
-            .max(1);
-        let its_pages = rows.len().div_ceil(room).max(1);
-        if (count..count + its_pages).contains(&page) {
-            screen.set_theme(listing.theme);
-            if !art::backdrop(screen, art) {
-                // The frame takes the place of the rule above the hints.
-                screen.fill(screen.area().inset(0, 1), ' ', listing.theme.text);
-                banner(screen, parts.banner, &listing.headline, listing.emblem);
-            }
-            let shown = rows.iter().skip((page - count) * room).take(room);
-            parts.draw(screen, &listing, head.iter().chain(shown), &foot);
-            screen.set_theme(own_theme);
-            drawn = index;
-        }
-        count += its_pages;
     }
-    (count, drawn)
+
+    /// Draws one page, if there is such a page. Returns how many pages there are, and which of the
+    /// listings that one is of.
+    pub fn draw(&mut self, screen: &mut Screen, body: Rect, page: usize) -> (usize, usize) {
+        let parts = Parts::of(body);
+        let width = parts.inside.width;
+        self.laid_out.take_if(|(old, _)| *old != width);
+        let (_, listings) = self.laid_out.get_or_insert_with(|| {
+            let wrap = |listing| Wrapped::new(listing, width);
+            (width, (self.lay_out)(width).into_iter().map(wrap).collect())
+        });
+        let (own_theme, mut count, mut drawn) = (screen.theme(), 0, 0);
+        for (index, wrapped) in listings.iter().enumerate() {
+            let Listing { table, foot, .. } = &wrapped.listing;
+            let (head, rows) = table.split_at(HEAD_ROWS.min(table.len()));
+            let (last_rows, foot) =
+                match foot.len() > FOOT_ROWS || parts.inside.height < LEAST_ROWS + FOOT_ROWS {
+                    true => (&foot[..], &[][..]),
+                    false => (&[][..], &foot[..]),
+                };
+            let room = (parts.inside.height.saturating_sub(head.len() + foot.len())).max(1);
+            let its_pages = (rows.len() + last_rows.len()).div_ceil(room).max(1);
+            if (count..count + its_pages).contains(&page) {
+                let listing = &wrapped.listing;
+                screen.set_theme(listing.theme);
+                if !art::backdrop(screen, self.art) {
+                    // The frame takes the place of the rule above the hints.
+                    screen.fill(screen.area().inset(0, 1), ' ', listing.theme.text);
+                    banner(screen, parts.banner, &listing.headline, listing.emblem);
+                }
+                let shown = rows.iter().chain(last_rows).skip((page - count) * room);
+                parts.draw(screen, wrapped, head.iter().chain(shown.take(room)), foot);
+                screen.set_theme(own_theme);
+                drawn = index;
+            }
+            count += its_pages;
+        }
+        (count, drawn)
+    }
+}
+
+/// A listing whose rows and foot have been wrapped to its width.
+struct Wrapped {
+    listing: Listing,
+    /// The width of its longest line before that.
+    widest: usize,
+}
+
+impl Wrapped {
+    fn new(mut listing: Listing, width: usize) -> Self {
+        let widest = listing.table.iter().map(Line::width).max().unwrap_or(0);
+        let wrap = |lines: Vec<Line>| lines.into_iter().flat_map(move |line| line.wrap(width));
+        let rows = listing.table.split_off(HEAD_ROWS.min(listing.table.len()));
+        listing.table.extend(wrap(rows));
+        listing.foot = wrap(listing.foot).collect();
+        Self { listing, widest }
+    }
 }
 
 /// Where the parts of a listing go.
@@ -166,7 +187,7 @@ impl Parts {
     fn draw<'a>(
         &self,
         screen: &mut Screen,
-        listing: &Listing,
+        Wrapped { listing, widest }: &Wrapped,
         lines: impl Iterator<Item = &'a Line>,
         foot: &[Line],
     ) {
@@ -178,9 +199,7 @@ impl Parts {
             let title = [both.as_str(), &listing.caption].into_iter().find(fits);
             art::panel(screen, self.frame, title.unwrap_or(&listing.title));
         }
-        let x = self
-            .inside
-            .center(listing.table.iter().map(Line::width).max().unwrap_or(0));
+        let x = self.inside.center(*widest);
         for (y, line) in (self.inside.y..).zip(lines) {
             let x = x.min(self.inside.right().saturating_sub(line.width()));
             screen.line(x, y, line);
@@ -219,5 +238,44 @@ pub fn banner(screen: &mut Screen, area: Rect, text: &str, emblem: Emblem) {
     );
     if area.height > 1 {
         art::sparkles(screen, area);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::{Look, Size, Style};
+
+    #[test]
+    fn turning_pages_lays_a_listing_out_again_only_for_another_width() {
+        let widths = RefCell::new(Vec::new());
+        let mut pages = ListingPages::new(None, |width| {
+            widths.borrow_mut().push(width);
+            let row = |number| Line::new(Style::NORMAL, format!("row {number:03}"));
+            vec![Listing {
+                title: "Rows".into(),
+                headline: "ROWS".into(),
+                emblem: Emblem::Crown,
+                theme: Theme::BOARD,
+                caption: String::new(),
+                table: (0..200).map(row).collect(),
+                foot: vec![Line::new(Style::NORMAL, "the foot")],
+            }]
+        });
+        for (width, height) in [(80, 24), (80, 12), (40, 24)] {
+            let mut screen = Screen::new(Size::new(width, height), Look::ANSI);
+            let (body, mut seen) = (screen.area().inset(0, 2), String::new());
+            for page in 0..pages.draw(&mut screen, body, 0).0 {
+                screen.clear();
+                pages.draw(&mut screen, body, page);
+                seen.extend((0..height).map(|y| screen.row_text(y)));
+            }
+            let times = |number| seen.matches(&format!("row {number:03}")).count();
+            assert!((HEAD_ROWS..200).all(|number| times(number) == 1), "{seen}");
+            assert!(seen.contains("the foot"), "{seen}");
+        }
+        assert_eq!(*widths.borrow(), [76, 80, 38]);
     }
 }

@@ -18,7 +18,7 @@ pub(crate) use chrome::title_column;
 pub use chrome::{chrome, hints, title_bar};
 pub use dialog::{confirm, dialog, message, with_cursor_addressing};
 pub use input::{Entry, Input, Leave};
-pub use listing::{Listing, banner, draw_listings, listings, print_listings};
+pub use listing::{Listing, ListingPages, banner, listings, print_listings};
 pub use menu::Menu;
 pub use options::{Choice, Field, options};
 pub use page::{article, instructions, pages, pages_within, turn_pages};

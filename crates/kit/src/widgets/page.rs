@@ -64,7 +64,7 @@ pub async fn pages_within(
 pub async fn turn_pages(
     term: &mut Terminal,
     title: &str,
-    draw: impl Fn(&mut Screen, Rect, usize) -> usize,
+    mut draw: impl FnMut(&mut Screen, Rect, usize) -> usize,
 ) -> Result<(), Ended> {
     let draw = |screen: &mut Screen, body, page| (draw(screen, body, page), false);
     leaf_through(term, title, 0, draw).await.map(drop)

@@ -5,7 +5,7 @@ mod viewer;
 
 pub use commentary::commentary;
 
-use super::listing::{draw_one_listing, listing_lines};
+use super::listing::{ListingPages, listing_lines};
 use super::page::{Leaving, leaf_through, print_pages};
 use super::{Listing, Menu, arcade, chrome, message, pages};
 use crate::replay::{Recording, Replay};
@@ -54,8 +54,9 @@ pub async fn listings_to_watch(
     if term.needs_lines() {
         return print_to_watch(term, title, lay_out, &games.concat()).await;
     }
+    let mut pages = ListingPages::new(art, lay_out);
     let draw = |screen: &mut Screen, body, page| {
-        let (count, shown) = draw_one_listing(screen, body, page, art, &lay_out);
+        let (count, shown) = pages.draw(screen, body, page);
         (count, games.get(shown).map_or(&[][..], Vec::as_slice))
     };
     pages_to_watch(term, title, draw).await
@@ -65,7 +66,7 @@ pub async fn listings_to_watch(
 pub async fn pages_to_watch<'a>(
     term: &mut Terminal,
     title: &str,
-    draw: impl Fn(&mut Screen, Rect, usize) -> (usize, &'a [Watchable<'a>]),
+    mut draw: impl FnMut(&mut Screen, Rect, usize) -> (usize, &'a [Watchable<'a>]),
 ) -> Result<(), Ended> {
     let mut first = 0;
     loop {
