@@ -227,11 +227,13 @@ impl NodeTable {
     /// Sends a signal to those of this process's calls that are meant.
     pub fn signal(&self, calls: Calls, signal: impl Fn() -> Signal) {
         let taken = self.taken();
-        let meant = taken
-            .iter()
-            .flatten()
-            .filter(|node| node.presence.is_among(calls));
-        for node in meant {
+        // A ban may end thousands of calls one by one, so one call is not searched for.
+        let nodes = match calls {
+            Calls::One { node, .. } => taken.get(node.index()..=node.index()).unwrap_or_default(),
+            Calls::All | Calls::Player { .. } => &taken[..],
+        };
+        let nodes = nodes.iter().flatten();
+        for node in nodes.filter(|node| node.presence.is_among(calls)) {
             node.signals.send(signal());
         }
     }

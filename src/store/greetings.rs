@@ -9,7 +9,9 @@ use rusqlite::{Connection, params};
 use super::{SqlResult, players, rows, run, standings, value};
 use crate::ids::{Person, PlayerId};
 
-/// Of the lines above a player that have changed, only so many of the nearest are looked at.
+/// Only so many of the nearest lines above a player are searched for changes.
+const MOST_LINES: u32 = 1000;
+/// Of those that have changed, only so many of the nearest are looked at.
 const MOST_RIVALS: u32 = 20;
 
 /// The days in a row on which a player has called.
@@ -241,9 +243,12 @@ fn passers(
     // Two spellings, so that one leaderboard is found by its own index.
     let only = leaderboard.map_or("?3 IS NULL", |_| "board = ?3");
     let sql = format!(
-        "SELECT player FROM standings WHERE door = ?1 AND period = ?2 AND {only}
-           AND points >= ?4 AND (points > ?4 OR tiebreak < ?5) AND score > ?6
-         ORDER BY points, tiebreak DESC, score DESC LIMIT ?7"
+        "SELECT player FROM (
+             SELECT player, points, tiebreak, score FROM standings
+             WHERE door = ?1 AND period = ?2 AND {only}
+               AND points >= ?4 AND (points > ?4 OR tiebreak < ?5)
+             ORDER BY points, tiebreak DESC, score DESC LIMIT {MOST_LINES}
+         ) WHERE score > ?6 ORDER BY points, tiebreak DESC, score DESC LIMIT ?7"
     );
     let parameters = params![
         door.name,

@@ -10,7 +10,7 @@ use rand::{Rng, SeedableRng};
 use rusqlite::Connection;
 
 use super::tests::{caller, database};
-use super::{bans, open, players, replays, scores, standings};
+use super::{bans, greetings, open, players, replays, scores, standings};
 
 fn steps(db: &mut Connection, work: impl FnOnce(&Connection)) -> usize {
     let count = Arc::new(AtomicUsize::new(0));
@@ -118,6 +118,29 @@ fn a_table_from_before_the_marks_gets_them_from_a_game_that_betters_nothing() {
         let (query, last) = (Query::new(Period::AllTime, 0), format!("p{}", players - 1));
         steps(&mut db, |db| {
             assert_eq!(rank(db, door, &query, &last), players)
+        })
+    });
+}
+
+#[test]
+fn who_overtook_a_player_is_found_without_reading_all_the_lines_above() {
+    assert_flat(1000, |players| {
+        let (mut db, door) = (database(), &tt::DOOR);
+        db.execute_batch(&format!(
+            "WITH RECURSIVE ids (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM ids WHERE id < {players})
+             INSERT INTO players (name, origin, created) SELECT id, 'bbs', 0 FROM ids;
+             INSERT INTO scores (door, board, week, player, points, details, began)
+             SELECT 'tt', '', '2027-01-04', id, 100 + id, '[]', 0 FROM players;
+             INSERT INTO standings (player, door, period, board, points, score)
+             SELECT player, door, week, board, points, id FROM scores;"
+        ))
+        .unwrap();
+        play(&db, door, 0, Score::new(door, monday(), 5));
+        play(&db, door, 1, Score::new(door, monday(), 6));
+        let (own, day) = (caller(&db, "p0").id, monday().date_naive());
+        steps(&mut db, |db| {
+            let found = greetings::overtaken(db, door, day, own, 0).unwrap();
+            assert_eq!((found[0].by.len(), found[0].rank), (1, players + 2));
         })
     });
 }

@@ -74,7 +74,7 @@ impl Console {
     /// Takes the bans from the database, and ends the calls that new ones cover. A ban for wrong
     /// passwords is not new by then, so it never ends a call.
     pub async fn load_bans(&self) -> Result<(), StoreError> {
-        let new = self.guard.set_bans(self.store.read(bans::list).await?);
+        let new = self.guard.set_bans(self.store.read_long(bans::list).await?);
         let is_covered = |address| new.around(address).next().is_some();
         for on in self
             .nodes
