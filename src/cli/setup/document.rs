@@ -49,9 +49,10 @@ impl Document {
 
 fn set(text: &str, key: &str, value: &Value) -> Result<String> {
     let mut document: DocumentMut = text.parse()?;
-    let mut table: &mut dyn TableLike = document.as_table_mut();
     let mut path = key.split('.');
     let name = path.next_back().unwrap_or(key);
+    document = with_new_section(&document, path.clone()).unwrap_or(document);
+    let mut table: &mut dyn TableLike = document.as_table_mut();
     for part in path {
         let spelt = spelling(table, part);
         if !table.contains_key(&spelt) {
@@ -71,6 +72,27 @@ fn set(text: &str, key: &str, value: &Value) -> Result<String> {
         table.insert(&spelt, Item::Value(value.clone()));
     }
     Ok(document.to_string())
+}
+
+/// The document with a heading for this section at its very end, unless it cannot take one, as when
+/// it has the section already. The parser would put the heading above the comments that end another
+/// section, and a commented key there would then be in the wrong one.
+fn with_new_section<'a>(
+    document: &DocumentMut,
+    path: impl Iterator<Item = &'a str>,
+) -> Option<DocumentMut> {
+    let (mut table, mut names) = (document.as_item().as_table_like(), Vec::new());
+    for part in path {
+        let spelt = table.map_or_else(|| part.to_owned(), |table| spelling(table, part));
+        table = table.and_then(|table| table.get(&spelt)?.as_table_like());
+        names.push(spelt);
+    }
+    let text = format!(
+        "{}\n\n[{}]\n",
+        document.to_string().trim_end(),
+        names.join(".")
+    );
+    text.trim_start_matches('\n').parse().ok()
 }
 
 /// `name` in the letter case that the table has it in.
@@ -136,6 +158,19 @@ mod tests {
         let table: toml::Table = text.parse().unwrap();
         assert_eq!(table["board"]["name"].as_str(), Some("Attic"));
         assert_eq!(table["ssh"]["listen"].as_str(), Some("new"));
+    }
+
+    #[test]
+    fn a_new_section_goes_below_the_commented_keys_of_all_the_others() {
+        let text = "[Doors.tt]\n#key = 1\n\n[board]\n#name = \"x\"\n";
+        for (key, heading) in [
+            ("doors.wheel.a", "Doors.wheel"),
+            ("web.a", "web"),
+            ("doors.a", "Doors"),
+        ] {
+            let expected = format!("{text}\n[{heading}]\na = \"new\"\n");
+            assert_eq!(after_setting(text, key), expected);
+        }
     }
 
     #[test]
