@@ -176,7 +176,10 @@ impl Renderer {
             let cell = wanted.get(x);
             span.start = x + 1;
             self.approach(x, y, out);
-            if wanted.rest(x).is_blank() && self.shown.row(y).rest(x).non_blank() >= MOVE_COST {
+            if cell == Cell::BLANK
+                && wanted.rest(x).is_blank()
+                && self.shown.row(y).rest(x).non_blank() >= MOVE_COST
+            {
                 self.pen.prepare(Cell::BLANK, self.look, out);
                 out.extend_from_slice(b"\x1b[K");
                 self.shown.erase(x, y);
