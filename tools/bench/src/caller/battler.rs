@@ -89,6 +89,9 @@ struct Hand {
     was_dropped: bool,
     /// When a key was sent that has not shown yet, and the column that it moves the piece from.
     timed: Option<(Instant, usize)>,
+    /// When further keys were due meanwhile. They are not sent, since the plan depends on where the
+    /// piece is, but they are timed until the first one shows.
+    behind: Vec<Instant>,
 }
 
 pub struct Battler {
@@ -188,7 +191,11 @@ impl Battler {
                     hand.watch(&self.caller.screen, left, shared);
                     self.caller.answer().await?;
                 }
-                _ = keys.tick(), if hand.timed.is_none() => {
+                _ = keys.tick() => {
+                    if hand.timed.is_some() {
+                        hand.behind.extend(shared.note_key(true));
+                        continue;
+                    }
                     if is_over(&self.caller.screen) {
                         return Ok(());
                     }
@@ -216,7 +223,8 @@ impl Hand {
             is_gone || piece.is_some_and(|piece| piece.left != from) || is_over(screen)
         };
         if let Some((sent, _)) = self.timed.take_if(has_shown) {
-            shared.note_shown(sent);
+            let sent = std::iter::once(sent).chain(self.behind.drain(..));
+            sent.for_each(|sent| shared.note_shown(sent));
         }
     }
 
