@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kit::replay::{Input, Live, Rerun};
 use kit::widgets::Choice;
-use kit::widgets::arcade::{self, ArcadeGame, Deal, Receipt, ResultPage, SLOW_LINE};
+use kit::widgets::arcade::{self, ArcadeGame, Deal, ResultPage, SLOW_LINE};
 use kit::{
     DoorInfo, Ended, Event, Host, Key, Query, Rect, Score, Screen, Terminal, Typing, Visibility,
     async_trait,
@@ -80,9 +80,9 @@ impl ArcadeGame for Visit<'_> {
         let query = Query::current(table, deal.began.date_naive(), TABLE_LINES);
         let outcome = Outcome {
             table,
-            verdict: receipt.lines(&DOOR, host, term.theme()).await,
             standings: host.standings(query).await.ok(),
-            saved: matches!(receipt, Receipt::Saved(_)),
+            verdict: receipt.lines(term, host, &DOOR).await,
+            saved: receipt.is_saved(),
             score: play.game.score,
             level: play.game.level,
             words: play.game.words,

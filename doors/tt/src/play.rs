@@ -70,9 +70,9 @@ impl ArcadeGame for Visit {
         term.set_visibility(deal.visibility());
         let outcome = play.run(term).await;
         let game = Ok(play.result(&deal, self.label.clone()));
-        // Boxed, so that a game does not carry room for its end.
-        let receipt = Box::pin(arcade::record(term, host, &deal, game)).await;
+        let receipt = arcade::record(term, host, &deal, game).await;
         outcome?;
+        // Boxed, so that a game does not carry room for its end.
         Box::pin(play.finish(term, host, receipt)).await
     }
 }
@@ -341,7 +341,7 @@ impl Play {
             }
             term.discard_keys();
         }
-        let verdict = receipt.lines(&DOOR, host, term.theme()).await;
+        let verdict = receipt.lines(term, host, &DOOR).await;
         term.set_visibility(Visibility::Sysop);
         let outcome = Outcome::classic(&self.game, self.options.level, verdict);
         Ok(Box::new(move |screen, area| outcome.draw(screen, area)))

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, Sleep, sleep_until};
 
+use super::turns::PageTurns;
 use crate::footprint;
 
 const TICK: Duration = Duration::from_millis(8);
@@ -21,9 +22,6 @@ const CROWD: usize = 200;
 /// A place in the shared timer cannot be given up, and keeps a call's memory until its tick. So
 /// only waits that are shorter than this go there.
 const LONGEST: Duration = Duration::from_secs(1);
-/// The time between two turns at a costly page, and the longest wait for one.
-const TURN: Duration = Duration::from_millis(2);
-const LONGEST_QUEUE: Duration = Duration::from_secs(2);
 
 /// One timer for the calls of a process. Its clones are the same timer.
 #[derive(Clone, Debug, Default)]
@@ -32,8 +30,7 @@ pub struct SharedTimer(Arc<Schedule>);
 #[derive(Debug, Default)]
 struct Schedule {
     ticks: Mutex<Option<Ticks>>,
-    /// The latest turn that has been given out.
-    last_turn: Mutex<Option<Instant>>,
+    turns: PageTurns,
 }
 
 /// The ticks to come. One task runs through them for as long as anyone is waiting.
@@ -45,6 +42,11 @@ struct Ticks {
 }
 
 impl SharedTimer {
+    /// The queue of the calls that share it.
+    pub(super) fn turns(&self) -> &PageTurns {
+        &self.0.turns
+    }
+
     fn ticks(&self) -> MutexGuard<'_, Option<Ticks>> {
         self.0.ticks.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -123,13 +125,9 @@ impl Alarm {
         self.shared = Some(timer);
     }
 
-    /// Takes the next free turn, and says how long it is until then, unless it is now.
-    pub(super) fn book_turn(&self, now: Instant) -> Option<Duration> {
-        let shared = self.shared.as_ref().filter(|shared| shared.has_crowd())?;
-        let mut last = (shared.0.last_turn.lock()).unwrap_or_else(PoisonError::into_inner);
-        let turn = last.map_or(now, |last| (last + TURN).clamp(now, now + LONGEST_QUEUE));
-        *last = Some(turn);
-        (turn > now).then(|| turn - now)
+    /// The shared timer, if a crowd is using it.
+    pub(super) fn crowd(&self) -> Option<&SharedTimer> {
+        self.shared.as_ref().filter(|shared| shared.has_crowd())
     }
 
     /// Ready if `time` has come. Otherwise the call is woken by then, or by the tick that follows if
@@ -247,18 +245,6 @@ mod tests {
         assert_eq!(timer.ticks().as_ref().map(places), Some(1));
         sleep(LONGEST).await;
         assert_eq!(timer.ticks().as_ref().map(places), None);
-    }
-
-    #[tokio::test(start_paused = true)]
-    async fn only_a_crowd_waits_for_turns_and_never_for_long() {
-        let timer = SharedTimer::default();
-        let (alarm, now) = (alarm_on(&timer), Instant::now());
-        assert!((0..10).all(|_| alarm.book_turn(now).is_none()));
-        let _crowd = vec![timer.clone(); CROWD];
-        let waits = Vec::from_iter((0..5000).map(|_| alarm.book_turn(now)));
-        assert_eq!(waits[..3], [None, Some(TURN), Some(2 * TURN)]);
-        assert_eq!(waits.into_iter().flatten().max(), Some(LONGEST_QUEUE));
-        assert_eq!(alarm.book_turn(now + LONGEST_QUEUE + TURN), None);
     }
 
     async fn poll_once(mut ask: impl FnMut(&mut Context<'_>) -> Poll<()>) -> Poll<()> {

@@ -1,7 +1,8 @@
 //! One caller's terminal, as a door sees it.
 //!
 //! Nothing happens in the background: output is sent, input is read and the call's limits
-//! are checked while one of the async methods is awaited. All of them are cancel safe.
+//! are checked while one of the async methods is awaited. All of them are cancel safe, except
+//! that a notice which explains a wait is then left to run out.
 
 mod alarm;
 mod audience;
@@ -18,6 +19,7 @@ mod session;
 mod signals;
 mod status;
 mod turns;
+mod waiting;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -291,48 +293,6 @@ impl Terminal {
         let deadline = Instant::now() + time;
         self.wait(Some(deadline), |_, now| (now >= deadline).then_some(()))
             .await
-    }
-
-    /// Comes before costly pages that a crowd may all ask for at once, and spreads them over a
-    /// couple of seconds at most, so that other callers' keys are not held up. It returns at once
-    /// on a quiet board, or if the call has ended. A wait that the caller would notice is
-    /// explained, and the keys typed during it are forgotten, lest they dismiss the page unseen.
-    pub async fn wait_for_turn(&mut self) {
-        const NOTICEABLE: Duration = Duration::from_millis(250);
-        const BUSY: &str = "The board is busy. One moment...";
-        if self.ended.is_some() {
-            return;
-        }
-        match self.alarm.book_turn(Instant::now()) {
-            None => {}
-            Some(wait) if wait < NOTICEABLE => drop(self.pause(wait).await),
-            Some(wait) => {
-                self.notice(BUSY);
-                self.pause(wait).await.ok();
-                self.output.notices.withdraw(BUSY);
-                self.discard_keys();
-            }
-        }
-    }
-
-    /// Waits for `work`, even if the call ends, and shows `notice` if it takes a while.
-    /// That is not idleness. Keys typed meanwhile are kept for later.
-    pub async fn wait_for<T>(&mut self, notice: &str, work: impl Future<Output = T>) -> T {
-        let explaining = async {
-            let mut notice = Some(notice);
-            while self.pause(Duration::from_secs(1)).await.is_ok() {
-                self.clocks.key_pressed(Instant::now());
-                if let Some(notice) = notice.take() {
-                    self.notice(notice);
-                }
-            }
-            std::future::pending().await
-        };
-        tokio::select! {
-            biased;
-            outcome = work => outcome,
-            never = explaining => never,
-        }
     }
 
     /// Takes the first `wanted` key from among those typed ahead, and forgets the ones before it.

@@ -75,3 +75,14 @@ async fn a_wait_for_a_turn_ends_with_the_call() {
     assert_eq!(tokio::join!(waiting, ending).0, Duration::from_millis(500));
     assert_eq!(term.key().await, Err(Ended::Shutdown));
 }
+
+#[tokio::test(start_paused = true)]
+async fn without_a_crowd_nobody_waits_for_a_turn() {
+    let (_caller, mut term, crowd) = call_in_a_crowd();
+    drop(crowd);
+    let began = Instant::now();
+    for _ in 0..10 {
+        term.wait_for_turn().await;
+    }
+    assert_eq!(began.elapsed(), Duration::ZERO);
+}

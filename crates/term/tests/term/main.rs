@@ -8,6 +8,7 @@ mod notices;
 mod relay;
 mod render;
 mod slow_link;
+mod waiting;
 
 use proptest::test_runner::{Config, RngSeed};
 

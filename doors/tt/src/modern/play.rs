@@ -268,7 +268,7 @@ impl Play {
             while self.next(term, Some(deadline)).await?.is_some() {}
             term.discard_keys();
         }
-        let verdict = receipt.lines(&DOOR, host, term.theme()).await;
+        let verdict = receipt.lines(term, host, &DOOR).await;
         term.set_visibility(Visibility::Sysop);
         let (well, time) = (self.game.well(), self.game.hundredths(self.game.now()));
         let figure = |label, figure: u32| (label, thousands(figure.into()));

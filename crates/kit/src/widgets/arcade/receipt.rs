@@ -1,5 +1,7 @@
 //! Recording a game's score, and telling the player what became of it.
 
+use tokio::time::Instant;
+
 use super::{Deal, Stakes, daily};
 use crate::replay::Recording;
 use crate::{
@@ -7,8 +9,15 @@ use crate::{
 };
 
 /// What became of a game's score.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Receipt {
+#[derive(Clone, Debug)]
+pub struct Receipt {
+    fate: Fate,
+    /// When the player began to wait for the result.
+    game_ended: Instant,
+}
+
+#[derive(Clone, Debug)]
+enum Fate {
     Saved(Score),
     /// Why it is on no table, in a sentence.
     Unranked(&'static str),
@@ -18,12 +27,26 @@ pub enum Receipt {
 
 /// Commits a game's score and its recording, unless the door says why it is unranked. Call this
 /// however the game ended, before anything that awaits the caller.
-pub async fn record(
+pub fn record(
     term: &mut Terminal,
     host: &dyn Host,
     deal: &Deal,
     game: Result<(Score, Recording), &'static str>,
-) -> Receipt {
+) -> impl Future<Output = Receipt> {
+    // Boxed, so that a game does not carry room for its end.
+    Box::pin(async move {
+        let game_ended = Instant::now();
+        let fate = store(term, host, deal, game).await;
+        Receipt { fate, game_ended }
+    })
+}
+
+async fn store(
+    term: &mut Terminal,
+    host: &dyn Host,
+    deal: &Deal,
+    game: Result<(Score, Recording), &'static str>,
+) -> Fate {
     let game = game.and_then(|(score, recording)| match deal.stakes {
         _ if host.player().kind == PlayerKind::Guest => Err("Guests are not ranked."),
         Stakes::Rematch => Err("Only your first try is ranked."),
@@ -41,21 +64,33 @@ pub async fn record(
     let mut stored = Ok(());
     if change != Change::default() {
         let storing = host.commit(change.must_last());
-        // Boxed, so that a game does not carry room for this wait.
-        stored = Box::pin(term.wait_for("Saving your score...", storing)).await;
+        stored = term.wait_for("Saving your score...", storing).await;
     }
-    // The ranks, the result and the next game's screen cost as much as dozens of a game's frames.
-    term.wait_for_turn().await;
     match (score, stored) {
-        (Err(why), _) => Receipt::Unranked(why),
-        (Ok(score), Ok(())) => Receipt::Saved(score),
-        (Ok(_), Err(error)) => Receipt::Failed(error.0),
+        (Err(why), _) => Fate::Unranked(why),
+        (Ok(score), Ok(())) => Fate::Saved(score),
+        (Ok(_), Err(error)) => Fate::Failed(error.0),
     }
 }
 
 impl Receipt {
-    /// Tells the player, with the ranks earned, in sentences that may need wrapping.
-    pub async fn lines(&self, door: &DoorInfo, host: &dyn Host, theme: Theme) -> Vec<Line> {
+    pub fn is_saved(&self) -> bool {
+        matches!(self.fate, Fate::Saved(_))
+    }
+
+    /// Tells the player, with the ranks earned, in sentences that may need wrapping. Call this
+    /// last before the result is shown: it forgets keys that were pressed out of impatience.
+    pub async fn lines(&self, term: &mut Terminal, host: &dyn Host, door: &DoorInfo) -> Vec<Line> {
+        // The ranks, the result and the next game's screen cost as much as dozens of a game's frames.
+        term.wait_for_turn().await;
+        let lines = self.fate.lines(door, host, term.theme()).await;
+        term.discard_keys_if_kept_waiting(self.game_ended).await;
+        lines
+    }
+}
+
+impl Fate {
+    async fn lines(&self, door: &DoorInfo, host: &dyn Host, theme: Theme) -> Vec<Line> {
         let score = match self {
             Self::Saved(score) => score,
             Self::Unranked(why) => return vec![Line::new(theme.text, *why)],
