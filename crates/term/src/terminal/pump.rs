@@ -37,7 +37,10 @@ impl Terminal {
         } else {
             tokio::task::consume_budget().await;
         }
-        let outcome = std::future::poll_fn(|cx| self.poll_wait(cx, deadline, &mut done)).await;
+        let mut has_pumped = false;
+        let polling =
+            |cx: &mut Context<'_>| self.poll_wait(cx, deadline, &mut has_pumped, &mut done);
+        let outcome = std::future::poll_fn(polling).await;
         self.ended = outcome.as_ref().err().copied();
         outcome
     }
@@ -46,6 +49,7 @@ impl Terminal {
         &mut self,
         cx: &mut Context<'_>,
         deadline: Option<Instant>,
+        has_pumped: &mut bool,
         done: &mut impl FnMut(&mut Self, Instant) -> Option<T>,
     ) -> Poll<Result<T, Ended>> {
         if let Some(ended) = self.ended {
@@ -65,11 +69,12 @@ impl Terminal {
             if let Some(warning) = self.clocks.check(now)? {
                 self.output.notice(Source::Board, &warning, now);
             }
-            // A door that is behind its deadlines still has its screens sent.
-            let overdue = deadline.is_some_and(|deadline| now >= deadline);
-            if !overdue && let Some(answer) = done(self, now) {
+            // A door that is behind its deadlines still has its screens sent, and its input read.
+            let must_pump = !*has_pumped && deadline.is_some_and(|deadline| now >= deadline);
+            if !must_pump && let Some(answer) = done(self, now) {
                 return Poll::Ready(Ok(answer));
             }
+            *has_pumped = true;
             let held_until = self.poll_output(cx, now)?;
             let received = self.poll_input(cx, now)?;
             if let Some(answer) = done(self, now) {
