@@ -16,7 +16,8 @@ use tokio::process::Command;
 use crate::caller::well::{COLUMNS, LEFT, ROWS, TOP};
 use crate::process::Server;
 
-const FALL: Duration = Duration::from_millis(200);
+/// The same as tt's at level 0.
+pub const FALL: Duration = Duration::from_millis(200);
 
 /// Starts this program again, as the floor.
 pub async fn start() -> Result<Server> {

@@ -12,7 +12,7 @@ use crate::report::{Target, heading, judged, row};
 
 /// For a telnet caller, in KiB, with the replay.
 const MEMORY: Target = Target::AtMost(24.0);
-/// A crowd is held if it sees this share of the falls that the floor's sees. Frames in all would
+/// A crowd is held if it sees this share of the falls that it is owed. Frames in all would
 /// not compare, because tt's rules refuse some moves and the floor's refuse none.
 const HELD: f64 = 0.98;
 
@@ -23,30 +23,44 @@ pub async fn run(plan: &Plan) -> Result<()> {
         floor.describe("Floor");
         let (ours, memory) = play_tt(plan, size).await?;
         ours.describe("doorsrv");
-        let frames = ours.falls / floor.falls;
-        judged(
-            "Falls seen",
-            frames,
-            "times the floor",
-            Target::AtLeast(HELD),
-        );
+        for (server, measured) in [("Floor", &floor), ("doorsrv", &ours)] {
+            let measure = format!("{server}: falls seen");
+            judged(
+                &measure,
+                share_of_falls(measured),
+                "of those owed",
+                Target::AtLeast(HELD),
+            );
+        }
+        let obstacle = obstacle(share_of_falls(&floor), share_of_falls(&ours));
         let cpu = ours.cores / floor.cores;
         let p99 = ours.key_to_screen.p99() / floor.key_to_screen.p99();
         for (measure, ratio, most) in [("CPU", cpu, 1.4), ("Key to screen, p99", p99, 5.0)] {
-            // A server that skips frames saves the work of sending them.
-            if frames >= HELD {
-                judged(measure, ratio, "times the floor", Target::AtMost(most));
-            } else {
-                let shown = format!("{ratio:.2} times the floor");
-                row(
-                    measure,
-                    format!("{shown:28}at most {most}: MISSED, the crowd is not held"),
-                );
+            match obstacle {
+                None => judged(measure, ratio, "times the floor", Target::AtMost(most)),
+                Some(why) => {
+                    let shown = format!("{ratio:.2} times the floor");
+                    row(measure, format!("{shown:28}at most {most}: {why}"));
+                }
             }
         }
         judged("Memory for each caller", memory, "KiB", MEMORY);
     }
     Ok(())
+}
+
+fn share_of_falls(measured: &Measured) -> f64 {
+    measured.falls * floor::FALL.as_secs_f64()
+}
+
+/// Why the ratios cannot meet their targets, given each server's share of falls. A server that skips
+/// frames saves the work of sending them, and a floor that is swamped is too easy to match.
+fn obstacle(floor: f64, ours: f64) -> Option<&'static str> {
+    match (floor >= HELD, ours >= HELD) {
+        (true, true) => None,
+        (true, false) => Some("MISSED, the crowd is not held"),
+        (false, _) => Some("NOT JUDGED, this machine cannot hold the floor's crowd"),
+    }
 }
 
 async fn play_floor(plan: &Plan, size: usize) -> Result<Measured> {
@@ -91,4 +105,16 @@ pub fn check_scores(shown: Scores, board: &Board<'_>, earlier: usize) -> Result<
     let outcome = format!("none dropped, all {games} stored");
     row("Callers and scores", outcome);
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ratios_are_judged_only_if_both_crowds_are_held() {
+        assert_eq!(obstacle(1.0, HELD), None);
+        assert!(obstacle(1.0, 0.97).is_some_and(|why| why.starts_with("MISSED")));
+        assert!(obstacle(0.8, 1.0).is_some_and(|why| why.starts_with("NOT JUDGED")));
+    }
 }
