@@ -30,7 +30,7 @@ pub use render::Renderer;
 pub use screen::Screen;
 pub use style::{Color, Line, Style};
 pub use terminal::{
-    Ended, Event, Limits, Probe, Relay, Scene, Session, SharedTimer, Signal, Signals, Terminal,
-    TimeLimit, View, Visibility, Watcher, give_way,
+    Ended, Event, Limits, PageWait, Probe, Relay, Scene, Session, SharedTimer, Signal, Signals,
+    Terminal, TimeLimit, View, Visibility, Watcher, give_way,
 };
 pub use theme::Theme;

@@ -36,6 +36,7 @@ pub use relay::Relay;
 pub use session::Session;
 pub use signals::{Signal, Signals};
 pub use turns::give_way;
+pub use waiting::PageWait;
 
 use crate::link::{Hints, Link, Typing};
 use crate::{Key, KeyDecoder, Layout, Line, Look, Screen, Size, Style, Theme};
@@ -47,6 +48,7 @@ use lookout::Lookout;
 use notices::Source;
 use output::Output;
 use pacer::Pacer;
+use pump::WhenDue;
 use signals::SignalReceiver;
 
 /// Why a call is over. A door that gets this saves what it must and returns it.
@@ -250,7 +252,7 @@ impl Terminal {
     /// Sends the newest screen and waits for something to happen.
     /// A deadline that has passed comes before any key, so typing never holds back a game.
     pub async fn next(&mut self, deadline: Option<Instant>) -> Result<Event, Ended> {
-        self.wait(deadline, |term, now| {
+        self.wait_with(WhenDue::PumpOnce, deadline, |term, now| {
             if deadline.is_some_and(|deadline| now >= deadline) {
                 Some(Event::Deadline)
             } else if std::mem::take(&mut term.redraw) {

@@ -24,10 +24,30 @@ const LONGEST_SCRIPT: usize = 1024;
 const MAX_BACKLOG: usize = 16 * 1024;
 pub(super) const CURSOR_REQUEST: &[u8] = b"\x1b[6n";
 
+/// Whether a wait whose deadline has passed first sends its output and reads its input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum WhenDue {
+    /// Always, since what arrived in time may change the answer.
+    Pump,
+    /// Only if this wait has not done so yet. That spares a game one idle pass for every tick.
+    PumpOnce,
+    /// What `PumpOnce` becomes when it has.
+    Answer,
+}
+
 impl Terminal {
     /// Keeps the call going until `done` has an answer. `done` is asked again by `deadline`.
-    pub(super) async fn wait<T>(
+    pub(super) fn wait<T>(
         &mut self,
+        deadline: Option<Instant>,
+        done: impl FnMut(&mut Self, Instant) -> Option<T>,
+    ) -> impl Future<Output = Result<T, Ended>> {
+        self.wait_with(WhenDue::Pump, deadline, done)
+    }
+
+    pub(super) async fn wait_with<T>(
+        &mut self,
+        mut when_due: WhenDue,
         deadline: Option<Instant>,
         mut done: impl FnMut(&mut Self, Instant) -> Option<T>,
     ) -> Result<T, Ended> {
@@ -37,9 +57,7 @@ impl Terminal {
         } else {
             tokio::task::consume_budget().await;
         }
-        let mut has_pumped = false;
-        let polling =
-            |cx: &mut Context<'_>| self.poll_wait(cx, deadline, &mut has_pumped, &mut done);
+        let polling = |cx: &mut Context<'_>| self.poll_wait(cx, deadline, &mut when_due, &mut done);
         let outcome = std::future::poll_fn(polling).await;
         self.ended = outcome.as_ref().err().copied();
         outcome
@@ -49,7 +67,7 @@ impl Terminal {
         &mut self,
         cx: &mut Context<'_>,
         deadline: Option<Instant>,
-        has_pumped: &mut bool,
+        when_due: &mut WhenDue,
         done: &mut impl FnMut(&mut Self, Instant) -> Option<T>,
     ) -> Poll<Result<T, Ended>> {
         if let Some(ended) = self.ended {
@@ -70,11 +88,14 @@ impl Terminal {
                 self.output.notice(Source::Board, &warning, now);
             }
             // A door that is behind its deadlines still has its screens sent, and its input read.
-            let must_pump = !*has_pumped && deadline.is_some_and(|deadline| now >= deadline);
+            let must_pump =
+                *when_due != WhenDue::Answer && deadline.is_some_and(|deadline| now >= deadline);
             if !must_pump && let Some(answer) = done(self, now) {
                 return Poll::Ready(Ok(answer));
             }
-            *has_pumped = true;
+            if *when_due == WhenDue::PumpOnce {
+                *when_due = WhenDue::Answer;
+            }
             let held_until = self.poll_output(cx, now)?;
             let received = self.poll_input(cx, now)?;
             if let Some(answer) = done(self, now) {
@@ -245,7 +266,7 @@ impl Terminal {
         self.output.set_size(size);
     }
 
-    fn decode(&mut self, now: Instant, expired: bool) {
+    pub(super) fn decode(&mut self, now: Instant, expired: bool) {
         let mut decoder = std::mem::take(&mut self.decoder);
         let received = std::mem::take(&mut self.received);
         let charset = self.look().charset;

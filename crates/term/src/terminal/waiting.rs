@@ -9,6 +9,13 @@ use super::Terminal;
 /// A caller who waits for a page this long may wonder whether their key has arrived.
 const NOTICEABLE: Duration = Duration::from_millis(250);
 const BUSY: &str = "The board is busy. One moment...";
+/// Enough to read the input that came while the door was awaiting something else.
+const READING_TIME: Duration = Duration::from_millis(5);
+
+/// When a wait for a page began. It is `None` for a caller who had already typed ahead, as a script
+/// does, and whose keys are therefore all kept.
+#[derive(Clone, Copy, Debug)]
+pub struct PageWait(Option<Instant>);
 
 impl Terminal {
     /// Waits for `work`, even if the call ends, and shows `notice` meanwhile if it takes a while.
@@ -48,13 +55,18 @@ impl Terminal {
         self.output.notices.withdraw(BUSY);
     }
 
-    /// Comes just before a page that the caller has waited for `since` then. If that was long
-    /// enough to notice, it forgets the keys so far, lest they dismiss the page unseen. A call that
-    /// takes scripts keeps them, since a script does not wait to see a page.
-    pub async fn discard_keys_if_kept_waiting(&mut self, since: Instant) {
-        if since.elapsed() >= NOTICEABLE && !self.takes_scripts {
-            // This reads the keys that came while the door was awaiting something else.
-            self.pause(Duration::ZERO).await.ok();
+    /// Notes that the caller now waits for a page which any key might dismiss.
+    pub fn begin_page_wait(&self) -> PageWait {
+        PageWait(self.keys.is_empty().then(Instant::now))
+    }
+
+    /// Comes just before that page. If the wait was long enough to notice, it forgets the keys that
+    /// were pressed meanwhile, since they were not meant for the page.
+    pub async fn end_page_wait(&mut self, wait: PageWait) {
+        if wait.0.is_some_and(|began| began.elapsed() >= NOTICEABLE) {
+            self.pause(READING_TIME).await.ok();
+            // A lone Esc is not a key until the decoder gives up waiting for more.
+            self.decode(Instant::now(), true);
             self.discard_keys();
         }
     }

@@ -1,25 +1,60 @@
 use std::time::Duration;
 
+use term::link::READ_SIZE;
 use term::testing::TestCaller;
-use term::{Key, Look};
-use tokio::time::{Instant, sleep};
+use term::{Event, Key, Look, Style};
+use tokio::time::{Instant, sleep, timeout};
+
+/// The first key that is left after a wait in which the terminal is not awaited.
+async fn key_after_page_wait(millis: u64, typed_ahead: &str, meanwhile: &str) -> Option<Key> {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    caller.send(typed_ahead).await;
+    term.pause(Duration::from_millis(1)).await.unwrap();
+    let wait = term.begin_page_wait();
+    caller.send(meanwhile).await;
+    sleep(Duration::from_millis(millis)).await;
+    term.end_page_wait(wait).await;
+    term.key_within(Duration::from_secs(1)).await.unwrap()
+}
 
 #[tokio::test(start_paused = true)]
 async fn keys_are_forgotten_only_after_a_wait_that_a_person_would_notice() {
-    for (millis, is_script, is_kept) in [(240, false, true), (260, false, false), (900, true, true)]
-    {
-        let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
-        if is_script {
-            term.take_scripts();
-        }
-        let began = Instant::now();
-        // The terminal is not awaited meanwhile, so the key is still unread.
-        caller.send("q").await;
-        sleep(Duration::from_millis(millis)).await;
-        term.discard_keys_if_kept_waiting(began).await;
-        let key = term.key_within(Duration::from_secs(1)).await.unwrap();
-        assert_eq!(key, is_kept.then_some(Key::Char('q')), "{millis} ms");
+    assert_eq!(
+        key_after_page_wait(240, "", "q").await,
+        Some(Key::Char('q'))
+    );
+    for keys in ["q", "\x1b", &"q".repeat(3 * READ_SIZE)] {
+        assert_eq!(key_after_page_wait(260, "", keys).await, None);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_caller_who_types_ahead_loses_no_key_to_a_slow_page() {
+    assert_eq!(
+        key_after_page_wait(900, "n", "q").await,
+        Some(Key::Char('n'))
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_pause_that_is_woken_late_has_read_what_came_in_time() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    let mut pause = Box::pin(term.pause(Duration::from_millis(10)));
+    assert!(timeout(Duration::from_millis(1), &mut pause).await.is_err());
+    caller.send("x").await;
+    sleep(Duration::from_millis(50)).await;
+    pause.await.unwrap();
+    assert!(term.skip_to_key(|key| key == Key::Char('x')));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_game_that_is_always_behind_its_deadlines_is_still_shown_and_heard() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    caller.send("x").await;
+    term.new_screen().text(0, 0, "Late", Style::NORMAL);
+    assert_eq!(term.next(Some(Instant::now())).await, Ok(Event::Deadline));
+    assert!(term.skip_to_key(|key| key == Key::Char('x')));
+    caller.expect("Late").await;
 }
 
 #[tokio::test(start_paused = true)]

@@ -1,6 +1,6 @@
 //! Recording a game's score, and telling the player what became of it.
 
-use tokio::time::Instant;
+use term::PageWait;
 
 use super::{Deal, Stakes, daily};
 use crate::replay::Recording;
@@ -12,8 +12,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Receipt {
     fate: Fate,
-    /// When the player began to wait for the result.
-    game_ended: Instant,
+    wait: PageWait,
 }
 
 #[derive(Clone, Debug)]
@@ -35,9 +34,11 @@ pub fn record(
 ) -> impl Future<Output = Receipt> {
     // Boxed, so that a game does not carry room for its end.
     Box::pin(async move {
-        let game_ended = Instant::now();
+        let wait = term.begin_page_wait();
         let fate = store(term, host, deal, game).await;
-        Receipt { fate, game_ended }
+        // The ranks, the result and the next game's screen cost as much as dozens of a game's frames.
+        term.wait_for_turn().await;
+        Receipt { fate, wait }
     })
 }
 
@@ -81,10 +82,8 @@ impl Receipt {
     /// Tells the player, with the ranks earned, in sentences that may need wrapping. Call this
     /// last before the result is shown: it forgets keys that were pressed out of impatience.
     pub async fn lines(&self, term: &mut Terminal, host: &dyn Host, door: &DoorInfo) -> Vec<Line> {
-        // The ranks, the result and the next game's screen cost as much as dozens of a game's frames.
-        term.wait_for_turn().await;
         let lines = self.fate.lines(door, host, term.theme()).await;
-        term.discard_keys_if_kept_waiting(self.game_ended).await;
+        term.end_page_wait(self.wait).await;
         lines
     }
 }
