@@ -100,10 +100,16 @@ impl Shared {
     /// Counts a key. If its clock starts, [`Self::note_shown`] has to stop it.
     pub fn note_key(&self, can_be_timed: bool) -> Option<Instant> {
         let mut notes = self.notes();
-        let is_timed = notes.is_open && can_be_timed;
         notes.keys += usize::from(notes.is_open);
-        notes.awaited += usize::from(is_timed);
-        is_timed.then(Instant::now)
+        drop(notes);
+        can_be_timed.then(|| self.start_clock())?
+    }
+
+    /// Starts a key's clock without counting the key, if a measurement is under way.
+    pub fn start_clock(&self) -> Option<Instant> {
+        let mut notes = self.notes();
+        notes.awaited += usize::from(notes.is_open);
+        notes.is_open.then(Instant::now)
     }
 
     pub fn note_shown(&self, sent: Instant) {

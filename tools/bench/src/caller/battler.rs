@@ -193,7 +193,7 @@ impl Battler {
                 }
                 _ = keys.tick() => {
                     if hand.timed.is_some() {
-                        hand.behind.extend(shared.note_key(true));
+                        hand.behind.extend(shared.start_clock());
                         continue;
                     }
                     if is_over(&self.caller.screen) {
