@@ -70,12 +70,12 @@ impl ArcadeGame for Visit<'_> {
         };
         let unranked = options.unranked(self.library).or(play.game.referee.foul);
         let game = unranked.map_or(Ok((score, recording)), Err);
-        let receipt = arcade::record(term, host, &deal, game).await;
+        let mut receipt = arcade::record(term, host, &deal, game).await;
         outcome?;
         if play.game.is_over() {
             let until = Instant::now() + GAME_OVER_TIME;
             while (play.next(term, Some(until)).await?).is_some_and(|key| !interrupts(key)) {}
-            term.discard_keys();
+            receipt.discard_game_keys(term);
         }
         let query = Query::current(table, deal.began.date_naive(), TABLE_LINES);
         let outcome = Outcome {

@@ -326,7 +326,7 @@ impl Play {
         &mut self,
         term: &mut Terminal,
         host: &dyn Host,
-        receipt: Receipt,
+        mut receipt: Receipt,
     ) -> Result<ResultPage, Ended> {
         if self.game.is_over() {
             self.show(term, Stage::Over);
@@ -339,7 +339,7 @@ impl Play {
                 let deadline = Instant::now() + HALF_BLINK;
                 while self.next(term, Some(deadline)).await?.is_some() {}
             }
-            term.discard_keys();
+            receipt.discard_game_keys(term);
         }
         let verdict = receipt.lines(term, host, &DOOR).await;
         term.set_visibility(Visibility::Sysop);

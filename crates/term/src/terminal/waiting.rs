@@ -57,7 +57,8 @@ impl Terminal {
 
     /// Notes that the caller now waits for a page which any key might dismiss.
     pub fn begin_page_wait(&self) -> PageWait {
-        PageWait(self.keys.is_empty().then(Instant::now))
+        let has_typed_ahead = !self.keys.is_empty() || self.decoder_due.is_some();
+        PageWait((!has_typed_ahead).then(Instant::now))
     }
 
     /// Comes just before that page. If the wait was long enough to notice, it forgets the keys that

@@ -30,10 +30,12 @@ async fn keys_are_forgotten_only_after_a_wait_that_a_person_would_notice() {
 
 #[tokio::test(start_paused = true)]
 async fn a_caller_who_types_ahead_loses_no_key_to_a_slow_page() {
-    assert_eq!(
-        key_after_page_wait(900, "n", "q").await,
-        Some(Key::Char('n'))
-    );
+    for (ahead, meanwhile, first) in [("n", "q", Key::Char('n')), ("\x1b", "", Key::Esc)] {
+        assert_eq!(
+            key_after_page_wait(900, ahead, meanwhile).await,
+            Some(first)
+        );
+    }
 }
 
 #[tokio::test(start_paused = true)]

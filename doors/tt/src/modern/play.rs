@@ -261,12 +261,12 @@ impl Play {
         &mut self,
         term: &mut Terminal,
         host: &dyn Host,
-        receipt: Receipt,
+        mut receipt: Receipt,
     ) -> Result<ResultPage, Ended> {
         if self.game.well().is_over() {
             let deadline = Instant::now() + LAST_LOOK;
             while self.next(term, Some(deadline)).await?.is_some() {}
-            term.discard_keys();
+            receipt.discard_game_keys(term);
         }
         let verdict = receipt.lines(term, host, &DOOR).await;
         term.set_visibility(Visibility::Sysop);

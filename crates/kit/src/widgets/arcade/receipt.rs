@@ -79,6 +79,13 @@ impl Receipt {
         matches!(self.fate, Fate::Saved(_))
     }
 
+    /// Forgets the keys that were meant for a game which ended by itself. They are no type-ahead, so
+    /// the wait for the result begins afresh.
+    pub fn discard_game_keys(&mut self, term: &mut Terminal) {
+        term.discard_keys();
+        self.wait = term.begin_page_wait();
+    }
+
     /// Tells the player, with the ranks earned, in sentences that may need wrapping. Call this
     /// last before the result is shown: it forgets keys that were pressed out of impatience.
     pub async fn lines(&self, term: &mut Terminal, host: &dyn Host, door: &DoorInfo) -> Vec<Line> {
