@@ -6,6 +6,7 @@
 
 use super::step::{Compare, Lookup, ShortTest, Step, Test, Value};
 use super::{Routine, loops, scans};
+use crate::memory::TEMPORARIES;
 
 /// So many jumps in a row are followed, since they may form a ring.
 const MOST_JUMPS: usize = 4;
@@ -24,6 +25,7 @@ pub fn shorten(routine: &mut Routine, has_sound_globals: bool) {
     let count = routine.steps.len();
     let mut shortener = Shortener { routine, is_entry };
     for index in (0..count).rev() {
+        shortener.skip_handover(index);
         shortener.straighten(index);
     }
     for index in (0..count).rev() {
@@ -100,6 +102,33 @@ impl Shortener<'_> {
             self.routine.steps[index] = step;
         }
         is_allowed
+    }
+
+    /// Leads past the steps that only hand a value to what follows, where paths meet. That is a push
+    /// and its pop, as around Inform's checks of an array's bounds. Or it is a constant and its test,
+    /// as at the end of a copied routine.
+    fn skip_handover(&mut self, index: usize) {
+        let (Step::Push(value) | Step::Move(value, _)) = self.routine.steps[index] else {
+            return;
+        };
+        let next = self.follow(index as u16 + 1);
+        let shorter = match (self.routine.steps[index], self.step(next)) {
+            (Step::Push(_), Step::Pop(to)) if value == Value::register(to) => Step::Jump(next + 1),
+            (Step::Push(_), Step::Pop(to)) => {
+                Step::MoveAndTest(value, to, 0, Test::always(next + 1))
+            }
+            (Step::Move(_, to), Step::IfWithin(tested, test))
+                if tested == to
+                    && TEMPORARIES.contains(&to)
+                    && let Some(constant) = value.as_constant()
+                    // No temporary is in use where running can start.
+                    && self.is_entry[usize::from(test.on(constant))] =>
+            {
+                Step::Jump(test.on(constant))
+            }
+            _ => return,
+        };
+        self.put(index, shorter);
     }
 
     /// Leads a test past jumps, and past a second test of the same register.

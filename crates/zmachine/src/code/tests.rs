@@ -123,6 +123,24 @@ fn a_loop_that_searches_is_a_scan() {
     }
 }
 
+#[test]
+fn a_value_that_is_only_handed_on_takes_no_step() {
+    let checked =
+        "jl i 9 ?within\npush 0\njump join\nwithin:\nloadw t i -> sp\njoin:\nje sp u ?rtrue";
+    let story = counting(checked);
+    assert_eq!(story.count(|step| matches!(step, Step::Push(_))), 0);
+    assert_eq!(
+        story.count(|step| matches!(step, Step::LoadWordAndCompare(..))),
+        1
+    );
+
+    let main = ".routine main a\ncall_vs is_small a -> sp\njz sp ?big\nret a\nbig:\nret 9";
+    let story = Translated::new(&format!(
+        "{main}\n.routine is_small x\njl x 4 ?rtrue\nrfalse"
+    ));
+    assert_eq!(story.count(|step| matches!(step, Step::MoveAndTest(..))), 0);
+}
+
 /// A `main` that only calls a routine with this body.
 fn calling(body: &str) -> Translated {
     let main = ".routine main a b\ncall_vs callee a b -> a\nret a";

@@ -154,9 +154,9 @@ impl Machine {
             return Vec::new();
         }
         let codes = self.memory.zero_ended_bytes(table, 256);
-        let listed = |code: &u8| codes.contains(code) || codes.contains(&ANY_TERMINATOR);
-        let codes = (0..=u8::MAX).filter(listed);
-        codes.filter_map(Key::terminator).collect()
+        let is_listed = |code| codes.contains(&code) || codes.contains(&ANY_TERMINATOR);
+        let key = |code| Key::terminator(code).filter(|_| is_listed(code));
+        (0..u8::MAX).filter_map(key).collect()
     }
 
     fn finish_line(&mut self, task: &Task, line: &str, terminator: u8) -> Result<(), Cause> {

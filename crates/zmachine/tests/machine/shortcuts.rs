@@ -48,7 +48,8 @@ fn check(version: u8, source: &str, lenient: bool) {
     }
 }
 
-/// `NEXT` and `DONE` stand for the loop's end, and for what follows it.
+/// `NEXT` and `DONE` stand for the loop's end, and for what follows it. `OWN` begins a label of the
+/// body's own.
 const BODIES: &[&str] = &[
     "storeb u i b",
     "storew t i 7",
@@ -69,6 +70,12 @@ const BODIES: &[&str] = &[
     "get_prop_addr i 2 -> b\njz b ?NEXT\ninc h",
     "get_prop_addr i 5 -> g\njz g ?NEXT\ninc h",
     "get_prop i 5 -> g\nstore b g\njz b ?DONE",
+    "jl i 4 ?OWN1\npush i\njump OWN2\nOWN1:\nloadw t i -> sp\nOWN2:\nje sp b ?DONE",
+    "jl i 3 ?OWN1\npush 7\njump OWN2\nOWN1:\npush g\nOWN2:\npull h",
+    "call_vs is_small i -> sp\njz sp ?NEXT\ninc h",
+    "call_vs is_small i -> sp\nje sp 5 0 ?NEXT\ninc h",
+    "call_vs is_small i -> sp\npush 1\nje sp sp ?DONE",
+    "call_vs is_small i -> b\njz b ?NEXT\ninc h",
 ];
 
 /// How a loop's counter starts, and how the loop counts and goes back to `TOP`.
@@ -145,14 +152,16 @@ proptest! {
     ) {
         let mut source = format!("{DATA}.routine main a b i n\nstore b 5\nstore g 9\n");
         for (number, (array, (start, count), body)) in loops.iter().enumerate() {
-            let body = body.join("\n");
+            let own = |(at, part): (usize, &&str)| part.replace("OWN", &format!("own{number}_{at}_"));
+            let body = Vec::from_iter(body.iter().enumerate().map(own)).join("\n");
             let mut lines = format!("{array}\n{start}\nTOP:\n{body}\nNEXT:\n{count}\nDONE:\n");
             for label in ["TOP", "NEXT", "DONE"] {
                 lines = lines.replace(label, &format!("{}{number}", label.to_lowercase()));
             }
             source += &(lines + "show i b g\n");
         }
-        check(version, &(source + REPORT), lenient);
+        let is_small = ".routine is_small x\njl x 4 ?rtrue\nrfalse";
+        check(version, &(source + REPORT + is_small), lenient);
     }
 
     #[test]
