@@ -61,6 +61,12 @@ impl Terminal {
         PageWait((!has_typed_ahead).then(Instant::now))
     }
 
+    /// The same when the keys so far are known not to be meant for that page. It forgets them.
+    pub fn begin_page_wait_afresh(&mut self) -> PageWait {
+        self.discard_keys();
+        PageWait(Some(Instant::now()))
+    }
+
     /// Comes just before that page. If the wait was long enough to notice, it forgets the keys that
     /// were pressed meanwhile, since they were not meant for the page.
     pub async fn end_page_wait(&mut self, wait: PageWait) {

@@ -39,6 +39,17 @@ async fn a_caller_who_types_ahead_loses_no_key_to_a_slow_page() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_wait_that_begins_afresh_takes_nothing_for_type_ahead() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    caller.send("n\x1b").await;
+    term.pause(Duration::from_millis(1)).await.unwrap();
+    let wait = term.begin_page_wait_afresh();
+    sleep(Duration::from_millis(300)).await;
+    term.end_page_wait(wait).await;
+    assert_eq!(term.key_within(Duration::from_secs(1)).await, Ok(None));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_pause_that_is_woken_late_has_read_what_came_in_time() {
     let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
     let mut pause = Box::pin(term.pause(Duration::from_millis(10)));

@@ -82,8 +82,7 @@ impl Receipt {
     /// Forgets the keys that were meant for a game which ended by itself. They are no type-ahead, so
     /// the wait for the result begins afresh.
     pub fn discard_game_keys(&mut self, term: &mut Terminal) {
-        term.discard_keys();
-        self.wait = term.begin_page_wait();
+        self.wait = term.begin_page_wait_afresh();
     }
 
     /// Tells the player, with the ranks earned, in sentences that may need wrapping. Call this
