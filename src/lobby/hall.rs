@@ -112,7 +112,7 @@ fn listing(last_week: Week, winners: &[PastWinner], theme: Theme, width: usize) 
         };
         let mut cells = vec![
             (theme.text, when(*week)).into(),
-            (theme.heading, text::fit(&game, GAME_WIDTH).to_owned()).into(),
+            (theme.heading, text::shorten(&game, GAME_WIDTH)).into(),
             TableCell::name(name, &winner.name, winner.tag.as_deref()),
             (theme.key, score).into(),
         ];
@@ -229,7 +229,7 @@ fn pedestal(screen: &mut Screen, plot: Rect, champion: &Champion, color: Color) 
     };
     lines.push(Line::new(points, score));
     screen.paragraphs(face, &lines);
-    let door = text::fit(&champion.door.short_title, label.width);
+    let door = text::shorten(&champion.door.short_title, label.width);
     screen.paragraphs(label, &[Line::new(color.bright().ink(), door)]);
 }
 
@@ -244,7 +244,7 @@ fn plaque(screen: &mut Screen, plot: Rect, champion: &Champion, color: Color) {
     screen.text(
         line.x,
         strip.y,
-        text::fit(&champion.door.short_title, line.width),
+        &text::shorten(&champion.door.short_title, line.width),
         Color::White.on(color),
     );
     if screen.look().has_color_blocks() && strip.width > 24 {

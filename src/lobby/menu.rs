@@ -136,7 +136,7 @@ fn add_entry<'a>(menu: Menu<Choice<'a>>, entry: &'a Entry) -> Menu<Choice<'a>> {
 
 pub(super) fn add_door<T: Clone>(menu: Menu<T>, key: &str, listed: &Listed, value: T) -> Menu<T> {
     let door = &listed.door.info;
-    menu.item(key, text::fit(&door.short_title, MAX_TITLE), value)
+    menu.item(key, text::shorten(&door.short_title, MAX_TITLE), value)
         .detail(&*door.blurb)
 }
 

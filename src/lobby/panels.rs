@@ -142,7 +142,7 @@ fn draw_doors(screen: &mut Screen, panel: Rect, title: &str, doors: &[(&Listed, 
     let keys = key_width(doors.iter().map(|&(listed, _)| listed));
     for (index, (listed, button)) in doors.iter().take(area.height).enumerate() {
         let (row, title) = (area.row(index), &listed.door.info.short_title);
-        let title = text::fit(title, row.width.saturating_sub(keys + 1));
+        let title = text::shorten(title, row.width.saturating_sub(keys + 1));
         let line = Line::new(theme.key, format!("{:keys$} ", listed.keys)).then(theme.text, title);
         screen.line(row.x, row.y, &line);
         screen.button(row, *button);
@@ -166,7 +166,7 @@ fn draw_this_week(screen: &mut Screen, panel: Rect, leaders: &[&Leaders]) {
         screen.text(
             row.x,
             row.y,
-            text::fit(title, row.width),
+            &text::shorten(title, row.width),
             scenery::paint(index).bright().ink(),
         );
         let line = leaders.this_week.as_ref().map(|leader| {

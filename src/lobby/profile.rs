@@ -122,7 +122,7 @@ impl Profile {
                 count => format!("{count} crowns"),
             };
             let room = width.min(44).saturating_sub(best.len() + CROWNS + 1);
-            let title = format!("{:room$} ", text::fit(&own.door.short_title, room));
+            let title = format!("{:room$} ", text::shorten(&own.door.short_title, room));
             let line = Line::new(scenery::paint(index).bright().ink(), title).then(theme.key, best);
             line.then(theme.strong, format!(" {}", text::fit(&crowns, CROWNS - 1)))
         };

@@ -156,11 +156,11 @@ pub(super) fn street(screen: &mut Screen, area: Rect, doors: &Doors, light: Colo
             );
         }
         if names.height > 0 {
-            let title = text::fit(&door.info.short_title, each);
+            let title = text::shorten(&door.info.short_title, each);
             screen.text(
                 plot.center(title.chars().count()),
                 names.y,
-                title,
+                &title,
                 paint(index).bright().ink(),
             );
         }

@@ -71,7 +71,7 @@ fn label(
     leader: Option<&Standing>,
     [titles, names, scores]: [usize; 3],
 ) -> String {
-    let title = text::fit(&door.short_title, titles);
+    let title = text::shorten(&door.short_title, titles);
     let Some(leader) = leader else {
         return format!(
             "{title:titles$} {:width$}",

@@ -43,7 +43,7 @@ pub async fn choose(term: &mut Terminal, callers: &Callers<'_>) -> Result<Option
             )
             .detail(match name_width {
                 NAME_WIDTH => format!("{game}, node {}", on.node),
-                _ => text::fit(game, name_width + 4).to_owned(),
+                _ => text::shorten(game, name_width + 4),
             });
     }
     let mut menu = menu.gap().item('Q', "Back", None);

@@ -94,7 +94,7 @@ impl Callers<'_> {
             table.row(vec![
                 (style(theme.key), on.node.to_string()).into(),
                 TableCell::name(style(theme.strong), on.who.name(), tag.as_deref()),
-                (style(theme.text), text::fit(place, 24).to_owned()).into(),
+                (style(theme.text), text::shorten(place, 24)).into(),
                 (style(theme.text), format!("{minutes} min")).into(),
             ]);
         }

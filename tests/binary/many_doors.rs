@@ -118,7 +118,7 @@ fn the_boards_own_items_stay_in_view_and_every_page_is_whole_in_every_window() {
             .expect_page(&OWN_ITEMS);
         caller
             .send("S")
-            .expect_page(&["The Long T", "The Mid", "175", "Space More", "Back"]);
+            .expect_page(&["The Long", "The Mid", "175", "Space More", "Back"]);
         caller
             .send("\r")
             .expect_page(&["The Midnight", "175", "Score"]);

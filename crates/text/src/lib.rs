@@ -5,8 +5,10 @@ mod bounded;
 pub mod cp437;
 mod file;
 mod name;
+mod shorten;
 pub mod windows1252;
 
 pub use bounded::read_bounded;
 pub use file::{decode, decode_dos, decode_raw};
 pub use name::{ascii, clean, compose, fit, fold, is_narrow, straighten};
+pub use shorten::shorten;

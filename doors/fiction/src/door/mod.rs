@@ -10,7 +10,6 @@ mod quitting;
 mod race;
 mod race_pages;
 mod saved_games;
-mod shorten;
 mod storage;
 mod visit;
 
@@ -25,7 +24,6 @@ use crate::{DOOR, local};
 pub use best_score::merge;
 use options::Options;
 use pager::Pager;
-use shorten::shorten;
 use visit::Start;
 
 const INSTRUCTIONS: &str = include_str!("../../content/instructions.txt");
@@ -188,7 +186,10 @@ async fn title_page(
             Ok(id) if places.iter().any(|place| place.story_id == *id) => "resume",
             Ok(_) => "begin",
         };
-        let title = format!("{:LEAST_TITLE_WIDTH$}", shorten(&entry.title, TITLE_WIDTH));
+        let title = format!(
+            "{:LEAST_TITLE_WIDTH$}",
+            text::shorten(&entry.title, TITLE_WIDTH)
+        );
         menu = menu
             .item(key, title, Pick::Story(entry.clone()))
             .detail(remark);

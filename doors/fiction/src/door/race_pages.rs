@@ -8,7 +8,6 @@ use kit::{Ended, Host, HostError, Line, Screen, Standing, Standings, Terminal, T
 
 use super::pager::Pager;
 use super::race::{self, Run};
-use super::shorten::shorten;
 use super::visit::Start;
 use super::{TITLE_WIDTH, framed};
 use crate::RACE;
@@ -66,7 +65,7 @@ pub async fn run(
         let pager = Pager::new(entries.len(), PER_PAGE, page);
         let mut menu = Menu::new(TITLE).intro(AIM);
         for (key, &entry) in pager.page(&entries) {
-            let title = shorten(&entry.title, TITLE_WIDTH);
+            let title = text::shorten(&entry.title, TITLE_WIDTH);
             menu = menu.item(key, title, Pick::Story(entry.clone()));
             // The list works without the leaders.
             let leading = host
@@ -174,7 +173,7 @@ async fn choose(term: &mut Terminal, entry: &Entry, race: &Field) -> Result<Acti
         .item('Q', "Back", Action::Back)
         .default_item(usize::from(race.run.is_some() && !race.is_unfinished()));
     let rows = 3 + usize::from(race.run.is_some());
-    let title = shorten(&format!("Race: {}", entry.title), TITLE_WIDTH);
+    let title = text::shorten(&format!("Race: {}", entry.title), TITLE_WIDTH);
     menu.run(term, |screen| {
         framed::page(screen, &title, TROPHIES, &notes, rows)
     })

@@ -7,7 +7,6 @@ use kit::{Change, Ended, Host, HostError, Line, Rect, Screen, Terminal};
 
 use super::art::{COTTAGE_SIZE, landscape};
 use super::pager::Pager;
-use super::shorten::shorten;
 use super::visit::{Start, lock};
 use super::{framed, place};
 use crate::library::Entry;
@@ -41,8 +40,8 @@ impl Row {
     }
 
     fn label(&self, (story_width, name_width): (usize, usize)) -> String {
-        let story = shorten(self.story(), story_width);
-        let name = shorten(self.name(), name_width);
+        let story = text::shorten(self.story(), story_width);
+        let name = text::shorten(self.name(), name_width);
         format!("{story:story_width$}  {name:name_width$}")
     }
 }

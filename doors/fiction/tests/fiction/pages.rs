@@ -95,7 +95,7 @@ async fn many_stories_with_long_names_fit_and_can_be_reached_by_taps() {
         page(
             call,
             "",
-            &["Tale 3 of the...", "More stories", "Saved games"],
+            &["Tale 3 of the W", "...", "More stories", "Saved games"],
         )
         .await;
         call.tap("More stories").await;

@@ -92,7 +92,7 @@ fn print_columns<T>(term: &mut Terminal, items: &[Item<T>], columns: usize) {
                     item.detail_within(room - column)
                 )
             }
-            _ => item.label_within(room).to_owned(),
+            _ => item.label_within(room),
         };
         format!(
             "{:keys$}{:room$}",

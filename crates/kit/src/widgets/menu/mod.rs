@@ -30,11 +30,11 @@ struct Item<T> {
 
 impl<T> Item<T> {
     /// The fullest wording that fits in `width`, or else as much as fits of the shortest.
-    fn label_within(&self, width: usize) -> &str {
+    fn label_within(&self, width: usize) -> String {
         let mut wordings = std::iter::once(&self.label).chain(&self.shorter);
         let fitting = wordings.find(|label| label.chars().count() <= width);
         let label = fitting.or(self.shorter.last()).unwrap_or(&self.label);
-        text::fit(label, width)
+        text::shorten(label.trim_end(), width)
     }
 
     /// The remark, or else as many whole words of it as fit in `width` with a sign of the rest.

@@ -189,7 +189,7 @@ impl<T: Clone> Menu<T> {
             key,
         );
         let rest = row.split_left(keys).1;
-        screen.text(rest.x, row.y, item.label_within(rest.width), label);
+        screen.text(rest.x, row.y, &item.label_within(rest.width), label);
         if let Some(column) = details {
             let rest = rest.split_left(column).1;
             screen.text(rest.x, row.y, &item.detail_within(rest.width), detail);
