@@ -13,6 +13,7 @@ use tokio::time::{Instant, interval_at, timeout};
 
 use super::screen::HEIGHT;
 use super::stack::{self, Piece};
+use super::timed::TimedKey;
 use super::{Caller, Screen, TT_TITLE};
 use crate::crowd::Shared;
 use crate::figures::spread;
@@ -87,11 +88,9 @@ struct Hand {
     piece: Option<Piece>,
     /// If a piece locks by itself, the rules set the next few keys aside.
     was_dropped: bool,
-    /// When a key was sent that has not shown yet, and the column that it moves the piece from.
-    timed: Option<(Instant, usize)>,
-    /// When further keys were due meanwhile. They are not sent, since the plan depends on where the
-    /// piece is, but they are timed until the first one shows.
-    behind: Vec<Instant>,
+    /// The key that has not shown yet, and the column that it moves the piece from. Keys that are due
+    /// meanwhile are timed but not sent, since the plan depends on where the piece is.
+    timed: Option<TimedKey<usize>>,
 }
 
 pub struct Battler {
@@ -192,8 +191,10 @@ impl Battler {
                     self.caller.answer().await?;
                 }
                 _ = keys.tick() => {
-                    if hand.timed.is_some() {
-                        hand.behind.extend(shared.start_clock());
+                    if let Some(first) = &mut hand.timed {
+                        if let Some(due) = shared.start_clock() {
+                            first.hold_up(due);
+                        }
                         continue;
                     }
                     if is_over(&self.caller.screen) {
@@ -219,12 +220,11 @@ impl Hand {
         if is_gone && self.plan.take().is_some() {
             self.was_dropped = false;
         }
-        let has_shown = |&mut (_, from): &mut (Instant, usize)| {
-            is_gone || piece.is_some_and(|piece| piece.left != from) || is_over(screen)
+        let has_shown = |key: &mut TimedKey<usize>| {
+            is_gone || piece.is_some_and(|piece| piece.left != key.effect) || is_over(screen)
         };
-        if let Some((sent, _)) = self.timed.take_if(has_shown) {
-            let sent = std::iter::once(sent).chain(self.behind.drain(..));
-            sent.for_each(|sent| shared.note_shown(sent));
+        if let Some(key) = self.timed.take_if(has_shown) {
+            key.note_shown(shared);
         }
     }
 
@@ -254,7 +254,9 @@ impl Hand {
         let is_free =
             |left| (piece.top..piece.top + 3).all(|top| pile.fits(Piece { left, top, ..piece }));
         let is_sure = self.was_dropped && to.is_some_and(is_free);
-        self.timed = shared.note_key(is_sure).map(|sent| (sent, piece.left));
+        self.timed = shared
+            .note_key(is_sure)
+            .map(|sent| TimedKey::new(sent, piece.left));
         key
     }
 }

@@ -6,6 +6,7 @@ pub mod player;
 mod screen;
 mod stack;
 mod telnet;
+mod timed;
 pub mod well;
 
 use std::net::SocketAddr;

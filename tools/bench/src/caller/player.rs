@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use tokio::time::{Instant, interval_at};
 
 use super::screen::HEIGHT;
+use super::timed::TimedKey;
 use super::well::Piece;
 use super::{Caller, Port, TT_TITLE};
 use crate::crowd::Shared;
@@ -29,30 +30,19 @@ pub enum ServerKind {
     Floor,
 }
 
-/// A key whose effect has not shown yet.
-struct TimedKey {
-    sent: Instant,
+/// What shows that a key has had its effect.
+struct Move {
     /// The piece's top row when the key was sent.
     top: usize,
     /// The left column that it will move to.
     left: usize,
-    /// When the keys were sent that have queued behind it. They cannot show before it does,
-    /// and are timed until then.
-    behind: Vec<Instant>,
-}
-
-impl TimedKey {
-    fn note_shown(self, shared: &Shared) {
-        let sent = std::iter::once(self.sent).chain(self.behind);
-        sent.for_each(|sent| shared.note_shown(sent));
-    }
 }
 
 pub struct Player {
     caller: Caller,
     number: usize,
     kind: ServerKind,
-    timed: Option<TimedKey>,
+    timed: Option<TimedKey<Move>>,
     /// Where the piece last showed.
     piece: Option<Piece>,
     /// Whether the player has ended a game together with the others.
@@ -141,14 +131,10 @@ impl Player {
         let side = piece.steer(screen);
         let left = piece.after(side, screen);
         match (shared.note_key(left.is_some()).zip(left), &mut self.timed) {
-            (Some((sent, _)), Some(first)) => first.behind.push(sent),
+            (Some((sent, _)), Some(first)) => first.hold_up(sent),
             (Some((sent, left)), timed) => {
-                *timed = Some(TimedKey {
-                    sent,
-                    top: piece.top,
-                    left,
-                    behind: Vec::new(),
-                });
+                let top = piece.top;
+                *timed = Some(TimedKey::new(sent, Move { top, left }));
             }
             (None, _) => {}
         }
@@ -168,7 +154,8 @@ impl Player {
             return;
         };
         shared.note_frame(before.is_none_or(|before| before.top != piece.top));
-        let has_shown = |key: &mut TimedKey| piece.left == key.left || piece.top < key.top;
+        let has_shown =
+            |key: &mut TimedKey<Move>| piece.left == key.effect.left || piece.top < key.effect.top;
         if let Some(key) = self.timed.take_if(has_shown) {
             key.note_shown(shared);
         }
