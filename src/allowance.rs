@@ -230,10 +230,7 @@ impl DailyTime {
 
     async fn store_charges(self, charges: Vec<(PlayerId, NaiveDate, i64)>) {
         let sent = charges.clone();
-        let writing = self.store.write(move |db| {
-            (sent.into_iter())
-                .try_for_each(|(player, day, seconds)| calls::charge(db, player, day, seconds))
-        });
+        let writing = self.store.write(move |db| calls::charge(db, &sent));
         let failed = writing.await.is_err();
         let mut meters = self.meters();
         for (player, day, seconds) in charges {

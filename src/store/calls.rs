@@ -1,5 +1,7 @@
 //! The log of calls, and the time that each player has used today.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use rusqlite::{Connection, params};
 
@@ -82,11 +84,49 @@ pub fn seconds_used(db: &Connection, player: PlayerId, day: NaiveDate) -> SqlRes
     Ok(value(db, sql, params![player, day])?.unwrap_or(0))
 }
 
-/// Adds to the seconds used on `day`. Time won is a negative charge. A player who has been
-/// removed is passed over, so that the others in the same transaction are still charged.
-pub fn charge(db: &Connection, player: PlayerId, day: NaiveDate, seconds: i64) -> SqlResult<()> {
-    let total = seconds_used(db, player, day)? + seconds;
-    let sql = "INSERT OR REPLACE INTO time_used (player, day, seconds)
-               SELECT id, ?2, ?3 FROM players WHERE id = ?1";
-    run(db, sql, params![player, day, total]).map(drop)
+/// Adds to the seconds that each player has used on a day. Time won is a negative charge. A player
+/// who has been removed is passed over.
+pub fn charge(db: &Connection, charges: &[(PlayerId, NaiveDate, i64)]) -> SqlResult<()> {
+    // A whole crowd is charged at once, so each day has one statement.
+    let mut days = BTreeMap::<_, serde_json::Map<_, _>>::new();
+    for &(player, day, seconds) in charges {
+        days.entry(day)
+            .or_default()
+            .insert(player.0.to_string(), seconds.into());
+    }
+    let sql = "INSERT INTO time_used (player, day, seconds)
+               SELECT players.id, ?, value FROM json_each(?) CROSS JOIN players
+               WHERE players.id = CAST(key AS INTEGER)
+               ON CONFLICT DO UPDATE SET
+                   seconds = excluded.seconds + iif(day = excluded.day, seconds, 0), day = excluded.day";
+    days.into_iter().try_for_each(|(day, seconds)| {
+        let seconds = serde_json::Value::Object(seconds).to_string();
+        run(db, sql, params![day, seconds]).map(drop)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::tests::{caller, database};
+
+    #[test]
+    fn charges_add_up_within_a_day_and_pass_over_a_player_who_has_gone() {
+        let db = database();
+        let [owl, fox] = ["Owl", "Fox"].map(|name| caller(&db, name).id);
+        let [monday, tuesday] = [4, 5].map(|day| NaiveDate::from_ymd_opt(2027, 1, day).unwrap());
+        charge(
+            &db,
+            &[
+                (owl, monday, 30),
+                (PlayerId(99), monday, 30),
+                (fox, monday, 20),
+            ],
+        )
+        .unwrap();
+        charge(&db, &[(owl, monday, -90), (fox, tuesday, 7)]).unwrap();
+        let used = [(owl, monday), (fox, monday), (fox, tuesday)];
+        let used = used.map(|(player, day)| seconds_used(&db, player, day).unwrap());
+        assert_eq!(used, [-60, 0, 7]);
+    }
 }

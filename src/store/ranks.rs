@@ -13,11 +13,15 @@ const STRETCH: usize = 128;
 /// The marks of one table.
 const MARKS: &str = "rank_marks WHERE door = ?1 AND period = ?2 AND scope = ?3";
 const BEFORE: &str = "(depth, tiebreak, score) < (?4, ?5, ?6)";
-/// The lines after a place, as three plain ranges of an index that follow one another.
-const AFTER: [&str; 3] = [
-    "points = ?4 AND tiebreak = ?5 AND score > ?6",
-    "points = ?4 AND tiebreak > ?5 AND ?6 NOTNULL",
-    "points < ?4 AND ?6 NOTNULL",
+/// The lines after one place and up to another, as three plain ranges of an index: those that tie
+/// on points with the first place, those in between, and those that tie with the second. If both
+/// places have the same points, the first range has all the lines and the others are empty.
+///
+/// The first place is `?4` to `?6`, the second `?7` to `?9`, and the first range ends at `?10` and `?11`.
+const BETWEEN: [&str; 3] = [
+    "points = ?4 AND (tiebreak, score) > (?5, ?6) AND (tiebreak, score) <= (?10, ?11)",
+    "points < ?4 AND points > ?7",
+    "points = ?7 AND ?7 < ?4 AND (tiebreak, score) <= (?8, ?9)",
 ];
 
 /// Where a line stands in its table. The least comes first.
@@ -67,8 +71,8 @@ impl Table<'_> {
     pub fn rank(&self, db: &Connection, place: Place) -> SqlResult<usize> {
         let sql = format!("SELECT sum(lines) FROM {MARKS} AND {BEFORE}");
         let above: Option<u32> = value(db, &sql, self.at(place))?.flatten();
-        let near = self.lines(db, self.mark_before(db, place)?, place)?;
-        Ok(above.unwrap_or(0) as usize + near.len())
+        let near = self.count(db, self.mark_before(db, place)?, place)?;
+        Ok((above.unwrap_or(0) + near) as usize)
     }
 
     /// Divides the stretch that a line is in, if that is long.
@@ -81,12 +85,13 @@ impl Table<'_> {
         if end.is_some_and(|(_, lines)| lines < 2 * STRETCH) {
             return Ok(());
         }
-        // A table with no marks has no count, so its lines are read.
+        // Without marks there is no stored count, so the index is asked.
         let end = end.map_or(Place::BOTTOM, |(place, _)| place);
-        let mut lines = self.lines(db, self.mark_before(db, place)?, end)?;
-        if lines.len() < 2 * STRETCH {
+        let start = self.mark_before(db, place)?;
+        if (self.count(db, start, end)? as usize) < 2 * STRETCH {
             return Ok(());
         }
+        let mut lines = self.lines(db, start, end)?;
         let sql = format!("SELECT depth, tiebreak, score, lines FROM {MARKS}");
         let mut marks = rows(db, &sql, (self.door, self.period, self.scope()), read_mark)?;
         marks.retain(|&(place, _)| place != end);
@@ -128,31 +133,57 @@ impl Table<'_> {
         Ok(found.unwrap_or(Place::TOP))
     }
 
-    /// The places of the lines after `start`, up to and including `last`.
+    /// How many lines there are after `start`, up to and including `last`.
+    fn count(&self, db: &Connection, start: Place, last: Place) -> SqlResult<u32> {
+        let counts = self
+            .ranges()
+            .map(|range| format!("(SELECT count(*) FROM {range})"));
+        let sql = format!("SELECT {}", counts.join(" + "));
+        Ok(value(db, &sql, self.between(start, last))?.unwrap_or(0))
+    }
+
+    /// The places of those lines, in order.
     fn lines(&self, db: &Connection, start: Place, last: Place) -> SqlResult<Vec<Place>> {
+        let parts = self
+            .ranges()
+            .map(|range| format!("SELECT ~points, tiebreak, score FROM {range}"));
+        let sql = parts.join(" UNION ALL ");
+        let mut places = rows(db, &sql, self.between(start, last), Place::read)?;
+        places.sort();
+        Ok(places)
+    }
+
+    /// [`BETWEEN`] in this table.
+    fn ranges(&self) -> [String; 3] {
         let only = match self.leaderboard {
             Some(_) => "board = ?3",
             None => "?3 IS NULL",
         };
-        let (door, period, leaderboard) = (self.door, self.period, self.leaderboard);
-        let (merit, tiebreak, game) = (!start.depth, start.tiebreak, start.game);
-        let mut places = Vec::new();
-        for after in AFTER {
-            let mut statement = db.prepare_cached(&format!(
-                "SELECT ~points, tiebreak, score FROM standings
-                 WHERE door = ?1 AND period = ?2 AND {only} AND {after}
-                 ORDER BY points DESC, tiebreak, score"
-            ))?;
-            let parameters = (door, period, leaderboard, merit, tiebreak, game);
-            for place in statement.query_map(parameters, Place::read)? {
-                let place = place?;
-                if place > last {
-                    return Ok(places);
-                }
-                places.push(place);
-            }
-        }
-        Ok(places)
+        BETWEEN.map(|range| {
+            format!("standings WHERE door = ?1 AND period = ?2 AND {only} AND {range}")
+        })
+    }
+
+    /// The parameters of those ranges.
+    fn between(&self, start: Place, last: Place) -> impl rusqlite::Params {
+        let last_tie = if start.depth == last.depth {
+            last
+        } else {
+            Place::BOTTOM
+        };
+        (
+            self.door,
+            self.period,
+            self.leaderboard,
+            !start.depth,
+            start.tiebreak,
+            start.game,
+            !last.depth,
+            last.tiebreak,
+            last.game,
+            last_tie.tiebreak,
+            last_tie.game,
+        )
     }
 
     fn scope(&self) -> String {
