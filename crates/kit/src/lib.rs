@@ -39,7 +39,7 @@ pub use score::{
 pub use setup::{Allowed, Contents, Setting, Setup, Warning};
 pub use stored::{Format, Unreadable, load_options, save_options};
 pub use term::{
-    Cell, Charset, Color, Display, Ended, Event, Key, Layout, Line, Look, Rect, Screen, Size,
-    Style, Terminal, Theme, Typing, Visibility, give_way,
+    Cell, Charset, Color, Display, Ended, Event, Key, Layout, Line, Look, Rect, RunsApart, Screen,
+    Size, Style, Terminal, Theme, Typing, Visibility, give_way,
 };
 pub use week::{Moment, Week};

@@ -1,6 +1,6 @@
 //! One character and its style, packed so that the usual ones fit in two bytes.
 
-use crate::{Color, Style};
+use crate::Style;
 
 /// A style takes this many bits, and the character's number takes the rest.
 const STYLE_BITS: u32 = 7;
@@ -18,13 +18,15 @@ pub struct Cell(pub(crate) u32);
 
 impl Cell {
     pub const BLANK: Self = Self::pack(' ' as u32, Style::NORMAL);
+    /// The characters that fit in two bytes have the numbers below this.
+    pub(crate) const USUAL_CHARACTERS: usize = RARE as usize;
 
     /// A character that is not exactly one cell wide becomes its nearest ASCII.
     #[inline]
     pub fn new(ch: char, style: Style) -> Self {
         match ch {
             // All blanks on one background are equal, so that they are not sent again.
-            ' ' => Self::pack(ch.into(), Color::Gray.on(style.background())),
+            ' ' => Self::pack(ch.into(), style.for_blank()),
             '!'..='~' => Self::pack(ch.into(), style),
             '\u{2500}'..='\u{259f}' => Self::pack(u32::from(ch) - SHAPES + 0x100, style),
             _ => Self::unusual(ch, style),
@@ -49,7 +51,24 @@ impl Cell {
 
     #[inline]
     pub fn ch(self) -> char {
-        let code = match self.0 >> STYLE_BITS {
+        Self::character(self.number())
+    }
+
+    /// The number of its character.
+    #[inline]
+    pub(crate) fn number(self) -> usize {
+        (self.0 >> STYLE_BITS) as usize
+    }
+
+    #[inline]
+    pub(crate) fn is_space(self) -> bool {
+        self.number() == Self::BLANK.number()
+    }
+
+    /// The character that has this number.
+    #[inline]
+    pub(crate) fn character(number: usize) -> char {
+        let code = match number as u32 {
             number @ ..0x20 => return MARKS.get(number as usize).copied().unwrap_or('?'),
             number @ 0x20..0x100 => number,
             number @ 0x100..RARE => number - 0x100 + SHAPES,
@@ -73,6 +92,7 @@ impl std::fmt::Debug for Cell {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Color;
 
     #[test]
     fn every_narrow_character_and_every_style_come_back_as_they_went_in() {

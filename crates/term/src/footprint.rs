@@ -40,10 +40,16 @@ impl Footprint {
         }
     }
 
-    /// The address of every line. A task notes its innermost piece first, and needs it last.
+    /// A task notes its innermost piece first, and needs it last.
+    #[inline]
+    fn pieces(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().rev().copied().filter(|&piece| piece != 0)
+    }
+
+    /// The address of every line.
     #[inline]
     fn lines(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().rev().copied().flat_map(lines_of)
+        self.pieces().flat_map(lines_of)
     }
 }
 
@@ -61,7 +67,7 @@ fn lines_of(piece: usize) -> impl Iterator<Item = usize> {
 
 /// Notes that the running task is likely to use `value` when it next wakes.
 #[inline]
-pub(crate) fn note<T: ?Sized>(value: &T) {
+pub fn note_footprint<T: ?Sized>(value: &T) {
     let address = std::ptr::from_ref(value).addr();
     NOTED.with_borrow_mut(|noted| noted.add(address, size_of_val(value)));
 }
@@ -70,7 +76,7 @@ pub(crate) fn note<T: ?Sized>(value: &T) {
 pub fn prefetched<F: Future + ?Sized>(mut future: Pin<Box<F>>) -> impl Future<Output = F::Output> {
     poll_fn(move |cx| {
         let outcome = future.as_mut().poll(cx);
-        note(&*future);
+        note_footprint(&*future);
         outcome
     })
 }
@@ -99,6 +105,8 @@ impl<F: Future> Future for Prefetching<F> {
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let this = self.project();
         let own = piece(std::ptr::from_ref(&*this.task).addr(), size_of::<F>());
+        // A piece's first line takes longest, as its address has to be translated. So those go first.
+        this.footprint.pieces().for_each(prefetch);
         lines_of(own).for_each(prefetch);
         this.footprint.lines().for_each(prefetch);
         NOTED.set(Footprint::EMPTY);
@@ -150,12 +158,12 @@ mod tests {
         let memory = [0; 3 * LINE];
         let mut turns = [&memory[0], &memory[LINE]].into_iter();
         let mut task = Prefetching::new(poll_fn(|_| {
-            turns.next().into_iter().for_each(note);
+            turns.next().into_iter().for_each(note_footprint);
             Poll::<()>::Pending
         }));
         for noted in [&memory[0], &memory[LINE]] {
             // Another task's note is not this one's.
-            note(&memory[2 * LINE]);
+            note_footprint(&memory[2 * LINE]);
             let outcome = Pin::new(&mut task).poll(&mut Context::from_waker(Waker::noop()));
             assert!(outcome.is_pending());
             assert_eq!(Vec::from_iter(task.footprint.lines()), [line_of(noted)]);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Cell, footprint};
+use crate::{Cell, note_footprint};
 
 const BLANK: u16 = Cell::BLANK.0 as u16;
 
@@ -21,6 +21,23 @@ pub(crate) struct Grid {
 pub(crate) struct Cells<'a> {
     low: &'a [u16],
     high: &'a [u16],
+}
+
+/// A cell in two bytes or in four.
+pub(crate) trait Bits: Copy + Eq {
+    fn cell(self) -> Cell;
+}
+
+impl Bits for u16 {
+    fn cell(self) -> Cell {
+        Cell(self.into())
+    }
+}
+
+impl Bits for Cell {
+    fn cell(self) -> Cell {
+        self
+    }
 }
 
 impl Grid {
@@ -49,10 +66,10 @@ impl Grid {
         Cells { low, high }.part(start..start.saturating_add(self.width))
     }
 
-    /// Notes that these rows are likely to be used when the task next wakes.
-    pub(crate) fn note_footprint(&self, rows: Range<usize>) {
-        let cells = rows.start * self.width..self.low.len().min(rows.end * self.width);
-        footprint::note(self.low.get(cells).unwrap_or_default());
+    /// Notes that these cells, counted in reading order, are likely to be used when the task next wakes.
+    pub(crate) fn note_footprint(&self, cells: Range<usize>) {
+        let cells = cells.start..self.low.len().min(cells.end);
+        note_footprint(self.low.get(cells).unwrap_or_default());
     }
 
     /// Says whether that changed the cell, which has to be in the grid.
@@ -85,28 +102,36 @@ impl Grid {
         std::mem::replace(&mut self.high[at], high) != high
     }
 
-    /// Blanks row `y` from column `x` on.
-    pub(crate) fn erase(&mut self, x: usize, y: usize) {
-        self.blank(y * self.width + x..(y + 1) * self.width);
+    /// Puts `cells` in row `y`, from column `x` on.
+    #[inline]
+    pub(crate) fn copy(&mut self, x: usize, y: usize, cells: Cells<'_>) {
+        match cells.as_u16().filter(|_| self.high.is_empty()) {
+            Some(bits) => self.low[y * self.width + x..][..bits.len()].copy_from_slice(bits),
+            None => (x..)
+                .zip(cells.iter())
+                .for_each(|(x, cell)| _ = self.set(x, y, cell)),
+        }
     }
 
     /// Moves every row up, and blanks those that this leaves at the bottom.
     pub(crate) fn scroll(&mut self, rows: usize) {
         let gone = rows * self.width;
-        self.blank(0..gone);
+        self.low[..gone].fill(BLANK);
         self.low.rotate_left(gone);
         if !self.high.is_empty() {
+            self.high[..gone].fill(0);
             self.high.rotate_left(gone);
         }
     }
-
-    fn blank(&mut self, cells: Range<usize>) {
-        self.low[cells.clone()].fill(BLANK);
-        self.high.get_mut(cells).unwrap_or_default().fill(0);
-    }
 }
 
-impl Cells<'_> {
+impl<'a> Cells<'a> {
+    /// The bits of each cell, if two bytes hold them.
+    #[inline]
+    pub(crate) fn as_u16(self) -> Option<&'a [u16]> {
+        self.high.iter().all(|&high| high == 0).then_some(self.low)
+    }
+
     #[inline]
     pub(crate) fn len(self) -> usize {
         self.low.len()
@@ -121,11 +146,6 @@ impl Cells<'_> {
         }
     }
 
-    #[inline]
-    pub(crate) fn rest(self, from: usize) -> Self {
-        self.part(from..self.len())
-    }
-
     /// A blank if it is past the end.
     #[inline]
     pub(crate) fn get(self, x: usize) -> Cell {
@@ -135,13 +155,8 @@ impl Cells<'_> {
     }
 
     #[inline]
-    pub(crate) fn iter(self) -> impl Iterator<Item = Cell> + Clone {
+    pub(crate) fn iter(self) -> impl Iterator<Item = Cell> + use<'a> {
         (0..self.len()).map(move |x| self.get(x))
-    }
-
-    #[inline]
-    pub(crate) fn is_blank(self) -> bool {
-        self.low.iter().all(|&low| low == BLANK) && self.high.iter().all(|&high| high == 0)
     }
 
     pub(crate) fn non_blank(self) -> usize {
@@ -169,12 +184,11 @@ impl Cells<'_> {
         }
     }
 
-    /// The first of those places.
-    #[inline]
-    pub(crate) fn first_difference(self, other: Self) -> Option<usize> {
+    /// Whether the two are equal, as far as the shorter goes.
+    pub(crate) fn matches(self, other: Self) -> bool {
         match (self.high, other.high) {
-            ([], []) => self.low.iter().zip(other.low).position(|(a, b)| a != b),
-            _ => self.iter().zip(other.iter()).position(|(a, b)| a != b),
+            ([], []) => self.low.iter().zip(other.low).all(|(a, b)| a == b),
+            _ => self.differences(other) == 0,
         }
     }
 }
@@ -211,7 +225,7 @@ mod tests {
             let row = String::from_iter(grid.row(1).iter().map(Cell::ch));
             assert_eq!(row, format!(" {ch}{ch}{ch}  "));
         }
-        assert!(grid.row(0).is_blank());
+        assert_eq!(grid.row(0).non_blank(), 0);
     }
 
     #[test]
@@ -221,10 +235,10 @@ mod tests {
         assert_eq!(rare.0 as u16, BLANK);
         let (mut grid, blank) = (Grid::new(4, 1), Grid::new(4, 1));
         assert!(grid.set(2, 0, rare) && !grid.set(2, 0, rare));
-        assert_eq!(grid.row(0).first_difference(blank.row(0)), Some(2));
+        assert!(!grid.row(0).matches(blank.row(0)));
         assert_eq!(blank.row(0).differences(grid.row(0)), 1);
         assert_eq!(grid.row(0).non_blank(), 1);
-        grid.erase(1, 0);
-        assert_eq!(grid.row(0).first_difference(blank.row(0)), None);
+        grid.copy(1, 0, blank.row(0).part(0..2));
+        assert!(grid.row(0).matches(blank.row(0)));
     }
 }

@@ -20,7 +20,7 @@ pub mod testing;
 mod theme;
 
 pub use cell::Cell;
-pub use footprint::{Prefetching, prefetched};
+pub use footprint::{Prefetching, note_footprint, prefetched};
 pub use keys::{Key, KeyDecoder, Token};
 pub use layout::Layout;
 pub use link::Typing;
@@ -30,7 +30,7 @@ pub use render::Renderer;
 pub use screen::Screen;
 pub use style::{Color, Line, Style};
 pub use terminal::{
-    Ended, Event, Limits, PageWait, Probe, Relay, Scene, Session, SharedTimer, Signal, Signals,
-    Terminal, TimeLimit, View, Visibility, Watcher, give_way,
+    CROWD, Ended, Event, Limits, PageWait, Probe, Relay, RunsApart, Scene, Session, SharedTimer,
+    Signal, Signals, Terminal, TimeLimit, View, Visibility, Watcher, give_way,
 };
 pub use theme::Theme;

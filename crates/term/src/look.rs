@@ -32,11 +32,7 @@ impl Charset {
             _ if ch.is_control() => out.push(b'?'),
             // CP437 has this at 255, which is a command to a telnet layer further down the line.
             _ if ch == '\u{a0}' => out.push(b' '),
-            // Boxes and blocks take three bytes, and a copy of a known length needs no call.
-            Self::Utf8 => match *ch.encode_utf8(&mut [0; 4]).as_bytes() {
-                [a, b, c] => out.extend_from_slice(&[a, b, c]),
-                ref other => out.extend_from_slice(other),
-            },
+            Self::Utf8 => out.extend_from_slice(ch.encode_utf8(&mut [0; 4]).as_bytes()),
             Self::Cp437 => out.push(text::cp437::from_char(ch).unwrap_or_else(|| text::ascii(ch))),
             Self::Ascii => out.push(text::ascii(ch)),
         }

@@ -101,9 +101,26 @@ impl Screen {
 
     #[inline]
     pub fn set(&mut self, x: usize, y: usize, cell: Cell) {
-        if x < self.size.width && y < self.size.height && self.cells.set(x, y, cell) {
-            self.touched.add_cell(x, y);
+        self.set_all(x, y, [cell]);
+    }
+
+    /// Sets cells side by side, and returns the column after them.
+    #[inline]
+    pub fn set_all(&mut self, x: usize, y: usize, cells: impl IntoIterator<Item = Cell>) -> usize {
+        let width = if y < self.size.height {
+            self.size.width
+        } else {
+            0
+        };
+        let (mut end, mut changed) = (x, false);
+        for cell in cells {
+            changed |= end < width && self.cells.set(end, y, cell);
+            end = end.saturating_add(1);
         }
+        if changed {
+            self.touched.add_cells(x..end, y);
+        }
+        end
     }
 
     #[inline]
@@ -116,10 +133,7 @@ impl Screen {
         if cfg!(debug_assertions) {
             self.note_cut_off(x, y, text);
         }
-        text.chars().fold(x, |x, ch| {
-            self.put(x, y, ch, style);
-            x + 1
-        })
+        self.set_all(x, y, text.chars().map(|ch| Cell::new(ch, style)))
     }
 
     fn note_cut_off(&mut self, x: usize, y: usize, text: &str) {
@@ -165,8 +179,7 @@ impl Screen {
         let columns = area.x..area.right().min(self.size.width);
         for y in area.y..area.bottom().min(self.size.height) {
             if !columns.is_empty() && self.cells.fill(columns.clone(), y, cell) {
-                self.touched.add_cell(columns.start, y);
-                self.touched.add_cell(columns.end - 1, y);
+                self.touched.add_cells(columns.clone(), y);
             }
         }
     }
@@ -175,9 +188,7 @@ impl Screen {
     pub fn paste(&mut self, other: &Self) {
         let (left, top) = Layout::origin(other.size, self.size);
         for y in 0..other.size.height {
-            for (x, cell) in other.cells(y).iter().enumerate() {
-                self.set(left + x, top + y, cell);
-            }
+            self.set_all(left, top + y, other.cells(y).iter());
         }
     }
 
@@ -223,7 +234,7 @@ impl Screen {
     pub fn reserve_status(&mut self, area: Rect, style: Style) {
         self.status = Some((area, style));
         self.touched
-            .add_cell(area.x, area.y.min(Size::MAX.height - 1));
+            .add_cells(area.x..area.x + 1, area.y.min(Size::MAX.height - 1));
     }
 
     pub(crate) fn status(&self) -> Option<(Rect, Style)> {
@@ -234,8 +245,8 @@ impl Screen {
         self.look = look;
     }
 
-    pub(crate) fn note_footprint(&self, rows: Range<usize>) {
-        self.cells.note_footprint(rows);
+    pub(crate) fn note_footprint(&self, cells: Range<usize>) {
+        self.cells.note_footprint(cells);
     }
 
     pub(crate) fn touch_all(&mut self) {

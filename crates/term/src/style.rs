@@ -92,6 +92,11 @@ impl Style {
     pub const fn background(self) -> Color {
         Color::from_index(self.0 >> 4)
     }
+
+    /// The one style that all blanks on its background have.
+    pub(crate) const fn for_blank(self) -> Self {
+        Self(self.0 & 0xf0 | Self::NORMAL.0)
+    }
 }
 
 /// One line of text in several styles.

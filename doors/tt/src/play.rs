@@ -6,7 +6,8 @@ use kit::replay::{Input, Live, Recording};
 use kit::widgets::Choice;
 use kit::widgets::arcade::{self, ArcadeGame, Deal, Receipt, ResultPage, SLOW_LINE};
 use kit::{
-    DoorInfo, Ended, Event, Host, Key, Rect, Score, Screen, Terminal, Visibility, async_trait,
+    DoorInfo, Ended, Event, Host, Key, Rect, RunsApart, Score, Screen, Terminal, Visibility,
+    async_trait,
 };
 use tokio::time::Instant;
 
@@ -66,9 +67,8 @@ impl ArcadeGame for Visit {
         host: &dyn Host,
         mut deal: Deal,
     ) -> Result<ResultPage, Ended> {
-        let mut play = Play::new(&mut deal, self.options);
         term.set_visibility(deal.visibility());
-        let outcome = play.run(term).await;
+        let (mut play, outcome) = term.run_apart(Play::new(&mut deal, self.options)).await;
         let game = Ok(play.result(&deal, self.label.clone()));
         let receipt = arcade::record(term, host, &deal, game).await;
         outcome?;
@@ -88,31 +88,9 @@ struct Play {
     is_line_slow: bool,
 }
 
-impl Play {
-    fn new(deal: &mut Deal, mut options: Options) -> Self {
-        if deal.is_daily() {
-            options.level = 0;
-        }
-        let game = Game::new(deal.seed, options.setup());
-        let mut view = View::new(&game, options);
-        let (leader, rival) = (deal.rival.take())
-            .and_then(|(leader, recording)| Some((leader, Box::new(Rival::new(&recording)?))))
-            .unzip();
-        if deal.is_daily() {
-            view.set_daily(leader.as_ref());
-        }
-        Self {
-            seed: deal.seed,
-            game: Live::new(game),
-            view,
-            held: HeldKey::default(),
-            options,
-            rival,
-            is_line_slow: false,
-        }
-    }
-
-    /// Plays until the pile reaches the top or the player quits.
+impl RunsApart for Play {
+    /// Plays until the pile reaches the top or the player quits. The opening and a pause are boxed,
+    /// so that a game does not carry room for them.
     async fn run(&mut self, term: &mut Terminal) -> Result<(), Ended> {
         let key = Box::pin(self.open(term)).await?;
         match key.and_then(|key| self.options.controls.command(key)) {
@@ -121,7 +99,7 @@ impl Play {
             Some(command @ (Command::Pause | Command::Suspend))
                 if self.options.level == 0 || command == Command::Suspend =>
             {
-                self.pause(term, command).await?;
+                Box::pin(self.pause(term, command)).await?;
             }
             // The player has begun to steer. A drop is not obeyed, since the piece is still unseen.
             Some(Command::Act(action)) if self.options.level == 0 && action != Action::Drop => {
@@ -148,11 +126,36 @@ impl Play {
                 Some(Command::Act(Action::Drop)) if !self.held.admit(key, Instant::now()) => {}
                 Some(Command::Act(action)) => self.feed(term, Some(action)),
                 Some(Command::Quit) => break,
-                Some(command) => self.pause(term, command).await?,
+                Some(command) => Box::pin(self.pause(term, command)).await?,
                 None => {}
             }
         }
         Ok(())
+    }
+}
+
+impl Play {
+    fn new(deal: &mut Deal, mut options: Options) -> Self {
+        if deal.is_daily() {
+            options.level = 0;
+        }
+        let game = Game::new(deal.seed, options.setup());
+        let mut view = View::new(&game, options);
+        let (leader, rival) = (deal.rival.take())
+            .and_then(|(leader, recording)| Some((leader, Box::new(Rival::new(&recording)?))))
+            .unzip();
+        if deal.is_daily() {
+            view.set_daily(leader.as_ref());
+        }
+        Self {
+            seed: deal.seed,
+            game: Live::new(game),
+            view,
+            held: HeldKey::default(),
+            options,
+            rival,
+            is_line_slow: false,
+        }
     }
 
     /// The next fall, the end of a drop's wait or the rival's next move.

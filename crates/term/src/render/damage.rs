@@ -27,11 +27,11 @@ impl Damage {
     };
 
     #[inline]
-    pub(crate) fn add_cell(&mut self, x: usize, y: usize) {
+    pub(crate) fn add_cells(&mut self, columns: Range<usize>, y: usize) {
         self.add(Self {
             rows: 1 << y,
-            left: x,
-            right: x + 1,
+            left: columns.start,
+            right: columns.end,
         });
     }
 
@@ -56,14 +56,31 @@ impl Damage {
 
     /// Its rows on a screen of this height, from the top.
     pub(crate) fn rows(self, height: usize) -> impl Iterator<Item = usize> {
-        let first = self.rows.trailing_zeros() as usize;
-        let end = (u128::BITS - self.rows.leading_zeros()) as usize;
-        (first..end.min(height)).filter(move |&y| self.has_row(y))
+        let Range { start, end } = self.row_range();
+        (start..end.min(height)).filter(move |&y| self.has_row(y))
+    }
+
+    /// From its first row to its last.
+    fn row_range(self) -> Range<usize> {
+        self.rows.trailing_zeros() as usize..(u128::BITS - self.rows.leading_zeros()) as usize
     }
 
     /// At most how many cells it covers on a screen of this size.
     pub(crate) fn area(self, size: Size) -> usize {
         self.rows.count_ones() as usize * self.columns(size.width).len()
+    }
+
+    /// The cells that are worth prefetching for the next frame, counted in reading order: from just
+    /// before it to the row below it. There are none if it is large.
+    pub(crate) fn surroundings(self, size: Size) -> Range<usize> {
+        const MOST_ROWS: usize = 5;
+        const MARGIN: usize = 2;
+        let (rows, columns) = (self.row_range(), self.columns(size.width));
+        if !(1..=MOST_ROWS).contains(&rows.len()) {
+            return 0..0;
+        }
+        let first = rows.start * size.width + columns.start;
+        first.saturating_sub(MARGIN)..rows.end * size.width + columns.end + MARGIN
     }
 
     /// Its columns in a row of this width.

@@ -3,50 +3,54 @@
 //! Only codes that every BBS terminal and every xterm agree on are used.
 
 mod damage;
+mod glyphs;
 mod motion;
 mod pen;
+mod printer;
+mod snippet;
+
+use std::ops::Range;
 
 pub(crate) use damage::Damage;
 pub(crate) use pen::{Pen, mono};
 
 use crate::grid::{Cells, Grid};
 use crate::{Cell, Layout, Look, Screen, Size};
-use pen::visible;
+use printer::Printer;
+use snippet::Snippet;
 
 /// Below this many changed cells, clearing or scrolling first cannot pay.
 const BIG_CHANGE: usize = 120;
-/// About what a cursor move costs, in bytes.
-const MOVE_COST: usize = 4;
 
 /// Remembers what one terminal shows.
 #[derive(Debug)]
 pub struct Renderer {
-    look: Look,
     terminal: Size,
     /// The part of the screen that fits on the terminal.
     size: Size,
-    /// Where that begins, since a screen is centred on a larger terminal.
-    origin: (usize, usize),
     /// Empty when the terminal's content is unknown.
     shown: Grid,
-    pen: Pen,
-    /// The cursor's place on the terminal.
-    at: Option<(usize, usize)>,
+    printer: Printer,
     cursor_visible: Option<bool>,
+    /// The cells around the last change, counted in reading order.
+    recent: Range<usize>,
 }
 
 impl Renderer {
     /// The first frame clears the terminal.
     pub fn new(look: Look, terminal: Size) -> Self {
         Self {
-            look,
             terminal,
             size: terminal,
-            origin: (0, 0),
             shown: Grid::default(),
-            pen: Pen::default(),
-            at: None,
+            printer: Printer {
+                look,
+                origin: (0, 0),
+                pen: Pen::default(),
+                at: None,
+            },
             cursor_visible: None,
+            recent: 0..0,
         }
     }
 
@@ -60,7 +64,7 @@ impl Renderer {
         let size = screen.size().within(self.terminal);
         if self.shown.is_empty() || size != self.size {
             self.size = size;
-            self.origin = Layout::origin(size, self.terminal);
+            self.printer.origin = Layout::origin(size, self.terminal);
             self.shown = Grid::new(size.width, size.height);
             self.clear(out);
             damage = Damage::ALL;
@@ -70,37 +74,34 @@ impl Renderer {
         for y in damage.rows(size.height) {
             self.render_row(y, self.wanted(screen, y), damage, out);
         }
+        self.recent = damage.surroundings(size);
         let cursor = screen.cursor();
         let cursor = cursor.filter(|&(x, y)| x < size.width && y < size.height);
         if let Some(at) = cursor {
-            self.go(at, out);
+            self.printer.go(at, out);
         }
         self.show_cursor(cursor.is_some(), out);
     }
 
-    /// Notes the rows around the last change, since a game is likely to make its next one there.
+    /// Notes the cells around the last change, since a game is likely to make its next one there.
     pub(crate) fn note_footprint(&self, screen: &Screen) {
-        if let Some((_, row)) = self.at {
-            let row = row.saturating_sub(self.origin.1);
-            let rows = row.saturating_sub(2)..row + 2;
-            self.shown.note_footprint(rows.clone());
-            screen.note_footprint(rows);
-        }
+        self.shown.note_footprint(self.recent.clone());
+        screen.note_footprint(self.recent.clone());
     }
 
     /// Leaves the terminal fit for ordinary text, on the line after the last that is in use.
     pub fn leave(&mut self, out: &mut Vec<u8>) {
         if !self.shown.is_empty() {
             let last = (0..self.size.height).rfind(|&y| self.shown.row(y).non_blank() > 0);
-            let row = last.map_or(0, |y| self.origin.1 + y);
-            motion::travel(self.at, (0, row), out);
-            self.pen.reset(out);
+            let row = last.map_or(0, |y| self.printer.origin.1 + y);
+            motion::travel(self.printer.at, (0, row), out);
+            self.printer.pen.reset(out);
             self.show_cursor(true, out);
             if last.is_some() {
                 out.extend_from_slice(b"\r\n");
             }
         }
-        *self = Self::new(self.look, self.terminal);
+        *self = Self::new(self.printer.look, self.terminal);
     }
 
     /// The cells of a row that can be shown. Writing the bottom-right cell would scroll.
@@ -110,9 +111,11 @@ impl Renderer {
     }
 
     fn clear(&mut self, out: &mut Vec<u8>) {
-        self.pen.prepare(Cell::BLANK, self.look, out);
+        self.printer
+            .pen
+            .prepare(Cell::BLANK, self.printer.look, out);
         out.extend_from_slice(b"\x1b[2J\x1b[H");
-        self.at = Some((0, 0));
+        self.printer.at = Some((0, 0));
         self.shown.clear();
     }
 
@@ -136,19 +139,19 @@ impl Renderer {
             .collect();
         let cleared: usize = row_costs.iter().sum();
         let scrolled = |by: usize| {
-            let kept = (0..height - by).filter(|&y| {
-                self.shown
-                    .row(y + by)
-                    .first_difference(self.wanted(screen, y))
-                    .is_none()
-            });
+            let kept = (0..height - by)
+                .filter(|&y| self.shown.row(y + by).matches(self.wanted(screen, y)));
             (
                 cleared - kept.map(|y| row_costs[y]).sum::<usize>() + 2 * by,
                 by,
             )
         };
         // Scrolling would push rows into the margin above a centred screen.
-        let steps = if self.origin.1 == 0 { 1..height } else { 0..0 };
+        let steps = if self.printer.origin.1 == 0 {
+            1..height
+        } else {
+            0..0
+        };
         match steps.map(scrolled).min() {
             Some((cost, by)) if cost < in_place.min(cleared) => self.scroll(by, out),
             // Clearing flickers, so it has to save a good deal.
@@ -159,68 +162,25 @@ impl Renderer {
     }
 
     fn scroll(&mut self, by: usize, out: &mut Vec<u8>) {
-        self.pen.prepare(Cell::BLANK, self.look, out);
+        self.printer
+            .pen
+            .prepare(Cell::BLANK, self.printer.look, out);
         // The terminal may have more rows than it says, so go down as far as it lets us.
         out.extend_from_slice(b"\x1b[255B");
         out.extend(b"\r\n".repeat(by));
-        self.at = None;
+        self.printer.at = None;
         self.shown.scroll(by);
     }
 
     fn render_row(&mut self, y: usize, wanted: Cells<'_>, damage: Damage, out: &mut Vec<u8>) {
-        let mut span = damage.columns(wanted.len());
-        while let Some(same) =
-            (wanted.part(span.clone())).first_difference(self.shown.row(y).rest(span.start))
-        {
-            let x = span.start + same;
-            let cell = wanted.get(x);
-            span.start = x + 1;
-            self.approach(x, y, out);
-            if cell == Cell::BLANK
-                && wanted.rest(x).is_blank()
-                && self.shown.row(y).rest(x).non_blank() >= MOVE_COST
-            {
-                self.pen.prepare(Cell::BLANK, self.look, out);
-                out.extend_from_slice(b"\x1b[K");
-                self.shown.erase(x, y);
-                return;
-            }
-            self.pen.print(visible(cell, self.look), self.look, out);
-            self.shown.set(x, y, cell);
-            // Terminals disagree on where the cursor is after the last column.
-            self.at = (x + 1 < self.size.width).then(|| self.on_terminal((x + 1, y)));
+        let (shown, span) = (self.shown.row(y), damage.columns(wanted.len()));
+        if let (Some(shown), Some(wanted)) = (shown.as_u16(), wanted.as_u16()) {
+            self.printer.row(y, shown, wanted, span.clone(), out);
+        } else {
+            let [shown, wanted] = [shown, wanted].map(|cells| Vec::from_iter(cells.iter()));
+            self.printer.row(y, &shown, &wanted, span.clone(), out);
         }
-    }
-
-    /// Moves to a cell, by printing a short gap again if that is cheaper than a code.
-    fn approach(&mut self, x: usize, y: usize, out: &mut Vec<u8>) {
-        if self.at == Some(self.on_terminal((x, y))) {
-            return;
-        }
-        let (left, top) = self.origin;
-        if let Some((column, row)) = self.at
-            && row == top + y
-            && let Some(from) = column.checked_sub(left)
-            && (from..from + MOVE_COST).contains(&x)
-        {
-            let gap = self.shown.row(y).part(from..x).iter();
-            let gap = gap.map(|cell| visible(cell, self.look));
-            if gap.clone().all(|cell| self.pen.fits(cell)) {
-                gap.for_each(|cell| self.look.charset.encode(cell.ch(), out));
-                self.at = Some(self.on_terminal((x, y)));
-            }
-        }
-        self.go((x, y), out);
-    }
-
-    fn go(&mut self, to: (usize, usize), out: &mut Vec<u8>) {
-        let to = self.on_terminal(to);
-        motion::travel(self.at, to, out);
-        self.at = Some(to);
-    }
-
-    fn on_terminal(&self, (x, y): (usize, usize)) -> (usize, usize) {
-        (self.origin.0 + x, self.origin.1 + y)
+        self.shown.copy(span.start, y, wanted.part(span));
     }
 
     fn show_cursor(&mut self, visible: bool, out: &mut Vec<u8>) {
@@ -230,9 +190,36 @@ impl Renderer {
     }
 }
 
-fn push_number(out: &mut Vec<u8>, number: usize) {
-    if number >= 10 {
-        push_number(out, number / 10);
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::{Charset, Color, Display};
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn looking_only_at_the_damage_gives_the_same_bytes(
+            edits in prop::collection::vec((0..20usize, 0..3usize, "[a █Р]{1,8}| {4,12}", 6..9u8), 1..40),
+            display in prop::sample::select(vec![Display::Color, Display::Mono]),
+        ) {
+            let (look, size) = (Look::new(display, Charset::Utf8), Size::new(20, 3));
+            let [mut whole, mut part] = [(); 2].map(|()| Renderer::new(look, size));
+            let (mut screen, mut expected, mut sent) = (Screen::new(size, look), vec![], vec![]);
+            for (x, y, text, color) in edits {
+                screen.text(x, y, &text, Color::from_index(color).ink());
+                whole.render(&screen, &mut expected);
+                let damage = screen.take_touched();
+                part.repair(&screen, damage, &mut sent);
+            }
+            prop_assert_eq!(sent, expected);
+        }
     }
-    out.push(b'0' + (number % 10) as u8);
 }

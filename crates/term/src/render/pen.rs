@@ -1,6 +1,6 @@
 //! Colour codes: the shortest way from one style to the next.
 
-use super::push_number;
+use super::Snippet;
 use crate::{Cell, Charset, Color, Display, Look, Style};
 
 /// The style in which the terminal would print now.
@@ -9,26 +9,25 @@ pub(crate) struct Pen(Option<Style>);
 
 impl Pen {
     /// Whether `cell` can be printed with no colour code.
+    #[inline]
     pub(crate) fn fits(&self, cell: Cell) -> bool {
-        self.0.is_some_and(|pen| match cell.ch() {
-            ' ' => pen.background() == cell.style().background(),
-            _ => pen == cell.style(),
+        self.0.is_some_and(|pen| match cell.is_space() {
+            true => pen.for_blank() == cell.style().for_blank(),
+            false => pen == cell.style(),
         })
     }
 
-    /// Prints `cell`, which has been through [`visible`].
-    pub(crate) fn print(&mut self, cell: Cell, look: Look, out: &mut Vec<u8>) {
-        self.prepare(cell, look, out);
-        look.charset.encode(cell.ch(), out);
+    /// Changes as little as printing `cell` needs. It has been through [`visible`].
+    #[inline]
+    pub(crate) fn prepare(&mut self, cell: Cell, look: Look, out: &mut Vec<u8>) {
+        if !self.fits(cell) {
+            self.change_for(cell, look, out);
+        }
     }
 
-    /// Changes as little as printing `cell` needs.
-    pub(crate) fn prepare(&mut self, cell: Cell, look: Look, out: &mut Vec<u8>) {
-        if self.fits(cell) {
-            return;
-        }
+    fn change_for(&mut self, cell: Cell, look: Look, out: &mut Vec<u8>) {
         let style = match self.0 {
-            Some(pen) if cell.ch() == ' ' && look.has_color() => {
+            Some(pen) if cell.is_space() && look.has_color() => {
                 pen.foreground().on(cell.style().background())
             }
             _ if look.has_color() => cell.style(),
@@ -63,7 +62,7 @@ impl Pen {
 
 fn color_codes(from: Option<Style>, to: Style, charset: Charset, out: &mut Vec<u8>) {
     let mut code = |number: u8| {
-        push_number(out, number.into());
+        Snippet::number(number.into()).push(out);
         out.push(b';');
     };
     let (ink, paper) = (to.foreground(), to.background());
@@ -106,8 +105,15 @@ pub(crate) fn mono(style: Style) -> Style {
 #[inline]
 pub(crate) fn visible(cell: Cell, look: Look) -> Cell {
     if look.has_color() {
-        return cell;
+        cell
+    } else {
+        without_color(cell)
     }
+}
+
+/// It is kept apart so that [`visible`] is small enough to inline.
+#[inline(never)]
+fn without_color(cell: Cell) -> Cell {
     let (ink, paper) = (cell.style().foreground(), cell.style().background());
     let two_colors = ink != Color::Black && paper != Color::Black;
     match cell.ch() {

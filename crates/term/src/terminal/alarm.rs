@@ -2,12 +2,13 @@
 //!
 //! With a timer each, thousands of games wake the process every millisecond, and the runtime walks
 //! lists of timers that have left the processor's cache. A shared timer ticks far less often, and
-//! keeps its sleepers side by side. That adds up to one [`TICK`] to a wait, which is less than a
-//! display takes for one picture. A game's own clock is not affected.
+//! keeps its sleepers side by side. That adds less than one tick to a wait, and a tick is shorter
+//! than a display takes for one picture. A game's own clock is not affected.
 
 use std::collections::VecDeque;
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
@@ -16,12 +17,27 @@ use tokio::time::{Instant, Sleep, sleep_until};
 use super::turns::PageTurns;
 use crate::footprint;
 
-const TICK: Duration = Duration::from_millis(8);
+/// Waits are rounded up to whole steps. The timer ticks at every step, or at every few.
+const STEP: Duration = Duration::from_millis(2);
+const MOST_STEPS: usize = 4;
+/// A key may wait behind all the calls that a tick wakes, so a larger crowd has shorter ticks. This
+/// makes them 8 ms long for up to 4,000 calls, and 2 ms for more than 8,000.
+const STEPS_TIMES_CALLS: usize = 16_000;
 /// With fewer calls than this, few are due in the same tick, and each keeps its exact times.
-const CROWD: usize = 200;
+pub const CROWD: usize = 200;
 /// A place in the shared timer cannot be given up, and keeps a call's memory until its tick. So
 /// only waits that are shorter than this go there.
 const LONGEST: Duration = Duration::from_secs(1);
+/// Threads beyond this many share their lists.
+const LISTS: usize = 8;
+
+thread_local! {
+    /// Which list this thread adds its sleepers to.
+    static OWN_LIST: usize = {
+        static THREADS: AtomicUsize = AtomicUsize::new(0);
+        THREADS.fetch_add(1, Ordering::Relaxed) % LISTS
+    };
+}
 
 /// One timer for the calls of a process. Its clones are the same timer.
 #[derive(Clone, Debug, Default)]
@@ -29,15 +45,23 @@ pub struct SharedTimer(Arc<Schedule>);
 
 #[derive(Debug, Default)]
 struct Schedule {
-    ticks: Mutex<Option<Ticks>>,
+    /// The time from which steps are counted, so that all the lists tick together.
+    began: OnceLock<Instant>,
+    lists: [List; LISTS],
     turns: PageTurns,
 }
 
-/// The ticks to come. One task runs through them for as long as anyone is waiting.
+/// One thread's sleepers, if it has any. Passing memory from core to core is slow, so no two lists
+/// share a line of the processor's cache.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct List(Mutex<Option<Steps>>);
+
+/// The steps to come. One task runs through them for as long as anyone is waiting.
 #[derive(Debug)]
-struct Ticks {
+struct Steps {
     next: Instant,
-    /// Whom to wake at each tick, from the next on.
+    /// Whose wait ends at each step, from the next on.
     sleepers: VecDeque<Vec<Waker>>,
 }
 
@@ -47,43 +71,52 @@ impl SharedTimer {
         &self.0.turns
     }
 
-    fn ticks(&self) -> MutexGuard<'_, Option<Ticks>> {
-        self.0.ticks.lock().unwrap_or_else(PoisonError::into_inner)
+    fn steps(&self, list: usize) -> MutexGuard<'_, Option<Steps>> {
+        (self.0.lists[list].0.lock()).unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Every call holds a clone, so their number is that of the calls, give or take two.
-    fn has_crowd(&self) -> bool {
-        Arc::strong_count(&self.0) >= CROWD
+    /// How many calls share it, give or take a few. Each holds a clone.
+    fn calls(&self) -> usize {
+        Arc::strong_count(&self.0)
     }
 
-    /// Has `waker` woken at the first tick that is not before `time`, and says when that is.
+    /// The first moment from `time` on that ends a whole number of such periods.
+    fn round_up(&self, time: Instant, period: Duration) -> Instant {
+        let began = *self.0.began.get_or_init(|| time);
+        let passed = time.saturating_duration_since(began).as_nanos();
+        began + Duration::from_nanos_u128(passed.next_multiple_of(period.as_nanos()))
+    }
+
+    /// Rounds `time` up to a step, which it returns, and has `waker` woken by the tick that ends it.
     fn join(&self, time: Instant, now: Instant, waker: Waker) -> Instant {
-        let mut ticks = self.ticks();
-        let is_stopped = ticks.is_none();
-        let Ticks { next, sleepers } = ticks.get_or_insert_with(|| Ticks {
-            next: now + TICK,
+        let list = OWN_LIST.with(|&list| list);
+        let mut steps = self.steps(list);
+        let is_stopped = steps.is_none();
+        let Steps { next, sleepers } = steps.get_or_insert_with(|| Steps {
+            next: self.round_up(now, STEP),
             sleepers: VecDeque::new(),
         });
         let ahead = time.saturating_duration_since(*next).as_nanos() as u64;
-        let index = ahead.div_ceil(TICK.as_nanos() as u64) as usize;
+        let index = ahead.div_ceil(STEP.as_nanos() as u64) as usize;
         if sleepers.len() <= index {
             sleepers.resize_with(index + 1, Vec::new);
         }
         sleepers[index].push(waker);
-        let (first, own) = (*next, *next + TICK * index as u32);
-        drop(ticks);
+        let (first, own) = (*next, *next + STEP * index as u32);
+        drop(steps);
         if is_stopped {
-            tokio::spawn(self.clone().tick(first));
+            tokio::spawn(self.clone().tick(list, first));
         }
         own
     }
 
-    async fn tick(self, first: Instant) {
+    async fn tick(self, list: usize, first: Instant) {
         let mut next = Some(first);
-        while let Some(time) = next {
-            sleep_until(time).await;
+        while let Some(step) = next {
+            let steps = (STEPS_TIMES_CALLS / self.calls()).clamp(1, MOST_STEPS);
+            sleep_until(self.round_up(step, STEP * steps as u32)).await;
             let due;
-            (due, next) = self.take_due(Instant::now());
+            (due, next) = self.take_due(list, Instant::now());
             // Waking a task writes to the runtime's record of it.
             let records = due.iter().flatten().map(|waker| waker.data().addr());
             records.for_each(footprint::prefetch);
@@ -91,68 +124,62 @@ impl SharedTimer {
         }
     }
 
-    /// The sleepers of the ticks up to `now`, and the time of the next if anyone is left.
-    fn take_due(&self, now: Instant) -> (Vec<Vec<Waker>>, Option<Instant>) {
-        let (mut ticks, mut due) = (self.ticks(), Vec::new());
-        while let Some(Ticks { next, sleepers }) = ticks.as_mut().filter(|it| it.next <= now) {
+    /// The sleepers of the steps up to `now`, and the time of the next if anyone is left.
+    fn take_due(&self, list: usize, now: Instant) -> (Vec<Vec<Waker>>, Option<Instant>) {
+        let (mut steps, mut due) = (self.steps(list), Vec::new());
+        while let Some(Steps { next, sleepers }) = steps.as_mut().filter(|it| it.next <= now) {
             due.extend(sleepers.pop_front());
-            *next += TICK;
-            ticks.take_if(|ticks| ticks.sleepers.is_empty());
+            *next += STEP;
+            steps.take_if(|steps| steps.sleepers.is_empty());
         }
-        (due, ticks.as_ref().map(|ticks| ticks.next))
+        (due, steps.as_ref().map(|steps| steps.next))
     }
 }
 
 /// What wakes one call.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Alarm {
-    own: Pin<Box<Sleep>>,
+    /// There is none while the call uses the shared timer.
+    own: Option<Pin<Box<Sleep>>>,
     shared: Option<SharedTimer>,
-    /// The tick of the shared timer that was last asked for, and whom it wakes.
+    /// The step of the shared timer that was last asked for, and whom it wakes.
     joined: Option<(Instant, Waker)>,
 }
 
 impl Alarm {
-    pub(super) fn new(now: Instant) -> Self {
-        Self {
-            own: Box::pin(sleep_until(now)),
-            shared: None,
-            joined: None,
-        }
-    }
-
     pub(super) fn share(&mut self, timer: SharedTimer) {
         self.shared = Some(timer);
     }
 
     /// The shared timer, if a crowd is using it.
     pub(super) fn crowd(&self) -> Option<&SharedTimer> {
-        self.shared.as_ref().filter(|shared| shared.has_crowd())
+        self.shared
+            .as_ref()
+            .filter(|shared| shared.calls() >= CROWD)
     }
 
     /// Ready if `time` has come. Otherwise the call is woken by then, or by the tick that follows if
     /// it shares a timer. It may also be woken too early, and then has to ask again.
     pub(super) fn poll(&mut self, cx: &mut Context<'_>, time: Instant, now: Instant) -> Poll<()> {
-        if let Some(shared) = &self.shared
-            && now < time
-            && time < now + LONGEST
-        {
-            let will_do = |(tick, waker): &(Instant, Waker)| {
-                now < *tick && *tick < time + TICK && waker.will_wake(cx.waker())
+        if now < time && time < now + LONGEST {
+            let will_do = |(step, waker): &(Instant, Waker)| {
+                now < *step && *step < time + STEP && waker.will_wake(cx.waker())
             };
             if self.joined.as_ref().is_some_and(will_do) {
                 return Poll::Pending;
             }
-            if shared.has_crowd() {
-                let tick = shared.join(time, now, cx.waker().clone());
-                self.joined = Some((tick, cx.waker().clone()));
+            if let Some(shared) = self.crowd() {
+                let step = shared.join(time, now, cx.waker().clone());
+                self.joined = Some((step, cx.waker().clone()));
+                self.own = None;
                 return Poll::Pending;
             }
         }
-        if self.own.deadline() != time {
-            self.own.as_mut().reset(time);
+        let own = self.own.get_or_insert_with(|| Box::pin(sleep_until(time)));
+        if own.deadline() != time {
+            own.as_mut().reset(time);
         }
-        self.own.as_mut().poll(cx)
+        own.as_mut().poll(cx)
     }
 }
 
@@ -167,9 +194,10 @@ mod tests {
     use super::*;
 
     const MILLI: Duration = Duration::from_millis(1);
+    const TICK: Duration = Duration::from_millis(8);
 
     fn alarm_on(timer: &SharedTimer) -> Alarm {
-        let mut alarm = Alarm::new(Instant::now());
+        let mut alarm = Alarm::default();
         alarm.share(timer.clone());
         alarm
     }
@@ -178,10 +206,11 @@ mod tests {
         poll_fn(|cx| alarm.poll(cx, time, Instant::now())).await;
     }
 
-    /// So many calls each wait five times. Returns when each wait was to end, and when it did.
-    async fn wakes(calls: usize) -> Vec<(Instant, Instant)> {
+    /// So many calls each wait five times, while `others` do nothing. Returns when each wait was to
+    /// end, and when it did.
+    async fn wakes(calls: usize, others: usize) -> Vec<(Instant, Instant)> {
         let timer = SharedTimer::default();
-        let _staying = vec![timer.clone(); calls / 2];
+        let _staying = vec![timer.clone(); others];
         let call = |number: u32| {
             let mut alarm = alarm_on(&timer);
             async move {
@@ -200,16 +229,32 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_few_calls_wake_exactly_on_time() {
-        assert!(wakes(CROWD / 2).await.iter().all(|(due, woke)| woke == due));
+        assert!(
+            wakes(CROWD / 2, 0)
+                .await
+                .iter()
+                .all(|(due, woke)| woke == due)
+        );
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_crowd_wakes_together_never_early_and_less_than_a_tick_late() {
-        let (began, wakes) = (Instant::now(), wakes(2 * CROWD).await);
+        let (began, wakes) = (Instant::now(), wakes(2 * CROWD, CROWD).await);
         let is_in_time = |&(due, woke): &(Instant, Instant)| due <= woke && woke < due + TICK;
         assert!(wakes.iter().all(is_in_time));
         let moments = BTreeSet::from_iter(wakes.iter().map(|&(_, woke)| woke));
         assert!(TICK * moments.len() as u32 <= began.elapsed());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_larger_crowd_has_shorter_ticks() {
+        for (others, latest) in [(1000, 7), (5000, 5), (7000, 3), (20_000, 1)] {
+            let late = wakes(100, others)
+                .await
+                .into_iter()
+                .map(|(due, woke)| woke - due);
+            assert_eq!(late.max(), Some(MILLI * latest), "{others}");
+        }
     }
 
     #[tokio::test(start_paused = true)]
@@ -241,10 +286,11 @@ mod tests {
             let ask = |cx: &mut Context<'_>| alarm.poll(cx, now + MILLI * later, now);
             assert!(poll_once(ask).await.is_pending());
         }
-        let places = |ticks: &Ticks| ticks.sleepers.iter().flatten().count();
-        assert_eq!(timer.ticks().as_ref().map(places), Some(1));
+        let list = OWN_LIST.with(|&list| list);
+        let places = |steps: &Steps| steps.sleepers.iter().flatten().count();
+        assert_eq!(timer.steps(list).as_ref().map(places), Some(1));
         sleep(LONGEST).await;
-        assert_eq!(timer.ticks().as_ref().map(places), None);
+        assert_eq!(timer.steps(list).as_ref().map(places), None);
     }
 
     async fn poll_once(mut ask: impl FnMut(&mut Context<'_>) -> Poll<()>) -> Poll<()> {

@@ -77,7 +77,7 @@ pub(super) struct Audience {
     /// Whether the watchers are owed a view even if the screen has not changed.
     stale: bool,
     /// Scrolling text, kept only while someone watches: the page and the column.
-    teletype: Option<(Screen, usize)>,
+    teletype: Option<Box<(Screen, usize)>>,
 }
 
 impl Audience {
@@ -135,8 +135,8 @@ impl Audience {
         if self.watchers.is_empty() || self.visibility == Visibility::Private {
             return;
         }
-        let blank = || (Screen::new(Size::STANDARD, Look::PLAIN), 0);
-        let (page, x) = self.teletype.get_or_insert_with(blank);
+        let blank = || Box::new((Screen::new(Size::STANDARD, Look::PLAIN), 0));
+        let (page, x) = &mut **self.teletype.get_or_insert_with(blank);
         for ch in text.chars() {
             if ch == '\n' || *x == Size::STANDARD.width {
                 page.scroll();
@@ -163,7 +163,7 @@ impl Audience {
         if self.watchers.is_empty() || !(std::mem::take(&mut self.stale) || changed) {
             return;
         }
-        let screen = screen.or(self.teletype.as_ref().map(|(page, _)| page));
+        let screen = screen.or(self.teletype.as_deref().map(|(page, _)| page));
         let view = match (&self.scene, screen) {
             (Some(scene), _) => View::Scene(scene.clone()),
             (None, Some(screen)) => View::Screen(Arc::new(screen.clone())),

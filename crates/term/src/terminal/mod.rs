@@ -1,10 +1,11 @@
 //! One caller's terminal, as a door sees it.
 //!
-//! Nothing happens in the background: output is sent, input is read and the call's limits
-//! are checked while one of the async methods is awaited. All of them are cancel safe, except
-//! that a notice which explains a wait is then left to run out.
+//! Output is handed to the link, input is read and the call's limits
+//! are checked while one of the async methods is awaited. All but [`Terminal::run_apart`] are cancel
+//! safe, except that a notice which explains a wait is then left to run out.
 
 mod alarm;
+mod apart;
 mod audience;
 mod habit;
 mod limits;
@@ -28,7 +29,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-pub use alarm::SharedTimer;
+pub use alarm::{CROWD, SharedTimer};
+pub use apart::RunsApart;
 pub use audience::{Scene, View, Visibility, Watcher};
 pub use limits::{Limits, TimeLimit};
 pub use probe::Probe;
@@ -120,6 +122,37 @@ pub struct Terminal {
 }
 
 impl Terminal {
+    /// It comes with the way to send it signals.
+    fn new(link: Box<dyn Link>) -> (Self, Signals) {
+        let (now, (sender, signals)) = (Instant::now(), signals::channel());
+        let mut term = Self {
+            link,
+            signals,
+            lookout: Lookout::default(),
+            output: Output::new(),
+            flushed: false,
+            pacer: None,
+            audience: Audience::default(),
+            clocks: Clocks::new(Limits::default(), now),
+            alarm: Alarm::default(),
+            ended: None,
+            received: Vec::new(),
+            decoder: KeyDecoder::default(),
+            decoder_due: None,
+            keys: VecDeque::new(),
+            habit: Habit::default(),
+            redraw: false,
+            hints: None,
+            reports: None,
+            name: None,
+            relaying: false,
+            window_before: None,
+            takes_scripts: false,
+        };
+        term.decoder.set_look(term.look());
+        (term, sender)
+    }
+
     pub fn look(&self) -> Look {
         self.output.look()
     }
@@ -321,7 +354,8 @@ impl Terminal {
         self.keys = VecDeque::new();
     }
 
-    /// Waits until the link has taken all output. Between slices of long work, this also lets
+    /// Waits until the link has taken all output, which in a crowd it may send a moment later.
+    /// Between slices of long work, this also lets
     /// other callers run and notices the end of the call.
     pub async fn flush(&mut self) -> Result<(), Ended> {
         turns::give_way().await;

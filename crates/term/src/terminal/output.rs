@@ -1,5 +1,7 @@
 //! The caller's side of the screen: a full screen or scrolling text, and notices over either.
 
+use std::cell::Cell;
+
 use tokio::time::Instant;
 
 use super::notices::{Notices, Source};
@@ -8,8 +10,13 @@ use crate::link::{Hints, Typing};
 use crate::render::{Damage, Pen, mono};
 use crate::{Color, Key, Layout, Look, Rect, Renderer, Screen, Size, Style, Theme};
 
-/// Room for all but the frames that draw a new page.
-const USUAL_FRAME: usize = 256;
+/// A buffer that has grown beyond this is not kept for another frame.
+const LARGEST_SPARE: usize = 16 * 1024;
+
+thread_local! {
+    /// An empty buffer, which the frames of all the calls on this thread take turns in.
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
 
 /// A full screen, and how far the terminal is behind it.
 #[derive(Debug)]
@@ -234,7 +241,9 @@ impl Output {
             page.screen.size()
         );
         let before = self.bytes.len();
-        self.bytes.reserve(USUAL_FRAME);
+        if before == 0 {
+            self.bytes = SPARE.take();
+        }
         page.unsent.add(page.screen.take_touched());
         let covered = self.notices.cover(&page.screen);
         let screen = covered.as_ref().unwrap_or(&page.screen);
@@ -242,6 +251,15 @@ impl Output {
             .repair(screen, page.unsent.take(), &mut self.bytes);
         page.sent_cursor = page.screen.cursor();
         self.bytes.len() - before
+    }
+
+    /// Empties [`Output::bytes`] once they have been sent, and gives up their room.
+    pub(super) fn release_bytes(&mut self) {
+        let mut spare = std::mem::take(&mut self.bytes);
+        if spare.capacity() <= LARGEST_SPARE {
+            spare.clear();
+            SPARE.set(spare);
+        }
     }
 
     /// Shows a message, when its turn comes, without disturbing what the caller is doing.

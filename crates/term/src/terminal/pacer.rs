@@ -14,9 +14,11 @@ const MIN_WINDOW: usize = 96;
 const MAX_WINDOW: usize = 4096;
 /// An answer that takes this much longer than the quickest shows a queue on the way.
 const LATE: Duration = Duration::from_millis(300);
-/// A trickle is checked this often, to notice a link that has slowed down. Each answer costs
-/// the server as much as a key does. A link that is known to be slow is checked more often.
+/// A trickle is checked this often, to notice a link that has slowed down.
 const RECHECK: Duration = Duration::from_secs(2);
+/// Each answer costs the server as much as a key does. So in a crowd, a link whose last answer was
+/// prompt is checked only this often.
+const RECHECK_IN_A_CROWD: Duration = Duration::from_secs(8);
 /// An answer counts as lost if it would have come even at 1200 bps.
 const SLOWEST_BYTE: Duration = Duration::from_micros(8333);
 const GRACE: Duration = Duration::from_secs(2);
@@ -38,6 +40,7 @@ pub(super) struct Pacer {
     answers: bool,
     unasked: usize,
     last_asked: Instant,
+    was_prompt: bool,
     waiting: VecDeque<Request>,
 }
 
@@ -49,14 +52,19 @@ impl Pacer {
             answers: false,
             unasked: 0,
             last_asked: now,
+            was_prompt: false,
             waiting: VecDeque::new(),
         }
     }
 
     /// Notes a frame, and says whether to end it with a request.
-    pub(super) fn sent(&mut self, frame: usize, now: Instant) -> bool {
+    pub(super) fn sent(&mut self, frame: usize, in_a_crowd: bool, now: Instant) -> bool {
         self.unasked += frame;
-        let enough = if now >= self.last_asked + RECHECK {
+        let recheck = match in_a_crowd && self.was_prompt {
+            true => RECHECK_IN_A_CROWD,
+            false => RECHECK,
+        };
+        let enough = if now >= self.last_asked + recheck {
             MIN_WINDOW
         } else {
             self.window
@@ -82,10 +90,10 @@ impl Pacer {
         self.quickest = self.quickest.min(took);
         let delay = (took - self.quickest).max(Duration::from_millis(5));
         let fits = (request.frame as f32 * LATE.div_duration_f32(delay)) as usize;
-        let window = if delay > LATE {
-            fits
-        } else {
-            fits.max(self.window)
+        self.was_prompt = delay <= LATE;
+        let window = match self.was_prompt {
+            true => fits.max(self.window),
+            false => fits,
         };
         self.window = window.clamp(MIN_WINDOW, MAX_WINDOW);
     }
@@ -99,7 +107,7 @@ impl Pacer {
         }
         let lost = self.lost_at().filter(|&lost| now < lost);
         if lost.is_none() {
-            self.answers = false;
+            (self.answers, self.was_prompt) = (false, false);
             self.waiting.clear();
         }
         lost
@@ -119,5 +127,33 @@ impl Pacer {
                 .iter()
                 .map(|request| request.covers)
                 .sum::<usize>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trickle_is_checked_seldom_only_in_a_crowd_and_after_a_prompt_answer() {
+        let mut now = Instant::now();
+        let mut pacer = Pacer::new(Duration::ZERO, now);
+        // A large frame that is soon answered opens the window wide.
+        assert!(pacer.sent(MAX_WINDOW, false, now));
+        pacer.answered(now);
+        // Returns the time until the next request, which is then answered after `delay`.
+        let mut ask = |in_a_crowd, delay| {
+            let began = now;
+            while !pacer.sent(25, in_a_crowd, now) {
+                now += Duration::from_millis(200);
+            }
+            let waited = now - began;
+            now += delay;
+            pacer.answered(now);
+            waited
+        };
+        assert_eq!(ask(false, Duration::ZERO), RECHECK);
+        assert_eq!(ask(true, 2 * LATE), RECHECK_IN_A_CROWD);
+        assert!(ask(true, Duration::ZERO) < RECHECK);
     }
 }

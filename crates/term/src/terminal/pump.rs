@@ -1,8 +1,8 @@
 //! The one loop behind every wait: signals, clocks, output, input and the timer.
 //!
-//! Buffers are freed once they have been sent or read. That saves memory, and also time. Among
-//! thousands of callers, a kept buffer has left the processor's cache by the next frame, whereas
-//! the allocator hands out the one that was freed last.
+//! A call gives up its buffers once they have been sent or read. That saves memory, and also time.
+//! Among thousands of callers, a kept buffer has left the processor's cache by the next frame,
+//! whereas the one that another call has just given up is still there.
 
 use std::task::{Context, Poll};
 
@@ -10,9 +10,9 @@ use tokio::time::Instant;
 
 use super::notices::Source;
 use super::status::{DISMISS, Status};
-use super::{Ended, Signal, Terminal, Visibility, lookout, turns};
+use super::{Ended, Pacer, Signal, Terminal, Visibility, lookout, turns};
 use crate::link::{Incoming, READ_SIZE};
-use crate::{Key, Size, Token, footprint};
+use crate::{Key, Size, Token, note_footprint};
 
 /// Keys beyond this many are dropped while a door is not reading them.
 const MAX_KEYS: usize = 4096;
@@ -113,7 +113,7 @@ impl Terminal {
                 let wake = wakes.into_iter().flatten().min();
                 if wake.is_none_or(|wake| self.alarm.poll(cx, wake, now).is_pending()) {
                     self.output.note_footprint();
-                    footprint::note(&*self.link);
+                    note_footprint(&*self.link);
                     return Poll::Pending;
                 }
             }
@@ -158,13 +158,9 @@ impl Terminal {
         if let Some(until) = self.pacer.as_mut().and_then(|pacer| pacer.hold(now)) {
             return Ok(Some(until));
         }
-        let frame = self.output.frame();
-        if frame > 0
-            && self
-                .pacer
-                .as_mut()
-                .is_some_and(|pacer| pacer.sent(frame, now))
-        {
+        let (frame, in_a_crowd) = (self.output.frame(), self.alarm.crowd().is_some());
+        let asks = |pacer: &mut Pacer| pacer.sent(frame, in_a_crowd, now);
+        if frame > 0 && self.pacer.as_mut().is_some_and(asks) {
             self.output.bytes.extend_from_slice(CURSOR_REQUEST);
         }
         self.poll_link(cx).map(|()| None)
@@ -192,7 +188,10 @@ impl Terminal {
     pub(super) fn poll_link(&mut self, cx: &mut Context<'_>) -> Result<(), Ended> {
         if !self.output.bytes.is_empty() {
             self.decoder.adapt(&mut self.output.bytes);
-            self.link.send(&std::mem::take(&mut self.output.bytes));
+            self.link.send(&self.output.bytes);
+        }
+        if self.output.bytes.capacity() > 0 {
+            self.output.release_bytes();
         }
         self.flushed = match self.link.poll_flush(cx) {
             Poll::Ready(Ok(())) => true,

@@ -1,17 +1,16 @@
 //! The host's hold on a caller's terminal, from the first byte to the hang-up.
 
-use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::alarm::{Alarm, SharedTimer};
+use super::alarm::SharedTimer;
 use super::notices::{Activity, Notices};
-use super::{Audience, Clocks, Ended, Habit, Limits, Lookout, Output, Signals, Terminal, signals};
+use super::{Clocks, Ended, Limits, Signals, Terminal, signals};
 use crate::link::Link;
-use crate::{Key, KeyDecoder, Size, Theme};
+use crate::{Key, Size, Theme};
 
 /// How long a closing call waits for its last words to be sent.
 const CLOSE_WAIT: Duration = Duration::from_secs(2);
@@ -26,32 +25,7 @@ pub struct Session {
 impl Session {
     /// A plain 80x24 terminal with no limits, until it is told otherwise.
     pub fn new(link: Box<dyn Link>) -> Self {
-        let (now, (sender, signals)) = (Instant::now(), signals::channel());
-        let mut term = Terminal {
-            link,
-            signals,
-            lookout: Lookout::default(),
-            output: Output::new(),
-            flushed: false,
-            pacer: None,
-            audience: Audience::default(),
-            clocks: Clocks::new(Limits::default(), now),
-            alarm: Alarm::new(now),
-            ended: None,
-            received: Vec::new(),
-            decoder: KeyDecoder::default(),
-            decoder_due: None,
-            keys: VecDeque::new(),
-            habit: Habit::default(),
-            redraw: false,
-            hints: None,
-            reports: None,
-            name: None,
-            relaying: false,
-            window_before: None,
-            takes_scripts: false,
-        };
-        term.decoder.set_look(term.look());
+        let (term, sender) = Terminal::new(link);
         Self { term, sender }
     }
 

@@ -63,7 +63,7 @@ impl Terminal {
 
     /// The same when the keys so far are known not to be meant for that page. It forgets them.
     pub fn begin_page_wait_afresh(&mut self) -> PageWait {
-        self.discard_keys();
+        self.discard_input();
         PageWait(Some(Instant::now()))
     }
 
@@ -72,9 +72,13 @@ impl Terminal {
     pub async fn end_page_wait(&mut self, wait: PageWait) {
         if wait.0.is_some_and(|began| began.elapsed() >= NOTICEABLE) {
             self.pause(READING_TIME).await.ok();
-            // A lone Esc is not a key until the decoder gives up waiting for more.
-            self.decode(Instant::now(), true);
-            self.discard_keys();
+            self.discard_input();
         }
+    }
+
+    fn discard_input(&mut self) {
+        // A lone Esc is not a key until the decoder gives up waiting for more.
+        self.decode(Instant::now(), true);
+        self.discard_keys();
     }
 }

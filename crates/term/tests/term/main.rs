@@ -2,6 +2,7 @@
 
 extern crate doorsrv_term as term;
 
+mod apart;
 mod crowd;
 mod keys;
 mod notices;

@@ -11,6 +11,7 @@ enum Edit {
     Clear,
 }
 
+/// The second kind of text has characters that take four bytes in a screen.
 fn edit() -> impl Strategy<Value = Edit> {
     let style = || {
         let any =
@@ -20,7 +21,7 @@ fn edit() -> impl Strategy<Value = Edit> {
     let area = (0..80usize, 0..24usize, 1..90usize, 1..25usize)
         .prop_map(|(x, y, w, h)| Rect::new(x, y, w, h));
     prop_oneof![
-        8 => (0..80usize, 0..24usize, "[a-c █▀─é]{1,90}", style()).prop_map(|(x, y, t, s)| Edit::Text(x, y, t, s)),
+        8 => (0..80usize, 0..24usize, "[a-c █▀─é]{1,90}|[a Σ⌠]{1,9}", style()).prop_map(|(x, y, t, s)| Edit::Text(x, y, t, s)),
         3 => (area, prop::sample::select(vec![' ', '▒', 'x']), style()).prop_map(|(a, c, s)| Edit::Fill(a, c, s)),
         1 => prop::option::of((0..80usize, 0..24usize)).prop_map(Edit::Cursor),
         3 => Just(Edit::Scroll),

@@ -40,13 +40,15 @@ async fn a_caller_who_types_ahead_loses_no_key_to_a_slow_page() {
 
 #[tokio::test(start_paused = true)]
 async fn a_wait_that_begins_afresh_takes_nothing_for_type_ahead() {
-    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
-    caller.send("n\x1b").await;
-    term.pause(Duration::from_millis(1)).await.unwrap();
-    let wait = term.begin_page_wait_afresh();
-    sleep(Duration::from_millis(300)).await;
-    term.end_page_wait(wait).await;
-    assert_eq!(term.key_within(Duration::from_secs(1)).await, Ok(None));
+    for millis in [0, 300] {
+        let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+        caller.send("n\x1b").await;
+        term.pause(Duration::from_millis(1)).await.unwrap();
+        let wait = term.begin_page_wait_afresh();
+        sleep(Duration::from_millis(millis)).await;
+        term.end_page_wait(wait).await;
+        assert_eq!(term.key_within(Duration::from_secs(1)).await, Ok(None));
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -6,7 +6,7 @@ use kit::replay::{Input, Live};
 use kit::widgets::Choice;
 use kit::widgets::arcade::{self, ArcadeMode, Deal, Receipt, ResultPage};
 use kit::{
-    Color, DoorInfo, Ended, Event, Host, Key, Rect, Score, Screen, Terminal, Visibility,
+    Color, DoorInfo, Ended, Event, Host, Key, Rect, RunsApart, Score, Screen, Terminal, Visibility,
     async_trait, thousands,
 };
 use tokio::time::Instant;
@@ -69,7 +69,7 @@ impl ArcadeMode for Visit {
         deal: Deal,
     ) -> Result<ResultPage, Ended> {
         let (mode, game) = (self.mode, Live::new(Solo::new(deal.seed, self.mode)));
-        let mut play = Play {
+        let play = Play {
             shown: picture(&game, game.now(), Some(self.options)),
             game,
             options: self.options,
@@ -77,7 +77,7 @@ impl ArcadeMode for Visit {
             paused_at: None,
         };
         term.set_visibility(deal.visibility());
-        let outcome = play.run(term).await;
+        let (mut play, outcome) = term.run_apart(play).await;
         let recording = (play.game).finish(solo::VERSION, deal.seed, |_| Setup { mode });
         let figures = play.game.figures(play.game.now());
         let score = Score {
@@ -105,8 +105,7 @@ struct Play {
     paused_at: Option<Duration>,
 }
 
-impl Play {
-    /// Plays until the game ends or the player quits.
+impl RunsApart for Play {
     async fn run(&mut self, term: &mut Terminal) -> Result<(), Ended> {
         let mut command = self.count_down(term).await?;
         if command == Some(Command::Quit) {
@@ -140,7 +139,9 @@ impl Play {
             }
         }
     }
+}
 
+impl Play {
     /// What a key asks for, unless it is a repeat of one that has done its job.
     fn command(&mut self, key: Key) -> Option<Command> {
         let command = self.options.command(key);

@@ -20,9 +20,9 @@ pub use layout::Layout;
 pub use outcome::Outcome;
 use panels::{Figures, Keypad};
 use rival::RivalWell;
+use shaft::Squares;
 #[cfg(feature = "bot")]
 pub use shaft::places;
-use shaft::{Shaft, Squares};
 use tile::Tile;
 
 /// The figures of the countdown, from 1, each in the squares of one kind.
@@ -227,12 +227,22 @@ impl View {
         let layout = self.layout(screen);
         let shaft = &layout.shaft;
         for old in [self.piece.take(), self.ghost.take()].into_iter().flatten() {
-            self.paint(screen, shaft, old.squares(), Tile::Empty);
+            shaft.paint(screen, &mut self.squares, old.squares(), Tile::Empty);
         }
         if let Step::Locked(piece, cleared) = step {
-            self.paint(screen, shaft, piece.squares(), Tile::Settled(piece.kind));
+            shaft.paint(
+                screen,
+                &mut self.squares,
+                piece.squares(),
+                Tile::Settled(piece.kind),
+            );
             for y in cleared.rows() {
-                self.paint(screen, shaft, (0..WIDTH).map(|x| (x, y)), Tile::Flash);
+                shaft.paint(
+                    screen,
+                    &mut self.squares,
+                    (0..WIDTH).map(|x| (x, y)),
+                    Tile::Flash,
+                );
                 self.flashing = true;
             }
             self.figures = Figures::of(game);
@@ -244,23 +254,15 @@ impl View {
         let piece = game.piece;
         if self.options.ghost {
             let ghost = game.well.landing(piece);
-            self.paint(screen, shaft, ghost.squares(), Tile::Ghost);
+            shaft.paint(screen, &mut self.squares, ghost.squares(), Tile::Ghost);
             self.ghost = Some(ghost);
         }
-        self.paint(screen, shaft, piece.squares(), Tile::Falling(piece.kind));
+        shaft.paint(
+            screen,
+            &mut self.squares,
+            piece.squares(),
+            Tile::Falling(piece.kind),
+        );
         self.piece = Some(piece);
-    }
-
-    fn paint(
-        &mut self,
-        screen: &mut Screen,
-        shaft: &Shaft,
-        places: impl IntoIterator<Item = (i8, i8)>,
-        tile: Tile,
-    ) {
-        for at in places {
-            self.squares.set(at, tile);
-            shaft.draw_square(screen, &self.squares, at);
-        }
     }
 }

@@ -136,6 +136,27 @@ impl Shaft {
         }
     }
 
+    /// Makes some squares into `tile`, and draws them. Every frame does this, so at full scale the
+    /// tile's cells are worked out only once.
+    pub fn paint(
+        &self,
+        screen: &mut Screen,
+        squares: &mut Squares,
+        places: impl IntoIterator<Item = (i8, i8)>,
+        tile: Tile,
+    ) {
+        let cells = tile.cells(screen.look());
+        for (x, y) in places {
+            squares.set((x, y), tile);
+            match self.place(x, y) {
+                Some((column, row)) if self.scale == Scale::Full => {
+                    _ = screen.set_all(column, row, cells)
+                }
+                _ => self.draw_square(screen, squares, (x, y)),
+            }
+        }
+    }
+
     pub fn draw_squares(&self, screen: &mut Screen, squares: &Squares) {
         places().for_each(|at| self.draw_square(screen, squares, at));
     }

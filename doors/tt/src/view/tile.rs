@@ -66,11 +66,14 @@ impl Tile {
         }
     }
 
+    pub fn cells(self, look: Look) -> [Cell; 2] {
+        let (text, style) = self.appearance(look);
+        let mut characters = text.chars();
+        [(); 2].map(|()| Cell::new(characters.next().unwrap_or(' '), style))
+    }
+
     pub fn draw(self, screen: &mut Screen, x: usize, y: usize) {
-        let (text, style) = self.appearance(screen.look());
-        for (x, ch) in (x..).zip(text.chars()) {
-            screen.put(x, y, ch, style);
-        }
+        screen.set_all(x, y, self.cells(screen.look()));
     }
 
     /// Its colour as half a cell. The pile is dim, since a cell can hold only one bright colour.

@@ -149,22 +149,9 @@ pub async fn visit<G: ArcadeGame>(
     loop {
         page = match page {
             Page::Exit => return Ok(()),
-            Page::Game => {
-                let deal = Deal::classic(host);
-                let result = (
-                    prefetched(game.play(term, host, deal)).await?,
-                    G::RESULT_ROWS,
-                );
-                Box::pin(ask_again(result, page, LEAVE, door, term, host)).await?
-            }
+            Page::Game => play(&mut game, Deal::classic(host), door, term, host).await?,
             Page::Daily => match Box::pin(daily::page(term, host, G::DAILY.0, G::DAILY.1)).await? {
-                Some(deal) => {
-                    let result = (
-                        prefetched(game.play(term, host, deal)).await?,
-                        G::RESULT_ROWS,
-                    );
-                    Box::pin(ask_again(result, page, LEAVE, G::DAILY.0, term, host)).await?
-                }
+                Some(deal) => play(&mut game, deal, G::DAILY.0, term, host).await?,
                 None => Page::Title,
             },
             Page::Extra(key) => game.extra(term, host, key).await.map(|()| Page::Title)?,
@@ -176,6 +163,26 @@ pub async fn visit<G: ArcadeGame>(
             other => Box::pin(browse::<G>(other, door, term, host)).await?,
         };
     }
+}
+
+/// Plays one game for `table` and shows its result. Returns the page that is to follow.
+async fn play<G: ArcadeGame>(
+    game: &mut G,
+    deal: Deal,
+    table: &DoorInfo,
+    term: &mut Terminal,
+    host: &dyn Host,
+) -> Result<Page, Ended> {
+    let again = if deal.is_daily() {
+        Page::Daily
+    } else {
+        Page::Game
+    };
+    let (result, rows) = (
+        prefetched(game.play(term, host, deal)).await?,
+        G::RESULT_ROWS,
+    );
+    Box::pin(ask_again(result, rows, again, LEAVE, table, term, host)).await
 }
 
 /// Shows a page between games, and returns the next. A page of text leads to the title menu.
@@ -226,7 +233,8 @@ async fn show_text(
 
 /// Shows a result that needs so many rows. `leave` is the hint for [`Page::Exit`].
 async fn ask_again(
-    (result, rows): (ResultPage, usize),
+    result: ResultPage,
+    rows: usize,
     again: Page,
     leave: &str,
     door: &DoorInfo,

@@ -46,12 +46,17 @@ pub async fn visit_mode<M: ArcadeMode>(
         page = match page {
             Page::Exit => return Ok(()),
             Page::Game => {
-                let deal = Deal::classic(host);
-                let result = (
-                    prefetched(mode.play(term, host, deal)).await?,
+                let result = prefetched(mode.play(term, host, Deal::classic(host))).await?;
+                Box::pin(ask_again(
+                    result,
                     M::RESULT_ROWS,
-                );
-                Box::pin(ask_again(result, page, "{Q} Back", table, term, host)).await?
+                    page,
+                    "{Q} Back",
+                    table,
+                    term,
+                    host,
+                ))
+                .await?
             }
             Page::Options => match mode.options(term, host).await? {
                 Choice::Accept => Page::Game,

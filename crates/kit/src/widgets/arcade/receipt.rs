@@ -36,8 +36,6 @@ pub fn record(
     Box::pin(async move {
         let wait = term.begin_page_wait();
         let fate = store(term, host, deal, game).await;
-        // The ranks, the result and the next game's screen cost as much as dozens of a game's frames.
-        term.wait_for_turn().await;
         Receipt { fate, wait }
     })
 }
@@ -89,6 +87,9 @@ impl Receipt {
     /// last before the result is shown: it forgets keys that were pressed out of impatience.
     pub async fn lines(&self, term: &mut Terminal, host: &dyn Host, door: &DoorInfo) -> Vec<Line> {
         let lines = self.fate.lines(door, host, term.theme()).await;
+        // The result and the next game's screen cost as much as dozens of a game's frames. The ranks
+        // are read before this wait, so that a crowd's queries run together, which is cheaper.
+        term.wait_for_turn().await;
         term.end_page_wait(self.wait).await;
         lines
     }
@@ -110,17 +111,17 @@ impl Fate {
         let mut lines = vec![Line::new(theme.heading, "Score saved.")];
         let door = door.table(score.mode.as_deref()).unwrap_or(door);
         let current = Query::current(door, score.began.date_naive(), 0);
-        let tables = match current.leaderboard {
-            Some(_) => vec![(current, "today")],
-            None => vec![
-                (current, "this week"),
-                (Query::of(door, Period::AllTime, 0), "of all time"),
-            ],
-        };
-        for (mut query, name) in tables {
+        let rank_in = |mut query: Query, period: &'static str| async move {
             query.own_from = Some(score.leaderboard.clone());
-            let best = host.standings(query).await.ok().and_then(|table| table.own);
-            lines.extend(best.map(|best| rank(door, score, &best, name, theme)));
+            let best = host.standings(query).await.ok()?.own?;
+            Some(rank(door, score, &best, period, theme))
+        };
+        if current.leaderboard.is_some() {
+            lines.extend(rank_in(current, "today").await);
+        } else {
+            let all_time = rank_in(Query::of(door, Period::AllTime, 0), "of all time");
+            let (week, all_time) = tokio::join!(rank_in(current, "this week"), all_time);
+            lines.extend(week.into_iter().chain(all_time));
         }
         lines
     }

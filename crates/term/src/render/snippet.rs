@@ -1,0 +1,58 @@
+//! A character or a number, in a form that can be added to a frame without a loop or a branch.
+
+/// Up to three bytes, and then how many they are.
+#[derive(Clone, Copy)]
+pub(super) struct Snippet([u8; 4]);
+
+static NUMBERS: [Snippet; 256] = {
+    let (mut numbers, mut number) = ([Snippet([0; 4]); _], 0);
+    while number < numbers.len() {
+        let [hundreds, tens, units] = [number / 100, number / 10 % 10, number % 10];
+        let digits = [b'0' + hundreds as u8, b'0' + tens as u8, b'0' + units as u8];
+        let zeros = (number < 100) as usize + (number < 10) as usize;
+        numbers[number] = Snippet::new(digits.split_at(zeros).1);
+        number += 1;
+    }
+    numbers
+};
+
+impl Snippet {
+    pub const fn new(bytes: &[u8]) -> Self {
+        let mut snippet = [0, 0, 0, bytes.len() as u8];
+        snippet.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
+        Self(snippet)
+    }
+
+    /// In decimal digits. No code that we send holds a larger number than a byte does.
+    #[inline]
+    pub fn number(number: usize) -> Self {
+        NUMBERS[number.min(u8::MAX.into())]
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0[3].into()
+    }
+
+    /// Copying four bytes and taking some back is quicker than copying as many as there are.
+    #[inline]
+    pub fn push(self, out: &mut Vec<u8>) {
+        let end = out.len() + self.len();
+        out.extend_from_slice(&self.0);
+        out.truncate(end);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_number_has_its_digits() {
+        for number in 0..=255 {
+            let mut out = b"[".to_vec();
+            Snippet::number(number).push(&mut out);
+            assert_eq!(out, format!("[{number}").as_bytes());
+        }
+    }
+}
