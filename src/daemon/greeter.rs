@@ -21,6 +21,7 @@ pub(super) struct Greeter {
     guard: Guard,
     accounts: Accounts,
     resolver: Resolver,
+    outbox: tcp::Outbox,
     site: Arc<Site>,
     ssh: OnceCell<ssh::Server>,
     web: Mutex<Option<web::Server>>,
@@ -33,6 +34,7 @@ impl Greeter {
             guard,
             accounts,
             resolver: Resolver::system(),
+            outbox: tcp::Outbox::default(),
             site: Arc::new(site),
             ssh: OnceCell::new(),
             web: Mutex::default(),
@@ -88,7 +90,8 @@ impl Greeter {
             (Err(why), Service::Rlogin) => rlogin::refuse(stream, &why.to_string()).await,
             (Err(why), _) => tcp::refuse(stream, &why.to_string()).await,
             (Ok(ticket), Service::Rlogin) => {
-                return rlogin::greet(stream, ticket, &config.rlogin.as_ref()?.boards, guard).await;
+                let boards = &config.rlogin.as_ref()?.boards;
+                return rlogin::greet(stream, ticket, boards, guard, self.outbox.clone()).await;
             }
             (Ok(ticket), Service::Ssh) => {
                 let (server, accounts) = (self.ssh.get()?, self.accounts.clone());
@@ -102,13 +105,19 @@ impl Greeter {
                 )
                 .await;
             }
-            (Ok(ticket), Service::Node(id)) => {
-                return Some(telnet::greet(stream, ticket, Credentials::NodePort(id)));
+            (Ok(ticket), _) => {
+                let credentials = match service {
+                    Service::Node(id) => Credentials::NodePort(id),
+                    _ if named.is_none() => Credentials::None,
+                    _ => Credentials::MainPort,
+                };
+                return Some(telnet::greet(
+                    stream,
+                    ticket,
+                    credentials,
+                    self.outbox.clone(),
+                ));
             }
-            (Ok(ticket), _) if named.is_none() => {
-                return Some(telnet::greet(stream, ticket, Credentials::None));
-            }
-            (Ok(ticket), _) => return Some(telnet::greet(stream, ticket, Credentials::MainPort)),
         }
         None
     }

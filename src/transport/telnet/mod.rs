@@ -15,7 +15,7 @@ use term::link::{Incoming, Link};
 use tokio::net::TcpStream;
 use tokio_util::codec::{Decoder, Encoder};
 
-use super::tcp::TcpLink;
+use super::tcp::{Outbox, TcpLink};
 use crate::call::{Arrival, Credentials};
 use crate::guard::Ticket;
 use crate::ids::Via;
@@ -26,9 +26,14 @@ const TIMING_MARK: u8 = 6;
 /// A client that has left this much unread is not waiting for an answer.
 const MAX_BACKLOG: usize = 64 * 1024;
 
-pub(crate) fn greet(stream: TcpStream, ticket: Ticket, credentials: Credentials) -> Arrival {
+pub(crate) fn greet(
+    stream: TcpStream,
+    ticket: Ticket,
+    credentials: Credentials,
+    outbox: Outbox,
+) -> Arrival {
     Arrival {
-        link: Box::new(Telnet::new(TcpLink::new(stream))),
+        link: Box::new(Telnet::new(TcpLink::new(stream, outbox))),
         via: Via::Telnet,
         ticket: Some(ticket),
         credentials,

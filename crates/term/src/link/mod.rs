@@ -91,10 +91,6 @@ impl<S> StreamLink<S> {
             queue: Vec::new(),
         }
     }
-
-    pub fn stream(&self) -> &S {
-        &self.stream
-    }
 }
 
 impl<S: AsyncRead + AsyncWrite + Send + Unpin> Link for StreamLink<S> {
