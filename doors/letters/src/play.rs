@@ -110,7 +110,7 @@ impl<'a> Play<'a> {
         let (level, handicap) = (options.level as u64, options.handicap as u32);
         let invaders = Invaders::new(deal.seed, options.source(library), level, handicap);
         let (mut picture, mut rival) = (Picture::default(), None);
-        if let Some((leader, recording)) = deal.rival.take()
+        if let Some((leader, recording)) = deal.rival.take().map(|rival| *rival)
             && let Ok(game) = Game::rerun(&recording)
         {
             (picture.radar, rival) = (Some(Radar::new(&leader)), Some(Box::new(game)));

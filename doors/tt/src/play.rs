@@ -141,7 +141,7 @@ impl Play {
         }
         let game = Game::new(deal.seed, options.setup());
         let mut view = View::new(&game, options);
-        let (leader, rival) = (deal.rival.take())
+        let (leader, rival) = (deal.rival.take().map(|rival| *rival))
             .and_then(|(leader, recording)| Some((leader, Box::new(Rival::new(&recording)?))))
             .unzip();
         if deal.is_daily() {

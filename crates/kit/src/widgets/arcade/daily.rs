@@ -194,7 +194,7 @@ async fn deal(host: &dyn Host, table: &DoorInfo, offered: Turn) -> Result<Option
         return Ok(None);
     }
     let seed = host.daily_seed(today).await?;
-    let rival = leader(host, table, today).await?;
+    let rival = leader(host, table, today).await?.map(Box::new);
     let mut stakes = Stakes::Rematch;
     if offered == Turn::Waiting {
         host.commit(Change::default().put(BEGAN, mark(today)))

@@ -58,7 +58,8 @@ pub struct Deal {
     pub began: Moment,
     pub seed: u64,
     pub stakes: Stakes,
-    pub rival: Option<(Leader, Recording)>,
+    /// Boxed, since few games have one and every game carries its deal.
+    pub rival: Option<Box<(Leader, Recording)>>,
 }
 
 impl Deal {
