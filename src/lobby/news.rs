@@ -75,7 +75,7 @@ pub async fn choose<'a>(
     for (number, (label, shorter, reading)) in (1..).zip(readings) {
         menu = menu.item(
             format!("{number:0digits$}"),
-            text::fit(&label, MAX_LABEL),
+            text::shorten(&label, MAX_LABEL),
             Some(reading),
         );
         menu = shorter.into_iter().fold(menu, Menu::or_shorter);

@@ -17,7 +17,8 @@ const BEFORE: &str = "(depth, tiebreak, score) < (?4, ?5, ?6)";
 /// on points with the first place, those in between, and those that tie with the second. If both
 /// places have the same points, the first range has all the lines and the others are empty.
 ///
-/// The first place is `?4` to `?6`, the second `?7` to `?9`, and the first range ends at `?10` and `?11`.
+/// The first place is `?4` to `?6`, and the second is `?7` to `?9`. The first range ends at `?10`
+/// and `?11`.
 const BETWEEN: [&str; 3] = [
     "points = ?4 AND (tiebreak, score) > (?5, ?6) AND (tiebreak, score) <= (?10, ?11)",
     "points < ?4 AND points > ?7",

@@ -66,7 +66,7 @@ impl Grid {
         Cells { low, high }.part(start..start.saturating_add(self.width))
     }
 
-    /// Notes that these cells, counted in reading order, are likely to be used when the task next wakes.
+    /// Notes that these cells, counted in reading order, are likely to be used in the next frame.
     pub(crate) fn note_footprint(&self, cells: Range<usize>) {
         let cells = cells.start..self.low.len().min(cells.end);
         note_footprint(self.low.get(cells).unwrap_or_default());

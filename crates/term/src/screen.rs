@@ -75,7 +75,7 @@ impl Screen {
         self.cells.clear();
         self.cursor = None;
         self.status = None;
-        self.buttons.clear();
+        self.buttons = Vec::new();
         self.cut_off = None;
         self.touched = Damage::ALL;
     }
@@ -210,6 +210,8 @@ impl Screen {
     /// Has a tap or a click in `area` count as `key`, in place of any button that it overlaps.
     pub fn button(&mut self, area: Rect, key: Key) {
         self.remove_buttons(area);
+        // Every caller has a screen, so it keeps no spare room.
+        self.buttons.reserve_exact(1);
         self.buttons.push((area, key));
     }
 
