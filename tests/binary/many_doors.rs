@@ -116,9 +116,15 @@ fn the_boards_own_items_stay_in_view_and_every_page_is_whole_in_every_window() {
             .expect("Find a door")
             .send("Q")
             .expect_page(&OWN_ITEMS);
+        let leader = match window.width {
+            ..40 => "The Long~  The Mid     175",
+            40..70 => "The Long...     The Midn     175",
+            70..80 => "The Long Tale of...  The Midnight W      175",
+            _ => "The Long Tale of Door 175      The Midnight Wanderer 99            175",
+        };
         caller
             .send("S")
-            .expect_page(&["The Long", "The Mid", "175", "Space More", "Back"]);
+            .expect_page(&[leader, "Space More", "Back"]);
         caller
             .send("\r")
             .expect_page(&["The Midnight", "175", "Score"]);

@@ -133,16 +133,9 @@ impl Plan {
         for line in lists.into_iter().flatten() {
             *line = text::clean(line);
         }
-        self.door.title = shorten(&text::clean(&self.door.title), TITLE_WIDTH);
-        self.door.blurb = shorten(&text::clean(&self.door.blurb), BLURB_WIDTH);
+        self.door.title = text::whole_words(&text::clean(&self.door.title), TITLE_WIDTH).to_owned();
+        self.door.blurb = text::whole_words(&text::clean(&self.door.blurb), BLURB_WIDTH).to_owned();
     }
-}
-
-/// As many whole words of a line as fit.
-fn shorten(line: &str, width: usize) -> String {
-    let start = text::fit(line, width);
-    let whole_words = start.rsplit_once(' ').filter(|_| start != line);
-    whole_words.map_or(start, |(words, _)| words).to_owned()
 }
 
 /// A word as a Unix shell has to be given it, since the sysop will paste it into one.

@@ -11,4 +11,4 @@ pub mod windows1252;
 pub use bounded::read_bounded;
 pub use file::{decode, decode_dos, decode_raw};
 pub use name::{ascii, clean, compose, fit, fold, is_narrow, straighten};
-pub use shorten::shorten;
+pub use shorten::{shorten, shorten_remark, whole_words};

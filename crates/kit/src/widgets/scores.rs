@@ -106,10 +106,9 @@ fn row(
         cell(theme.key, door.scoring.show(standing.points)),
     ];
     if with_leaderboard {
-        cells.push(cell(
-            theme.text,
-            text::fit(&standing.leaderboard, LEADERBOARD_WIDTH).to_owned(),
-        ));
+        // It is cut with no sign, as a player's name is, since scripts read it in `doorsrv scores`.
+        let name = text::fit(&standing.leaderboard, LEADERBOARD_WIDTH);
+        cells.push(TableCell::name(style(theme.text), name, None));
     }
     let details = (0..door.scoring.details.len()).map(|index| standing.details.get(index));
     cells.extend(

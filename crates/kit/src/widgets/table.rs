@@ -33,32 +33,35 @@ struct Column {
 #[derive(Clone, Debug)]
 pub struct TableCell {
     style: Style,
-    text: String,
-    tag: Option<String>,
+    content: Content,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    Text(String),
+    Name { name: String, tag: Option<String> },
 }
 
 impl TableCell {
-    /// A player's name. However narrow its column gets, a sign of its tag stays.
+    /// A name, usually a player's. However narrow its column gets, a sign of its tag stays.
     pub fn name(style: Style, name: &str, tag: Option<&str>) -> Self {
-        Self {
-            style,
-            text: name.to_owned(),
-            tag: tag.map(str::to_owned),
-        }
+        let (name, tag) = (name.to_owned(), tag.map(str::to_owned));
+        let content = Content::Name { name, tag };
+        Self { style, content }
     }
 
     fn within(&self, width: usize) -> String {
-        tagged(&self.text, self.tag.as_deref(), width)
+        match &self.content {
+            Content::Text(text) => text::shorten(text, width),
+            Content::Name { name, tag } => tagged(name, tag.as_deref(), width),
+        }
     }
 }
 
 impl From<(Style, String)> for TableCell {
     fn from((style, text): (Style, String)) -> Self {
-        Self {
-            style,
-            text,
-            tag: None,
-        }
+        let content = Content::Text(text);
+        Self { style, content }
     }
 }
 

@@ -89,7 +89,7 @@ fn print_columns<T>(term: &mut Terminal, items: &[Item<T>], columns: usize) {
                 format!(
                     "{:column$}{}",
                     item.label,
-                    item.detail_within(room - column)
+                    text::shorten_remark(&item.detail, room - column)
                 )
             }
             _ => item.label_within(room),

@@ -36,19 +36,6 @@ impl<T> Item<T> {
         let label = fitting.or(self.shorter.last()).unwrap_or(&self.label);
         text::shorten(label.trim_end(), width)
     }
-
-    /// The remark, or else as many whole words of it as fit in `width` with a sign of the rest.
-    fn detail_within(&self, width: usize) -> String {
-        const CUT: &str = "...";
-        if self.detail.chars().count() <= width {
-            return self.detail.clone();
-        }
-        let start = text::fit(&self.detail, (width + 1).saturating_sub(CUT.len()));
-        match start.rsplit_once(' ') {
-            Some((words, _)) => format!("{}{CUT}", words.trim_end_matches([',', ';', '.', ' '])),
-            None => text::fit(&self.detail, width).to_owned(),
-        }
-    }
 }
 
 /// The room that some items' keys take.

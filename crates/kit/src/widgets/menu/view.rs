@@ -192,7 +192,8 @@ impl<T: Clone> Menu<T> {
         screen.text(rest.x, row.y, &item.label_within(rest.width), label);
         if let Some(column) = details {
             let rest = rest.split_left(column).1;
-            screen.text(rest.x, row.y, &item.detail_within(rest.width), detail);
+            let remark = text::shorten_remark(&item.detail, rest.width);
+            screen.text(rest.x, row.y, &remark, detail);
         }
         screen.button(row, click(index));
     }
