@@ -1,15 +1,20 @@
-//! A thread that does slow work, one job at a time, off the runtime's threads.
+//! Threads that do slow work, off the runtime's threads.
 
 use std::io;
+use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use tokio::runtime::{Builder, Handle};
 use tokio::sync::{mpsc, oneshot};
+use tokio_util::task::AbortOnDropHandle;
+use tracing::Instrument;
 
 use crate::priority::Priority;
 
 type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
 
-/// The thread owns a state, such as a connection, and ends when the last clone of this is dropped.
+/// A thread that does one job at a time. It owns a state, such as a connection, and ends when the
+/// last clone of this is dropped.
 #[derive(Debug)]
 pub struct Worker<S>(mpsc::Sender<Job<S>>);
 
@@ -44,5 +49,64 @@ impl<S: Send + 'static> Worker<S> {
         };
         self.0.send(Box::new(job)).await.ok()?;
         answer.await.ok()
+    }
+}
+
+/// A thread for futures that both wait and compute for long. It lasts as long as the process, since
+/// what they return may hold its timers.
+#[derive(Debug)]
+pub struct AsyncWorker(Handle);
+
+impl AsyncWorker {
+    pub fn start(name: &str, priority: Priority) -> io::Result<Self> {
+        let runtime = Builder::new_current_thread().enable_time().build()?;
+        let handle = runtime.handle().clone();
+        // Otherwise a failure to start the thread would drop it in async code, which panics.
+        let runtime = ManuallyDrop::new(runtime);
+        priority.spawn(name, move || runtime.block_on(std::future::pending()))?;
+        Ok(Self(handle))
+    }
+
+    /// Runs `work` beside the thread's other futures, until it ends or nobody waits for it any more.
+    /// `None` if it panicked.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Option<T> {
+        let task = self.0.spawn(work.in_current_span());
+        AbortOnDropHandle::new(task).await.ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    #[tokio::test]
+    async fn a_future_that_computes_for_long_holds_up_no_task_of_the_runtime() {
+        let worker = AsyncWorker::start("test", Priority::Equal).unwrap();
+        let (finish, finished) = std::sync::mpsc::channel();
+        let computing = worker.run(async move { finished.recv_timeout(PATIENCE) });
+        let (outcome, _) = tokio::join!(biased; computing, async { finish.send(()) });
+        assert_eq!(outcome, Some(Ok(())));
+    }
+
+    #[tokio::test]
+    async fn a_future_that_nobody_waits_for_is_dropped() {
+        let worker = AsyncWorker::start("test", Priority::Equal).unwrap();
+        let (held, released) = oneshot::channel::<()>();
+        let endless = worker.run(async move {
+            let _held = held;
+            std::future::pending::<()>().await;
+        });
+        assert_eq!(endless.now_or_never(), None);
+        let released = tokio::time::timeout(PATIENCE, released).await;
+        assert!(released.unwrap().is_err());
     }
 }

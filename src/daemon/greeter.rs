@@ -14,14 +14,13 @@ use crate::call::{Arrival, Credentials};
 use crate::config::Service;
 use crate::guard::Guard;
 use crate::settings::CurrentSettings;
-use crate::transport::{self, proxy, rlogin, tcp, telnet};
+use crate::transport::{self, proxy, rlogin, ssh, tcp, telnet};
 
 pub(super) struct Greeter {
     settings: CurrentSettings,
     guard: Guard,
     accounts: Accounts,
     resolver: Resolver,
-    outbox: tcp::Outbox,
     site: Arc<Site>,
     ssh: OnceCell<ssh::Server>,
     web: Mutex<Option<web::Server>>,
@@ -34,7 +33,6 @@ impl Greeter {
             guard,
             accounts,
             resolver: Resolver::system(),
-            outbox: tcp::Outbox::default(),
             site: Arc::new(site),
             ssh: OnceCell::new(),
             web: Mutex::default(),
@@ -43,9 +41,7 @@ impl Greeter {
 
     /// Reads or makes the host keys in `folder`, the first time.
     pub async fn open_ssh(&self, folder: PathBuf) -> anyhow::Result<&ssh::Server> {
-        let open =
-            async || Ok(tokio::task::spawn_blocking(move || ssh::Server::open(&folder)).await??);
-        self.ssh.get_or_try_init(open).await
+        self.ssh.get_or_try_init(|| ssh::Server::open(folder)).await
     }
 
     /// The web server for new connections.
@@ -91,11 +87,11 @@ impl Greeter {
             (Err(why), _) => tcp::refuse(stream, &why.to_string()).await,
             (Ok(ticket), Service::Rlogin) => {
                 let boards = &config.rlogin.as_ref()?.boards;
-                return rlogin::greet(stream, ticket, boards, guard, self.outbox.clone()).await;
+                return rlogin::greet(stream, ticket, boards, guard).await;
             }
             (Ok(ticket), Service::Ssh) => {
                 let (server, accounts) = (self.ssh.get()?, self.accounts.clone());
-                return transport::ssh::greet(
+                return ssh::greet(
                     stream,
                     ticket,
                     server,
@@ -111,12 +107,7 @@ impl Greeter {
                     _ if named.is_none() => Credentials::None,
                     _ => Credentials::MainPort,
                 };
-                return Some(telnet::greet(
-                    stream,
-                    ticket,
-                    credentials,
-                    self.outbox.clone(),
-                ));
+                return telnet::greet(stream, ticket, credentials);
             }
         }
         None

@@ -1,6 +1,8 @@
 //! SSH calls.
 
 use std::net::IpAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use kit::async_trait;
 use ssh::{Algorithms, HandshakeError, Login, Verdict};
@@ -11,17 +13,41 @@ use crate::call::{Arrival, Credentials};
 use crate::catalog::Doors;
 use crate::guard::{Guard, Ticket};
 use crate::ids::{Player, Via};
+use crate::priority::Priority;
 use crate::settings::CurrentSettings;
+use crate::worker::AsyncWorker;
 
 /// The user name that always leads to the sign-up screen, even if someone takes it as a handle.
 const NEW: &str = "new";
 const GUEST: &str = "guest";
 
+/// What all SSH connections share.
+pub struct Server {
+    protocol: Arc<ssh::Server>,
+    /// A key exchange can compute for long enough to make a game stutter, and anyone may ask for one.
+    handshakes: AsyncWorker,
+}
+
+impl Server {
+    /// Reads the host keys in `folder`, or makes them.
+    pub async fn open(folder: PathBuf) -> anyhow::Result<Self> {
+        let protocol = tokio::task::spawn_blocking(move || ssh::Server::open(&folder)).await??;
+        Ok(Self {
+            protocol: Arc::new(protocol),
+            handshakes: AsyncWorker::start("handshakes", Priority::Lower)?,
+        })
+    }
+
+    pub fn fingerprints(&self) -> &[ssh::Fingerprint] {
+        self.protocol.fingerprints()
+    }
+}
+
 /// Runs the handshake, in which an account's password is checked.
 pub async fn greet(
     stream: TcpStream,
     ticket: Ticket,
-    server: &ssh::Server,
+    server: &Server,
     accounts: Accounts,
     settings: CurrentSettings,
     guard: &Guard,
@@ -37,7 +63,13 @@ pub async fn greet(
         settings,
         address,
     };
-    let call = server.accept(stream, checker, login_time, algorithms).await;
+    let protocol = server.protocol.clone();
+    let handshake = async move {
+        protocol
+            .accept(stream, checker, login_time, algorithms)
+            .await
+    };
+    let call = server.handshakes.run(handshake).await?;
     let call = call
         .inspect_err(|error| match (error, algorithms) {
             (HandshakeError::NothingInCommon { .. }, Algorithms::Current) => {

@@ -1,4 +1,4 @@
-//! Rows of cells. Every caller has two such grids, so they are most of a caller's memory.
+//! Rows of cells. Every caller has such a grid, so it is a good part of a caller's memory.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use crate::{Cell, note_footprint};
 const BLANK: u16 = Cell::BLANK.0 as u16;
 
 /// It takes two bytes for each cell, or four from its first rare character until it is cleared.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Grid {
     width: usize,
     /// The lower half of each cell.
@@ -41,12 +41,26 @@ impl Bits for Cell {
 }
 
 impl Grid {
+    pub(crate) const EMPTY: Self = Self {
+        width: 0,
+        low: Vec::new(),
+        high: Vec::new(),
+    };
+
     pub(crate) fn new(width: usize, height: usize) -> Self {
         Self {
             width,
             low: vec![BLANK; width * height],
             high: Vec::new(),
         }
+    }
+
+    /// Takes the size of `other`. The cells then hold rubbish.
+    pub(crate) fn shape_like(&mut self, other: &Self) {
+        if self.low.len() != other.low.len() {
+            self.low = vec![BLANK; other.low.len()];
+        }
+        (self.width, self.high) = (other.width, Vec::new());
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -10,6 +10,7 @@ mod keys;
 mod layout;
 pub mod link;
 mod look;
+mod past;
 mod rect;
 mod render;
 mod screen;
@@ -30,7 +31,7 @@ pub use render::Renderer;
 pub use screen::Screen;
 pub use style::{Color, Line, Style};
 pub use terminal::{
-    CROWD, Ended, Event, Limits, PageWait, Probe, Relay, RunsApart, Scene, Session, SharedTimer,
-    Signal, Signals, Terminal, TimeLimit, View, Visibility, Watcher, give_way,
+    Ended, Event, Limits, PageWait, Probe, Relay, RunsApart, Scene, Session, SharedTimer, Signal,
+    Signals, Terminal, TimeLimit, View, Visibility, Watcher, give_way,
 };
 pub use theme::Theme;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::grid::{Cells, Grid};
+use crate::past::Past;
 use crate::render::Damage;
 use crate::{Cell, Key, Layout, Line, Look, Rect, Size, Style, Theme};
 
@@ -24,6 +25,7 @@ pub struct Screen {
     cut_off: Option<Box<str>>,
     /// What has changed since this was last taken.
     touched: Damage,
+    past: Past,
 }
 
 impl Screen {
@@ -39,6 +41,7 @@ impl Screen {
             buttons: Vec::new(),
             cut_off: None,
             touched: Damage::ALL,
+            past: Past::none(),
         }
     }
 
@@ -72,6 +75,7 @@ impl Screen {
 
     /// Blanks every cell, hides the cursor and removes the status area and the buttons.
     pub fn clear(&mut self) {
+        self.past.keep_rows(&self.cells, 0..self.size.height);
         self.cells.clear();
         self.cursor = None;
         self.status = None;
@@ -108,6 +112,7 @@ impl Screen {
     #[inline]
     pub fn set_all(&mut self, x: usize, y: usize, cells: impl IntoIterator<Item = Cell>) -> usize {
         let width = if y < self.size.height {
+            self.past.keep_row(&self.cells, y);
             self.size.width
         } else {
             0
@@ -178,6 +183,7 @@ impl Screen {
         let cell = Cell::new(ch, style);
         let columns = area.x..area.right().min(self.size.width);
         for y in area.y..area.bottom().min(self.size.height) {
+            self.past.keep_row(&self.cells, y);
             if !columns.is_empty() && self.cells.fill(columns.clone(), y, cell) {
                 self.touched.add_cells(columns.clone(), y);
             }
@@ -194,6 +200,7 @@ impl Screen {
 
     /// Moves every row up by one, and blanks the last.
     pub fn scroll(&mut self) {
+        self.past.keep_rows(&self.cells, 0..self.size.height);
         self.cells.scroll(1);
         self.touched = Damage::ALL;
     }
@@ -210,8 +217,6 @@ impl Screen {
     /// Has a tap or a click in `area` count as `key`, in place of any button that it overlaps.
     pub fn button(&mut self, area: Rect, key: Key) {
         self.remove_buttons(area);
-        // Every caller has a screen, so it keeps no spare room.
-        self.buttons.reserve_exact(1);
         self.buttons.push((area, key));
     }
 
@@ -249,6 +254,17 @@ impl Screen {
 
     pub(crate) fn note_footprint(&self, cells: Range<usize>) {
         self.cells.note_footprint(cells);
+    }
+
+    /// Has the cells kept as they are now. See [`Past::begin`].
+    pub(crate) fn begin_past(&mut self, spare: &mut Grid) {
+        self.past.begin(spare);
+    }
+
+    /// Sets `into` to the cells as they were then, at least in the rows of `damage`. It is made empty
+    /// if none were kept.
+    pub(crate) fn end_past(&mut self, damage: Damage, into: &mut Grid) {
+        (self.past).end(&self.cells, damage.rows(self.size.height), into);
     }
 
     pub(crate) fn touch_all(&mut self) {

@@ -12,7 +12,7 @@ use tokio::net::TcpStream;
 pub use handshake::Handshake;
 pub use stream::Rlogin;
 
-use super::tcp::{self, Outbox, TcpLink};
+use super::tcp::{self, TcpLink};
 use crate::call::{Arrival, Credentials};
 use crate::config::RemoteBoard;
 use crate::guard::{Guard, Ticket};
@@ -30,7 +30,6 @@ pub(crate) async fn greet(
     ticket: Ticket,
     boards: &[RemoteBoard],
     guard: &Guard,
-    outbox: Outbox,
 ) -> Option<Arrival> {
     let address = ticket.address();
     if !boards.iter().any(|board| board.allow.contains(address)) {
@@ -55,10 +54,7 @@ pub(crate) async fn greet(
         .send_out_of_band(&[ASK_WINDOW_SIZE])
         .ok();
     Some(Arrival {
-        link: Box::new(Rlogin::new(
-            TcpLink::new(stream, outbox),
-            handshake.terminal(),
-        )),
+        link: Box::new(Rlogin::new(TcpLink::new(stream)?, handshake.terminal())),
         via: Via::Rlogin,
         ticket: Some(ticket),
         credentials: Credentials::Remote {

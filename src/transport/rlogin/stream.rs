@@ -67,6 +67,10 @@ impl<L: Link> Link for Rlogin<L> {
         self.inner.poll_flush(cx)
     }
 
+    fn poll_flush_soon(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.inner.poll_flush_soon(cx)
+    }
+
     fn poll_close(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         self.inner.poll_close(cx)
     }
@@ -77,6 +81,13 @@ mod tests {
     use term::testing::{Script, drain};
 
     use super::*;
+
+    #[test]
+    fn the_link_below_is_told_that_a_frame_may_wait() {
+        let mut link = Rlogin::new(Script::new(&[]), None);
+        let flushed = link.poll_flush_soon(&mut Context::from_waker(std::task::Waker::noop()));
+        assert!(flushed.is_ready() && link.inner.may_wait);
+    }
 
     #[test]
     fn a_window_size_is_taken_out_however_it_is_split_and_other_255s_stay() {

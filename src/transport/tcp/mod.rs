@@ -12,7 +12,6 @@ use tokio::net::TcpStream;
 use tokio::time::timeout;
 
 pub(super) use link::TcpLink;
-pub(crate) use outbox::Outbox;
 
 /// Frames are skipped soon after this many bytes are waiting unsent in the kernel.
 const UNSENT: usize = 256;

@@ -6,43 +6,30 @@
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use term::CROWD;
-
 use super::socket::Socket;
 
 /// A batch is written as soon as it has this many frames.
-pub(super) const BATCH: usize = 32;
+pub(super) const BATCH: usize = 64;
 
 thread_local! {
     static FILLING: RefCell<Weak<Batch>> = const { RefCell::new(Weak::new()) };
 }
 
-/// Every link holds a clone, so their number is that of the callers.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Outbox(Arc<()>);
-
-impl Outbox {
-    /// Whether there are enough callers for their frames to be worth gathering.
-    pub(super) fn has_crowd(&self) -> bool {
-        Arc::strong_count(&self.0) >= CROWD
-    }
-
-    /// Has the queue of `socket` written when this thread's batch is full, or else when the
-    /// tasks that are ready to run have had their turn.
-    pub(super) fn add(&self, socket: Arc<Socket>) {
-        let batch = FILLING.with_borrow_mut(|filling| {
-            filling.upgrade().unwrap_or_else(|| {
-                let batch = Arc::<Batch>::default();
-                *filling = Arc::downgrade(&batch);
-                tokio::spawn(hold_for_a_turn(batch.clone()));
-                batch
-            })
-        });
-        let mut sockets = batch.0.lock().unwrap_or_else(PoisonError::into_inner);
-        sockets.push(socket);
-        if sockets.len() >= BATCH {
-            write(&mut sockets);
-        }
+/// Has the queue of `socket` written when this thread's batch is full, or else when the tasks that
+/// are ready to run have had their turn.
+pub(super) fn add(socket: Arc<Socket>) {
+    let batch = FILLING.with_borrow_mut(|filling| {
+        filling.upgrade().unwrap_or_else(|| {
+            let batch = Arc::new(Batch(Mutex::new(Vec::with_capacity(BATCH))));
+            *filling = Arc::downgrade(&batch);
+            tokio::spawn(hold_for_a_turn(batch.clone()));
+            batch
+        })
+    });
+    let mut sockets = batch.0.lock().unwrap_or_else(PoisonError::into_inner);
+    sockets.push(socket);
+    if sockets.len() >= BATCH {
+        write(&mut sockets);
     }
 }
 
@@ -52,7 +39,6 @@ async fn hold_for_a_turn(batch: Arc<Batch>) {
 }
 
 /// The sockets whose queues are waiting. What is left is written when it is dropped.
-#[derive(Default)]
 struct Batch(Mutex<Vec<Arc<Socket>>>);
 
 impl Drop for Batch {

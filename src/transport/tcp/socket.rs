@@ -1,17 +1,17 @@
 //! A caller's socket and its queue, which either the call or the [outbox](super::outbox) writes.
 
 use std::io::{self, ErrorKind, Read};
-use std::os::fd::AsFd;
+use std::net::{Shutdown, TcpStream};
+use std::os::fd::{AsFd, AsRawFd, RawFd};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::task::{Context, Poll, Waker, ready};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Wake, Waker};
 
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use smallvec::SmallVec;
 use socket2::SockRef;
 use term::link::READ_SIZE;
-use tokio::io::Interest;
-use tokio::net::TcpStream;
+use tokio::io::unix::AsyncFd;
 
 use super::UNSENT;
 
@@ -25,9 +25,13 @@ const FLAGS: [i32; 2] = {
 #[cfg(not(target_os = "linux"))]
 const FLAGS: [i32; 2] = [0, 0];
 
+/// None of its methods waits. It is also the waker by which the runtime reports its input.
 pub(super) struct Socket {
-    pub stream: TcpStream,
+    stream: TcpStream,
     outgoing: Mutex<Outgoing>,
+    /// Whether the runtime has to be asked for input. A game mostly wakes for its clock, and this
+    /// spares it a look at the runtime's record of the socket, which has left the cache by then.
+    has_input_notice: AtomicBool,
     /// Whether the outbox has failed to write the queue, and left that to the call.
     is_stuck: AtomicBool,
 }
@@ -37,51 +41,57 @@ struct Outgoing {
     queue: SmallVec<[u8; 96]>,
     /// The bytes that have been written since a packet was last ended.
     in_packet: usize,
-    /// The task that last flushed the link.
+    /// The task that last used the link.
     waker: Waker,
 }
 
 impl Socket {
-    pub fn new(stream: TcpStream) -> Self {
+    /// Has the runtime watch `stream`, which must not be one that blocks.
+    #[allow(unsafe_code)]
+    pub fn register(stream: TcpStream) -> io::Result<AsyncFd<Arc<Self>>> {
         let outgoing = Outgoing {
             queue: SmallVec::new(),
             in_packet: 0,
             waker: Waker::noop().clone(),
         };
-        Self {
+        let socket = Arc::new(Self {
             stream,
             outgoing: Mutex::new(outgoing),
+            has_input_notice: AtomicBool::new(true),
             is_stuck: AtomicBool::new(false),
-        }
+        });
+        // SAFETY: A socket owns its stream and never replaces it, so the descriptor stays open and
+        // the same for as long as the `AsyncFd` holds the socket.
+        Ok(unsafe { AsyncFd::register(socket) }?)
     }
 
     fn outgoing(&self) -> MutexGuard<'_, Outgoing> {
         self.outgoing.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Reads once into `data`, and says how many bytes came. None come once the caller has hung up.
-    pub fn poll_read(&self, cx: &mut Context<'_>, data: &mut Vec<u8>) -> Poll<io::Result<usize>> {
-        loop {
-            ready!(self.stream.poll_read_ready(cx))?;
-            let (mut space, mut count) = ([0; READ_SIZE], None);
-            let outcome = self.stream.try_io(Interest::READABLE, || {
-                count = Some((&*SockRef::from(&self.stream)).read(&mut space)?);
-                // A short read has emptied the socket. Saying so spares a read that finds nothing.
-                match count {
-                    Some(1..READ_SIZE) => Err(ErrorKind::WouldBlock.into()),
-                    _ => Ok(()),
-                }
-            });
-            if let Some(count) = count {
-                data.extend_from_slice(&space[..count]);
-                return Poll::Ready(Ok(count));
-            }
-            if let Err(error) = outcome
-                && error.kind() != ErrorKind::WouldBlock
-            {
-                return Poll::Ready(Err(error));
-            }
-        }
+    /// Names the call that is to be woken for input, or by [`Socket::write_or_wake`].
+    pub fn set_waker(&self, waker: &Waker) {
+        self.outgoing().waker.clone_from(waker);
+    }
+
+    /// Says that input may be waiting.
+    pub fn leave_input_notice(&self) {
+        self.has_input_notice.store(true, Ordering::Release);
+    }
+
+    /// Whether input may be waiting. If so the link has to poll the runtime, with this socket as the
+    /// waker. Unless that poll is pending, nothing will wake it, so the link leaves the notice again.
+    pub fn take_input_notice(&self) -> bool {
+        let notice = &self.has_input_notice;
+        notice.load(Ordering::Relaxed) && notice.swap(false, Ordering::Acquire)
+    }
+
+    /// Appends what one read brings to `data`, and says how many bytes that was.
+    pub fn read(&self, data: &mut Vec<u8>) -> io::Result<usize> {
+        let mut space = [0; READ_SIZE];
+        let count = (&self.stream).read(&mut space)?;
+        data.extend_from_slice(&space[..count]);
+        Ok(count)
     }
 
     /// Adds to the queue, and says how long it is now.
@@ -89,11 +99,6 @@ impl Socket {
         let mut outgoing = self.outgoing();
         outgoing.queue.extend_from_slice(bytes);
         outgoing.queue.len()
-    }
-
-    /// Names the call that [`Socket::write_or_wake`] is to wake.
-    pub fn set_waker(&self, waker: &Waker) {
-        self.outgoing().waker.clone_from(waker);
     }
 
     /// Writes the queue now. If that fails the call is woken, to wait for room or meet the error.
@@ -105,46 +110,46 @@ impl Socket {
         }
     }
 
-    /// Whether [`Socket::write_or_wake`] has failed since the last [`Socket::poll_write`].
+    /// Whether [`Socket::write_or_wake`] has failed since the last [`Socket::write`].
     pub fn is_stuck(&self) -> bool {
         self.is_stuck.load(Ordering::Acquire)
     }
 
-    /// Writes the queue, and sets `left` to the length of what remains.
-    pub fn poll_write(&self, cx: &mut Context<'_>, left: &mut usize) -> Poll<io::Result<()>> {
+    /// Writes the queue, and sets `left` to the length of what remains. That is an error if any does.
+    pub fn write(&self, left: &mut usize) -> io::Result<()> {
         let mut outgoing = self.outgoing();
         self.is_stuck.store(false, Ordering::Relaxed);
-        let outcome = match outgoing.queue.is_empty() {
-            true => Poll::Ready(Ok(())),
-            false => self.when_writable(cx, || outgoing.write(&self.stream)),
-        };
+        let outcome = outgoing.write(&self.stream);
         *left = outgoing.queue.len();
         outcome
     }
 
-    /// Ready once little is waiting unsent in the kernel, which takes a large write whole.
-    pub fn poll_caught_up(&self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.when_writable(cx, || {
-            let mut asked = [PollFd::new(self.stream.as_fd(), PollFlags::POLLOUT)];
-            match poll(&mut asked, PollTimeout::ZERO) {
-                Ok(0) => Err(ErrorKind::WouldBlock.into()),
-                _ => Ok(()),
-            }
-        })
+    /// Fails with `WouldBlock` while much is waiting unsent in the kernel, which takes a large
+    /// write whole.
+    pub fn check_caught_up(&self) -> io::Result<()> {
+        let mut asked = [PollFd::new(self.stream.as_fd(), PollFlags::POLLOUT)];
+        match poll(&mut asked, PollTimeout::ZERO) {
+            Ok(0) => Err(ErrorKind::WouldBlock.into()),
+            _ => Ok(()),
+        }
     }
 
-    fn when_writable(
-        &self,
-        cx: &mut Context<'_>,
-        mut attempt: impl FnMut() -> io::Result<()>,
-    ) -> Poll<io::Result<()>> {
-        loop {
-            ready!(self.stream.poll_write_ready(cx))?;
-            match self.stream.try_io(Interest::WRITABLE, &mut attempt) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                outcome => return Poll::Ready(outcome),
-            }
-        }
+    /// Tells the caller that no more output will come.
+    pub fn shut_down(&self) {
+        self.stream.shutdown(Shutdown::Write).ok();
+    }
+}
+
+impl Wake for Socket {
+    fn wake(self: Arc<Self>) {
+        self.leave_input_notice();
+        self.outgoing().waker.wake_by_ref();
+    }
+}
+
+impl AsRawFd for Socket {
+    fn as_raw_fd(&self) -> RawFd {
+        self.stream.as_raw_fd()
     }
 }
 

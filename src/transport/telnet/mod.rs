@@ -15,7 +15,7 @@ use term::link::{Incoming, Link};
 use tokio::net::TcpStream;
 use tokio_util::codec::{Decoder, Encoder};
 
-use super::tcp::{Outbox, TcpLink};
+use super::tcp::TcpLink;
 use crate::call::{Arrival, Credentials};
 use crate::guard::Ticket;
 use crate::ids::Via;
@@ -30,15 +30,14 @@ pub(crate) fn greet(
     stream: TcpStream,
     ticket: Ticket,
     credentials: Credentials,
-    outbox: Outbox,
-) -> Arrival {
-    Arrival {
-        link: Box::new(Telnet::new(TcpLink::new(stream, outbox))),
+) -> Option<Arrival> {
+    Some(Arrival {
+        link: Box::new(Telnet::new(TcpLink::new(stream)?)),
         via: Via::Telnet,
         ticket: Some(ticket),
         credentials,
         door: None,
-    }
+    })
 }
 
 /// Negotiates, and keeps telnet's commands out of the data in both directions.
@@ -142,6 +141,10 @@ impl<L: Link> Link for Telnet<L> {
 
     fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
         self.inner.poll_flush(cx)
+    }
+
+    fn poll_flush_soon(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.inner.poll_flush_soon(cx)
     }
 
     fn poll_close(&mut self, cx: &mut Context<'_>) -> Poll<()> {

@@ -128,3 +128,10 @@ proptest! {
         prop_assert_eq!(hear(&stream.chunks(packet).collect::<Vec<_>>()), hear(&[&stream]));
     }
 }
+
+#[test]
+fn the_link_below_is_told_that_a_frame_may_wait() {
+    let mut link = Telnet::new(Script::new(&[]));
+    let flushed = link.poll_flush_soon(&mut Context::from_waker(std::task::Waker::noop()));
+    assert!(flushed.is_ready() && link.inner.may_wait);
+}

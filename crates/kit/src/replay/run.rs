@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
 use serde::Serialize;
 use tokio::time::Instant;
 
@@ -34,6 +35,9 @@ fn whole_millis(time: Duration) -> Duration {
 pub struct Live<R> {
     rules: R,
     tape: Tape,
+    /// The latest inputs and their times, which are not on the tape yet. On a busy board the tape has
+    /// to be fetched from memory, so several are written at once.
+    latest: ArrayVec<(Duration, Input), 6>,
     /// How far the rules have been brought.
     now: Duration,
     /// When the clock was last started, and what it showed then.
@@ -45,6 +49,7 @@ impl<R: Rules> Live<R> {
         Self {
             rules,
             tape: Tape::default(),
+            latest: ArrayVec::new(),
             now: Duration::ZERO,
             running: None,
         }
@@ -92,7 +97,16 @@ impl<R: Rules> Live<R> {
     pub fn input(&mut self, input: Input, tell: &mut impl FnMut(&R, R::Event)) {
         self.catch_up(tell);
         if self.rules.due().is_some() && self.rules.input(self.now, input, tell) {
-            self.tape.write(self.now, input);
+            self.latest.push((self.now, input));
+            if self.latest.is_full() {
+                self.write_latest();
+            }
+        }
+    }
+
+    fn write_latest(&mut self) {
+        for (time, input) in self.latest.drain(..) {
+            self.tape.write(time, input);
         }
     }
 
@@ -104,6 +118,7 @@ impl<R: Rules> Live<R> {
         options: impl FnOnce(&R) -> O,
     ) -> Recording {
         self.pause(&mut |_, _| {});
+        self.write_latest();
         let mut tape = std::mem::take(&mut self.tape);
         tape.length = self.now;
         Recording::new(rules, seed, &options(&self.rules), tape)

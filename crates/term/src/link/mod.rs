@@ -52,6 +52,12 @@ pub trait Link: Send {
     /// Sends what is queued. Ready once a new frame would not have to wait behind old ones.
     fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>>;
 
+    /// The same for one call of a crowd. The link may hold a small frame back for a moment, to send it
+    /// along with those of other calls.
+    fn poll_flush_soon(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.poll_flush(cx)
+    }
+
     /// Ends the call, after a flush. Most links need only be dropped.
     fn poll_close(&mut self, _cx: &mut Context<'_>) -> Poll<()> {
         Poll::Ready(())

@@ -70,17 +70,14 @@ impl Damage {
         self.rows.count_ones() as usize * self.columns(size.width).len()
     }
 
-    /// The cells that are worth prefetching for the next frame, counted in reading order: from just
-    /// before it to the row below it. There are none if it is large.
+    /// The cells that are worth prefetching for the next frame, counted in reading order: its rows and
+    /// the one below. There are none if it is large.
     pub(crate) fn surroundings(self, size: Size) -> Range<usize> {
         const MOST_ROWS: usize = 5;
-        const MARGIN: usize = 2;
-        let (rows, columns) = (self.row_range(), self.columns(size.width));
-        if !(1..=MOST_ROWS).contains(&rows.len()) {
-            return 0..0;
+        match self.row_range() {
+            rows if rows.is_empty() || rows.len() > MOST_ROWS => 0..0,
+            rows => rows.start * size.width..(rows.end + 1) * size.width,
         }
-        let first = rows.start * size.width + columns.start;
-        first.saturating_sub(MARGIN)..rows.end * size.width + columns.end + MARGIN
     }
 
     /// Its columns in a row of this width.

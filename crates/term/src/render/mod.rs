@@ -28,8 +28,10 @@ pub struct Renderer {
     terminal: Size,
     /// The part of the screen that fits on the terminal.
     size: Size,
-    /// Empty when the terminal's content is unknown.
+    /// Empty when the terminal's content is unknown, or is left to the screen to remember.
     shown: Grid,
+    /// Whether the terminal shows the screen's [past](crate::past), so that no copy is needed here.
+    relies_on_screen: bool,
     printer: Printer,
     cursor_visible: Option<bool>,
     /// The cells around the last change, counted in reading order.
@@ -42,13 +44,9 @@ impl Renderer {
         Self {
             terminal,
             size: terminal,
-            shown: Grid::default(),
-            printer: Printer {
-                look,
-                origin: (0, 0),
-                pen: Pen::default(),
-                at: None,
-            },
+            shown: Grid::EMPTY,
+            relies_on_screen: false,
+            printer: Printer::new(look),
             cursor_visible: None,
             recent: 0..0,
         }
@@ -59,12 +57,42 @@ impl Renderer {
         self.repair(screen, Damage::ALL, out);
     }
 
+    /// The same when nothing outside `damage` can have changed. Afterwards it is `screen` that remembers
+    /// what the terminal shows. So call [`Renderer::recall`] before drawing another screen, or leaving.
+    pub(crate) fn update(&mut self, screen: &mut Screen, damage: Damage, out: &mut Vec<u8>) {
+        match damage.area(self.size) {
+            ..BIG_CHANGE => self.recall_rows(screen, damage),
+            _ => self.recall(screen),
+        }
+        self.repair(screen, damage, out);
+        if self.size == screen.size() {
+            screen.begin_past(&mut self.shown);
+            self.relies_on_screen = true;
+        }
+    }
+
+    /// Takes back the record of what the terminal shows, if that was left to `screen`.
+    pub(crate) fn recall(&mut self, screen: &mut Screen) {
+        self.recall_rows(screen, Damage::ALL);
+    }
+
+    fn recall_rows(&mut self, screen: &mut Screen, damage: Damage) {
+        if std::mem::take(&mut self.relies_on_screen) {
+            screen.end_past(damage, &mut self.shown);
+            if !self.shown.is_empty() {
+                // The bottom-right cell is never sent.
+                (self.shown).set(self.size.width - 1, self.size.height - 1, Cell::BLANK);
+            }
+        }
+    }
+
     /// As [`Renderer::render`], when nothing outside `damage` can have changed.
     pub(crate) fn repair(&mut self, screen: &Screen, mut damage: Damage, out: &mut Vec<u8>) {
+        debug_assert!(!self.relies_on_screen);
         let size = screen.size().within(self.terminal);
         if self.shown.is_empty() || size != self.size {
             self.size = size;
-            self.printer.origin = Layout::origin(size, self.terminal);
+            self.printer.set_origin(Layout::origin(size, self.terminal));
             self.shown = Grid::new(size.width, size.height);
             self.clear(out);
             damage = Damage::ALL;
@@ -85,23 +113,21 @@ impl Renderer {
 
     /// Notes the cells around the last change, since a game is likely to make its next one there.
     pub(crate) fn note_footprint(&self, screen: &Screen) {
-        self.shown.note_footprint(self.recent.clone());
         screen.note_footprint(self.recent.clone());
     }
 
     /// Leaves the terminal fit for ordinary text, on the line after the last that is in use.
     pub fn leave(&mut self, out: &mut Vec<u8>) {
+        debug_assert!(!self.relies_on_screen);
         if !self.shown.is_empty() {
             let last = (0..self.size.height).rfind(|&y| self.shown.row(y).non_blank() > 0);
-            let row = last.map_or(0, |y| self.printer.origin.1 + y);
-            motion::travel(self.printer.at, (0, row), out);
-            self.printer.pen.reset(out);
+            self.printer.leave(last, out);
             self.show_cursor(true, out);
             if last.is_some() {
                 out.extend_from_slice(b"\r\n");
             }
         }
-        *self = Self::new(self.printer.look, self.terminal);
+        *self = Self::new(self.printer.look(), self.terminal);
     }
 
     /// The cells of a row that can be shown. Writing the bottom-right cell would scroll.
@@ -111,11 +137,7 @@ impl Renderer {
     }
 
     fn clear(&mut self, out: &mut Vec<u8>) {
-        self.printer
-            .pen
-            .prepare(Cell::BLANK, self.printer.look, out);
-        out.extend_from_slice(b"\x1b[2J\x1b[H");
-        self.printer.at = Some((0, 0));
+        self.printer.clear(out);
         self.shown.clear();
     }
 
@@ -146,8 +168,7 @@ impl Renderer {
                 by,
             )
         };
-        // Scrolling would push rows into the margin above a centred screen.
-        let steps = if self.printer.origin.1 == 0 {
+        let steps = if self.printer.can_scroll() {
             1..height
         } else {
             0..0
@@ -162,13 +183,7 @@ impl Renderer {
     }
 
     fn scroll(&mut self, by: usize, out: &mut Vec<u8>) {
-        self.printer
-            .pen
-            .prepare(Cell::BLANK, self.printer.look, out);
-        // The terminal may have more rows than it says, so go down as far as it lets us.
-        out.extend_from_slice(b"\x1b[255B");
-        out.extend(b"\r\n".repeat(by));
-        self.printer.at = None;
+        self.printer.scroll(by, out);
         self.shown.scroll(by);
     }
 
@@ -196,7 +211,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::{Charset, Color, Display};
+    use crate::{Charset, Color, Display, Rect};
 
     proptest! {
         #![proptest_config(ProptestConfig {
@@ -206,20 +221,68 @@ mod tests {
         })]
 
         #[test]
-        fn looking_only_at_the_damage_gives_the_same_bytes(
-            edits in prop::collection::vec((0..20usize, 0..3usize, "[a █Р]{1,8}| {4,12}", 6..9u8), 1..40),
+        fn looking_only_at_the_damage_and_keeping_no_copy_gives_the_same_bytes(
+            edits in prop::collection::vec((0..16u8, 0..40usize, 0..9usize, "[a █Р]{1,8}| {4,12}", 6..9u8), 1..60),
             display in prop::sample::select(vec![Display::Color, Display::Mono]),
+            window in prop::sample::select(vec![(40, 8), (44, 12), (30, 6)]),
         ) {
-            let (look, size) = (Look::new(display, Charset::Utf8), Size::new(20, 3));
-            let [mut whole, mut part] = [(); 2].map(|()| Renderer::new(look, size));
+            let (look, size) = (Look::new(display, Charset::Utf8), Size::new(40, 8));
+            let [mut whole, mut part] = [(); 2].map(|()| Renderer::new(look, Size::new(window.0, window.1)));
             let (mut screen, mut expected, mut sent) = (Screen::new(size, look), vec![], vec![]);
-            for (x, y, text, color) in edits {
-                screen.text(x, y, &text, Color::from_index(color).ink());
-                whole.render(&screen, &mut expected);
-                let damage = screen.take_touched();
-                part.repair(&screen, damage, &mut sent);
+            for (kind, x, y, text, color) in edits {
+                let style = Color::from_index(color).ink();
+                match kind {
+                    0 => screen.clear(),
+                    1 => screen.scroll(),
+                    2 | 3 => screen.fill(Rect::new(x / 4, y, 40, 6), char::from(b'a' + y as u8), style),
+                    // A notice covers the screen for one frame.
+                    4 => {
+                        let mut covered = screen.clone();
+                        covered.text(x, y, &text, style);
+                        whole.render(&covered, &mut expected);
+                        part.recall(&mut screen);
+                        part.render(&covered, &mut sent);
+                        screen.touch_all();
+                    }
+                    5 => {
+                        part.recall(&mut screen);
+                        screen = Screen::new(Size::new(40, 8 - y % 2), look);
+                    }
+                    _ => _ = screen.text(x, y, &text, style),
+                }
+                // Some frames are skipped, as on a slow link.
+                if x % 4 > 0 {
+                    whole.render(&screen, &mut expected);
+                    let damage = screen.take_touched();
+                    part.update(&mut screen, damage, &mut sent);
+                }
             }
+            part.recall(&mut screen);
+            whole.leave(&mut expected);
+            part.leave(&mut sent);
             prop_assert_eq!(sent, expected);
         }
+    }
+
+    #[test]
+    fn the_renderer_holds_no_copy_of_the_screen_between_frames() {
+        let (look, size) = (Look::ANSI, Size::STANDARD);
+        let (mut renderer, mut screen) = (Renderer::new(look, size), Screen::new(size, look));
+        renderer.update(&mut screen, Damage::ALL, &mut Vec::new());
+        assert!(renderer.shown.is_empty());
+    }
+
+    #[test]
+    fn a_screen_that_is_put_in_the_place_of_another_is_sent_whole() {
+        let (look, size) = (Look::ANSI, Size::STANDARD);
+        let (mut renderer, mut screen) = (Renderer::new(look, size), Screen::new(size, look));
+        let mut sent = Vec::new();
+        screen.text(0, 0, "early", Color::Gray.ink());
+        renderer.update(&mut screen, Damage::ALL, &mut Vec::new());
+        let mut earlier = screen.clone();
+        screen.text(0, 0, "later", Color::Gray.ink());
+        renderer.update(&mut screen, Damage::ALL, &mut Vec::new());
+        renderer.update(&mut earlier, Damage::NONE, &mut sent);
+        assert_eq!(sent, b"\x1b[2J\x1b[Hearly");
     }
 }

@@ -14,15 +14,63 @@ const MOVE_COST: usize = 4;
 /// A terminal's cursor and colours. Columns and rows are those of the screen that it shows.
 #[derive(Debug)]
 pub(super) struct Printer {
-    pub look: Look,
+    look: Look,
     /// Where the screen begins, since it is centred on a larger terminal.
-    pub origin: (usize, usize),
-    pub pen: Pen,
+    origin: (usize, usize),
+    pen: Pen,
     /// The cursor's place on the terminal.
-    pub at: Option<(usize, usize)>,
+    at: Option<(usize, usize)>,
 }
 
 impl Printer {
+    /// The cursor's place and the colours are unknown at first.
+    pub fn new(look: Look) -> Self {
+        Self {
+            look,
+            origin: (0, 0),
+            pen: Pen::default(),
+            at: None,
+        }
+    }
+
+    pub fn look(&self) -> Look {
+        self.look
+    }
+
+    pub fn set_origin(&mut self, origin: (usize, usize)) {
+        self.origin = origin;
+    }
+
+    pub fn clear(&mut self, out: &mut Vec<u8>) {
+        self.blank_with(b"\x1b[2J\x1b[H", out);
+        self.at = Some((0, 0));
+    }
+
+    /// Scrolling would push rows into the margin above a centred screen.
+    pub fn can_scroll(&self) -> bool {
+        self.origin.1 == 0
+    }
+
+    pub fn scroll(&mut self, rows: usize, out: &mut Vec<u8>) {
+        // The terminal may have more rows than it says, so go down as far as it lets us.
+        self.blank_with(b"\x1b[255B", out);
+        out.extend(b"\r\n".repeat(rows));
+        self.at = None;
+    }
+
+    /// Goes to the terminal's left edge, in this row or else at the top, and to its own colours.
+    pub fn leave(&mut self, y: Option<usize>, out: &mut Vec<u8>) {
+        let to = (0, y.map_or(0, |y| self.origin.1 + y));
+        motion::travel(self.at.replace(to), to, out);
+        self.pen.reset(out);
+    }
+
+    /// Sends a code by which cells come to be blank, which they do in the present colours.
+    fn blank_with(&mut self, code: &[u8], out: &mut Vec<u8>) {
+        self.pen.prepare(Cell::BLANK, self.look, out);
+        out.extend_from_slice(code);
+    }
+
     /// Turns row `y` from `shown` into `wanted`, which differ only within `span`. `shown` is as
     /// wide as the screen.
     pub fn row<B: Bits>(
@@ -48,8 +96,7 @@ impl Printer {
         }
         if let Some(x) = erased {
             self.approach(x, y, wanted, out);
-            self.pen.prepare(Cell::BLANK, self.look, out);
-            out.extend_from_slice(b"\x1b[K");
+            self.blank_with(b"\x1b[K", out);
         }
     }
 

@@ -24,7 +24,7 @@ const MOST_STEPS: usize = 4;
 /// makes them 8 ms long for up to 4,000 calls, and 2 ms for more than 8,000.
 const STEPS_TIMES_CALLS: usize = 16_000;
 /// With fewer calls than this, few are due in the same tick, and each keeps its exact times.
-pub const CROWD: usize = 200;
+const CROWD: usize = 200;
 /// A place in the shared timer cannot be given up, and keeps a call's memory until its tick. So
 /// only waits that are shorter than this go there.
 const LONGEST: Duration = Duration::from_secs(1);
@@ -63,6 +63,8 @@ struct Steps {
     next: Instant,
     /// Whose wait ends at each step, from the next on.
     sleepers: VecDeque<Vec<Waker>>,
+    /// A new step starts with room for this many sleepers: enough for those of the latest one.
+    room: usize,
 }
 
 impl SharedTimer {
@@ -92,14 +94,22 @@ impl SharedTimer {
         let list = OWN_LIST.with(|&list| list);
         let mut steps = self.steps(list);
         let is_stopped = steps.is_none();
-        let Steps { next, sleepers } = steps.get_or_insert_with(|| Steps {
+        let Steps {
+            next,
+            sleepers,
+            room,
+        } = steps.get_or_insert_with(|| Steps {
             next: self.round_up(now, STEP),
             sleepers: VecDeque::new(),
+            room: 0,
         });
         let ahead = time.saturating_duration_since(*next).as_nanos() as u64;
         let index = ahead.div_ceil(STEP.as_nanos() as u64) as usize;
         if sleepers.len() <= index {
             sleepers.resize_with(index + 1, Vec::new);
+        }
+        if sleepers[index].is_empty() {
+            sleepers[index].reserve_exact(*room);
         }
         sleepers[index].push(waker);
         let (first, own) = (*next, *next + STEP * index as u32);
@@ -127,7 +137,15 @@ impl SharedTimer {
     /// The sleepers of the steps up to `now`, and the time of the next if anyone is left.
     fn take_due(&self, list: usize, now: Instant) -> (Vec<Vec<Waker>>, Option<Instant>) {
         let (mut steps, mut due) = (self.steps(list), Vec::new());
-        while let Some(Steps { next, sleepers }) = steps.as_mut().filter(|it| it.next <= now) {
+        while let Some(Steps {
+            next,
+            sleepers,
+            room,
+        }) = steps.as_mut().filter(|it| it.next <= now)
+        {
+            *room = sleepers
+                .front()
+                .map_or(0, |ended| ended.len().next_power_of_two());
             due.extend(sleepers.pop_front());
             *next += STEP;
             steps.take_if(|steps| steps.sleepers.is_empty());

@@ -1,8 +1,8 @@
 //! One caller's terminal, as a door sees it.
 //!
-//! Output is handed to the link, input is read and the call's limits
-//! are checked while one of the async methods is awaited. All but [`Terminal::run_apart`] are cancel
-//! safe, except that a notice which explains a wait is then left to run out.
+//! Output is handed to the link, input is read and the call's limits are checked while one of the
+//! async methods is awaited. All but [`Terminal::run_apart`] are cancel safe, except that a notice
+//! which explains a wait is then left to run out.
 
 mod alarm;
 mod apart;
@@ -29,7 +29,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-pub use alarm::{CROWD, SharedTimer};
+pub use alarm::SharedTimer;
 pub use apart::RunsApart;
 pub use audience::{Scene, View, Visibility, Watcher};
 pub use limits::{Limits, TimeLimit};
@@ -355,8 +355,7 @@ impl Terminal {
     }
 
     /// Waits until the link has taken all output, which in a crowd it may send a moment later.
-    /// Between slices of long work, this also lets
-    /// other callers run and notices the end of the call.
+    /// Between slices of long work, this also lets other callers run and notices the end of the call.
     pub async fn flush(&mut self) -> Result<(), Ended> {
         turns::give_way().await;
         let mut pumped = false;

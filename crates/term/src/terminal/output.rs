@@ -28,6 +28,14 @@ struct Page {
     status: Status,
 }
 
+impl Page {
+    /// Puts another screen in its place, so that only the difference is sent.
+    fn replace(&mut self, screen: Screen) {
+        self.renderer.recall(&mut self.screen);
+        self.screen = screen;
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Output {
     look: Look,
@@ -114,6 +122,10 @@ impl Output {
 
     /// Goes to full-screen mode. A screen of another size starts blank.
     pub(super) fn screen(&mut self, size: Size) -> &mut Screen {
+        &mut self.page(size).screen
+    }
+
+    fn page(&mut self, size: Size) -> &mut Page {
         let page = self.page.get_or_insert_with(|| {
             self.pen = Pen::default();
             self.prompt.clear();
@@ -127,18 +139,17 @@ impl Output {
             }
         });
         if page.screen.size() != size {
-            page.screen = Screen::new(size, self.look);
+            page.replace(Screen::new(size, self.look));
         }
         page.screen.set_theme(self.theme);
-        &mut page.screen
+        page
     }
 
     /// Shows a screen that was put aside.
     pub(super) fn restore(&mut self, mut screen: Screen) {
         screen.set_look(self.look);
         screen.touch_all();
-        let size = screen.size();
-        *self.screen(size) = screen;
+        self.page(screen.size()).replace(screen);
     }
 
     /// The buttons, with their places in the window.
@@ -245,10 +256,13 @@ impl Output {
             self.bytes = SPARE.take();
         }
         page.unsent.add(page.screen.take_touched());
-        let covered = self.notices.cover(&page.screen);
-        let screen = covered.as_ref().unwrap_or(&page.screen);
-        page.renderer
-            .repair(screen, page.unsent.take(), &mut self.bytes);
+        let (renderer, damage) = (&mut page.renderer, page.unsent.take());
+        if let Some(covered) = self.notices.cover(&page.screen) {
+            renderer.recall(&mut page.screen);
+            renderer.repair(&covered, damage, &mut self.bytes);
+        } else {
+            renderer.update(&mut page.screen, damage, &mut self.bytes);
+        }
         page.sent_cursor = page.screen.cursor();
         self.bytes.len() - before
     }
@@ -294,6 +308,7 @@ impl Output {
         }
         self.frame();
         if let Some(mut page) = self.page.take() {
+            page.renderer.recall(&mut page.screen);
             page.renderer.leave(&mut self.bytes);
         }
         self.pen.reset(&mut self.bytes);

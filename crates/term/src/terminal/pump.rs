@@ -193,7 +193,11 @@ impl Terminal {
         if self.output.bytes.capacity() > 0 {
             self.output.release_bytes();
         }
-        self.flushed = match self.link.poll_flush(cx) {
+        let flushing = match self.alarm.crowd() {
+            Some(_) => self.link.poll_flush_soon(cx),
+            None => self.link.poll_flush(cx),
+        };
+        self.flushed = match flushing {
             Poll::Ready(Ok(())) => true,
             Poll::Ready(Err(_)) => return Err(Ended::HungUp),
             Poll::Pending => false,

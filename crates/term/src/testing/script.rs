@@ -12,6 +12,8 @@ pub struct Script {
     packets: VecDeque<Vec<u8>>,
     /// All that it was sent.
     pub sent: Vec<u8>,
+    /// Whether it has been told that a frame may wait, by [`Link::poll_flush_soon`].
+    pub may_wait: bool,
 }
 
 impl Script {
@@ -19,6 +21,7 @@ impl Script {
         Self {
             packets: packets.iter().map(|packet| packet.to_vec()).collect(),
             sent: Vec::new(),
+            may_wait: false,
         }
     }
 }
@@ -41,6 +44,11 @@ impl Link for Script {
 
     fn poll_flush(&mut self, _: &mut Context<'_>) -> Poll<io::Result<()>> {
         Poll::Ready(Ok(()))
+    }
+
+    fn poll_flush_soon(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.may_wait = true;
+        self.poll_flush(cx)
     }
 }
 

@@ -1,5 +1,8 @@
+use std::io;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
+use term::link::{Incoming, Link};
 use term::testing::TestCaller;
 use term::{Ended, Event, Key, Look, Session, SharedTimer, Signal};
 use tokio::time::Instant;
@@ -85,4 +88,36 @@ async fn without_a_crowd_nobody_waits_for_a_turn() {
         term.wait_for_turn().await;
     }
     assert_eq!(began.elapsed(), Duration::ZERO);
+}
+
+/// A link that fails when it is told that a frame may wait.
+struct Impatient;
+
+impl Link for Impatient {
+    fn poll_receive(&mut self, _: &mut Context<'_>, _: &mut Vec<u8>) -> Poll<Incoming> {
+        Poll::Pending
+    }
+
+    fn send(&mut self, _: &[u8]) {}
+
+    fn backlog(&self) -> usize {
+        0
+    }
+
+    fn poll_flush(&mut self, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_flush_soon(&mut self, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Err(io::ErrorKind::BrokenPipe.into()))
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_in_a_crowd_is_the_link_told_that_a_frame_may_wait() {
+    let (mut term, timer) = (Session::new(Box::new(Impatient)), SharedTimer::default());
+    term.share_timer(timer.clone());
+    assert_eq!(term.flush().await, Ok(()));
+    let _crowd = vec![timer; 1000];
+    assert_eq!(term.flush().await, Err(Ended::HungUp));
 }
