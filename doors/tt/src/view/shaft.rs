@@ -136,29 +136,45 @@ impl Shaft {
         }
     }
 
-    /// Makes some squares into `tile`, and draws them. Every frame does this, so at full scale the
-    /// tile's cells are worked out only once.
+    /// The same for squares that are all `tile`, whose cells at full scale are worked out only once.
+    fn draw_alike(
+        &self,
+        screen: &mut Screen,
+        squares: &Squares,
+        places: impl IntoIterator<Item = (i8, i8)>,
+        tile: Tile,
+    ) {
+        let places = places.into_iter();
+        if self.scale == Scale::Half {
+            return places.for_each(|at| self.draw_square(screen, squares, at));
+        }
+        let cells = tile.cells(screen.look());
+        for (column, row) in places.filter_map(|(x, y)| self.place(x, y)) {
+            screen.set_all(column, row, cells);
+        }
+    }
+
+    /// Makes some squares into `tile`, and draws them.
     pub fn paint(
         &self,
         screen: &mut Screen,
         squares: &mut Squares,
-        places: impl IntoIterator<Item = (i8, i8)>,
+        places: impl IntoIterator<Item = (i8, i8)> + Clone,
         tile: Tile,
     ) {
-        let cells = tile.cells(screen.look());
-        for (x, y) in places {
-            squares.set((x, y), tile);
-            match self.place(x, y) {
-                Some((column, row)) if self.scale == Scale::Full => {
-                    _ = screen.set_all(column, row, cells)
-                }
-                _ => self.draw_square(screen, squares, (x, y)),
-            }
-        }
+        (places.clone().into_iter()).for_each(|at| squares.set(at, tile));
+        self.draw_alike(screen, squares, places, tile);
     }
 
     pub fn draw_squares(&self, screen: &mut Screen, squares: &Squares) {
-        places().for_each(|at| self.draw_square(screen, squares, at));
+        for (y, row) in ROWS.zip(&squares.0) {
+            let mut x = 0;
+            for alike in row.chunk_by(Tile::eq) {
+                let columns = x..x + alike.len() as i8;
+                x = columns.end;
+                self.draw_alike(screen, squares, columns.map(|x| (x, y)), alike[0]);
+            }
+        }
     }
 
     /// Draws only the squares that differ from those that are `shown`.
