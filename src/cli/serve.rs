@@ -65,9 +65,20 @@ pub fn run(home: Home, listen: Option<String>) -> Result<()> {
 ///
 /// When more wake than a thread's own queue holds, tokio moves some to a shared queue. By default
 /// it seldom looks there, and keeps filling the own queue with newer ones, so on a busy board those
-/// callers' screens would stand still. The benchmark's floor has the same settings.
+/// callers' screens would stand still.
+///
+/// It leaves one core for the database, password hashes and other people's doors. If it had a thread
+/// on every core, one would often lose its core to those while keys were waiting in its queue. Tokio's
+/// own variable for the number of threads overrides that.
+///
+/// The benchmark's floor has the same settings.
 fn runtime() -> io::Result<Runtime> {
-    Builder::new_multi_thread()
+    let mut builder = Builder::new_multi_thread();
+    if std::env::var_os("TOKIO_WORKER_THREADS").is_none() {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        builder.worker_threads((cores - 1).max(1));
+    }
+    builder
         .enable_all()
         .event_interval(TASKS_BETWEEN_EVENTS)
         .global_queue_interval(TASKS_BETWEEN_SHARED)
