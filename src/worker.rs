@@ -52,8 +52,8 @@ impl<S: Send + 'static> Worker<S> {
     }
 }
 
-/// A thread for futures that both wait and compute for long. It lasts as long as the process, since
-/// what they return may hold its timers.
+/// A thread for futures that both wait and compute for long. It never stops, because a future's
+/// result may contain a timer that this thread drives.
 #[derive(Debug)]
 pub struct AsyncWorker(Handle);
 

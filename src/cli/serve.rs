@@ -67,9 +67,9 @@ pub fn run(home: Home, listen: Option<String>) -> Result<()> {
 /// it seldom looks there, and keeps filling the own queue with newer ones, so on a busy board those
 /// callers' screens would stand still.
 ///
-/// It leaves one core for the database, password hashes and other people's doors. If it had a thread
-/// on every core, one would often lose its core to those while keys were waiting in its queue. Tokio's
-/// own variable for the number of threads overrides that.
+/// The runtime has one thread fewer than there are cores, and at least one. A thread that lost its
+/// core to slow work, such as the database's, would hold up the keys in its queue.
+/// `TOKIO_WORKER_THREADS` sets another number.
 ///
 /// The benchmark's floor has the same settings.
 fn runtime() -> io::Result<Runtime> {

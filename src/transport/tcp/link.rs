@@ -100,7 +100,7 @@ impl Link for TcpLink {
         if self.socket_for(cx).take_input_notice()
             && let Poll::Ready(read) = self.poll_read(data)
         {
-            // The runtime has not kept the waker, so it has to be asked again.
+            // A poll that is ready registers no waker, so the next call has to poll again.
             self.socket.get_ref().leave_input_notice();
             self.owes_answer = true;
             return Poll::Ready(match read {

@@ -16,7 +16,9 @@ const SILENT_PERIODS: u32 = 4;
 #[derive(Debug)]
 pub struct Pulse {
     meter: Meter,
-    periods: Interval,
+    /// They start at the first poll. A timer belongs to the runtime that makes it, and a link may be
+    /// made on another than the one that serves its call.
+    periods: Option<Interval>,
     /// The meter's total when this period began.
     heard: u64,
     silent_periods: u32,
@@ -25,14 +27,10 @@ pub struct Pulse {
 
 impl Pulse {
     pub fn new(meter: Meter) -> Self {
-        let mut periods = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
-        // However long the host leaves the link alone, that is one period. The caller was not
-        // asked anything in that time.
-        periods.set_missed_tick_behavior(MissedTickBehavior::Delay);
         Self {
             heard: meter.total(),
             meter,
-            periods,
+            periods: None,
             silent_periods: 0,
             ping_due: false,
         }
@@ -40,7 +38,8 @@ impl Pulse {
 
     /// Keeps time. When a ping falls due, the task is woken to send it.
     pub fn poll(&mut self, cx: &mut Context<'_>) {
-        while self.periods.poll_tick(cx).is_ready() {
+        let periods = self.periods.get_or_insert_with(start_periods);
+        while periods.poll_tick(cx).is_ready() {
             let before = std::mem::replace(&mut self.heard, self.meter.total());
             self.silent_periods = match self.heard == before {
                 true => self.silent_periods.saturating_add(1),
@@ -60,4 +59,12 @@ impl Pulse {
     pub fn is_dead(&self) -> bool {
         self.silent_periods >= SILENT_PERIODS && self.heard == self.meter.total()
     }
+}
+
+fn start_periods() -> Interval {
+    let mut periods = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
+    // However long the host leaves the link alone, that is one period. The caller was not asked
+    // anything in that time.
+    periods.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    periods
 }
