@@ -133,6 +133,8 @@ pub(super) fn street(screen: &mut Screen, area: Rect, doors: &Doors, light: Colo
     let width = picture.lines().map(str::len).max().unwrap_or(0);
     let count = doors.len().min(area.width / (width + 1)).max(1);
     let each = area.width / count;
+    // The first column at which a name would not touch the one before.
+    let mut free = 0;
     for (index, door) in doors.iter().take(count).enumerate() {
         let plot = Rect::new(
             street.x + index * each,
@@ -156,13 +158,9 @@ pub(super) fn street(screen: &mut Screen, area: Rect, doors: &Doors, light: Colo
             );
         }
         if names.height > 0 {
-            let title = text::shorten(&door.info.short_title, each);
-            screen.text(
-                plot.center(title.chars().count()),
-                names.y,
-                &title,
-                paint(index).bright().ink(),
-            );
+            let title = text::shorten(&door.info.short_title, plot.right() - plot.x.max(free));
+            let x = plot.center(title.chars().count()).max(free);
+            free = screen.text(x, names.y, &title, paint(index).bright().ink()) + 1;
         }
     }
 }

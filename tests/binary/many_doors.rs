@@ -133,6 +133,13 @@ fn the_boards_own_items_stay_in_view_and_every_page_is_whole_in_every_window() {
 }
 
 #[test]
+fn the_names_of_five_doors_on_the_welcome_screen_do_not_touch() {
+    let board = Board::with_puzzle(&door(1, ""));
+    let daemon = board.start();
+    call(&daemon, Look::ANSI, Size::STANDARD).expect("Wheel of Fortune Letter Invaders");
+}
+
+#[test]
 fn a_plain_terminal_gets_pages_and_search() {
     let board = two_hundred();
     let daemon = board.start();
