@@ -11,6 +11,7 @@ mod inbox;
 mod keys;
 mod link;
 mod login;
+mod ration;
 mod server;
 mod stream;
 

@@ -11,6 +11,7 @@ use russh::server::Handle;
 use term::link::{Incoming, Link, Meter, Pulse};
 
 use crate::inbox::{Inbox, Input};
+use crate::ration::rationed;
 
 /// How long a client gets to read its exit status and hang up.
 const PARTING_TIME: Duration = Duration::from_secs(1);
@@ -57,7 +58,7 @@ impl SshLink {
     ) -> Self {
         meter.begin_call();
         Self {
-            session: Some(session),
+            session: Some(Box::pin(rationed(session))),
             handle,
             channel,
             has_terminal,

@@ -230,3 +230,28 @@ async fn a_client_that_may_not_answer_is_not_cut_off_for_its_silence() {
             .is_err()
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_keeps_renewing_its_keys_is_slowed_down_and_loses_none_of_its_input() {
+    let mut config = client::Config::default();
+    config.preferred.kex = [russh::kex::DH_G14_SHA256].as_slice().into();
+    let mut pair = Pair::newcomer_with(config).await;
+    let (channel, mut call) = pair.shell().await;
+    let began = tokio::time::Instant::now();
+    for key in 0..=u8::MAX {
+        pair.client.rekey_soon().await.unwrap();
+        channel.data(&[key][..]).await.unwrap();
+        let mut keys = Vec::new();
+        while keys.is_empty() {
+            let incoming;
+            (incoming, keys) = receive(&mut call.link).await;
+            assert_ne!(incoming, Incoming::Closed);
+        }
+        assert_eq!(keys, [key]);
+        // The paused clock moves only if both ends have to wait.
+        if !began.elapsed().is_zero() {
+            return assert!(key > 0, "the first renewal was held up");
+        }
+    }
+    panic!("no renewal was held up");
+}
