@@ -1,6 +1,5 @@
 //! `doorsrv serve`: the daemon.
 
-use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, Result};
@@ -19,6 +18,9 @@ use crate::home::Home;
 const TASKS_BETWEEN_EVENTS: u32 = 256;
 /// One task in so many is taken from the shared queue.
 const TASKS_BETWEEN_SHARED: u32 = 4;
+/// The variable that sets how many threads serve callers.
+const THREADS: &str = "TOKIO_WORKER_THREADS";
+const MOST_THREADS: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -67,22 +69,30 @@ pub fn run(home: Home, listen: Option<String>) -> Result<()> {
 /// it seldom looks there, and keeps filling the own queue with newer ones, so on a busy board those
 /// callers' screens would stand still.
 ///
-/// The runtime has one thread fewer than there are cores, and at least one. A thread that lost its
-/// core to slow work, such as the database's, would hold up the keys in its queue.
-/// `TOKIO_WORKER_THREADS` sets another number.
-///
 /// The benchmark's floor has the same settings.
-fn runtime() -> io::Result<Runtime> {
-    let mut builder = Builder::new_multi_thread();
-    if std::env::var_os("TOKIO_WORKER_THREADS").is_none() {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        builder.worker_threads((cores - 1).max(1));
-    }
-    builder
+fn runtime() -> Result<Runtime> {
+    let runtime = Builder::new_multi_thread()
+        .worker_threads(threads()?)
         .enable_all()
         .event_interval(TASKS_BETWEEN_EVENTS)
         .global_queue_interval(TASKS_BETWEEN_SHARED)
-        .build()
+        .build();
+    runtime.context("cannot start the threads that serve callers")
+}
+
+/// How many threads serve callers. The default is one fewer than there are cores, and at least one.
+/// A thread that lost its core to slow work, such as the database's, would hold up the keys in its
+/// queue.
+fn threads() -> Result<usize> {
+    let Some(given) = std::env::var_os(THREADS).filter(|given| !given.is_empty()) else {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        return Ok((cores - 1).max(1));
+    };
+    let number = given.to_str().and_then(|text| text.trim().parse().ok());
+    let number = number.filter(|number| (1..=MOST_THREADS).contains(number));
+    number.with_context(|| {
+        format!("{given:?} will not do: {THREADS} takes a number from 1 to {MOST_THREADS}")
+    })
 }
 
 /// Prints every way to call.

@@ -26,12 +26,11 @@ pub async fn start() -> Result<Server> {
 
 /// Its runtime is set up as the daemon's is, so that doorsrv gets no credit for that.
 pub fn run() -> Result<()> {
-    let mut builder = tokio::runtime::Builder::new_multi_thread();
-    if std::env::var_os("TOKIO_WORKER_THREADS").is_none() {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        builder.worker_threads((cores - 1).max(1));
-    }
-    let runtime = builder
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let given = std::env::var("TOKIO_WORKER_THREADS").ok();
+    let given = given.and_then(|text| text.trim().parse().ok());
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(given.unwrap_or(cores - 1).max(1))
         .enable_all()
         .event_interval(256)
         .global_queue_interval(4)
