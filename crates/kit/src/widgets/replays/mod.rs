@@ -150,7 +150,10 @@ pub async fn show(term: &mut Terminal, replay: &Replay) -> Result<(), Ended> {
         Err(why) => return message(term, &format!("The replay cannot be shown: {why}.")).await,
     };
     if term.needs_lines() {
-        let lines = commentary(replay, term.line_width()).unwrap_or_default();
+        // This plays the whole game through, which for a long one would hold up other callers.
+        let (replay, width) = (replay.clone(), term.line_width());
+        let telling = tokio::task::spawn_blocking(move || commentary(&replay, width).ok());
+        let lines = telling.await.ok().flatten().unwrap_or_default();
         return pages(term, "Replay", |_| lines.clone()).await;
     }
     viewer::run(term, replay, &recording, playback).await

@@ -7,10 +7,14 @@ use tokio::time::Instant;
 use super::commentary::clock;
 use crate::replay::{Playback, Recording, Replay};
 use crate::widgets::dialog;
-use crate::{Color, Ended, Event, Key, Line, Rect, Screen, Size, Style, Terminal, art, tagged};
+use crate::{
+    Color, Ended, Event, Key, Line, Rect, Screen, Size, Style, Terminal, art, give_way, tagged,
+};
 
 const FRAME: Duration = Duration::from_millis(40);
 const SKIP: Duration = Duration::from_secs(10);
+/// In a long jump, other callers get a turn after so much of the game.
+const SLICE: Duration = Duration::from_secs(60);
 /// In halves of the game's own speed.
 const SPEEDS: [(u32, &str); 5] = [(1, "0.5x"), (2, "1x"), (4, "2x"), (8, "4x"), (16, "8x")];
 const USUAL_SPEED: usize = 1;
@@ -58,7 +62,9 @@ pub async fn run(
         let event = term.next(is_moving.then(|| since + FRAME)).await?;
         if is_moving {
             term.note_activity();
-            viewer.go_to(viewer.now + since.elapsed() * SPEEDS[viewer.speed].0 / 2);
+            viewer
+                .go_to(viewer.now + since.elapsed() * SPEEDS[viewer.speed].0 / 2)
+                .await;
         }
         if let Event::Key(key) = event {
             match key.upper() {
@@ -68,7 +74,7 @@ pub async fn run(
                     viewer.is_paused = true;
                     term.suspend().await?;
                 }
-                other => viewer.press(other),
+                other => viewer.press(other).await,
             }
         }
         viewer.draw(term.new_screen());
@@ -80,28 +86,34 @@ impl Viewer<'_> {
         self.now >= self.recording.length()
     }
 
-    fn press(&mut self, key: Key) {
+    async fn press(&mut self, key: Key) {
         match key {
             Key::Char('+' | '=') | Key::Up => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
             Key::Char('-' | '_') | Key::Down => self.speed = self.speed.saturating_sub(1),
-            Key::Char('>' | '.') | Key::Right => self.go_to(self.now + SKIP),
-            Key::Char('<' | ',') | Key::Left => self.go_to(self.now.saturating_sub(SKIP)),
-            Key::Char('R') | Key::Home => self.go_to(Duration::ZERO),
-            Key::Char('E') | Key::End => self.go_to(self.recording.length()),
+            Key::Char('>' | '.') | Key::Right => self.go_to(self.now + SKIP).await,
+            Key::Char('<' | ',') | Key::Left => self.go_to(self.now.saturating_sub(SKIP)).await,
+            Key::Char('R') | Key::Home => self.go_to(Duration::ZERO).await,
+            Key::Char('E') | Key::End => self.go_to(self.recording.length()).await,
             Key::Char(' ' | 'P') | Key::Enter => self.is_paused ^= true,
             _ => {}
         }
     }
 
     /// A game cannot run backwards, so an earlier time is reached from its start.
-    fn go_to(&mut self, time: Duration) {
+    async fn go_to(&mut self, time: Duration) {
         if time < self.now
             && let Ok(start) = (self.replay.open)(self.recording)
         {
-            self.playback = start;
+            (self.playback, self.now) = (start, Duration::ZERO);
         }
-        self.now = time.min(self.recording.length());
-        self.playback.advance(self.now);
+        let time = time.min(self.recording.length());
+        while self.now + SLICE < time {
+            self.now += SLICE;
+            self.playback.advance(self.now);
+            give_way().await;
+        }
+        self.now = time;
+        self.playback.advance(time);
     }
 
     /// The lowest window has no row to spare, so there the one bar is the deck.
