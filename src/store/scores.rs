@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kit::{DoorInfo, Period, Score, Tally, Week, split_table_name};
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 
 use super::ranks::{Place, Table};
 use super::standings::period_key;
@@ -68,20 +68,39 @@ pub fn add(
     )?;
     // A score that another release put aside may be of a mode that this one cannot rank.
     door.table(score.mode.as_deref()).map_or(Ok(()), |table| {
-        let game = db.last_insert_rowid();
-        count(db, table, player, game, week)?;
-        mark(db, table, player, game, week)
+        let game = Game {
+            id: db.last_insert_rowid(),
+            week,
+            leaderboard,
+            points: score.points,
+            tiebreak: table.scoring.tiebreak_of(&score.details),
+        };
+        count(db, table, player, &game)?;
+        mark(db, table, player, &game)
     })
 }
 
-/// Adds a game to its week's standings and to those of all time.
-fn count(
-    db: &Connection,
-    door: &DoorInfo,
-    player: PlayerId,
-    game: i64,
+/// What the standings need to know of a stored game.
+struct Game {
+    id: i64,
     week: Week,
-) -> SqlResult<()> {
+    leaderboard: String,
+    points: i64,
+    tiebreak: i64,
+}
+
+impl Game {
+    /// Its week and all time, as the standings name them.
+    fn periods(&self) -> [String; 2] {
+        [Period::Week(self.week), Period::AllTime].map(period_key)
+    }
+}
+
+/// Adds a game to its week's standings and to those of all time.
+fn count(db: &Connection, door: &DoorInfo, player: PlayerId, game: &Game) -> SqlResult<()> {
+    if game.points == 0 && !door.scoring.ranks_zero {
+        return Ok(());
+    }
     // A game that changes nothing must not move the player behind those who tie.
     let update = match door.scoring.tally {
         Tally::Sum => "points + excluded.points WHERE excluded.points != 0",
@@ -91,51 +110,43 @@ fn count(
     };
     let sql = format!(
         "INSERT INTO standings (player, door, period, board, points, score, tiebreak)
-         SELECT ?, door, ?, board, points * ?, id, coalesce(details ->> ?, ?) FROM scores
-         WHERE id = ? AND (points != 0 OR ?)
+         VALUES (?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET score = excluded.score, tiebreak = excluded.tiebreak, points = {update}"
     );
-    let (sign, last) = (door.scoring.merit(1), i64::MAX);
-    let tiebreak = door.scoring.tiebreak.map(|at| format!("$[{at}]"));
-    for period in [Period::Week(week), Period::AllTime] {
-        let period = period_key(period);
-        let parameters = params![
+    let (leaderboard, merit) = (&game.leaderboard, door.scoring.merit(game.points));
+    for period in game.periods() {
+        let line = (
             player,
+            &door.name,
             period,
-            sign,
-            tiebreak,
-            last,
-            game,
-            door.scoring.ranks_zero
-        ];
-        run(db, &sql, parameters)?;
+            leaderboard,
+            merit,
+            game.id,
+            game.tiebreak,
+        );
+        run(db, &sql, line)?;
     }
     Ok(())
 }
 
 /// Divides any long stretch that holds the player's line on a game's leaderboard, in the game's week
 /// and for all time. That is done even if the line has not moved, since an older table has no marks.
-fn mark(
-    db: &Connection,
-    door: &DoorInfo,
-    player: PlayerId,
-    game: i64,
-    week: Week,
-) -> SqlResult<()> {
-    for period in [Period::Week(week), Period::AllTime].map(period_key) {
-        let sql = "SELECT board, points, tiebreak, score FROM standings
-                   WHERE (player, door, period, board) = (SELECT ?, door, ?, board FROM scores WHERE id = ?)";
-        let line: Vec<(String, _, _, _)> =
-            rows(db, sql, params![player, period, game], |row| row.try_into())?;
-        for (leaderboard, merit, tiebreak, game) in line {
-            for leaderboard in [None, Some(&*leaderboard)] {
-                let table = Table {
-                    door: &door.name,
-                    period: &period,
-                    leaderboard,
-                };
-                table.mark_around(db, Place::new(merit, tiebreak, game))?;
-            }
+fn mark(db: &Connection, door: &DoorInfo, player: PlayerId, game: &Game) -> SqlResult<()> {
+    for period in game.periods() {
+        let sql = "SELECT points, tiebreak, score FROM standings
+                   WHERE player = ? AND door = ? AND period = ? AND board = ?";
+        let line = params![player, door.name, period, game.leaderboard];
+        let place = |row: &Row| Ok(Place::new(row.get(0)?, row.get(1)?, row.get(2)?));
+        let Some(place) = rows(db, sql, line, place)?.pop() else {
+            continue;
+        };
+        for leaderboard in [None, Some(&*game.leaderboard)] {
+            let table = Table {
+                door: &door.name,
+                period: &period,
+                leaderboard,
+            };
+            table.mark_around(db, place)?;
         }
     }
     Ok(())
@@ -147,17 +158,27 @@ pub(super) fn recount(db: &Connection, doors: &[Arc<DoorInfo>], player: PlayerId
         let sql = "DELETE FROM standings WHERE player = ? AND door = ?";
         run(db, sql, params![player, door.name])?;
         let games = |choice: &str| {
-            let sql = format!("SELECT id, week FROM scores WHERE player = ? AND door = ? {choice}");
+            let sql = format!(
+                "SELECT id, week, board, points, details FROM scores WHERE player = ? AND door = ? {choice}"
+            );
             rows(db, &sql, params![player, door.name], |row| {
-                Ok((row.get(0)?, Week::of(row.get(1)?)))
+                let details: Vec<i64> =
+                    serde_json::from_str(&row.get::<_, String>(4)?).unwrap_or_default();
+                Ok(Game {
+                    id: row.get(0)?,
+                    week: Week::of(row.get(1)?),
+                    leaderboard: row.get(2)?,
+                    points: row.get(3)?,
+                    tiebreak: door.scoring.tiebreak_of(&details),
+                })
             })
         };
-        for (game, week) in games("ORDER BY id")? {
-            count(db, door, player, game, week)?;
+        for game in games("ORDER BY id")? {
+            count(db, door, player, &game)?;
         }
         // Any one game of a week and a leaderboard leads to the player's lines there.
-        for (game, week) in games("GROUP BY week, board")? {
-            mark(db, door, player, game, week)?;
+        for game in games("GROUP BY week, board")? {
+            mark(db, door, player, &game)?;
         }
     }
     Ok(())
