@@ -201,7 +201,7 @@ impl<'a> Cells<'a> {
     /// Whether the two are equal, as far as the shorter goes.
     pub(crate) fn matches(self, other: Self) -> bool {
         match (self.high, other.high) {
-            ([], []) => self.low.iter().zip(other.low).all(|(a, b)| a == b),
+            ([], []) => self.low.starts_with(other.low) || other.low.starts_with(self.low),
             _ => self.differences(other) == 0,
         }
     }

@@ -79,7 +79,7 @@ impl Screen {
         self.cells.clear();
         self.cursor = None;
         self.status = None;
-        self.buttons = Vec::new();
+        self.buttons.clear();
         self.cut_off = None;
         self.touched = Damage::ALL;
     }

@@ -64,10 +64,12 @@ impl Renderer {
             ..BIG_CHANGE => self.recall_rows(screen, damage),
             _ => self.recall(screen),
         }
-        self.repair(screen, damage, out);
+        let damage = self.send(screen, damage, out);
         if self.size == screen.size() {
             screen.begin_past(&mut self.shown);
             self.relies_on_screen = true;
+        } else {
+            self.remember(screen, damage);
         }
     }
 
@@ -87,7 +89,13 @@ impl Renderer {
     }
 
     /// As [`Renderer::render`], when nothing outside `damage` can have changed.
-    pub(crate) fn repair(&mut self, screen: &Screen, mut damage: Damage, out: &mut Vec<u8>) {
+    pub(crate) fn repair(&mut self, screen: &Screen, damage: Damage, out: &mut Vec<u8>) {
+        let damage = self.send(screen, damage, out);
+        self.remember(screen, damage);
+    }
+
+    /// Appends a frame, and returns the part of the record of the terminal that it has outdated.
+    fn send(&mut self, screen: &Screen, mut damage: Damage, out: &mut Vec<u8>) -> Damage {
         debug_assert!(!self.relies_on_screen);
         let size = screen.size().within(self.terminal);
         if self.shown.is_empty() || size != self.size {
@@ -109,6 +117,16 @@ impl Renderer {
             self.printer.go(at, out);
         }
         self.show_cursor(cursor.is_some(), out);
+        damage
+    }
+
+    /// Records that the terminal now shows this part of `screen`.
+    fn remember(&mut self, screen: &Screen, damage: Damage) {
+        for y in damage.rows(self.size.height) {
+            let wanted = self.wanted(screen, y);
+            let span = damage.columns(wanted.len());
+            self.shown.copy(span.start, y, wanted.part(span));
+        }
     }
 
     /// Notes the cells around the last change, since a game is likely to make its next one there.
@@ -190,12 +208,11 @@ impl Renderer {
     fn render_row(&mut self, y: usize, wanted: Cells<'_>, damage: Damage, out: &mut Vec<u8>) {
         let (shown, span) = (self.shown.row(y), damage.columns(wanted.len()));
         if let (Some(shown), Some(wanted)) = (shown.as_u16(), wanted.as_u16()) {
-            self.printer.row(y, shown, wanted, span.clone(), out);
+            self.printer.row(y, shown, wanted, span, out);
         } else {
             let [shown, wanted] = [shown, wanted].map(|cells| Vec::from_iter(cells.iter()));
-            self.printer.row(y, &shown, &wanted, span.clone(), out);
+            self.printer.row(y, &shown, &wanted, span, out);
         }
-        self.shown.copy(span.start, y, wanted.part(span));
     }
 
     fn show_cursor(&mut self, visible: bool, out: &mut Vec<u8>) {
