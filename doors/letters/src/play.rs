@@ -158,6 +158,7 @@ impl<'a> Play<'a> {
 
     /// Brings the game up to now, with the player's input if there is one.
     fn feed(&mut self, term: &mut Terminal, input: Option<Input>) {
+        let now = term.woke_at();
         let show = &mut |_: &Game, event| {
             if let (rules::Event::Typed(stroke), true) = (&event, self.beeps) {
                 let beeps = stroke.destroyed.as_ref().map_or(stroke.wrong.into(), |_| 2);
@@ -166,8 +167,8 @@ impl<'a> Play<'a> {
             self.picture.battle.note(event);
         };
         match input {
-            Some(input) => self.game.input(input, show),
-            None => self.game.catch_up(show),
+            Some(input) => self.game.input(now, input, show),
+            None => self.game.catch_up(now, show),
         }
     }
 

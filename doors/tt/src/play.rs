@@ -89,8 +89,8 @@ struct Play {
 }
 
 impl RunsApart for Play {
-    /// Plays until the pile reaches the top or the player quits. The opening and a pause are boxed,
-    /// so that a game does not carry room for them.
+    /// Plays until the pile reaches the top or the player quits. The opening, the start and a pause
+    /// are boxed, so that a game does not carry room for them.
     async fn run(&mut self, term: &mut Terminal) -> Result<(), Ended> {
         let key = Box::pin(self.open(term)).await?;
         match key.and_then(|key| self.options.controls.command(key)) {
@@ -103,17 +103,17 @@ impl RunsApart for Play {
             }
             // The player has begun to steer. A drop is not obeyed, since the piece is still unseen.
             Some(Command::Act(action)) if self.options.level == 0 && action != Action::Drop => {
-                self.resume(term, None).await?;
+                Box::pin(self.resume(term, None)).await?;
                 self.feed(term, Some(action));
             }
-            _ => self.resume(term, key).await?,
+            _ => Box::pin(self.resume(term, key)).await?,
         }
         while !self.game.is_over() {
             let key = self.next(term, self.deadline()).await?;
             self.feed(term, None);
             let is_owed = match key {
                 Some(key) => self.held.interrupt(key),
-                None => self.held.due().is_some_and(|at| at <= Instant::now()),
+                None => self.held.due().is_some_and(|at| at <= term.woke_at()),
             };
             if is_owed {
                 self.held.settle();
@@ -123,7 +123,7 @@ impl RunsApart for Play {
                 continue;
             };
             match self.options.controls.command(key) {
-                Some(Command::Act(Action::Drop)) if !self.held.admit(key, Instant::now()) => {}
+                Some(Command::Act(Action::Drop)) if !self.held.admit(key, term.woke_at()) => {}
                 Some(Command::Act(action)) => self.feed(term, Some(action)),
                 Some(Command::Quit) => break,
                 Some(command) => Box::pin(self.pause(term, command)).await?,
@@ -171,6 +171,7 @@ impl Play {
 
     /// Brings the game up to now, with the player's action if there is one, and shows what moved.
     fn feed(&mut self, term: &mut Terminal, action: Option<Action>) {
+        let now = term.woke_at();
         let show = &mut |game: &Game, event| {
             let (rules::Event::Fell(step) | rules::Event::Acted(_, step)) = event;
             self.view.step(term.screen(), game, step);
@@ -180,8 +181,8 @@ impl Play {
             }
         };
         match action {
-            Some(action) => self.game.input(action as Input, show),
-            None => self.game.catch_up(show),
+            Some(action) => self.game.input(now, action as Input, show),
+            None => self.game.catch_up(now, show),
         }
         self.show_rival(term);
     }

@@ -135,7 +135,7 @@ impl<G: Game> Running for Match<G> {
     }
 
     fn catch_up(&mut self) {
-        self.live.catch_up(&mut |_, _| {});
+        self.live.catch_up(Instant::now(), &mut |_, _| {});
         for index in 0..self.stand_ins.len() {
             let (seat, due, _) = self.stand_ins[index];
             let now = self.live.now();
@@ -154,9 +154,10 @@ impl<G: Game> Running for Match<G> {
         let Some(input) = deed.by(seat) else {
             return;
         };
-        self.live.catch_up(&mut |_, _| {});
+        let now = Instant::now();
+        self.live.catch_up(now, &mut |_, _| {});
         let before = self.live.changes;
-        self.live.input(input, &mut |_, _| {});
+        self.live.input(now, input, &mut |_, _| {});
         self.taken[seat] = self.taken[seat].wrapping_add((self.live.changes != before).into());
     }
 

@@ -65,7 +65,7 @@ impl<R: Rules> Live<R> {
     }
 
     pub fn pause(&mut self, tell: &mut impl FnMut(&R, R::Event)) {
-        self.catch_up(tell);
+        self.catch_up(Instant::now(), tell);
         self.running = None;
     }
 
@@ -80,10 +80,10 @@ impl<R: Rules> Live<R> {
         self.instant_of(self.rules.due()?)
     }
 
-    /// Does the ticks that are due.
-    pub fn catch_up(&mut self, tell: &mut impl FnMut(&R, R::Event)) {
+    /// Does the ticks that are due by `time`, which is now or a moment ago.
+    pub fn catch_up(&mut self, time: Instant, tell: &mut impl FnMut(&R, R::Event)) {
         let now = match self.running {
-            Some((started, showing)) => whole_millis(showing + started.elapsed()),
+            Some((started, showing)) => whole_millis(showing + (time - started)).max(self.now),
             None => self.now,
         };
         let last = tick_until(&mut self.rules, now, tell);
@@ -93,9 +93,9 @@ impl<R: Rules> Live<R> {
         };
     }
 
-    /// Takes an input now, and notes it if it mattered.
-    pub fn input(&mut self, input: Input, tell: &mut impl FnMut(&R, R::Event)) {
-        self.catch_up(tell);
+    /// Takes an input at `time`, and notes it if it mattered.
+    pub fn input(&mut self, time: Instant, input: Input, tell: &mut impl FnMut(&R, R::Event)) {
+        self.catch_up(time, tell);
         if self.rules.due().is_some() && self.rules.input(self.now, input, tell) {
             self.latest.push((self.now, input));
             if self.latest.is_full() {

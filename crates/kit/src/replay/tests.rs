@@ -1,4 +1,4 @@
-use tokio::time::advance;
+use tokio::time::{Instant, advance};
 
 use super::*;
 use crate::Dice;
@@ -34,10 +34,10 @@ async fn played(seed: u64, steps: usize) -> (Live<Diary>, Recording) {
         match dice.below(10) {
             0 => live.pause(&mut |_, ()| {}),
             1..4 => live.resume(),
-            4 => live.catch_up(&mut |_, ()| {}),
+            4 => live.catch_up(Instant::now(), &mut |_, ()| {}),
             _ => {
                 let input = dice.pick(&[0, 6, 7, 200, Input::MAX]).unwrap();
-                live.input(*input, &mut |_, ()| {});
+                live.input(Instant::now(), *input, &mut |_, ()| {});
             }
         }
     }

@@ -100,6 +100,7 @@ pub struct Terminal {
     audience: Audience,
     clocks: Clocks,
     alarm: Alarm,
+    woke_at: Instant,
     ended: Option<Ended>,
     received: Vec<u8>,
     decoder: KeyDecoder,
@@ -135,6 +136,7 @@ impl Terminal {
             audience: Audience::default(),
             clocks: Clocks::new(Limits::default(), now),
             alarm: Alarm::default(),
+            woke_at: now,
             ended: None,
             received: Vec::new(),
             decoder: KeyDecoder::default(),
@@ -295,6 +297,11 @@ impl Terminal {
             }
         })
         .await
+    }
+
+    /// When the last wait ended. A game takes this for the time, which spares it reading the clock.
+    pub fn woke_at(&self) -> Instant {
+        self.woke_at
     }
 
     /// Waits for a key, or returns `None` when the page should be drawn again.

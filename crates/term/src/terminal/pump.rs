@@ -53,7 +53,8 @@ impl Terminal {
     ) -> Result<T, Ended> {
         // A caller who always has another key ready must still let the others run.
         if self.keys.len() > PASTED_KEYS {
-            turns::give_way().await;
+            // Boxed, so that a call does not carry room for it.
+            Box::pin(turns::give_way()).await;
         } else {
             tokio::task::consume_budget().await;
         }
@@ -79,6 +80,7 @@ impl Terminal {
         }
         loop {
             let now = Instant::now();
+            self.woke_at = now;
             if self.lookout.must_look(lookout::changes(), cx.waker()) {
                 self.clocks.forget_reading();
                 let signals = self.poll_signals(cx, now);

@@ -116,7 +116,10 @@ impl RunsApart for Play {
         self.resume(term).await?;
         loop {
             match command {
-                Some(Command::Act(action)) => self.game.input(action as Input, &mut |_, ()| {}),
+                Some(Command::Act(action)) => {
+                    self.game
+                        .input(term.woke_at(), action as Input, &mut |_, ()| {})
+                }
                 Some(Command::Quit) => return Ok(()),
                 Some(command @ (Command::Pause | Command::Suspend)) if self.may_pause() => {
                     if self.pause(term, command).await? == Command::Quit {
@@ -124,7 +127,7 @@ impl RunsApart for Play {
                     }
                     self.resume(term).await?;
                 }
-                _ => self.game.catch_up(&mut |_, ()| {}),
+                _ => self.game.catch_up(term.woke_at(), &mut |_, ()| {}),
             }
             self.show(term, self.picture());
             if self.game.well().is_over() {
