@@ -36,7 +36,8 @@ impl Footprint {
         if size > 0
             && let Some(free) = self.0.iter_mut().find(|piece| **piece == 0)
         {
-            *free = piece(address, size);
+            let offset = address % LINE;
+            *free = address - offset + (offset + size).div_ceil(LINE).min(MOST_LINES);
         }
     }
 
@@ -51,12 +52,6 @@ impl Footprint {
     fn lines(&self) -> impl Iterator<Item = usize> {
         self.pieces().flat_map(lines_of)
     }
-}
-
-#[inline]
-fn piece(address: usize, size: usize) -> usize {
-    let offset = address % LINE;
-    address - offset + (offset + size).div_ceil(LINE).min(MOST_LINES)
 }
 
 #[inline]
@@ -104,10 +99,9 @@ impl<F: Future> Future for Prefetching<F> {
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         let this = self.project();
-        let own = piece(std::ptr::from_ref(&*this.task).addr(), size_of::<F>());
         // A piece's first line takes longest, as its address has to be translated. So those go first.
         this.footprint.pieces().for_each(prefetch);
-        lines_of(own).for_each(prefetch);
+        load(&*this.task);
         this.footprint.lines().for_each(prefetch);
         NOTED.set(Footprint::EMPTY);
         let outcome = this.task.poll(cx);
@@ -129,6 +123,30 @@ pub(crate) fn prefetch(address: usize) {
 /// Stable Rust cannot ask this of other processors.
 #[cfg(not(target_arch = "x86_64"))]
 pub(crate) fn prefetch(_address: usize) {}
+
+/// Reads a byte of each line at the start of `value`, and does not wait for it. A processor may drop
+/// some of a long run of prefetches, but never a read.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+#[inline]
+fn load<T>(value: &T) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    let size = size_of::<T>().min(MOST_LINES * LINE);
+    for offset in (0..size).step_by(LINE).chain(size.checked_sub(1)) {
+        // SAFETY: The byte is inside `value`. It is only compared, and the result is not used, so it
+        // does not matter if it is padding or if another thread is writing it.
+        unsafe {
+            std::arch::asm!(
+                "cmp byte ptr [{}], 0",
+                in(reg) start.add(offset),
+                options(nostack, readonly),
+            );
+        }
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn load<T>(_value: &T) {}
 
 #[cfg(test)]
 mod tests {
