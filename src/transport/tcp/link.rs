@@ -17,8 +17,6 @@ pub(in crate::transport) struct TcpLink {
     waker: Waker,
     /// How much of the socket's queue the call has to write, rather than the outbox.
     backlog: usize,
-    /// Whether the caller has sent something since our last output, and so may be waiting for more.
-    owes_answer: bool,
     /// Whether the kernel may be behind, because it has refused a write or been given a large one.
     must_check: bool,
     is_shut_down: bool,
@@ -33,7 +31,6 @@ impl TcpLink {
             socket: socket.ok()?,
             waker: Waker::noop().clone(),
             backlog: 0,
-            owes_answer: false,
             must_check: false,
             is_shut_down: false,
         })
@@ -102,7 +99,6 @@ impl Link for TcpLink {
         {
             // A poll that is ready registers no waker, so the next call has to poll again.
             self.socket.get_ref().leave_input_notice();
-            self.owes_answer = true;
             return Poll::Ready(match read {
                 Ok(1..) => Incoming::Data,
                 Ok(0) | Err(_) => Incoming::Closed,
@@ -124,7 +120,6 @@ impl Link for TcpLink {
     fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
         self.must_check |= self.socket_for(cx).is_stuck();
         if self.backlog > 0 || self.must_check {
-            self.owes_answer = false;
             ready!(self.poll_write(cx))?;
         }
         if self.must_check {
@@ -135,7 +130,7 @@ impl Link for TcpLink {
     }
 
     fn poll_flush_soon(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        let may_wait = self.backlog > 0 && !self.owes_answer && !self.must_check;
+        let may_wait = self.backlog > 0 && !self.must_check;
         if !may_wait || self.socket_for(cx).is_stuck() {
             return self.poll_flush(cx);
         }
