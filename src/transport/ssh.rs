@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use kit::async_trait;
-use ssh::{Algorithms, HandshakeError, Login, Verdict};
+use ssh::{Algorithms, HandshakeError, Login, Rations, Verdict};
 use tokio::net::TcpStream;
 
 use crate::accounts::{AccountError, Accounts, Request};
 use crate::call::{Arrival, Credentials};
 use crate::catalog::Doors;
-use crate::guard::{Guard, Ticket};
+use crate::guard::{Guard, Ticket, address_group};
 use crate::ids::{Player, Via};
 use crate::priority::Priority;
 use crate::settings::CurrentSettings;
@@ -26,6 +26,7 @@ pub struct Server {
     protocol: Arc<ssh::Server>,
     /// A key exchange can compute for long enough to make a game stutter, and anyone may ask for one.
     handshakes: AsyncWorker,
+    rations: Rations,
 }
 
 impl Server {
@@ -35,6 +36,7 @@ impl Server {
         Ok(Self {
             protocol: Arc::new(protocol),
             handshakes: AsyncWorker::start("handshakes", Priority::Lower)?,
+            rations: Rations::default(),
         })
     }
 
@@ -64,9 +66,10 @@ pub async fn greet(
         address,
     };
     let protocol = server.protocol.clone();
+    let ration = server.rations.of(address_group(address));
     let handshake = async move {
         protocol
-            .accept(stream, checker, login_time, algorithms)
+            .accept(stream, checker, login_time, algorithms, ration)
             .await
     };
     let call = server.handshakes.run(handshake).await?;

@@ -19,4 +19,5 @@ pub use accounts::{Accounts, Login, Verdict};
 pub use algorithms::Algorithms;
 pub use keys::{Fingerprint, KeyError};
 pub use link::SshLink;
+pub use ration::{Ration, Rations};
 pub use server::{Call, HandshakeError, Server};

@@ -11,7 +11,6 @@ use russh::server::Handle;
 use term::link::{Incoming, Link, Meter, Pulse};
 
 use crate::inbox::{Inbox, Input};
-use crate::ration::rationed;
 
 /// How long a client gets to read its exit status and hang up.
 const PARTING_TIME: Duration = Duration::from_secs(1);
@@ -58,7 +57,7 @@ impl SshLink {
     ) -> Self {
         meter.begin_call();
         Self {
-            session: Some(Box::pin(rationed(session))),
+            session: Some(session),
             handle,
             channel,
             has_terminal,

@@ -1,70 +1,117 @@
-//! Keeping one connection from taking much of the thread that serves every caller.
+//! Keeping one address from taking much of the thread that serves every caller.
 //!
 //! A client may renew its keys whenever it likes, and each exchange can compute for tens of
 //! milliseconds. russh does not tell us of one, so an exchange is known by the time that it takes.
 
 use std::future::poll_fn;
+use std::hash::{BuildHasher, Hash, RandomState};
 use std::pin::Pin;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::ready;
 use std::time::Duration;
 
 use nix::time::ClockId;
-use tokio::time::{Instant, Sleep, sleep_until};
+use tokio::time::{Instant, sleep_until};
 
-/// Carrying keys and frames never computes for this long at a time.
+/// Carrying keys and frames does not compute for this long at a time.
 const SLOW: Duration = Duration::from_millis(1);
 /// Slow work is paid for with so many times as long a rest.
 const REST_FOR_WORK: u32 = 100;
-/// A connection may owe this much rest without taking it, so a renewal now and then costs no wait.
+/// An address may owe this much rest without taking it, so a renewal now and then costs no wait.
 const CREDIT: Duration = Duration::from_secs(20);
 /// No rest is longer, or the client would be taken for dead.
 const LONGEST_REST: Duration = Duration::from_secs(10);
+/// An address is still watched for this long after it has paid for its slow work.
+const WATCH: Duration = Duration::from_secs(60);
+const RATIONS: usize = 256;
 
-/// Runs `connection`, but not while it owes too much rest for slow work.
-pub(crate) fn rationed<F: Future + Unpin>(mut connection: F) -> impl Future<Output = F::Output> {
-    let mut ration = Ration::default();
-    let mut rest: Option<Pin<Box<Sleep>>> = None;
-    poll_fn(move |cx| {
-        if let Some(rest) = &mut rest {
-            ready!(rest.as_mut().poll(cx));
+/// A fixed number of rations, of which each address always gets the same. Two addresses may share
+/// one, but a connection rests only when it begins and after slow work of its own.
+#[derive(Debug)]
+pub struct Rations {
+    hasher: RandomState,
+    rations: [Ration; RATIONS],
+}
+
+impl Default for Rations {
+    fn default() -> Self {
+        Self {
+            hasher: RandomState::new(),
+            rations: std::array::from_fn(|_| Ration::default()),
         }
-        let (outcome, work) = ration.measure(|| Pin::new(&mut connection).poll(cx));
-        // Whatever the connection is waiting for wakes it, and then it finds that it has to rest.
-        rest = ration.charge(work).map(|end| Box::pin(sleep_until(end)));
-        outcome
-    })
+    }
 }
 
-#[derive(Debug, Default)]
-struct Ration {
-    /// When the slow work so far will have been paid for. `None` if there has been none.
-    paid_at: Option<Instant>,
+impl Rations {
+    pub fn of(&self, address: impl Hash) -> Ration {
+        self.rations[self.hasher.hash_one(address) as usize % RATIONS].clone()
+    }
 }
+
+/// When the slow work of an address will have been paid for, if it has done any. It outlasts a
+/// connection, so that calling again escapes no rest. Its clones are one ration.
+#[derive(Clone, Debug, Default)]
+pub struct Ration(Arc<Mutex<Option<Instant>>>);
 
 impl Ration {
-    /// Runs `work`, and says for how long it computed.
+    /// Runs `connection`, and has it rest if the address owes too much.
+    pub(crate) fn apply<F: Future + Unpin>(
+        self,
+        mut connection: F,
+    ) -> impl Future<Output = F::Output> {
+        let timer = |end| Box::pin(sleep_until(end));
+        let (mut rest, mut end) = (None, self.rest_ends());
+        poll_fn(move |cx| {
+            // A rest is taken up at the next wake, since until then the connection is idle anyway.
+            if let Some(end) = end {
+                ready!(rest.get_or_insert_with(|| timer(end)).as_mut().poll(cx));
+            }
+            let (outcome, work) = self.measure(|| Pin::new(&mut connection).poll(cx));
+            (rest, end) = (None, self.charge(work));
+            outcome
+        })
+    }
+
+    fn paid_at(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `work`, and says for how long it computed if the address is being watched.
     ///
     /// The ordinary clock also runs while another program has the processor, so it only tells which
-    /// connections to watch. The thread's own clock is exact, but costs two system calls.
-    fn measure<T>(&mut self, work: impl FnOnce() -> T) -> (T, Duration) {
-        if self.paid_at.is_some() {
+    /// addresses to watch. The thread's own clock is exact, but costs two system calls.
+    fn measure<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
+        let is_watched = (self.paid_at()).is_some_and(|paid_at| paid_at.elapsed() < WATCH);
+        if is_watched {
             let before = thread_time();
             return (work(), thread_time().saturating_sub(before));
         }
         let began = std::time::Instant::now();
         let outcome = work();
-        self.paid_at = (began.elapsed() >= SLOW).then(Instant::now);
+        if began.elapsed() >= SLOW {
+            let mut paid_at = self.paid_at();
+            *paid_at = paid_at.max(Some(Instant::now()));
+        }
         (outcome, Duration::ZERO)
     }
 
-    /// Notes so much work. If the connection now has to rest, says until when.
-    fn charge(&mut self, work: Duration) -> Option<Instant> {
-        let paid_at = self.paid_at.as_mut().filter(|_| work >= SLOW)?;
+    /// Notes so much work. If its connection now has to rest, says until when.
+    fn charge(&self, work: Duration) -> Option<Instant> {
+        if work < SLOW {
+            return None;
+        }
+        let (now, mut paid_at) = (Instant::now(), self.paid_at());
+        let owed = paid_at.map_or(Duration::ZERO, |paid_at| paid_at - now) + work * REST_FOR_WORK;
+        *paid_at = Some(now + owed.min(CREDIT + LONGEST_REST));
+        drop(paid_at);
+        self.rest_ends()
+    }
+
+    /// When the address will be within its credit again, unless it is now.
+    fn rest_ends(&self) -> Option<Instant> {
         let now = Instant::now();
-        let owed = paid_at.saturating_duration_since(now) + work * REST_FOR_WORK;
-        let owed = owed.min(CREDIT + LONGEST_REST);
-        *paid_at = now + owed;
-        owed.checked_sub(CREDIT).map(|rest| now + rest)
+        let owed = (*self.paid_at())? - now;
+        (owed > CREDIT).then(|| now + (owed - CREDIT))
     }
 }
 
@@ -84,14 +131,23 @@ mod tests {
 
     const EXCHANGE: Duration = Duration::from_millis(20);
 
-    fn watched() -> Ration {
-        let paid_at = Some(Instant::now());
-        Ration { paid_at }
+    /// A connection that makes so many exchanges, and ends.
+    fn renewing(mut exchanges: u32) -> impl Future<Output = ()> + Unpin {
+        poll_fn(move |cx| {
+            let done = thread_time() + EXCHANGE;
+            while thread_time() < done {}
+            exchanges -= 1;
+            if exchanges == 0 {
+                return Poll::Ready(());
+            }
+            cx.waker().wake_by_ref();
+            Poll::Pending
+        })
     }
 
     #[tokio::test(start_paused = true)]
     async fn quick_work_and_a_renewal_now_and_then_cost_no_rest() {
-        let mut ration = watched();
+        let ration = Ration::default();
         for _ in 0..1000 {
             assert_eq!(ration.charge(EXCHANGE), None);
             (0..1000).for_each(|_| assert_eq!(ration.charge(SLOW / 2), None));
@@ -101,7 +157,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn renewals_in_a_row_get_a_hundredth_of_the_time_and_no_rest_is_long() {
-        let (mut ration, began) = (watched(), Instant::now());
+        let (ration, began) = (Ration::default(), Instant::now());
         for _ in 0..100 {
             sleep_until(ration.charge(EXCHANGE).unwrap_or(began)).await;
         }
@@ -111,20 +167,23 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn a_connection_that_keeps_computing_is_made_to_rest_and_then_goes_on() {
-        let (began, mut exchanges) = (Instant::now(), 0);
-        let connection = poll_fn(|cx| {
-            let done = thread_time() + EXCHANGE;
-            while thread_time() < done {}
-            exchanges += 1;
-            if exchanges == 15 {
-                return Poll::Ready(());
+    async fn an_address_that_keeps_computing_rests_whether_in_one_connection_or_in_many() {
+        for (connections, exchanges) in [(1, 15), (15, 1)] {
+            let (rations, began) = (Rations::default(), Instant::now());
+            for _ in 0..connections {
+                rations.of("192.0.2.1").apply(renewing(exchanges)).await;
             }
-            cx.waker().wake_by_ref();
-            Poll::Pending
-        });
-        rationed(connection).await;
-        // The first is not charged, and nothing comes after the last.
-        assert!(began.elapsed() + CREDIT >= 13 * EXCHANGE * REST_FOR_WORK);
+            // The first is not charged, and nothing comes after the last.
+            assert!(began.elapsed() + CREDIT >= 13 * EXCHANGE * REST_FOR_WORK);
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_connection_that_has_begun_does_not_rest_for_the_work_of_another() {
+        let (ration, began) = (Ration::default(), Instant::now());
+        let honest = ration.clone().apply(Box::pin(tokio::task::yield_now()));
+        assert!(ration.charge(Duration::from_secs(60)).is_some());
+        honest.await;
+        assert_eq!(Instant::now(), began);
     }
 }

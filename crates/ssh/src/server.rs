@@ -17,7 +17,7 @@ use crate::handler::Handler;
 use crate::inbox::Inbox;
 use crate::keys::{self, Fingerprint, KeyError};
 use crate::stream::Stream;
-use crate::{Accounts, Algorithms, Login, SshLink, login};
+use crate::{Accounts, Algorithms, Login, Ration, SshLink, login};
 
 /// A client sends its version at once.
 const GREETING_TIME: Duration = Duration::from_secs(10);
@@ -97,13 +97,15 @@ impl Server {
     /// Runs the handshake until the client asks for its session. A person has `login_time`
     /// to accept the host key, and again for each password, whose keys we never see.
     ///
-    /// The connection lives in this future and then in the link, and ends when that is dropped.
+    /// The connection lives in this future and then in the link, and ends when that is dropped. In the
+    /// link it draws on the `ration` of its address.
     pub async fn accept<S, A>(
         &self,
         stream: S,
         accounts: A,
         login_time: Duration,
         algorithms: Algorithms,
+        ration: Ration,
     ) -> Result<Call<A::Player>, HandshakeError>
     where
         S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
@@ -152,7 +154,7 @@ impl Server {
             }
         };
         let link = SshLink::new(
-            session,
+            Box::pin(ration.apply(session)),
             handle,
             start.channel,
             start.has_terminal,

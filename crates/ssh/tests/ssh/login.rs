@@ -141,6 +141,7 @@ async fn a_connection_that_never_logs_in_is_dropped() {
             OneAccount,
             LOGIN_TIME,
             doorsrv_ssh::Algorithms::Current,
+            doorsrv_ssh::Ration::default(),
         )
         .await;
     assert!(matches!(outcome, Err(HandshakeError::TimedOut)));

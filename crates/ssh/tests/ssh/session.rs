@@ -237,8 +237,9 @@ async fn a_client_that_keeps_renewing_its_keys_is_slowed_down_and_loses_none_of_
     config.preferred.kex = [russh::kex::DH_G14_SHA256].as_slice().into();
     let mut pair = Pair::newcomer_with(config).await;
     let (channel, mut call) = pair.shell().await;
-    let began = tokio::time::Instant::now();
+    let mut rests = 0;
     for key in 0..=u8::MAX {
+        let began = tokio::time::Instant::now();
         pair.client.rekey_soon().await.unwrap();
         channel.data(&[key][..]).await.unwrap();
         let mut keys = Vec::new();
@@ -249,9 +250,14 @@ async fn a_client_that_keeps_renewing_its_keys_is_slowed_down_and_loses_none_of_
         }
         assert_eq!(keys, [key]);
         // The paused clock moves only if both ends have to wait.
-        if !began.elapsed().is_zero() {
-            return assert!(key > 0, "the first renewal was held up");
+        assert!(
+            began.elapsed() <= Duration::from_secs(20),
+            "two rests at most"
+        );
+        rests += usize::from(!began.elapsed().is_zero());
+        if rests == 3 {
+            return;
         }
     }
-    panic!("no renewal was held up");
+    panic!("only {rests} renewals were held up");
 }

@@ -82,6 +82,7 @@ impl Pair {
             OneAccount,
             LOGIN_TIME,
             doorsrv_ssh::Algorithms::Current,
+            doorsrv_ssh::Ration::default(),
         ));
         let client = client::connect_stream(Arc::new(config), near, AnyKey)
             .await
