@@ -1,6 +1,7 @@
 //! The arithmetic behind the report.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 /// Timings of one thing.
@@ -60,6 +61,12 @@ pub fn growth_each(before: u64, after: u64, count: usize) -> f64 {
 pub fn spread(number: usize, period: Duration) -> Duration {
     const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
     period.mul_f64((number as f64 * GOLDEN_RATIO).fract())
+}
+
+/// The same with no pattern from one number to the next. It is alike in every run.
+pub fn scatter(number: usize, period: Duration) -> Duration {
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(number);
+    period.mul_f64(hash as f64 / u64::MAX as f64)
 }
 
 #[cfg(test)]

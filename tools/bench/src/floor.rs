@@ -1,8 +1,8 @@
 //! The floor: a bare tokio server that does only the reads, timers and writes of a game of tt.
 //! It shows the least that any server could cost.
 //!
-//! A square falls a row every 200 ms and follows the arrow keys. It is drawn where tt draws its
-//! pieces, so that the same callers play it and time it in the same way.
+//! Any key starts a game. A square then falls a row every 200 ms and follows the arrow keys. It is
+//! drawn where tt draws its pieces, so that the same callers play it and time it in the same way.
 
 use std::io::{self, Write};
 use std::net::Ipv4Addr;
@@ -48,9 +48,12 @@ async fn listen() -> Result<()> {
 
 async fn play(mut stream: TcpStream) -> io::Result<()> {
     stream.set_nodelay(true)?;
+    let (mut input, mut frame) = ([0; 64], Vec::new());
+    if stream.read(&mut input).await? == 0 {
+        return Ok(());
+    }
     let mut falls = tokio::time::interval(FALL);
     let (mut x, mut y) = (COLUMNS / 2, 0);
-    let (mut input, mut frame) = ([0; 64], Vec::new());
     loop {
         frame.clear();
         draw(&mut frame, x, y, "    ")?;

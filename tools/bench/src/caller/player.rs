@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tokio::time::{Instant, interval_at};
+use tokio::time::{Instant, interval_at, sleep};
 
 use super::screen::HEIGHT;
 use super::timed::TimedKey;
 use super::well::Piece;
 use super::{Caller, Port, TT_TITLE};
 use crate::crowd::Shared;
-use crate::figures::spread;
+use crate::figures::{scatter, spread};
+use crate::floor::FALL;
 
 const KEY_PERIOD: Duration = Duration::from_millis(500);
 /// A game is given up after this long. First games are shorter, so that the endings are spread.
@@ -50,7 +51,7 @@ pub struct Player {
 }
 
 impl Player {
-    /// Calls, and starts a game.
+    /// Calls, and goes as far as the page from which a key starts a game.
     pub async fn arrive(port: impl Into<Port>, number: usize, kind: ServerKind) -> Result<Self> {
         let port = port.into();
         let mut caller;
@@ -59,10 +60,7 @@ impl Player {
         } else {
             caller = Caller::log_in(port, number).await?;
             caller.ask("t", TT_TITLE).await?;
-            caller.ask(START, IN_GAME).await?;
         }
-        let has_piece = |screen: &_| Piece::find(screen).is_some();
-        caller.wait_until(has_piece).await?;
         Ok(Self {
             caller,
             number,
@@ -73,8 +71,23 @@ impl Player {
         })
     }
 
+    /// Starts the first game, and waits for its piece.
+    pub async fn start(&mut self) -> Result<()> {
+        match self.kind {
+            ServerKind::Floor => self.caller.send(START).await?,
+            ServerKind::Doorsrv => self.caller.ask(START, IN_GAME).await?,
+        }
+        let has_piece = |screen: &_| Piece::find(screen).is_some();
+        self.caller.wait_until(has_piece).await
+    }
+
     /// Plays one game after another until the crowd leaves.
     pub async fn play(mut self, shared: &Shared) -> Result<()> {
+        // Without this pause, pieces would fall in the order in which their callers connected. That is
+        // also the order of their sockets in memory, which makes a server quicker than it would be
+        // with real callers.
+        sleep(scatter(self.number, FALL)).await;
+        self.start().await?;
         if self.kind == ServerKind::Floor {
             return self.steer(shared, Duration::MAX).await;
         }

@@ -22,7 +22,11 @@ pub async fn run(plan: &Plan) -> Result<()> {
     let server = board.serve().await?;
     row("At the start", format!("{} KiB", server.memory()?));
     for round in 1..=ROUNDS {
-        let call = |number| Player::arrive(server.address, number, ServerKind::Doorsrv);
+        let address = server.address;
+        let call = |number| async move {
+            let mut player = Player::arrive(address, number, ServerKind::Doorsrv).await?;
+            player.start().await
+        };
         for_each(0..plan.callers, call, drop).await?;
         if [1, ROUNDS / 2, ROUNDS].contains(&round) {
             sleep(REST).await;
