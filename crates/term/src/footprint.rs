@@ -124,8 +124,8 @@ pub(crate) fn prefetch(address: usize) {
 #[cfg(not(target_arch = "x86_64"))]
 pub(crate) fn prefetch(_address: usize) {}
 
-/// Reads a byte of each line at the start of `value`, and does not wait for it. A processor may drop
-/// some of a long run of prefetches, but never a read.
+/// Reads a byte from each line of `value`, up to [`MOST_LINES`], and does not wait for it. A processor
+/// may drop some of a long run of prefetches, but never a read.
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 #[inline]

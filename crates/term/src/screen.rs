@@ -79,7 +79,7 @@ impl Screen {
         self.cells.clear();
         self.cursor = None;
         self.status = None;
-        self.buttons.clear();
+        self.buttons = Vec::new();
         self.cut_off = None;
         self.touched = Damage::ALL;
     }

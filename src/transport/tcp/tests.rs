@@ -60,8 +60,10 @@ fn read_at_once(caller: TcpStream, count: usize) -> Vec<u8> {
 }
 
 #[tokio::test]
-async fn in_a_crowd_a_frame_waits_for_the_other_tasks_and_no_longer() {
+async fn in_a_crowd_a_frame_waits_for_the_other_tasks_even_if_it_answers_a_key() {
     let (mut link, mut caller) = connect().await;
+    caller.write_all(b"k").await.unwrap();
+    in_time(poll_fn(|cx| link.poll_receive(cx, &mut Vec::new()))).await;
     assert!(send(&mut link, IN_A_CROWD, b"one "));
     assert_eq!(written(&caller), 0);
     assert_eq!(read(&mut caller, 4).await, b"one ");

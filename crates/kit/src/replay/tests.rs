@@ -31,13 +31,15 @@ async fn played(seed: u64, steps: usize) -> (Live<Diary>, Recording) {
     let (mut live, mut dice) = (Live::new(Diary::default()), Dice::new(seed));
     for _ in 0..steps {
         advance(Duration::from_micros(dice.below(20_000) as u64)).await;
+        // It may be from before a resume, or before the time that was last given.
+        let a_moment_ago = Instant::now() - Duration::from_micros(dice.below(30_000) as u64);
         match dice.below(10) {
             0 => live.pause(&mut |_, ()| {}),
             1..4 => live.resume(),
-            4 => live.catch_up(Instant::now(), &mut |_, ()| {}),
+            4 => live.catch_up(a_moment_ago, &mut |_, ()| {}),
             _ => {
                 let input = dice.pick(&[0, 6, 7, 200, Input::MAX]).unwrap();
-                live.input(Instant::now(), *input, &mut |_, ()| {});
+                live.input(a_moment_ago, *input, &mut |_, ()| {});
             }
         }
     }

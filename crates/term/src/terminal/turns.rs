@@ -1,7 +1,8 @@
 //! Taking turns at long work, and at costly pages.
 //!
 //! If every busy call simply yielded, a key would wait for one slice of each. Here they queue
-//! outside the runtime, so a key waits for one slice however many calls are busy.
+//! outside the runtime, so a key waits for one slice however many calls are busy. In a crowd its answer
+//! may wait for another slice.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;

@@ -183,6 +183,22 @@ async fn the_viewer_changes_speed_holds_and_skips_both_ways() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_jump_of_over_a_minute_shows_the_same_as_short_skips() {
+    let (mut player, host) = playing(Look::ANSI).await;
+    play_pieces(&mut player, 200).await;
+    let mut caller = call(&host, MONO);
+    caller.send("sw1").await;
+    caller.send(" r").await;
+    caller.send(">".repeat(8)).await;
+    let by_skips = caller.text();
+    assert!(caller.row(23).contains("1:20/"), "{by_skips}");
+    // Going back plays the game again from its start.
+    caller.send("><").await;
+    caller.wait(ROW).await;
+    assert_eq!(caller.text(), by_skips);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_damaged_replay_is_refused_in_words() {
     let host = host_with_a_game().await;
     host.state().recordings.get_mut(&0).unwrap().truncate(9);
