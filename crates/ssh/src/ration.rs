@@ -3,6 +3,7 @@
 //! A client may renew its keys whenever it likes, and each exchange can compute for tens of
 //! milliseconds. russh does not tell us of one, so an exchange is known by the time that it takes.
 
+use std::cell::Cell;
 use std::future::poll_fn;
 use std::hash::{BuildHasher, Hash, RandomState};
 use std::pin::Pin;
@@ -11,7 +12,7 @@ use std::task::ready;
 use std::time::Duration;
 
 use nix::time::ClockId;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, Sleep, sleep_until};
 
 /// Carrying keys and frames does not compute for this long at a time.
 const SLOW: Duration = Duration::from_millis(1);
@@ -21,9 +22,14 @@ const REST_FOR_WORK: u32 = 100;
 const CREDIT: Duration = Duration::from_secs(20);
 /// No rest is longer, or the client would be taken for dead.
 const LONGEST_REST: Duration = Duration::from_secs(10);
-/// An address is still watched for this long after it has paid for its slow work.
-const WATCH: Duration = Duration::from_secs(60);
 const RATIONS: usize = 256;
+/// Reading a thread's own clock takes a system call, so a reading serves for this long.
+const FRESH: Duration = Duration::from_micros(250);
+
+thread_local! {
+    /// When this thread's own clock was last read, and what it showed.
+    static READING: Cell<Option<(std::time::Instant, Duration)>> = const { Cell::new(None) };
+}
 
 /// A fixed number of rations, of which each address always gets the same. Two addresses may share
 /// one, but a connection rests only when it begins and after slow work of its own.
@@ -54,45 +60,32 @@ impl Rations {
 pub struct Ration(Arc<Mutex<Option<Instant>>>);
 
 impl Ration {
-    /// Runs `connection`, and has it rest if the address owes too much.
+    /// Waits until the address is within its credit, or for the longest rest.
+    pub(crate) async fn rest(&self) {
+        if let Some(end) = self.rest_ends() {
+            sleep_until(end).await;
+        }
+    }
+
+    /// Runs `connection`, and has it rest after slow work if the address then owes too much.
     pub(crate) fn apply<F: Future + Unpin>(
         self,
         mut connection: F,
     ) -> impl Future<Output = F::Output> {
-        let timer = |end| Box::pin(sleep_until(end));
-        let (mut rest, mut end) = (None, self.rest_ends());
+        let mut rest: Option<Pin<Box<Sleep>>> = None;
         poll_fn(move |cx| {
             // A rest is taken up at the next wake, since until then the connection is idle anyway.
-            if let Some(end) = end {
-                ready!(rest.get_or_insert_with(|| timer(end)).as_mut().poll(cx));
+            if let Some(rest) = &mut rest {
+                ready!(rest.as_mut().poll(cx));
             }
-            let (outcome, work) = self.measure(|| Pin::new(&mut connection).poll(cx));
-            (rest, end) = (None, self.charge(work));
+            let (outcome, work) = measure(|| Pin::new(&mut connection).poll(cx));
+            rest = self.charge(work).map(|end| Box::pin(sleep_until(end)));
             outcome
         })
     }
 
     fn paid_at(&self) -> MutexGuard<'_, Option<Instant>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Runs `work`, and says for how long it computed if the address is being watched.
-    ///
-    /// The ordinary clock also runs while another program has the processor, so it only tells which
-    /// addresses to watch. The thread's own clock is exact, but costs two system calls.
-    fn measure<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
-        let is_watched = (self.paid_at()).is_some_and(|paid_at| paid_at.elapsed() < WATCH);
-        if is_watched {
-            let before = thread_time();
-            return (work(), thread_time().saturating_sub(before));
-        }
-        let began = std::time::Instant::now();
-        let outcome = work();
-        if began.elapsed() >= SLOW {
-            let mut paid_at = self.paid_at();
-            *paid_at = paid_at.max(Some(Instant::now()));
-        }
-        (outcome, Duration::ZERO)
     }
 
     /// Notes so much work. If its connection now has to rest, says until when.
@@ -112,6 +105,20 @@ impl Ration {
         let now = Instant::now();
         let owed = (*self.paid_at())? - now;
         (owed > CREDIT).then(|| now + (owed - CREDIT))
+    }
+}
+
+/// Runs `work`, and says for how long it computed, to within [`FRESH`]. The ordinary clock would not
+/// do, because it also runs while another program has the processor.
+fn measure<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let began = std::time::Instant::now();
+    let fresh = READING.get().filter(|&(at, _)| began - at < FRESH);
+    let (at, before) = fresh.unwrap_or_else(|| (began, thread_time()));
+    READING.set(Some((at, before)));
+    let outcome = work();
+    match began.elapsed() {
+        quick if quick < SLOW => (outcome, quick),
+        _ => (outcome, thread_time().saturating_sub(before)),
     }
 }
 
@@ -171,11 +178,19 @@ mod tests {
         for (connections, exchanges) in [(1, 15), (15, 1)] {
             let (rations, began) = (Rations::default(), Instant::now());
             for _ in 0..connections {
-                rations.of("192.0.2.1").apply(renewing(exchanges)).await;
+                let ration = rations.of("192.0.2.1");
+                ration.rest().await;
+                ration.apply(renewing(exchanges)).await;
             }
-            // The first is not charged, and nothing comes after the last.
-            assert!(began.elapsed() + CREDIT >= 13 * EXCHANGE * REST_FOR_WORK);
+            // No rest comes after the last.
+            assert!(began.elapsed() + CREDIT >= 14 * EXCHANGE * REST_FOR_WORK);
         }
+    }
+
+    #[test]
+    fn time_for_which_the_thread_had_no_processor_is_not_work() {
+        let ((), work) = measure(|| std::thread::park_timeout(EXCHANGE));
+        assert!(work < EXCHANGE / 2, "{work:?}");
     }
 
     #[tokio::test(start_paused = true)]

@@ -97,8 +97,8 @@ impl Server {
     /// Runs the handshake until the client asks for its session. A person has `login_time`
     /// to accept the host key, and again for each password, whose keys we never see.
     ///
-    /// The connection lives in this future and then in the link, and ends when that is dropped. In the
-    /// link it draws on the `ration` of its address.
+    /// The connection lives in this future and then in the link, and ends when that is dropped. The call
+    /// draws on the `ration` of its address, and may have to wait for that before it begins.
     pub async fn accept<S, A>(
         &self,
         stream: S,
@@ -154,7 +154,7 @@ impl Server {
             }
         };
         let link = SshLink::new(
-            Box::pin(ration.apply(session)),
+            Box::pin(ration.clone().apply(session)),
             handle,
             start.channel,
             start.has_terminal,
@@ -169,6 +169,7 @@ impl Server {
                 return Err(HandshakeError::Refused(reason));
             }
         };
+        ration.rest().await;
         Ok(Call {
             link,
             login,
