@@ -281,6 +281,33 @@ async fn a_narrow_menu_shows_a_remark_whole_or_not_at_all() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn one_long_label_has_only_its_own_remark_cut_but_many_keep_the_remarks_in_line() {
+    const LONG: &str = "A label that goes on for most of a row";
+    const REMARK: &str = "Words that need much more room than that label leaves";
+    for look in [Look::ANSI, Look::PLAIN] {
+        for (long_labels, is_whole) in [(1, true), (2, false)] {
+            let (mut caller, mut term) = TestCaller::with_window(look, Size::STANDARD);
+            tokio::spawn(async move {
+                let mut menu = Menu::new("Doors");
+                for (number, key) in ('A'..='D').enumerate() {
+                    let label = if number < long_labels { LONG } else { "Short" };
+                    menu = menu.item(key, label, ()).detail(REMARK);
+                }
+                menu.run(&mut term, |screen| screen.area()).await
+            });
+            caller.expect(&format!("{LONG}  Words that")).await;
+            let text = caller.text();
+            assert_eq!(
+                text.contains(&format!("Short  {REMARK}")),
+                is_whole,
+                "{text}"
+            );
+            assert_eq!(text.contains("Short    "), !is_whole, "{text}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_listing_leaves_the_title_bar_and_the_hints_alone_at_every_height() {
     for height in 12..=24 {
         let (mut caller, mut term) = TestCaller::with_window(Look::ANSI, Size::new(32, height));

@@ -86,6 +86,7 @@ fn print_columns<T>(term: &mut Terminal, items: &[Item<T>], columns: usize) {
     let cell = |item: &Item<T>| {
         let words = match details {
             Some(column) if !item.detail.is_empty() => {
+                let column = column.max(item.label_end());
                 format!(
                     "{:column$}{}",
                     item.label,

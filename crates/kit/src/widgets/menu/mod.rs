@@ -36,6 +36,11 @@ impl<T> Item<T> {
         let label = fitting.or(self.shorter.last()).unwrap_or(&self.label);
         text::shorten(label.trim_end(), width)
     }
+
+    /// The first column that is free for its remark.
+    fn label_end(&self) -> usize {
+        self.label.chars().count() + 2
+    }
 }
 
 /// The room that some items' keys take.
@@ -59,18 +64,25 @@ fn narrowest<T>(items: &[Item<T>]) -> usize {
     labels.map(|label| label.chars().count()).max().unwrap_or(0)
 }
 
-/// The width of the labels that have a remark after them, if the remarks fit in `width`.
+/// The column at which remarks begin, if they fit in `width`.
+///
+/// A few long labels may reach past it, if their own remarks would be cut anyway. Otherwise one long
+/// label would have every remark cut.
 fn detail_column<T>(items: &[Item<T>], width: usize) -> Option<usize> {
     let with_detail = || items.iter().filter(|item| !item.detail.is_empty());
-    let labels = with_detail().map(|item| item.label.chars().count()).max()?;
-    let details = with_detail()
-        .map(|item| item.detail.chars().count())
-        .max()?;
+    let detail = |item: &Item<T>| item.detail.chars().count();
+    let past_all = with_detail().map(Item::label_end).max()?;
+    let details = with_detail().map(detail).max()?;
     let needed = match width {
         LEAST_ROOM_TO_CUT.. => details.min(LONG_DETAIL),
         _ => details,
     };
-    (labels + 2 + needed <= width).then_some(labels + 2)
+    let whole = with_detail().filter(|item| item.label_end() + detail(item) <= width);
+    let past_most = whole.map(Item::label_end).max().filter(|&column| {
+        let longer = with_detail().filter(|item| item.label_end() > column);
+        4 * longer.count() <= with_detail().count()
+    });
+    (past_all + needed <= width).then_some(past_most.unwrap_or(past_all))
 }
 
 /// A hot key picks at once; the arrows move a bar and Enter picks that. Esc means `Q`.

@@ -191,7 +191,7 @@ impl<T: Clone> Menu<T> {
         let rest = row.split_left(keys).1;
         screen.text(rest.x, row.y, &item.label_within(rest.width), label);
         if let Some(column) = details {
-            let rest = rest.split_left(column).1;
+            let rest = rest.split_left(column.max(item.label_end())).1;
             let remark = text::shorten_remark(&item.detail, rest.width);
             screen.text(rest.x, row.y, &remark, detail);
         }
