@@ -241,3 +241,29 @@ fn a_long_table_from_before_the_marks_has_true_ranks_and_gets_marks_with_its_nex
     play(&db, door, 0, Score::new(door, monday(), 10_000));
     assert!(steps(&mut db, last(2001)) < before / 5);
 }
+
+#[test]
+fn marks_that_the_first_triggers_counted_stay_right_under_the_quicker_ones() {
+    let (mut db, door) = (Connection::open_in_memory().unwrap(), &tt::DOOR);
+    db.execute_batch(&open::MIGRATIONS[..11].concat()).unwrap();
+    db.execute_batch("PRAGMA user_version = 11; PRAGMA application_id = 0x444f4f52;")
+        .unwrap();
+    let scores = |db: &Connection, player: usize, points| {
+        play(db, door, player, Score::new(door, monday(), points));
+    };
+    (1..=600).for_each(|player| scores(&db, player, 1000 - player as i64));
+    open::prepare(&mut db).unwrap();
+    assert!(
+        super::value::<i64>(&db, "SELECT 1 FROM rank_marks", [])
+            .unwrap()
+            .is_some()
+    );
+    // A newcomer and an old hand pass everyone, and then the second best of the rest is removed.
+    scores(&db, 0, 5000);
+    scores(&db, 600, 4000);
+    db.execute_batch("DELETE FROM players WHERE name = 'p2'")
+        .unwrap();
+    let query = Query::new(Period::AllTime, 0);
+    let ranks = ["p600", "p1", "p300", "p599"].map(|name| rank(&db, door, &query, name));
+    assert_eq!(ranks, [2, 3, 301, 600]);
+}
