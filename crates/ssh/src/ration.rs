@@ -1,4 +1,4 @@
-//! Keeping one address from taking much of the thread that serves every caller.
+//! Keeping one address from taking much of a thread that serves other callers.
 //!
 //! A client may renew its keys whenever it likes, and each exchange can compute for tens of
 //! milliseconds. russh does not tell us of one, so an exchange is known by the time that it takes.

@@ -3,10 +3,11 @@
 use std::future::poll_fn;
 use std::time::Duration;
 
+use doorsrv_ssh::Ration;
 use russh::{ChannelMsg, client};
 use term::link::{Incoming, Link};
 use term::{Ended, Relay, Session, Size};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
 use crate::support::{Pair, named, read_to_end, receive};
 
@@ -232,32 +233,39 @@ async fn a_client_that_may_not_answer_is_not_cut_off_for_its_silence() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_client_that_keeps_renewing_its_keys_is_slowed_down_and_loses_none_of_its_input() {
-    let mut config = client::Config::default();
-    config.preferred.kex = [russh::kex::DH_G14_SHA256].as_slice().into();
-    let mut pair = Pair::newcomer_with(config).await;
+async fn a_client_that_keeps_renewing_its_keys_is_slowed_down_even_if_it_calls_again() {
+    let ration = Ration::default();
+    let dial = async || {
+        let mut config = client::Config::default();
+        config.preferred.kex = [russh::kex::DH_G14_SHA256].as_slice().into();
+        let pair = Pair::from_address(config, ration.clone()).await;
+        pair.into_newcomer().await
+    };
+    let mut pair = dial().await;
     let (channel, mut call) = pair.shell().await;
-    let mut rests = 0;
-    for key in 0..=u8::MAX {
-        let began = tokio::time::Instant::now();
+    let (mut keys, mut rests) = (0..=u8::MAX, 0);
+    while rests < 3 {
+        let (key, began) = (keys.next().expect("too few rests"), Instant::now());
         pair.client.rekey_soon().await.unwrap();
         channel.data(&[key][..]).await.unwrap();
-        let mut keys = Vec::new();
-        while keys.is_empty() {
+        let mut received = Vec::new();
+        while received.is_empty() {
             let incoming;
-            (incoming, keys) = receive(&mut call.link).await;
+            (incoming, received) = receive(&mut call.link).await;
             assert_ne!(incoming, Incoming::Closed);
         }
-        assert_eq!(keys, [key]);
-        // The paused clock moves only if both ends have to wait.
-        assert!(
-            began.elapsed() <= Duration::from_secs(20),
-            "two rests at most"
-        );
+        assert_eq!(received, [key]);
+        // The paused clock moves only if both ends have to wait. A renewal has two slow steps at most.
+        assert!(began.elapsed() <= Duration::from_secs(20));
         rests += usize::from(!began.elapsed().is_zero());
-        if rests == 3 {
-            return;
-        }
     }
-    panic!("only {rests} renewals were held up");
+
+    // It hangs up in the rest that follows one more renewal.
+    pair.client.rekey_soon().await.unwrap();
+    let renewing = async { while receive(&mut call.link).await.0 != Incoming::Closed {} };
+    assert!(timeout(Duration::from_millis(1), renewing).await.is_err());
+    drop((call, pair));
+    let began = Instant::now();
+    dial().await.shell().await;
+    assert!(!began.elapsed().is_zero());
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use doorsrv_ssh::{Accounts, Call, HandshakeError, Server, SshLink, Verdict};
+use doorsrv_ssh::{Accounts, Call, HandshakeError, Ration, Server, SshLink, Verdict};
 use russh::keys::PublicKeyOrCertificate;
 use russh::{Channel, ChannelMsg, SshId, client};
 use term::link::{Incoming, Link};
@@ -66,6 +66,11 @@ impl Pair {
     }
 
     pub async fn with(config: client::Config) -> Self {
+        Self::from_address(config, Ration::default()).await
+    }
+
+    /// Calls from the address that has this ration.
+    pub async fn from_address(config: client::Config, ration: Ration) -> Self {
         // Like a socket, the line holds more than our window lets a client send. russh's client
         // does not read while it waits to write.
         let (near, mut from_client) = tokio::io::duplex(128 * 1024);
@@ -82,7 +87,7 @@ impl Pair {
             OneAccount,
             LOGIN_TIME,
             doorsrv_ssh::Algorithms::Current,
-            doorsrv_ssh::Ration::default(),
+            ration,
         ));
         let client = client::connect_stream(Arc::new(config), near, AnyKey)
             .await
@@ -99,15 +104,13 @@ impl Pair {
     }
 
     pub async fn newcomer_with(config: client::Config) -> Self {
-        let mut pair = Self::with(config).await;
-        assert!(
-            pair.client
-                .authenticate_none("new")
-                .await
-                .unwrap()
-                .success()
-        );
-        pair
+        Self::with(config).await.into_newcomer().await
+    }
+
+    pub async fn into_newcomer(mut self) -> Self {
+        let answer = self.client.authenticate_none("new").await.unwrap();
+        assert!(answer.success());
+        self
     }
 
     /// Asks for a session, with no terminal.

@@ -80,7 +80,7 @@ fn detail_column<T>(items: &[Item<T>], width: usize) -> Option<usize> {
     let whole = with_detail().filter(|item| item.label_end() + detail(item) <= width);
     let past_most = whole.map(Item::label_end).max().filter(|&column| {
         let longer = with_detail().filter(|item| item.label_end() > column);
-        4 * longer.count() <= with_detail().count()
+        3 * longer.count() <= with_detail().count()
     });
     (past_all + needed <= width).then_some(past_most.unwrap_or(past_all))
 }
