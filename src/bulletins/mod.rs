@@ -1,31 +1,24 @@
 //! Keeping the bulletins up to date: two for each door and mode, and two of the daily news.
 
 mod layout;
+mod writer;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use kit::widgets::scores;
-use kit::{DoorInfo, Line};
-use rusqlite::Connection;
+use anyhow::Result;
 use tokio::sync::Notify;
 
-use crate::chronicle;
-use crate::config::{Bulletin, Config, DoorConfig};
-use crate::home::{self, Home, Readers};
-use crate::locks::wait_for;
+use crate::home::Home;
 use crate::settings::{CurrentSettings, Settings};
 use crate::shutdown::Shutdown;
-use crate::store::{self, SqlResult, standings};
+use writer::Writer;
 
 pub use layout::paint;
 
 /// Stands for the daily news among the doors' names.
 pub const NEWS: &str = "_news";
-/// How many sentences it has.
-const NEWS_REPORTS: u32 = 30;
 /// Games that end within this time of one another share a rewrite.
 const REST: Duration = Duration::from_millis(200);
 /// While games end in every rest, each rest is twice the last, up to this.
@@ -103,13 +96,12 @@ impl Bulletins {
                 .catalog
                 .open
                 .only(|door| stale.contains(&*door.info.name));
-            let outcomes = doors.iter().map(|door| {
-                write(&this.home, &settings.config, door)
-                    .inspect_err(|_| this.mark(&door.info.name))
-            });
+            let mut writer = Writer::new(&this.home, &settings);
+            let outcomes = (doors.iter())
+                .map(|door| (writer.write(door)).inspect_err(|_| this.mark(&door.info.name)));
             let of_doors = outcomes.fold(Ok(()), Result::and);
             // Any score may have made news.
-            let of_news = (!stale.is_empty()).then(|| write_news(&this.home, &settings));
+            let of_news = (!stale.is_empty()).then(|| writer.write_news());
             of_doors.and(of_news.unwrap_or(Ok(())).inspect_err(|_| this.mark(NEWS)))
         });
         writing.await?
@@ -118,76 +110,7 @@ impl Bulletins {
 
 /// Rewrites every door's bulletins now, and returns the first failure.
 pub fn write_all(home: &Home, settings: &Settings) -> Result<()> {
-    let doors = settings.catalog.open.ranked();
-    let outcomes = doors.iter().map(|door| write(home, &settings.config, door));
-    outcomes
-        .fold(Ok(()), Result::and)
-        .and(write_news(home, settings))
-}
-
-fn write(home: &Home, config: &Config, door: &DoorConfig) -> Result<()> {
-    let outcomes = door.info.tables().map(|table| {
-        let is_own = |bulletin: &&Bulletin| bulletin.mode.as_deref() == table.mode_name();
-        write_files(
-            home,
-            config,
-            table,
-            door.bulletins.iter().filter(is_own),
-            |db| {
-                let today = config.calendar.now().date_naive();
-                let (standings, winners) =
-                    standings::weekly(db, table, today, door.top_scores, None)?;
-                Ok(scores::weekly(table, today, &standings, &winners))
-            },
-        )
-    });
-    outcomes.fold(Ok(()), Result::and)
-}
-
-fn write_news(
-    home: &Home,
-    Settings {
-        config, catalog, ..
-    }: &Settings,
-) -> Result<()> {
-    let heading = DoorInfo::plain("news", "Daily news", String::new());
-    write_files(
-        home,
-        config,
-        &heading,
-        config.community.bulletins.iter(),
-        |db| {
-            let reports =
-                chronicle::latest(db, &catalog.open, &config.calendar, None, NEWS_REPORTS)?;
-            Ok(chronicle::by_day(&reports, heading.theme, layout::WIDTH))
-        },
-    )
-}
-
-/// Writes what `read` gives, under the name and title of `heading`.
-fn write_files<'a>(
-    home: &Home,
-    config: &Config,
-    heading: &DoorInfo,
-    bulletins: impl Iterator<Item = &'a Bulletin>,
-    read: impl FnOnce(&Connection) -> SqlResult<Vec<Line>>,
-) -> Result<()> {
-    // Held from reading to writing, so that an older table never replaces a newer one.
-    let turn = home.run_file("bulletins.lock")?;
-    wait_for(|| turn.try_lock()).context("another doorsrv is still writing the bulletins")?;
-    let lines = read(&store::connect_read_only(&home.database())?)?;
-    let outcomes = bulletins.map(|bulletin| {
-        let lay_out = if bulletin.in_color {
-            layout::ansi
-        } else {
-            layout::plain
-        };
-        let (path, bytes) = (&bulletin.path, lay_out(&config.board, heading, &lines));
-        if home::read_bounded(path, bytes.len() as u64).is_ok_and(|old| old == bytes) {
-            return Ok(());
-        }
-        home::write_atomically(path, &bytes, Readers::Everyone)
-            .with_context(|| format!("cannot write the bulletin {}", path.display()))
-    });
-    outcomes.fold(Ok(()), Result::and)
+    let (doors, mut writer) = (settings.catalog.open.ranked(), Writer::new(home, settings));
+    let outcomes = doors.iter().map(|door| writer.write(door));
+    outcomes.fold(Ok(()), Result::and).and(writer.write_news())
 }
