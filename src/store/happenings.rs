@@ -4,7 +4,7 @@ use kit::{Crown, DoorInfo, Period, Query, Score, Tally, Week};
 use rusqlite::{Connection, params};
 
 use super::standings::{self, Head};
-use super::{SqlResult, rows, run, value};
+use super::{SqlResult, details, rows, run, value};
 use crate::clock;
 use crate::ids::PlayerId;
 
@@ -105,7 +105,7 @@ pub fn latest(db: &Connection, door: Option<&str>, most: u32) -> SqlResult<Vec<H
     let found = rows(db, sql, params![door, most], |row| {
         let (at, name, player, other, door, detail, points): (_, String, _, Option<_>, _, _, _) =
             row.try_into()?;
-        let details = serde_json::from_str(&row.get::<_, String>(7)?).unwrap_or_default();
+        let details = details(row, 7)?;
         let (player, other) = (PlayerId(player), other.map(PlayerId));
         let kind = Kind::NAMES.iter().find(|(_, known)| *known == name);
         Ok(kind.map(|&(kind, _)| Happening {

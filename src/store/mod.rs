@@ -206,6 +206,11 @@ fn value<T: rusqlite::types::FromSql>(
         .optional()
 }
 
+/// A game's figures, from the column that holds them as JSON. Damaged ones count as none.
+fn details(row: &rusqlite::Row, column: usize) -> SqlResult<Vec<i64>> {
+    Ok(serde_json::from_str(&row.get::<_, String>(column)?).unwrap_or_default())
+}
+
 /// Runs a statement, and says whether it changed any row.
 fn run(db: &Connection, sql: &str, parameters: impl rusqlite::Params) -> SqlResult<bool> {
     Ok(db.prepare_cached(sql)?.execute(parameters)? > 0)

@@ -5,7 +5,7 @@ use kit::replay::{Figures, Replay};
 use kit::{Crown, DoorInfo, Moment, Week, split_table_name};
 use rusqlite::{Connection, params};
 
-use super::{SqlResult, players, rows, run, value};
+use super::{SqlResult, details, players, rows, run, value};
 use crate::ids::Player;
 
 /// A table keeps so many of its latest recordings, whatever they scored.
@@ -59,7 +59,7 @@ pub fn game(db: &Connection, id: i64) -> SqlResult<Option<StoredGame>> {
             leaderboard: row.get(5)?,
             figures: Figures {
                 points: row.get(6)?,
-                details: serde_json::from_str(&row.get::<_, String>(7)?).unwrap_or_default(),
+                details: details(row, 7)?,
             },
             began: row.get(8)?,
             recording: row.get(9)?,

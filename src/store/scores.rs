@@ -7,7 +7,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::ranks::{Place, Table};
 use super::standings::period_key;
-use super::{SqlResult, rows, run, value};
+use super::{SqlResult, details, rows, run, value};
 use crate::ids::{Player, PlayerId};
 
 /// One game's score.
@@ -162,14 +162,12 @@ pub(super) fn recount(db: &Connection, doors: &[Arc<DoorInfo>], player: PlayerId
                 "SELECT id, week, board, points, details FROM scores WHERE player = ? AND door = ? {choice}"
             );
             rows(db, &sql, params![player, door.name], |row| {
-                let details: Vec<i64> =
-                    serde_json::from_str(&row.get::<_, String>(4)?).unwrap_or_default();
                 Ok(Game {
                     id: row.get(0)?,
                     week: Week::of(row.get(1)?),
                     leaderboard: row.get(2)?,
                     points: row.get(3)?,
-                    tiebreak: door.scoring.tiebreak_of(&details),
+                    tiebreak: door.scoring.tiebreak_of(&details(row, 4)?),
                 })
             })
         };

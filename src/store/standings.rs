@@ -10,7 +10,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::players;
 use super::ranks::{Place, Table};
-use super::{SqlResult, rows, value};
+use super::{SqlResult, details, rows, value};
 use crate::ids::{Player, PlayerId};
 
 const LINES: &str = "
@@ -65,7 +65,7 @@ fn entry(row: &Row, door: &DoorInfo, board_has_bbs: bool) -> SqlResult<Entry> {
         tag: player.origin.tag(board_has_bbs),
         leaderboard: row.get(3)?,
         points: door.scoring.merit(merit),
-        details: serde_json::from_str(&row.get::<_, String>(5)?).unwrap_or_default(),
+        details: details(row, 5)?,
         own: false,
         replay: row.get(9)?,
     };
