@@ -308,6 +308,23 @@ async fn one_long_label_has_only_its_own_remark_cut_but_many_keep_the_remarks_in
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_label_that_fills_its_row_loses_only_its_own_remark() {
+    let long = "Label ".repeat(11);
+    for look in [Look::ANSI, Look::PLAIN] {
+        let (mut caller, mut term) = TestCaller::with_window(look, Size::STANDARD);
+        let mut menu = Menu::new("Doors");
+        for (key, label) in ('A'..).zip(["One", "Two", "Six", &long]) {
+            menu = menu.item(key, label, ()).detail("A remark of some length");
+        }
+        tokio::spawn(async move { menu.run(&mut term, |screen| screen.area()).await });
+        caller.expect(long.trim_end()).await;
+        let text = caller.text();
+        assert!(text.contains("Six  A remark of some length"), "{text}");
+        assert_eq!(text.matches("  A").count(), 3, "{text}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_listing_leaves_the_title_bar_and_the_hints_alone_at_every_height() {
     for height in 12..=24 {
         let (mut caller, mut term) = TestCaller::with_window(Look::ANSI, Size::new(32, height));

@@ -84,16 +84,9 @@ fn print_columns<T>(term: &mut Terminal, items: &[Item<T>], columns: usize) {
     let (room, rows) = (width.saturating_sub(keys), items.len().div_ceil(columns));
     let details = detail_column(items, room);
     let cell = |item: &Item<T>| {
-        let words = match details {
-            Some(column) if !item.detail.is_empty() => {
-                let column = column.max(item.label_end());
-                format!(
-                    "{:column$}{}",
-                    item.label,
-                    text::shorten_remark(&item.detail, room - column)
-                )
-            }
-            _ => item.label_within(room),
+        let words = match details.and_then(|column| item.remark(column, room)) {
+            Some((start, remark)) => format!("{:start$}{remark}", item.label),
+            None => item.label_within(room),
         };
         format!(
             "{:keys$}{:room$}",

@@ -41,6 +41,24 @@ impl<T> Item<T> {
     fn label_end(&self) -> usize {
         self.label.chars().count() + 2
     }
+
+    /// Where its remark begins and what fits of it, if the menu's remarks begin at `column` and end
+    /// by `width`. There is none if a long label leaves too little room.
+    fn remark(&self, column: usize, width: usize) -> Option<(usize, String)> {
+        let start = column.max(self.label_end());
+        let room = width.saturating_sub(start);
+        (!self.detail.is_empty() && room >= self.room_for_remark(width))
+            .then(|| (start, text::shorten_remark(&self.detail, room)))
+    }
+
+    /// The least room in which its remark is worth showing, in a list of this `width`.
+    fn room_for_remark(&self, width: usize) -> usize {
+        let whole = self.detail.chars().count();
+        match width {
+            LEAST_ROOM_TO_CUT.. => whole.min(LONG_DETAIL),
+            _ => whole,
+        }
+    }
 }
 
 /// The room that some items' keys take.
@@ -66,23 +84,20 @@ fn narrowest<T>(items: &[Item<T>]) -> usize {
 
 /// The column at which remarks begin, if they fit in `width`.
 ///
-/// A few long labels may reach past it, if their own remarks would be cut anyway. Otherwise one long
-/// label would have every remark cut.
+/// A few long labels may reach past it, if their own remarks would be cut or left out anyway.
+/// Otherwise one long label would have every remark cut.
 fn detail_column<T>(items: &[Item<T>], width: usize) -> Option<usize> {
     let with_detail = || items.iter().filter(|item| !item.detail.is_empty());
-    let detail = |item: &Item<T>| item.detail.chars().count();
     let past_all = with_detail().map(Item::label_end).max()?;
-    let details = with_detail().map(detail).max()?;
-    let needed = match width {
-        LEAST_ROOM_TO_CUT.. => details.min(LONG_DETAIL),
-        _ => details,
-    };
-    let whole = with_detail().filter(|item| item.label_end() + detail(item) <= width);
+    let whole =
+        with_detail().filter(|item| item.label_end() + item.detail.chars().count() <= width);
     let past_most = whole.map(Item::label_end).max().filter(|&column| {
         let longer = with_detail().filter(|item| item.label_end() > column);
         3 * longer.count() <= with_detail().count()
     });
-    (past_all + needed <= width).then_some(past_most.unwrap_or(past_all))
+    let column = past_most.unwrap_or(past_all);
+    let mut in_column = with_detail().filter(|item| item.label_end() <= column);
+    (in_column.all(|item| column + item.room_for_remark(width) <= width)).then_some(column)
 }
 
 /// A hot key picks at once; the arrows move a bar and Enter picks that. Esc means `Q`.

@@ -190,10 +190,8 @@ impl<T: Clone> Menu<T> {
         );
         let rest = row.split_left(keys).1;
         screen.text(rest.x, row.y, &item.label_within(rest.width), label);
-        if let Some(column) = details {
-            let rest = rest.split_left(column.max(item.label_end())).1;
-            let remark = text::shorten_remark(&item.detail, rest.width);
-            screen.text(rest.x, row.y, &remark, detail);
+        if let Some((start, remark)) = details.and_then(|column| item.remark(column, rest.width)) {
+            screen.text(rest.x + start, row.y, &remark, detail);
         }
         screen.button(row, click(index));
     }
