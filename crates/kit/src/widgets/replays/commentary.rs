@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::replay::{Recording, Replay};
+use crate::replay::{Playback, Recording, Replay};
 use crate::widgets::{Align, Table};
 use crate::{Line, Unreadable, tagged, thousands};
 
@@ -18,7 +18,17 @@ pub(super) fn clock(time: Duration) -> String {
 /// Whose game it was, and its figures at even steps from its start to its end.
 pub fn commentary(replay: &Replay, width: usize) -> Result<Vec<Line>, Unreadable> {
     let recording = Recording::from_bytes(&replay.recording)?;
-    let (mut playback, length) = ((replay.open)(&recording)?, recording.length());
+    let playback = (replay.open)(&recording)?;
+    Ok(tell(replay, playback, recording.length(), width))
+}
+
+/// The same for a game that has been opened, and that lasted for `length`.
+pub(super) fn tell(
+    replay: &Replay,
+    mut playback: Box<dyn Playback>,
+    length: Duration,
+    width: usize,
+) -> Vec<Line> {
     let (scoring, theme) = (replay.table.scoring, replay.table.theme);
     let mut table =
         Table::default()
@@ -51,5 +61,5 @@ pub fn commentary(replay: &Replay, width: usize) -> Result<Vec<Line>, Unreadable
     let mut lines = Line::new(theme.strong, heading).wrap(width);
     lines.push(Line::default());
     lines.extend(table.lines(theme, width));
-    Ok(lines)
+    lines
 }

@@ -5,11 +5,14 @@ mod viewer;
 
 pub use commentary::commentary;
 
+use tokio::task::spawn_blocking;
+
 use super::listing::{ListingPages, listing_lines};
 use super::page::{Leaving, leaf_through, print_pages};
 use super::{Listing, Menu, arcade, chrome, message, pages};
 use crate::replay::{Recording, Replay};
 use crate::{DoorInfo, Ended, Host, Rect, Screen, Standing, Terminal};
+use commentary::tell;
 
 const TITLE: &str = "Watch a replay";
 /// The widths of a name in ever narrower lists.
@@ -152,8 +155,8 @@ pub async fn show(term: &mut Terminal, replay: &Replay) -> Result<(), Ended> {
     if term.needs_lines() {
         // This plays the whole game through, which for a long one would hold up other callers.
         let (replay, width) = (replay.clone(), term.line_width());
-        let telling = tokio::task::spawn_blocking(move || commentary(&replay, width).ok());
-        let lines = telling.await.ok().flatten().unwrap_or_default();
+        let telling = spawn_blocking(move || tell(&replay, playback, recording.length(), width));
+        let lines = telling.await.unwrap_or_default();
         return pages(term, "Replay", |_| lines.clone()).await;
     }
     viewer::run(term, replay, &recording, playback).await
