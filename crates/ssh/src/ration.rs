@@ -62,7 +62,8 @@ pub struct Ration(Arc<Mutex<Option<Instant>>>);
 impl Ration {
     /// Waits until the address is within its credit, or for the longest rest.
     pub(crate) async fn rest(&self) {
-        if let Some(end) = self.rest_ends() {
+        let paid_at = *self.paid_at();
+        if let Some(end) = paid_at.and_then(|paid_at| rest_ends(paid_at, Instant::now())) {
             sleep_until(end).await;
         }
     }
@@ -95,17 +96,13 @@ impl Ration {
         }
         let (now, mut paid_at) = (Instant::now(), self.paid_at());
         let owed = paid_at.map_or(Duration::ZERO, |paid_at| paid_at - now) + work * REST_FOR_WORK;
-        *paid_at = Some(now + owed.min(CREDIT + LONGEST_REST));
-        drop(paid_at);
-        self.rest_ends()
+        rest_ends(*paid_at.insert(now + owed.min(CREDIT + LONGEST_REST)), now)
     }
+}
 
-    /// When the address will be within its credit again, unless it is now.
-    fn rest_ends(&self) -> Option<Instant> {
-        let now = Instant::now();
-        let owed = (*self.paid_at())? - now;
-        (owed > CREDIT).then(|| now + (owed - CREDIT))
-    }
+/// When an address whose work is paid for at `paid_at` will be within its credit, unless it is now.
+fn rest_ends(paid_at: Instant, now: Instant) -> Option<Instant> {
+    (paid_at > now + CREDIT).then(|| paid_at - CREDIT)
 }
 
 /// Runs `work`, and says for how long it computed, to within [`FRESH`]. The ordinary clock would not

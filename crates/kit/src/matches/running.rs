@@ -155,6 +155,7 @@ impl<G: Game> Running for Match<G> {
             return;
         };
         let now = Instant::now();
+        // The ticks that are due go first, so that their changes are not taken for the deed's.
         self.live.catch_up(now, &mut |_, _| {});
         let before = self.live.changes;
         self.live.input(now, input, &mut |_, _| {});
