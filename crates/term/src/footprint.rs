@@ -47,17 +47,14 @@ impl Footprint {
         self.0.iter().rev().copied().filter(|&piece| piece != 0)
     }
 
-    /// The address of every line.
+    /// Gives `visit` the address of every line.
     #[inline]
-    fn lines(&self) -> impl Iterator<Item = usize> {
-        self.pieces().flat_map(lines_of)
+    fn for_each_line(&self, mut visit: impl FnMut(usize)) {
+        for piece in self.pieces() {
+            let count = piece % LINE;
+            (0..count).for_each(|line| visit(piece - count + line * LINE));
+        }
     }
-}
-
-#[inline]
-fn lines_of(piece: usize) -> impl Iterator<Item = usize> {
-    let count = piece % LINE;
-    (0..count).map(move |line| piece - count + line * LINE)
 }
 
 /// Notes that the running task is likely to use `value` when it next wakes.
@@ -102,7 +99,7 @@ impl<F: Future> Future for Prefetching<F> {
         // A piece's first line takes longest, as its address has to be translated. So those go first.
         this.footprint.pieces().for_each(prefetch);
         load(&*this.task);
-        this.footprint.lines().for_each(prefetch);
+        this.footprint.for_each_line(prefetch);
         NOTED.set(Footprint::EMPTY);
         let outcome = this.task.poll(cx);
         *this.footprint = NOTED.with_borrow(|noted| *noted);
@@ -132,7 +129,9 @@ pub(crate) fn prefetch(_address: usize) {}
 fn load<T>(value: &T) {
     let start = std::ptr::from_ref(value).cast::<u8>();
     let size = size_of::<T>().min(MOST_LINES * LINE);
-    for offset in (0..size).step_by(LINE).chain(size.checked_sub(1)) {
+    // Unless the value begins a line, its last byte may be in one more.
+    for line in 0..size.div_ceil(LINE) + usize::from(size > 0) {
+        let offset = (line * LINE).min(size - 1);
         // SAFETY: The byte is inside `value`. It is only compared, and the result is not used, so it
         // does not matter if it is padding or if another thread is writing it.
         unsafe {
@@ -154,25 +153,31 @@ mod tests {
 
     use super::*;
 
+    /// The number of each line.
+    fn lines(footprint: &Footprint) -> Vec<usize> {
+        let mut numbers = Vec::new();
+        footprint.for_each_line(|address| numbers.push(address / LINE));
+        numbers
+    }
+
     #[test]
     fn a_footprint_covers_each_piece_up_to_its_bounds() {
         let mut footprint = Footprint::EMPTY;
         footprint.add(10 * LINE - 1, 2);
         footprint.add(15 * LINE + 1, 0);
         footprint.add(20 * LINE, LINE);
-        let numbers = Vec::from_iter(footprint.lines().map(|address| address / LINE));
-        assert_eq!(numbers, [20, 9, 10]);
+        assert_eq!(lines(&footprint), [20, 9, 10]);
 
         for piece in 1..100 {
             footprint.add(piece << 20, 1 << 20);
         }
         let most = 3 + (MOST_PIECES - 2) * MOST_LINES;
-        assert_eq!(footprint.lines().count(), most);
+        assert_eq!(lines(&footprint).len(), most);
     }
 
     #[test]
     fn a_task_keeps_only_what_it_noted_in_its_last_turn() {
-        let line_of = |value: &u8| std::ptr::from_ref(value).addr() / LINE * LINE;
+        let line_of = |value: &u8| std::ptr::from_ref(value).addr() / LINE;
         let memory = [0; 3 * LINE];
         let mut turns = [&memory[0], &memory[LINE]].into_iter();
         let mut task = Prefetching::new(poll_fn(|_| {
@@ -184,7 +189,7 @@ mod tests {
             note_footprint(&memory[2 * LINE]);
             let outcome = Pin::new(&mut task).poll(&mut Context::from_waker(Waker::noop()));
             assert!(outcome.is_pending());
-            assert_eq!(Vec::from_iter(task.footprint.lines()), [line_of(noted)]);
+            assert_eq!(lines(&task.footprint), [line_of(noted)]);
         }
     }
 }

@@ -56,6 +56,7 @@ impl Grid {
     }
 
     /// Takes the size of `other`. The cells then hold rubbish.
+    #[inline]
     pub(crate) fn shape_like(&mut self, other: &Self) {
         if self.low.len() != other.low.len() {
             self.low = vec![BLANK; other.low.len()];
@@ -80,6 +81,12 @@ impl Grid {
         Cells { low, high }.part(start..start.saturating_add(self.width))
     }
 
+    /// The bits of every cell in reading order, unless it has held a rare character.
+    #[inline]
+    pub(crate) fn as_u16(&self) -> Option<&[u16]> {
+        self.high.is_empty().then_some(&self.low)
+    }
+
     /// Notes that these cells, counted in reading order, are likely to be used in the next frame.
     pub(crate) fn note_footprint(&self, cells: Range<usize>) {
         let cells = cells.start..self.low.len().min(cells.end);
@@ -89,12 +96,11 @@ impl Grid {
     /// Says whether that changed the cell, which has to be in the grid.
     #[inline]
     pub(crate) fn set(&mut self, x: usize, y: usize, cell: Cell) -> bool {
-        let (at, low, high) = (y * self.width + x, cell.0 as u16, (cell.0 >> 16) as u16);
-        let changed = std::mem::replace(&mut self.low[at], low) != low;
-        if high == 0 && self.high.is_empty() {
-            return changed;
+        let at = y * self.width + x;
+        match u16::try_from(cell.0) {
+            Ok(low) if self.high.is_empty() => std::mem::replace(&mut self.low[at], low) != low,
+            _ => self.set_halves(at, cell),
         }
-        self.set_high(at, high) || changed
     }
 
     /// The same for several cells of row `y`.
@@ -111,13 +117,28 @@ impl Grid {
     }
 
     #[cold]
-    fn set_high(&mut self, at: usize, high: u16) -> bool {
+    fn set_halves(&mut self, at: usize, cell: Cell) -> bool {
         self.high.resize(self.low.len(), 0);
-        std::mem::replace(&mut self.high[at], high) != high
+        let (old, new) = (
+            (self.low[at], self.high[at]),
+            (cell.0 as u16, (cell.0 >> 16) as u16),
+        );
+        (self.low[at], self.high[at]) = new;
+        old != new
+    }
+
+    /// Makes row `y` the same as that of `other`, which is of the same size.
+    #[inline]
+    pub(crate) fn copy_row(&mut self, other: &Self, y: usize) {
+        let row = y * self.width..(y + 1) * self.width;
+        if other.high.is_empty() && self.high.is_empty() {
+            self.low[row.clone()].copy_from_slice(&other.low[row]);
+        } else {
+            self.copy(0, y, other.row(y));
+        }
     }
 
     /// Puts `cells` in row `y`, from column `x` on.
-    #[inline]
     pub(crate) fn copy(&mut self, x: usize, y: usize, cells: Cells<'_>) {
         match cells.as_u16().filter(|_| self.high.is_empty()) {
             Some(bits) => self.low[y * self.width + x..][..bits.len()].copy_from_slice(bits),
@@ -184,12 +205,7 @@ impl<'a> Cells<'a> {
     #[inline]
     pub(crate) fn differences(self, other: Self) -> usize {
         match (self.high, other.high) {
-            ([], []) => self
-                .low
-                .iter()
-                .zip(other.low)
-                .filter(|(a, b)| a != b)
-                .count(),
+            ([], []) => differences(self.low, other.low),
             _ => self
                 .iter()
                 .zip(other.iter())
@@ -205,6 +221,14 @@ impl<'a> Cells<'a> {
             _ => self.differences(other) == 0,
         }
     }
+}
+
+/// In how many places two rows differ, as far as the shorter goes. The sum has two bytes, like the
+/// cells, so that the processor can count many at once.
+#[inline]
+pub(crate) fn differences(one: &[u16], other: &[u16]) -> usize {
+    let differing = one.iter().zip(other).map(|(a, b)| u16::from(a != b));
+    differing.sum::<u16>().into()
 }
 
 #[cfg(test)]

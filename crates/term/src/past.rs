@@ -3,7 +3,7 @@
 //! A frame is the difference between that and the screen as it is now. Most rows are the same in
 //! both, so a row is copied only when it is about to be drawn on, and kept only until the next frame.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use crate::grid::Grid;
 
@@ -13,7 +13,7 @@ const ALL_ROWS: u128 = u128::MAX;
 thread_local! {
     /// The room that the screens of all the calls on this thread take turns in. Unlike room of a
     /// call's own, it is still in the processor's cache.
-    static SPARE: RefCell<Grid> = const { RefCell::new(Grid::EMPTY) };
+    static SPARE: Cell<Grid> = const { Cell::new(Grid::EMPTY) };
 }
 
 #[derive(Debug)]
@@ -22,6 +22,14 @@ pub(crate) struct Past {
     settled: u128,
     /// Empty until a row is copied. The rows that have not been copied hold rubbish.
     rows: Grid,
+}
+
+/// A screen's cells as they were and as they are, in reading order.
+pub(crate) struct Changes<'a> {
+    /// A bit for each row that has been drawn on. In the others, `before` holds rubbish or nothing.
+    pub rows: u128,
+    pub before: &'a [u16],
+    pub now: &'a [u16],
 }
 
 impl Past {
@@ -36,8 +44,25 @@ impl Past {
     /// Starts to keep the cells as they are now. `spare` is left empty, and its memory goes to the
     /// next screen on this thread that has a row to copy.
     pub(crate) fn begin(&mut self, spare: &mut Grid) {
-        SPARE.with_borrow_mut(|kept| std::mem::swap(kept, spare));
-        (*spare, self.rows, self.settled) = (Grid::EMPTY, Grid::EMPTY, 0);
+        SPARE.set(std::mem::replace(spare, Grid::EMPTY));
+        (self.rows, self.settled) = (Grid::EMPTY, 0);
+    }
+
+    /// The same when the past that is being kept has been compared, and is no longer needed.
+    #[inline]
+    pub(crate) fn restart(&mut self) {
+        if std::mem::take(&mut self.settled) != 0 {
+            SPARE.set(std::mem::replace(&mut self.rows, Grid::EMPTY));
+        }
+    }
+
+    /// What has become of `cells`. `None` if no past is being kept, or if two bytes do not hold each cell.
+    #[inline]
+    pub(crate) fn changes<'a>(&'a self, cells: &'a Grid) -> Option<Changes<'a>> {
+        let is_kept = self.settled == 0 || !self.rows.is_empty();
+        let (before, now) = (self.rows.as_u16()?, cells.as_u16()?);
+        let rows = self.settled;
+        is_kept.then_some(Changes { rows, before, now })
     }
 
     /// Comes before any change to row `y` of `cells`.
@@ -52,23 +77,25 @@ impl Past {
         rows.for_each(|y| self.keep_row(cells, y));
     }
 
+    #[inline(never)]
     fn copy_row(&mut self, cells: &Grid, y: usize) {
         self.make_room(cells);
-        self.rows.copy(0, y, cells.row(y));
+        self.rows.copy_row(cells, y);
         self.settled |= 1 << y;
     }
 
+    #[inline]
     fn make_room(&mut self, cells: &Grid) {
         if self.settled == 0 {
-            SPARE.with_borrow_mut(|spare| std::mem::swap(spare, &mut self.rows));
+            self.rows = SPARE.replace(Grid::EMPTY);
             self.rows.shape_like(cells);
         }
     }
 
-    /// Ends the keeping, and makes `into` a grid in which at least these `rows` are as they were. It
-    /// is made empty if no past was being kept.
-    pub(crate) fn end(&mut self, cells: &Grid, rows: impl Iterator<Item = usize>, into: &mut Grid) {
-        self.keep_rows(cells, rows);
+    /// Ends the keeping, and makes `into` what `cells` were. They have so many rows. It is made empty if
+    /// no past was being kept.
+    pub(crate) fn end(&mut self, cells: &Grid, height: usize, into: &mut Grid) {
+        self.keep_rows(cells, 0..height);
         self.make_room(cells);
         std::mem::swap(&mut self.rows, into);
         *self = Self::none();
@@ -96,7 +123,7 @@ mod tests {
             past.keep_row(&cells, 1);
             cells.set(0, 1, Cell::new(letter, Style::NORMAL));
         }
-        past.end(&cells, 0..2, &mut before);
+        past.end(&cells, 2, &mut before);
         assert_eq!([0, 1].map(|y| before.row(y).non_blank()), [0, 0]);
         assert!(past.rows.is_empty() && !before.is_empty());
     }

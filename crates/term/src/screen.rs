@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::grid::{Cells, Grid};
-use crate::past::Past;
+use crate::past::{Changes, Past};
 use crate::render::Damage;
 use crate::{Cell, Key, Layout, Line, Look, Rect, Size, Style, Theme};
 
@@ -111,21 +111,21 @@ impl Screen {
     /// Sets cells side by side, and returns the column after them.
     #[inline]
     pub fn set_all(&mut self, x: usize, y: usize, cells: impl IntoIterator<Item = Cell>) -> usize {
-        let width = if y < self.size.height {
+        let (mut cells, mut end) = (cells.into_iter(), x);
+        if y < self.size.height {
             self.past.keep_row(&self.cells, y);
-            self.size.width
-        } else {
-            0
-        };
-        let (mut end, mut changed) = (x, false);
-        for cell in cells {
-            changed |= end < width && self.cells.set(end, y, cell);
-            end = end.saturating_add(1);
+            let mut changed = false;
+            while end < self.size.width
+                && let Some(cell) = cells.next()
+            {
+                changed |= self.cells.set(end, y, cell);
+                end += 1;
+            }
+            if changed {
+                self.touched.add_cells(x..end, y);
+            }
         }
-        if changed {
-            self.touched.add_cells(x..end, y);
-        }
-        end
+        end.saturating_add(cells.count())
     }
 
     #[inline]
@@ -261,10 +261,21 @@ impl Screen {
         self.past.begin(spare);
     }
 
-    /// Sets `into` to the cells as they were then, at least in the rows of `damage`. It is made empty
-    /// if none were kept.
-    pub(crate) fn end_past(&mut self, damage: Damage, into: &mut Grid) {
-        (self.past).end(&self.cells, damage.rows(self.size.height), into);
+    /// Sets `into` to the cells as they were then. It is made empty if none were kept.
+    pub(crate) fn end_past(&mut self, into: &mut Grid) {
+        self.past.end(&self.cells, self.size.height, into);
+    }
+
+    /// See [`Past::changes`].
+    #[inline]
+    pub(crate) fn changes(&self) -> Option<Changes<'_>> {
+        self.past.changes(&self.cells)
+    }
+
+    /// Forgets the past that is being kept, and has the cells kept as they are now.
+    #[inline]
+    pub(crate) fn restart_past(&mut self) {
+        self.past.restart();
     }
 
     pub(crate) fn touch_all(&mut self) {

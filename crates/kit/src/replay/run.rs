@@ -27,7 +27,10 @@ fn tick_until<R: Rules>(
 
 /// Rounded up, so that an input is never noted as coming before a tick that it followed.
 fn whole_millis(time: Duration) -> Duration {
-    Duration::from_millis(time.as_nanos().div_ceil(1_000_000) as u64)
+    Duration::new(
+        time.as_secs(),
+        time.subsec_nanos().next_multiple_of(1_000_000),
+    )
 }
 
 /// A game that a caller is playing. Its clock stands still until [`Live::resume`].

@@ -54,10 +54,21 @@ impl Damage {
         self.rows & 1 << y != 0
     }
 
+    /// The part of it that is in these rows, which have a bit each.
+    pub(crate) fn within(self, rows: u128) -> Self {
+        let rows = self.rows & rows;
+        Self { rows, ..self }
+    }
+
     /// Its rows on a screen of this height, from the top.
+    #[inline]
     pub(crate) fn rows(self, height: usize) -> impl Iterator<Item = usize> {
-        let Range { start, end } = self.row_range();
-        (start..end.min(height)).filter(move |&y| self.has_row(y))
+        let mut left = self.rows;
+        std::iter::from_fn(move || {
+            let y = left.trailing_zeros() as usize;
+            left &= left.wrapping_sub(1);
+            (y < height).then_some(y)
+        })
     }
 
     /// From its first row to its last.
@@ -67,7 +78,7 @@ impl Damage {
 
     /// At most how many cells it covers on a screen of this size.
     pub(crate) fn area(self, size: Size) -> usize {
-        self.rows.count_ones() as usize * self.columns(size.width).len()
+        self.row_range().len() * self.columns(size.width).len()
     }
 
     /// The cells that are worth prefetching for the next frame, counted in reading order: its rows and

@@ -6,13 +6,13 @@ use super::Snippet;
 use crate::{Cell, Charset};
 
 /// The bytes of each usual character in one character set.
+#[derive(Debug)]
 pub(super) struct Glyphs {
     charset: Charset,
     usual: [Snippet; Cell::USUAL_CHARACTERS],
 }
 
 impl Glyphs {
-    #[inline]
     pub fn of(charset: Charset) -> &'static Self {
         static CP437: LazyLock<Glyphs> = LazyLock::new(|| Glyphs::new(Charset::Cp437));
         static UTF8: LazyLock<Glyphs> = LazyLock::new(|| Glyphs::new(Charset::Utf8));

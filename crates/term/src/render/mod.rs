@@ -14,7 +14,8 @@ use std::ops::Range;
 pub(crate) use damage::Damage;
 pub(crate) use pen::{Pen, mono};
 
-use crate::grid::{Cells, Grid};
+use crate::grid::{Cells, Grid, differences};
+use crate::past::Changes;
 use crate::{Cell, Layout, Look, Screen, Size};
 use printer::Printer;
 use snippet::Snippet;
@@ -60,10 +61,10 @@ impl Renderer {
     /// The same when nothing outside `damage` can have changed. Afterwards it is `screen` that remembers
     /// what the terminal shows. So call [`Renderer::recall`] before drawing another screen, or leaving.
     pub(crate) fn update(&mut self, screen: &mut Screen, damage: Damage, out: &mut Vec<u8>) {
-        match damage.area(self.size) {
-            ..BIG_CHANGE => self.recall_rows(screen, damage),
-            _ => self.recall(screen),
+        if self.relies_on_screen && self.patch(screen, damage, out) {
+            return screen.restart_past();
         }
+        self.recall(screen);
         let damage = self.send(screen, damage, out);
         if self.size == screen.size() {
             screen.begin_past(&mut self.shown);
@@ -73,14 +74,38 @@ impl Renderer {
         }
     }
 
-    /// Takes back the record of what the terminal shows, if that was left to `screen`.
-    pub(crate) fn recall(&mut self, screen: &mut Screen) {
-        self.recall_rows(screen, Damage::ALL);
+    /// Sends a small change straight from the screen's past, and says whether it could. Nearly every
+    /// frame of a game is such a change.
+    fn patch(&mut self, screen: &Screen, damage: Damage, out: &mut Vec<u8>) -> bool {
+        let changes = screen.changes().filter(|_| screen.size() == self.size);
+        let Some(Changes { rows, before, now }) = changes else {
+            return false;
+        };
+        let (damage, size) = (damage.within(rows), self.size);
+        let row = |y| {
+            let (start, length) = (y * size.width, row_length(size, y));
+            (&before[start..][..size.width], &now[start..][..length])
+        };
+        let changed = |y| {
+            let (shown, wanted) = row(y);
+            let span = damage.columns(wanted.len());
+            differences(&shown[span.clone()], &wanted[span])
+        };
+        if big_change(damage, size, changed).is_some() {
+            return false;
+        }
+        for y in damage.rows(size.height) {
+            let (shown, wanted) = row(y);
+            (self.printer).row(y, shown, wanted, damage.columns(wanted.len()), out);
+        }
+        self.end_frame(screen, damage, out);
+        true
     }
 
-    fn recall_rows(&mut self, screen: &mut Screen, damage: Damage) {
+    /// Takes back the record of what the terminal shows, if that was left to `screen`.
+    pub(crate) fn recall(&mut self, screen: &mut Screen) {
         if std::mem::take(&mut self.relies_on_screen) {
-            screen.end_past(damage, &mut self.shown);
+            screen.end_past(&mut self.shown);
             if !self.shown.is_empty() {
                 // The bottom-right cell is never sent.
                 (self.shown).set(self.size.width - 1, self.size.height - 1, Cell::BLANK);
@@ -110,14 +135,18 @@ impl Renderer {
         for y in damage.rows(size.height) {
             self.render_row(y, self.wanted(screen, y), damage, out);
         }
-        self.recent = damage.surroundings(size);
+        self.end_frame(screen, damage, out);
+        damage
+    }
+
+    fn end_frame(&mut self, screen: &Screen, damage: Damage, out: &mut Vec<u8>) {
+        self.recent = damage.surroundings(self.size);
         let cursor = screen.cursor();
-        let cursor = cursor.filter(|&(x, y)| x < size.width && y < size.height);
+        let cursor = cursor.filter(|&(x, y)| x < self.size.width && y < self.size.height);
         if let Some(at) = cursor {
             self.printer.go(at, out);
         }
         self.show_cursor(cursor.is_some(), out);
-        damage
     }
 
     /// Records that the terminal now shows this part of `screen`.
@@ -148,10 +177,9 @@ impl Renderer {
         *self = Self::new(self.printer.look(), self.terminal);
     }
 
-    /// The cells of a row that can be shown. Writing the bottom-right cell would scroll.
+    /// The cells of a row that can be shown.
     fn wanted<'a>(&self, screen: &'a Screen, y: usize) -> Cells<'a> {
-        let corner = usize::from(y + 1 == self.size.height);
-        screen.cells(y).part(0..self.size.width - corner)
+        screen.cells(y).part(0..row_length(self.size, y))
     }
 
     fn clear(&mut self, out: &mut Vec<u8>) {
@@ -162,18 +190,14 @@ impl Renderer {
     /// Clears or scrolls the terminal if that leaves less to send.
     fn clear_or_scroll(&mut self, screen: &Screen, damage: Damage, out: &mut Vec<u8>) -> bool {
         let height = self.size.height;
-        if damage.area(self.size) < BIG_CHANGE {
-            return false;
-        }
         let changed = |y| {
             let wanted = self.wanted(screen, y);
             let span = damage.columns(wanted.len());
             (wanted.part(span.clone())).differences(self.shown.row(y).part(span))
         };
-        let in_place: usize = damage.rows(height).map(changed).sum();
-        if in_place < BIG_CHANGE {
+        let Some(in_place) = big_change(damage, self.size, changed) else {
             return false;
-        }
+        };
         let row_costs: Vec<usize> = (0..height)
             .map(|y| self.wanted(screen, y).non_blank())
             .collect();
@@ -220,6 +244,20 @@ impl Renderer {
             out.extend_from_slice(if visible { b"\x1b[?25h" } else { b"\x1b[?25l" });
         }
     }
+}
+
+/// How many cells of row `y` can be shown. Writing the bottom-right cell would scroll.
+fn row_length(size: Size, y: usize) -> usize {
+    size.width - usize::from(y + 1 == size.height)
+}
+
+/// How many cells have changed, if they are many. `changed` counts those of one row.
+#[inline]
+fn big_change(damage: Damage, size: Size, changed: impl Fn(usize) -> usize) -> Option<usize> {
+    if damage.area(size) < BIG_CHANGE {
+        return None;
+    }
+    Some(damage.rows(size.height).map(changed).sum()).filter(|&cells| cells >= BIG_CHANGE)
 }
 
 #[cfg(test)]

@@ -15,6 +15,7 @@ const MOVE_COST: usize = 4;
 #[derive(Debug)]
 pub(super) struct Printer {
     look: Look,
+    glyphs: &'static Glyphs,
     /// Where the screen begins, since it is centred on a larger terminal.
     origin: (usize, usize),
     pen: Pen,
@@ -27,6 +28,7 @@ impl Printer {
     pub fn new(look: Look) -> Self {
         Self {
             look,
+            glyphs: Glyphs::of(look.charset),
             origin: (0, 0),
             pen: Pen::default(),
             at: None,
@@ -82,13 +84,10 @@ impl Printer {
         out: &mut Vec<u8>,
     ) {
         let erased = erasable(shown, wanted, span.clone());
-        let (mut x, end) = (span.start, erased.unwrap_or(span.end));
-        let pairs = |x: usize| shown[x..end].iter().zip(&wanted[x..end]);
-        while let Some(same) = pairs(x).position(|(old, new)| old != new) {
-            let start = x + same;
-            x = pairs(start)
-                .position(|(old, new)| old == new)
-                .map_or(end, |run| start + run);
+        let end = erased.unwrap_or(span.end);
+        let (old, new, mut x) = (&shown[..end], &wanted[..end], span.start);
+        while let Some(start) = next_difference(old, new, x) {
+            x = (start + 1..end).find(|&x| old[x] == new[x]).unwrap_or(end);
             self.approach(start, y, wanted, out);
             self.print(&wanted[start..x], out);
             // Terminals disagree on where the cursor is after the last column.
@@ -103,7 +102,7 @@ impl Printer {
     /// As a function of its own, this loop keeps all that it needs in registers.
     #[inline(never)]
     fn print(&mut self, cells: &[impl Bits], out: &mut Vec<u8>) {
-        let (look, glyphs) = (self.look, Glyphs::of(self.look.charset));
+        let (look, glyphs) = (self.look, self.glyphs);
         for bits in cells {
             let cell = visible(bits.cell(), look);
             self.pen.prepare(cell, look, out);
@@ -112,6 +111,7 @@ impl Printer {
     }
 
     /// Moves to a cell of `row`, by printing a short gap again if that is cheaper than a code.
+    #[inline]
     fn approach(&mut self, x: usize, y: usize, row: &[impl Bits], out: &mut Vec<u8>) {
         let (left, top) = self.origin;
         if let Some((column, line)) = self.at
@@ -139,12 +139,26 @@ impl Printer {
     }
 }
 
+/// The first column from `x` on in which two rows of the same length differ.
+#[inline]
+fn next_difference<B: Bits>(old: &[B], new: &[B], mut x: usize) -> Option<usize> {
+    // The processor compares so many cells at once.
+    const LEAP: usize = 8;
+    while let Some(cells) = old[x..].first_chunk::<LEAP>()
+        && Some(cells) == new[x..].first_chunk()
+    {
+        x += LEAP;
+    }
+    (x..old.len()).find(|&x| old[x] != new[x])
+}
+
 /// The column from which to erase the rest of a row, if that is cheaper than printing blanks.
 #[inline]
 fn erasable<B: Bits>(shown: &[B], wanted: &[B], span: Range<usize>) -> Option<usize> {
     let is_blank = |bits: &B| bits.cell() == Cell::BLANK;
-    // The row has to be blank from at least that many cells before the end of the span.
-    if span.len() < MOVE_COST || !wanted[span.end - MOVE_COST..].iter().all(is_blank) {
+    // The row has to be blank from at least that many cells before the end of the span. A page
+    // mostly has something near its right edge, so the search begins there.
+    if span.len() < MOVE_COST || !wanted[span.end - MOVE_COST..].iter().rev().all(is_blank) {
         return None;
     }
     let blanks = wanted[span.clone()]

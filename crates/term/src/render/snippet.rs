@@ -1,7 +1,7 @@
 //! A character or a number, in a form that can be added to a frame without a loop or a branch.
 
 /// Up to three bytes, and then how many they are.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Snippet([u8; 4]);
 
 static NUMBERS: [Snippet; 256] = {

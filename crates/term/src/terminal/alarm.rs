@@ -188,7 +188,9 @@ impl Alarm {
             }
             if let Some(shared) = self.crowd() {
                 let step = shared.join(time, now, cx.waker().clone());
-                self.joined = Some((step, cx.waker().clone()));
+                let kept = self.joined.take().map(|(_, waker)| waker);
+                let kept = kept.filter(|waker| waker.will_wake(cx.waker()));
+                self.joined = Some((step, kept.unwrap_or_else(|| cx.waker().clone())));
                 self.own = None;
                 return Poll::Pending;
             }

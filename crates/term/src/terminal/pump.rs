@@ -153,19 +153,28 @@ impl Terminal {
         self.send_hints();
         self.check_seen(now);
 
-        self.poll_link(cx)?;
-        if !self.flushed || !self.output.has_frame() {
-            return Ok(None);
+        // A frame may follow only once the link has sent what came before it.
+        let has_frame = self.output.has_frame();
+        if !has_frame || !self.is_drained() {
+            self.poll_link(cx)?;
+            if !has_frame || !self.flushed {
+                return Ok(None);
+            }
         }
-        if let Some(until) = self.pacer.as_mut().and_then(|pacer| pacer.hold(now)) {
-            return Ok(Some(until));
+        let held_until = self.pacer.as_mut().and_then(|pacer| pacer.hold(now));
+        if held_until.is_none() {
+            self.add_frame(now);
         }
+        self.poll_link(cx).map(|()| held_until)
+    }
+
+    /// Adds the newest screen to the output, with a cursor request if the pacer wants one.
+    fn add_frame(&mut self, now: Instant) {
         let (frame, in_a_crowd) = (self.output.frame(), self.alarm.crowd().is_some());
         let asks = |pacer: &mut Pacer| pacer.sent(frame, in_a_crowd, now);
         if frame > 0 && self.pacer.as_mut().is_some_and(asks) {
             self.output.bytes.extend_from_slice(CURSOR_REQUEST);
         }
-        self.poll_link(cx).map(|()| None)
     }
 
     fn send_hints(&mut self) {
