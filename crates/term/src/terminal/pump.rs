@@ -188,7 +188,7 @@ impl Terminal {
 
     /// The caller has the newest screen once it is sent and no cursor request is on its way.
     fn check_seen(&mut self, now: Instant) {
-        if self.link.takes_hints() && !self.output.has_frame() {
+        if !self.output.has_frame() && self.link.takes_hints() {
             let lost_at = self.pacer.as_ref().and_then(|pacer| pacer.lost_at());
             if lost_at.is_none_or(|lost| now >= lost) {
                 self.output.note_seen();
@@ -320,7 +320,7 @@ impl Terminal {
     }
 
     pub(super) fn take_key(&mut self) -> Option<Key> {
-        if self.link.backlog() + self.output.bytes.len() >= MAX_BACKLOG {
+        if self.keys.is_empty() || self.link.backlog() + self.output.bytes.len() >= MAX_BACKLOG {
             return None;
         }
         let key = self.keys.pop_front();

@@ -1,15 +1,21 @@
-//! Giving the memory of a crowd that has left back to the system.
+//! The memory of a crowd: making it quick to reach, and giving it back once the crowd has left.
 //!
 //! glibc's allocator keeps a heap for each thread, and returns only what is free at a heap's end.
 //! Left alone, each of those heaps grows to the size of the largest crowd and stays so.
 
+mod huge_pages;
+
 use std::time::Duration;
+
+use tokio::task::spawn_blocking;
 
 use crate::shutdown::Shutdown;
 
 const LOOK_EVERY: Duration = Duration::from_secs(5);
 /// Fewer calls than this leave too little behind to look for.
 const CROWD: usize = 20;
+/// With fewer calls than this, huge pages would save too little time to be worth their gaps.
+const LARGE_CROWD: usize = 2000;
 
 /// The most calls that have been on since memory was last given back.
 #[derive(Default)]
@@ -27,12 +33,15 @@ impl Peak {
     }
 }
 
-pub(super) async fn give_back(shutdown: Shutdown) {
+pub(super) async fn tend(shutdown: Shutdown) {
     let mut peak = Peak::default();
     while !shutdown.has_begun() {
         tokio::time::sleep(LOOK_EVERY).await;
-        if peak.has_passed(shutdown.running()) {
-            tokio::task::spawn_blocking(trim).await.ok();
+        let calls = shutdown.running();
+        if peak.has_passed(calls) {
+            spawn_blocking(trim).await.ok();
+        } else if calls >= LARGE_CROWD {
+            spawn_blocking(huge_pages::use_for_heaps).await.ok();
         }
     }
 }
