@@ -3,6 +3,7 @@
 //! glibc's allocator keeps a heap for each thread, and returns only what is free at a heap's end.
 //! Left alone, each of those heaps grows to the size of the largest crowd and stays so.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod huge_pages;
 
 use std::time::Duration;
@@ -16,6 +17,8 @@ const LOOK_EVERY: Duration = Duration::from_secs(5);
 const CROWD: usize = 20;
 /// With fewer calls than this, huge pages would save too little time to be worth their gaps.
 const LARGE_CROWD: usize = 2000;
+/// Starting a hosted door can split huge pages, so a crowd is moved again after this many looks.
+const LOOKS_BETWEEN_MOVES: usize = 12;
 
 /// The most calls that have been on since memory was last given back.
 #[derive(Default)]
@@ -33,15 +36,38 @@ impl Peak {
     }
 }
 
+/// When the heaps were last moved onto huge pages.
+#[derive(Default)]
+struct LastMove {
+    calls: usize,
+    looks_since: usize,
+}
+
+impl LastMove {
+    /// Whether a large crowd has grown by a sixteenth since then, or a minute has passed. The kernel
+    /// may work hard to find huge pages, so it is not asked at every look.
+    fn is_outdated(&mut self, calls: usize) -> bool {
+        self.looks_since += 1;
+        let has_grown = calls > self.calls + self.calls / 16;
+        let is_outdated =
+            calls >= LARGE_CROWD && (has_grown || self.looks_since >= LOOKS_BETWEEN_MOVES);
+        if is_outdated {
+            (self.calls, self.looks_since) = (calls, 0);
+        }
+        is_outdated
+    }
+}
+
 pub(super) async fn tend(shutdown: Shutdown) {
-    let mut peak = Peak::default();
+    let (mut peak, mut last_move) = (Peak::default(), LastMove::default());
     while !shutdown.has_begun() {
         tokio::time::sleep(LOOK_EVERY).await;
         let calls = shutdown.running();
         if peak.has_passed(calls) {
             spawn_blocking(trim).await.ok();
-        } else if calls >= LARGE_CROWD {
-            spawn_blocking(huge_pages::use_for_heaps).await.ok();
+        } else if last_move.is_outdated(calls) {
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
+            spawn_blocking(huge_pages::join).await.ok();
         }
     }
 }
@@ -49,9 +75,10 @@ pub(super) async fn tend(shutdown: Shutdown) {
 #[allow(unsafe_code)]
 fn trim() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: It takes the allocator's own locks, and touches only memory that is free.
-    unsafe {
-        nix::libc::malloc_trim(0);
+    {
+        huge_pages::split();
+        // SAFETY: It takes the allocator's own locks, and touches only memory that is free.
+        unsafe { nix::libc::malloc_trim(0) };
     }
 }
 
@@ -65,5 +92,17 @@ mod tests {
         let calls = [10, 0, 1000, 900, 1000, 800, 700, 700, 0, 0];
         let trimmed = calls.into_iter().filter(|&calls| peak.has_passed(calls));
         assert_eq!(Vec::from_iter(trimmed), [700, 0]);
+    }
+
+    #[test]
+    fn a_large_crowd_is_moved_to_huge_pages_as_it_grows_and_then_once_a_minute() {
+        let mut last = LastMove::default();
+        let mut moves = |calls: &[usize]| {
+            let calls = calls.iter().copied();
+            Vec::from_iter(calls.filter(|&calls| last.is_outdated(calls)))
+        };
+        assert_eq!(moves(&[1999; 30]), [0; 0]);
+        assert_eq!(moves(&[2000, 2100, 3000, 3100, 3200]), [2000, 3000, 3200]);
+        assert_eq!(moves(&[3200; 30]), [3200; 2]);
     }
 }
