@@ -16,7 +16,7 @@ use crate::store::{self, SqlResult, standings};
 /// How many sentences the daily news has.
 const NEWS_REPORTS: u32 = 30;
 
-/// It serves for one round of writing.
+/// Writes one round of bulletins, over one connection to the database.
 pub(super) struct Writer<'a> {
     home: &'a Home,
     settings: &'a Settings,

@@ -131,10 +131,12 @@ impl Grid {
     #[inline]
     pub(crate) fn copy_row(&mut self, other: &Self, y: usize) {
         let row = y * self.width..(y + 1) * self.width;
-        if other.high.is_empty() && self.high.is_empty() {
-            self.low[row.clone()].copy_from_slice(&other.low[row]);
-        } else {
-            self.copy(0, y, other.row(y));
+        self.low[row.clone()].copy_from_slice(&other.low[row.clone()]);
+        if !other.high.is_empty() {
+            self.high.resize(self.low.len(), 0);
+            self.high[row.clone()].copy_from_slice(&other.high[row]);
+        } else if let Some(high) = self.high.get_mut(row) {
+            high.fill(0);
         }
     }
 
@@ -223,8 +225,8 @@ impl<'a> Cells<'a> {
     }
 }
 
-/// In how many places two rows differ, as far as the shorter goes. The sum has two bytes, like the
-/// cells, so that the processor can count many at once.
+/// In how many places two rows differ, as far as the shorter goes. Summing in `u16` lets the
+/// compiler use vector instructions, and a row is too short to overflow it.
 #[inline]
 pub(crate) fn differences(one: &[u16], other: &[u16]) -> usize {
     let differing = one.iter().zip(other).map(|(a, b)| u16::from(a != b));

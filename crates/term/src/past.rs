@@ -48,7 +48,7 @@ impl Past {
         (self.rows, self.settled) = (Grid::EMPTY, 0);
     }
 
-    /// The same when the past that is being kept has been compared, and is no longer needed.
+    /// Gives up the copied rows after a frame, and keeps the cells as they are now.
     #[inline]
     pub(crate) fn restart(&mut self) {
         if std::mem::take(&mut self.settled) != 0 {
@@ -92,8 +92,8 @@ impl Past {
         }
     }
 
-    /// Ends the keeping, and makes `into` what `cells` were. They have so many rows. It is made empty if
-    /// no past was being kept.
+    /// Ends the keeping, and makes `into` what `cells` were, in all their `height` rows. It is made
+    /// empty if no past was being kept.
     pub(crate) fn end(&mut self, cells: &Grid, height: usize, into: &mut Grid) {
         self.keep_rows(cells, 0..height);
         self.make_room(cells);

@@ -109,7 +109,7 @@ impl Screen {
     }
 
     /// Sets cells side by side, and returns the column after them.
-    #[inline]
+    #[inline(always)]
     pub fn set_all(&mut self, x: usize, y: usize, cells: impl IntoIterator<Item = Cell>) -> usize {
         let (mut cells, mut end) = (cells.into_iter(), x);
         if y < self.size.height {

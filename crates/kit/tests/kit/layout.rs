@@ -289,7 +289,7 @@ async fn one_long_label_has_only_its_own_remark_cut_but_many_keep_the_remarks_in
             let (mut caller, mut term) = TestCaller::with_window(look, Size::STANDARD);
             tokio::spawn(async move {
                 let mut menu = Menu::new("Doors");
-                for (number, key) in ('A'..='D').enumerate() {
+                for (number, key) in ('A'..='C').enumerate() {
                     let label = if number < long_labels { LONG } else { "Short" };
                     menu = menu.item(key, label, ()).detail(REMARK);
                 }

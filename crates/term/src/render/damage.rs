@@ -63,7 +63,7 @@ impl Damage {
     /// Its rows on a screen of this height, from the top.
     #[inline]
     pub(crate) fn rows(self, height: usize) -> impl Iterator<Item = usize> {
-        let mut left = self.rows;
+        let (mut left, height) = (self.rows, height.min(u128::BITS as usize));
         std::iter::from_fn(move || {
             let y = left.trailing_zeros() as usize;
             left &= left.wrapping_sub(1);
@@ -95,5 +95,21 @@ impl Damage {
     pub(crate) fn columns(self, width: usize) -> Range<usize> {
         let right = self.right.min(width);
         self.left.min(right)..right
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn its_rows_come_in_order_and_end_with_the_screen_however_high_that_is() {
+        let (mut damage, height) = (Damage::NONE, Size::MAX.height);
+        for y in [height - 1, 64, 0] {
+            damage.add_cells(0..1, y);
+        }
+        assert_eq!(Vec::from_iter(damage.rows(height)), [0, 64, height - 1]);
+        assert_eq!(Vec::from_iter(damage.rows(64)), [0]);
+        assert_eq!(Damage::ALL.rows(usize::MAX).take(999).count(), height);
     }
 }

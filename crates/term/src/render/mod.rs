@@ -320,6 +320,19 @@ mod tests {
     }
 
     #[test]
+    fn only_a_small_change_of_usual_characters_is_sent_straight_from_the_past() {
+        let (look, size) = (Look::ANSI, Size::STANDARD);
+        for (ch, rows, is_patched) in [('a', 2, true), ('Р', 2, false), ('a', 3, false)] {
+            let (mut renderer, mut screen) = (Renderer::new(look, size), Screen::new(size, look));
+            renderer.update(&mut screen, Damage::ALL, &mut Vec::new());
+            screen.fill(Rect::new(0, 0, 40, rows), ch, Color::Gray.ink());
+            let mut sent = Vec::new();
+            assert_eq!(renderer.patch(&screen, Damage::ALL, &mut sent), is_patched);
+            assert_eq!(sent.is_empty(), !is_patched);
+        }
+    }
+
+    #[test]
     fn the_renderer_holds_no_copy_of_the_screen_between_frames() {
         let (look, size) = (Look::ANSI, Size::STANDARD);
         let (mut renderer, mut screen) = (Renderer::new(look, size), Screen::new(size, look));

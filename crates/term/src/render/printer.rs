@@ -142,7 +142,7 @@ impl Printer {
 /// The first column from `x` on in which two rows of the same length differ.
 #[inline]
 fn next_difference<B: Bits>(old: &[B], new: &[B], mut x: usize) -> Option<usize> {
-    // The processor compares so many cells at once.
+    // Eight two-byte cells fit in one vector comparison.
     const LEAP: usize = 8;
     while let Some(cells) = old[x..].first_chunk::<LEAP>()
         && Some(cells) == new[x..].first_chunk()

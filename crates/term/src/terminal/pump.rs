@@ -153,7 +153,8 @@ impl Terminal {
         self.send_hints();
         self.check_seen(now);
 
-        // A frame may follow only once the link has sent what came before it.
+        // A link that was drained at the last poll is not asked again before a frame. If it has fallen
+        // behind since, it gets that one frame, and the next has to wait.
         let has_frame = self.output.has_frame();
         if !has_frame || !self.is_drained() {
             self.poll_link(cx)?;

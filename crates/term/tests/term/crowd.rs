@@ -1,10 +1,11 @@
 use std::io;
+use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
 use term::link::{Incoming, Link};
 use term::testing::TestCaller;
-use term::{Ended, Event, Key, Look, Session, SharedTimer, Signal};
+use term::{Ended, Event, Key, Look, Session, SharedTimer, Signal, Style};
 use tokio::time::Instant;
 
 const TICK: Duration = Duration::from_millis(8);
@@ -120,4 +121,52 @@ async fn only_in_a_crowd_is_the_link_told_that_a_frame_may_wait() {
     assert_eq!(term.flush().await, Ok(()));
     let _crowd = vec![timer; 1000];
     assert_eq!(term.flush().await, Err(Ended::HungUp));
+}
+
+/// A link that a test can clog without the call being told, as happens when a batch is written later.
+#[derive(Clone, Default)]
+struct Clogging(Arc<Mutex<Pipe>>);
+
+#[derive(Default)]
+struct Pipe {
+    is_clogged: bool,
+    given: Vec<u8>,
+}
+
+impl Link for Clogging {
+    fn poll_receive(&mut self, _: &mut Context<'_>, _: &mut Vec<u8>) -> Poll<Incoming> {
+        Poll::Pending
+    }
+
+    fn send(&mut self, bytes: &[u8]) {
+        self.0.lock().unwrap().given.extend(bytes);
+    }
+
+    fn backlog(&self) -> usize {
+        0
+    }
+
+    fn poll_flush(&mut self, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        match self.0.lock().unwrap().is_clogged {
+            true => Poll::Pending,
+            false => Poll::Ready(Ok(())),
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_link_that_falls_behind_unnoticed_gets_one_more_frame_and_later_the_newest() {
+    let link = Clogging::default();
+    let mut term = Session::new(Box::new(link.clone()));
+    term.set_look(Look::ANSI);
+    for mark in "!#$%&".chars() {
+        link.0.lock().unwrap().is_clogged = mark != '!';
+        term.screen().put(0, 0, mark, Style::NORMAL);
+        term.pause(TICK).await.unwrap();
+    }
+    link.0.lock().unwrap().is_clogged = false;
+    term.pause(TICK).await.unwrap();
+    let given = link.0.lock().unwrap().given.clone();
+    let marks = given.into_iter().filter(|byte| b"!#$%&".contains(byte));
+    assert_eq!(Vec::from_iter(marks), b"!#&");
 }
