@@ -86,7 +86,7 @@ pub async fn run(
         unsaved.take_in().await;
         spawn_blocking(move || unsaved.reserve_room()).await.ok();
     });
-    tokio::spawn(memory::tend(parts.services.shutdown.clone()));
+    tokio::spawn(memory::give_back(parts.services.shutdown.clone()));
     let settings = parts.settings.get();
     let host_keys = daemon.listen(&settings.config).await?;
     let (ask_reload, mut reloads) = mpsc::channel(1);

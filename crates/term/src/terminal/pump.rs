@@ -189,7 +189,7 @@ impl Terminal {
 
     /// The caller has the newest screen once it is sent and no cursor request is on its way.
     fn check_seen(&mut self, now: Instant) {
-        if !self.output.has_frame() && self.link.takes_hints() {
+        if self.link.takes_hints() && !self.output.has_frame() {
             let lost_at = self.pacer.as_ref().and_then(|pacer| pacer.lost_at());
             if lost_at.is_none_or(|lost| now >= lost) {
                 self.output.note_seen();
@@ -321,7 +321,7 @@ impl Terminal {
     }
 
     pub(super) fn take_key(&mut self) -> Option<Key> {
-        if self.keys.is_empty() || self.link.backlog() + self.output.bytes.len() >= MAX_BACKLOG {
+        if self.link.backlog() + self.output.bytes.len() >= MAX_BACKLOG {
             return None;
         }
         let key = self.keys.pop_front();
