@@ -280,5 +280,8 @@ mod tests {
         assert_eq!(grid.row(0).non_blank(), 1);
         grid.copy(1, 0, blank.row(0).part(0..2));
         assert!(grid.row(0).matches(blank.row(0)));
+        grid.set(2, 0, rare);
+        grid.copy_row(&blank, 0);
+        assert!(grid.row(0).matches(blank.row(0)));
     }
 }

@@ -109,6 +109,7 @@ impl Screen {
     }
 
     /// Sets cells side by side, and returns the column after them.
+    // Games set one or two cells at a time, and a call would cost as much as that does.
     #[inline(always)]
     pub fn set_all(&mut self, x: usize, y: usize, cells: impl IntoIterator<Item = Cell>) -> usize {
         let (mut cells, mut end) = (cells.into_iter(), x);

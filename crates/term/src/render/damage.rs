@@ -110,6 +110,6 @@ mod tests {
         }
         assert_eq!(Vec::from_iter(damage.rows(height)), [0, 64, height - 1]);
         assert_eq!(Vec::from_iter(damage.rows(64)), [0]);
-        assert_eq!(Damage::ALL.rows(usize::MAX).take(999).count(), height);
+        assert_eq!(Damage::ALL.rows(usize::MAX).take(999).count(), 128);
     }
 }

@@ -84,3 +84,12 @@ async fn the_notice_of_a_wait_goes_when_the_wait_is_over() {
     caller.wait(Duration::from_millis(510)).await;
     assert!(!caller.text().contains("Saving"), "{}", caller.text());
 }
+
+#[tokio::test(start_paused = true)]
+async fn skipping_to_a_key_takes_it_and_those_before_and_keeps_those_after() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    caller.send("axb").await;
+    term.pause(Duration::from_millis(10)).await.unwrap();
+    let found = ['x', 'a', 'x', 'b'].map(|ch| term.skip_to_key(|key| key == Key::Char(ch)));
+    assert_eq!(found, [true, false, false, true]);
+}
