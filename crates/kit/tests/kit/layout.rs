@@ -285,11 +285,11 @@ async fn one_long_label_has_only_its_own_remark_cut_but_many_keep_the_remarks_in
     const LONG: &str = "A label that goes on for most of a row";
     const REMARK: &str = "Words that need much more room than that label leaves";
     for look in [Look::ANSI, Look::PLAIN] {
-        for (long_labels, is_whole) in [(1, true), (2, false)] {
+        for (labels, long_labels, is_whole) in [(4, 1, true), (3, 1, true), (4, 2, false)] {
             let (mut caller, mut term) = TestCaller::with_window(look, Size::STANDARD);
             tokio::spawn(async move {
                 let mut menu = Menu::new("Doors");
-                for (number, key) in ('A'..='C').enumerate() {
+                for (number, key) in (0..labels).zip('A'..) {
                     let label = if number < long_labels { LONG } else { "Short" };
                     menu = menu.item(key, label, ()).detail(REMARK);
                 }
