@@ -73,8 +73,9 @@ impl Past {
         }
     }
 
-    pub(crate) fn keep_rows(&mut self, cells: &Grid, rows: impl Iterator<Item = usize>) {
-        rows.for_each(|y| self.keep_row(cells, y));
+    /// The same for a change to all their `height` rows.
+    pub(crate) fn keep_all(&mut self, cells: &Grid, height: usize) {
+        (0..height).for_each(|y| self.keep_row(cells, y));
     }
 
     #[inline(never)]
@@ -95,7 +96,7 @@ impl Past {
     /// Ends the keeping, and makes `into` what `cells` were, in all their `height` rows. It is made
     /// empty if no past was being kept.
     pub(crate) fn end(&mut self, cells: &Grid, height: usize, into: &mut Grid) {
-        self.keep_rows(cells, 0..height);
+        self.keep_all(cells, height);
         self.make_room(cells);
         std::mem::swap(&mut self.rows, into);
         *self = Self::none();

@@ -75,7 +75,7 @@ impl Screen {
 
     /// Blanks every cell, hides the cursor and removes the status area and the buttons.
     pub fn clear(&mut self) {
-        self.past.keep_rows(&self.cells, 0..self.size.height);
+        self.past.keep_all(&self.cells, self.size.height);
         self.cells.clear();
         self.cursor = None;
         self.status = None;
@@ -201,7 +201,7 @@ impl Screen {
 
     /// Moves every row up by one, and blanks the last.
     pub fn scroll(&mut self) {
-        self.past.keep_rows(&self.cells, 0..self.size.height);
+        self.past.keep_all(&self.cells, self.size.height);
         self.cells.scroll(1);
         self.touched = Damage::ALL;
     }
