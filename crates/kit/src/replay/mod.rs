@@ -79,10 +79,16 @@ pub struct Replay {
 }
 
 impl Replay {
+    /// Reads the recording, and sets the game at its start.
+    pub fn start(&self) -> Result<(Recording, Box<dyn Playback>), Unreadable> {
+        let recording = Recording::from_bytes(&self.recording)?;
+        let playback = (self.open)(&recording)?;
+        Ok((recording, playback))
+    }
+
     /// Plays the whole game again, and returns what it scores.
     pub fn rescore(&self) -> Result<Figures, Unreadable> {
-        let recording = Recording::from_bytes(&self.recording)?;
-        let mut playback = (self.open)(&recording)?;
+        let (recording, mut playback) = self.start()?;
         playback.advance(recording.length());
         Ok(playback.figures())
     }

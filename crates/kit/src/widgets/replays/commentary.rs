@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::replay::{Playback, Recording, Replay};
+use crate::replay::{Playback, Replay};
 use crate::widgets::{Align, Table};
 use crate::{Line, Unreadable, tagged, thousands};
 
@@ -17,8 +17,7 @@ pub(super) fn clock(time: Duration) -> String {
 
 /// Whose game it was, and its figures at even steps from its start to its end.
 pub fn commentary(replay: &Replay, width: usize) -> Result<Vec<Line>, Unreadable> {
-    let recording = Recording::from_bytes(&replay.recording)?;
-    let playback = (replay.open)(&recording)?;
+    let (recording, playback) = replay.start()?;
     Ok(tell(replay, playback, recording.length(), width))
 }
 

@@ -10,7 +10,7 @@ use tokio::task::spawn_blocking;
 use super::listing::{ListingPages, listing_lines};
 use super::page::{Leaving, leaf_through, print_pages};
 use super::{Listing, Menu, arcade, chrome, message, pages};
-use crate::replay::{Recording, Replay};
+use crate::replay::Replay;
 use crate::{DoorInfo, Ended, Host, Rect, Screen, Standing, Terminal};
 use commentary::tell;
 
@@ -146,9 +146,7 @@ pub async fn watch(term: &mut Terminal, host: &dyn Host, game: i64) -> Result<()
 
 /// Plays a game on the screen. A plain terminal is told how it went.
 pub async fn show(term: &mut Terminal, replay: &Replay) -> Result<(), Ended> {
-    let opened = Recording::from_bytes(&replay.recording)
-        .and_then(|recording| Ok(((replay.open)(&recording)?, recording)));
-    let (playback, recording) = match opened {
+    let (recording, playback) = match replay.start() {
         Ok(both) => both,
         Err(why) => return message(term, &format!("The replay cannot be shown: {why}.")).await,
     };
