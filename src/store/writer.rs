@@ -16,7 +16,7 @@ use crate::priority::Priority;
 const QUEUE: usize = 4096;
 const BATCH: usize = 512;
 /// The least time between two commits of writes that are all [`Pace::Gathered`].
-const GATHERING: Duration = Duration::from_millis(100);
+const GATHERING: Duration = Duration::from_millis(200);
 
 /// How soon a write is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
