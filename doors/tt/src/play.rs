@@ -236,13 +236,14 @@ impl Play {
     }
 
     fn show(&mut self, term: &mut Terminal, stage: Stage) {
-        self.view.begin(term.new_screen(), &self.game, stage);
+        self.view.begin(term.screen(), &self.game, stage);
         self.share(term);
     }
 
     /// Drops the level's pieces and waits for a key, or counts down if it has none.
     /// Returns the key, which also cuts either short.
     async fn open(&mut self, term: &mut Terminal) -> Result<Option<Key>, Ended> {
+        self.view.draw_scenery(term.new_screen());
         if self.options.level == 0 {
             return self.count_down(term).await;
         }

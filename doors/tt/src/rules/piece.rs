@@ -122,9 +122,11 @@ impl Piece {
     }
 
     /// Its squares in reading order.
+    #[inline]
     pub fn squares(self) -> Squares {
         let shapes = SHAPES[self.kind as usize];
-        shapes[usize::from(self.turn) % shapes.len()].map(|(x, y)| (self.x + x, self.y + y))
+        // There are one, two or four, so this is the remainder, without a slow division.
+        shapes[usize::from(self.turn) & (shapes.len() - 1)].map(|(x, y)| (self.x + x, self.y + y))
     }
 
     pub fn moved(self, right: i8, down: i8) -> Self {

@@ -136,7 +136,7 @@ impl View {
         }
     }
 
-    /// Goes on to `stage`, and draws everything on a blank screen.
+    /// Goes on to `stage`, on a screen that has had [`View::draw_scenery`].
     pub fn begin(&mut self, screen: &mut Screen, game: &Tetris, stage: Stage) {
         self.stage = stage;
         self.reset(game);
@@ -148,7 +148,7 @@ impl View {
             Stage::Counting(count) => set_digit(&mut self.squares, count),
             _ => {}
         }
-        self.draw(screen);
+        self.draw_stage(screen);
         if stage == Stage::Playing {
             self.step(screen, game, Step::Moved);
         }
@@ -161,16 +161,17 @@ impl View {
 
     /// Draws everything on a blank screen.
     pub fn draw(&self, screen: &mut Screen) {
+        self.draw_scenery(screen);
+        self.draw_stage(screen);
+    }
+
+    /// Draws what stays the same throughout a game, on a blank screen.
+    pub fn draw_scenery(&self, screen: &mut Screen) {
         let layout = self.layout(screen);
         let table = if self.is_daily { &DAILY } else { &DOOR };
         widgets::title_bar(screen, &table.title);
-        layout.shaft.draw_walls(screen);
+        layout.shaft.draw_pillars(screen);
         panels::frames(screen, &layout, &self.options, self.keypad);
-        if let Some((shaft, rival)) = layout.rival.zip(self.rival.as_ref()) {
-            shaft.draw_walls(screen);
-            rival.draw(screen, &shaft);
-        }
-        self.draw_changing(screen, &layout);
 
         // A tap on the well moves the piece towards that side, or in the middle turns it.
         let [left, right, rotate, ..] = self.options.controls.keys.0.map(Key::Char);
@@ -180,6 +181,17 @@ impl View {
         for (area, key) in [(left_side, left), (middle, rotate), (right_side, right)] {
             screen.button(area, key);
         }
+    }
+
+    /// Draws the rest, over whatever another stage has left.
+    fn draw_stage(&self, screen: &mut Screen) {
+        let layout = self.layout(screen);
+        layout.shaft.draw_floor(screen);
+        if let Some((shaft, rival)) = layout.rival.zip(self.rival.as_ref()) {
+            shaft.draw_walls(screen);
+            rival.draw(screen, &shaft);
+        }
+        self.draw_changing(screen, &layout);
     }
 
     fn draw_changing(&self, screen: &mut Screen, layout: &Layout) {

@@ -50,6 +50,12 @@ fn body(screen: &Screen) -> Rect {
     screen.area().inset(0, 1)
 }
 
+/// Draws a game's first screen.
+fn open(view: &mut View, screen: &mut Screen, game: &Tetris, stage: Stage) {
+    view.draw_scenery(screen);
+    view.begin(screen, game, stage);
+}
+
 fn cells(screen: &Screen) -> Vec<Cell> {
     Vec::from_iter((0..screen.size().height).flat_map(|y| screen.row(y).to_vec()))
 }
@@ -88,12 +94,12 @@ async fn every_view_is_drawn_at_every_size_and_is_whole_from_the_smallest() {
         for (index, (stage, words)) in stages.into_iter().enumerate() {
             let mut view = View::new(&game, options(index % 2 == 0));
             let words = format!("{words} Level -10 Score 12345 Pieces 2093 Rows 678 Rotate Quit");
-            check(&mut |screen| view.begin(screen, &game, stage), &words).await;
+            check(&mut |screen| open(&mut view, screen, &game, stage), &words).await;
         }
         let mut view = View::new(&game, options(true));
         view.set_daily(Some(&leader));
         let mut duel = |screen: &mut Screen| {
-            view.begin(screen, &game, Stage::Playing);
+            open(&mut view, screen, &game, Stage::Playing);
             view.rival(screen, &game, true, true);
         };
         check(&mut duel, "Heron 12345 Finished Score Pieces 2093 Next").await;
@@ -148,7 +154,7 @@ fn drawing_only_what_moved_gives_the_same_screen_as_drawing_everything() {
     {
         let mut game = Tetris::new(7, Spin::Clockwise);
         let (mut view, mut screen) = (View::new(&game, options(true)), Screen::new(size, look));
-        view.begin(&mut screen, &game, Stage::Playing);
+        open(&mut view, &mut screen, &game, Stage::Playing);
         let mut actions = [Action::Left, Action::Rotate, Action::Right]
             .into_iter()
             .cycle();
@@ -163,6 +169,32 @@ fn drawing_only_what_moved_gives_the_same_screen_as_drawing_everything() {
                 view.draw(&mut whole);
                 assert_eq!(cells(&screen), cells(&whole));
             }
+        }
+    }
+}
+
+#[test]
+fn a_stage_leaves_nothing_of_the_one_before() {
+    let (game, name) = (long_game(), "Heron".into());
+    let leader = Leader { name, tag: None };
+    let worded = [
+        Stage::Counting(3),
+        Stage::Waiting,
+        Stage::Paused,
+        Stage::Over,
+    ];
+    for (index, size) in sizes(Size::SMALLEST).enumerate() {
+        let look = LOOKS[index / 3 % LOOKS.len()];
+        let (mut view, mut screen) = (View::new(&game, options(true)), Screen::new(size, look));
+        if index % 3 == 0 {
+            view.set_daily(Some(&leader));
+        }
+        view.draw_scenery(&mut screen);
+        for stage in worded.into_iter().flat_map(|stage| [stage, Stage::Playing]) {
+            view.begin(&mut screen, &game, stage);
+            let mut whole = Screen::new(size, look);
+            view.draw(&mut whole);
+            assert!(cells(&screen) == cells(&whole), "{stage:?} at {size:?}");
         }
     }
 }
