@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use crate::{Cell, note_footprint};
+use crate::{Cell, Size, note_footprint};
 
 const BLANK: u16 = Cell::BLANK.0 as u16;
 
 /// It takes two bytes for each cell, or four from its first rare character until it is cleared.
+/// A cell's place is its number in reading order.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
     width: usize,
@@ -24,17 +25,24 @@ pub(crate) struct Cells<'a> {
 }
 
 /// A cell in two bytes or in four.
-pub(crate) trait Bits: Copy + Eq {
+pub(crate) trait Bits: Copy + Eq + 'static {
+    /// As many as the widest row has.
+    const BLANKS: &[Self];
+
     fn cell(self) -> Cell;
 }
 
 impl Bits for u16 {
+    const BLANKS: &[Self] = &[BLANK; Size::MAX.width];
+
     fn cell(self) -> Cell {
         Cell(self.into())
     }
 }
 
 impl Bits for Cell {
+    const BLANKS: &[Self] = &[Cell::BLANK; Size::MAX.width];
+
     fn cell(self) -> Cell {
         self
     }
@@ -55,15 +63,25 @@ impl Grid {
         }
     }
 
-    /// Takes the size of `other`. The cells then hold rubbish.
+    /// Leaves it empty.
     #[inline]
-    pub(crate) fn shape_like(&mut self, other: &Self) {
-        if self.low.len() != other.low.len() {
-            self.low = vec![BLANK; other.low.len()];
-        }
-        (self.width, self.high) = (other.width, Vec::new());
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::EMPTY)
     }
 
+    /// Takes the size of `other`. The bits of any new cells are zero.
+    #[inline]
+    pub(crate) fn shape_like(&mut self, other: &Self) {
+        self.low.resize(other.low.len(), 0);
+        self.width = other.width;
+    }
+
+    /// The places of all its cells.
+    pub(crate) fn places(&self) -> Range<usize> {
+        0..self.low.len()
+    }
+
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.low.is_empty()
     }
@@ -87,66 +105,91 @@ impl Grid {
         self.high.is_empty().then_some(&self.low)
     }
 
-    /// Notes that these cells, counted in reading order, are likely to be used in the next frame.
-    pub(crate) fn note_footprint(&self, cells: Range<usize>) {
-        let cells = cells.start..self.low.len().min(cells.end);
-        note_footprint(self.low.get(cells).unwrap_or_default());
+    /// Notes that the cells at these places are likely to be used in the next frame.
+    pub(crate) fn note_footprint(&self, places: Range<usize>) {
+        let places = places.start..self.low.len().min(places.end);
+        note_footprint(self.low.get(places).unwrap_or_default());
     }
 
-    /// Says whether that changed the cell, which has to be in the grid.
+    /// Puts `cell` at a place in the grid, and returns the bits that this has flipped.
     #[inline]
-    pub(crate) fn set(&mut self, x: usize, y: usize, cell: Cell) -> bool {
-        let at = y * self.width + x;
+    pub(crate) fn set(&mut self, at: usize, cell: Cell) -> u32 {
         match u16::try_from(cell.0) {
-            Ok(low) if self.high.is_empty() => std::mem::replace(&mut self.low[at], low) != low,
+            Ok(low) if self.high.is_empty() => {
+                (std::mem::replace(&mut self.low[at], low) ^ low).into()
+            }
             _ => self.set_halves(at, cell),
         }
     }
 
-    /// The same for several cells of row `y`.
-    pub(crate) fn fill(&mut self, columns: Range<usize>, y: usize, cell: Cell) -> bool {
+    #[cold]
+    fn set_halves(&mut self, at: usize, cell: Cell) -> u32 {
+        let high = self.high.get(at).copied().unwrap_or(0);
+        let bits = (u32::from(high) << 16 | u32::from(self.low[at])) ^ cell.0;
+        self.flip(at, bits);
+        bits
+    }
+
+    /// Puts `cell` at several places, and says whether that changed any.
+    pub(crate) fn fill(&mut self, places: Range<usize>, cell: Cell) -> bool {
         match u16::try_from(cell.0) {
             Ok(low) if self.high.is_empty() => {
-                let cells = &mut self.low[y * self.width..][columns];
+                let cells = &mut self.low[places];
                 let changed = cells.iter().any(|&old| old != low);
                 cells.fill(low);
                 changed
             }
-            _ => columns.filter(|&x| self.set(x, y, cell)).count() > 0,
+            _ => places.fold(0, |bits, at| bits | self.set(at, cell)) != 0,
+        }
+    }
+
+    /// Flips these bits of the cell at a place.
+    #[inline]
+    pub(crate) fn flip(&mut self, at: usize, bits: u32) {
+        self.low[at] ^= bits as u16;
+        if bits > u16::MAX.into() {
+            self.high_halves()[at] ^= (bits >> 16) as u16;
+        }
+    }
+
+    /// At these places, flips the bits that are set in `other`, which is of the same size.
+    pub(crate) fn flip_by(&mut self, other: &Self, places: Range<usize>) {
+        let flip = |own: &mut [u16], other: &[u16]| {
+            let pairs = own[places.clone()].iter_mut().zip(&other[places.clone()]);
+            pairs.for_each(|(own, other)| *own ^= other);
+        };
+        flip(&mut self.low, &other.low);
+        if !other.high.is_empty() {
+            flip(self.high_halves(), &other.high);
         }
     }
 
     #[cold]
-    fn set_halves(&mut self, at: usize, cell: Cell) -> bool {
+    fn high_halves(&mut self) -> &mut [u16] {
         self.high.resize(self.low.len(), 0);
-        let (old, new) = (
-            (self.low[at], self.high[at]),
-            (cell.0 as u16, (cell.0 >> 16) as u16),
-        );
-        (self.low[at], self.high[at]) = new;
-        old != new
+        &mut self.high
     }
 
-    /// Makes row `y` the same as that of `other`, which is of the same size.
+    /// Makes every bit zero, if only those of these rows are not.
     #[inline]
-    pub(crate) fn copy_row(&mut self, other: &Self, y: usize) {
-        let row = y * self.width..(y + 1) * self.width;
-        self.low[row.clone()].copy_from_slice(&other.low[row.clone()]);
-        if !other.high.is_empty() {
-            self.high.resize(self.low.len(), 0);
-            self.high[row.clone()].copy_from_slice(&other.high[row]);
-        } else if let Some(high) = self.high.get_mut(row) {
-            high.fill(0);
-        }
+    pub(crate) fn zero(&mut self, rows: Range<usize>) {
+        let end = rows.end.saturating_mul(self.width).min(self.low.len());
+        self.low[end.min(rows.start * self.width)..end].fill(0);
+        self.high = Vec::new();
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.low.iter().chain(&self.high).all(|&bits| bits == 0)
     }
 
     /// Puts `cells` in row `y`, from column `x` on.
     pub(crate) fn copy(&mut self, x: usize, y: usize, cells: Cells<'_>) {
+        let at = y * self.width + x;
         match cells.as_u16().filter(|_| self.high.is_empty()) {
-            Some(bits) => self.low[y * self.width + x..][..bits.len()].copy_from_slice(bits),
-            None => (x..)
+            Some(bits) => self.low[at..][..bits.len()].copy_from_slice(bits),
+            None => (at..)
                 .zip(cells.iter())
-                .for_each(|(x, cell)| _ = self.set(x, y, cell)),
+                .for_each(|(at, cell)| _ = self.set(at, cell)),
         }
     }
 
@@ -204,15 +247,22 @@ impl<'a> Cells<'a> {
     }
 
     /// In how many places the two differ, as far as the shorter goes.
-    #[inline]
     pub(crate) fn differences(self, other: Self) -> usize {
         match (self.high, other.high) {
-            ([], []) => differences(self.low, other.low),
-            _ => self
-                .iter()
-                .zip(other.iter())
-                .filter(|(a, b)| a != b)
-                .count(),
+            ([], []) => count(self.low.iter().zip(other.low).map(|(a, b)| a != b)),
+            _ => count(self.iter().zip(other.iter()).map(|(a, b)| a != b)),
+        }
+    }
+
+    /// Makes each of `marks` zero only where the two are equal, as far as the shortest goes.
+    pub(crate) fn mark_differences(self, other: Self, marks: &mut [u16]) {
+        let marks = marks.iter_mut();
+        match (self.high, other.high) {
+            ([], []) => {
+                (marks.zip(self.low).zip(other.low)).for_each(|((mark, a), b)| *mark = a ^ b)
+            }
+            _ => (marks.zip(self.iter()).zip(other.iter()))
+                .for_each(|((mark, a), b)| *mark = u16::from(a != b)),
         }
     }
 
@@ -225,12 +275,11 @@ impl<'a> Cells<'a> {
     }
 }
 
-/// In how many places two rows differ, as far as the shorter goes. Summing in `u16` lets the
-/// compiler use vector instructions, and a row is too short to overflow it.
+/// How many of a row's `answers` are true. Summing in `u16` lets the compiler use vector
+/// instructions, and a row is too short to overflow it.
 #[inline]
-pub(crate) fn differences(one: &[u16], other: &[u16]) -> usize {
-    let differing = one.iter().zip(other).map(|(a, b)| u16::from(a != b));
-    differing.sum::<u16>().into()
+pub(crate) fn count(answers: impl Iterator<Item = bool>) -> usize {
+    answers.map(u16::from).sum::<u16>().into()
 }
 
 #[cfg(test)]
@@ -246,10 +295,10 @@ mod tests {
     fn only_a_rare_character_takes_more_room_and_only_until_the_grid_is_cleared() {
         let mut grid = Grid::new(8, 2);
         for (x, ch) in "a~é╔▓■∙·".chars().enumerate() {
-            grid.set(x, 0, cell(ch));
+            grid.set(x, cell(ch));
         }
         assert_eq!(grid.high.capacity(), 0);
-        grid.set(1, 1, cell('Ж'));
+        grid.set(9, cell('Ж'));
         grid.scroll(1);
         assert_eq!(grid.row(0).get(1), cell('Ж'));
         assert_eq!([0, 1].map(|y| grid.row(y).non_blank()), [1, 0]);
@@ -261,7 +310,7 @@ mod tests {
     fn a_fill_sets_every_cell_and_says_whether_any_changed() {
         let mut grid = Grid::new(6, 2);
         for ch in ['x', 'Ж', 'y'] {
-            assert!(grid.fill(1..4, 1, cell(ch)) && !grid.fill(2..4, 1, cell(ch)));
+            assert!(grid.fill(7..10, cell(ch)) && !grid.fill(8..10, cell(ch)));
             let row = String::from_iter(grid.row(1).iter().map(Cell::ch));
             assert_eq!(row, format!(" {ch}{ch}{ch}  "));
         }
@@ -274,14 +323,14 @@ mod tests {
         let rare = cell('Р');
         assert_eq!(rare.0 as u16, BLANK);
         let (mut grid, blank) = (Grid::new(4, 1), Grid::new(4, 1));
-        assert!(grid.set(2, 0, rare) && !grid.set(2, 0, rare));
+        assert!(grid.set(2, rare) != 0 && grid.set(2, rare) == 0);
         assert!(!grid.row(0).matches(blank.row(0)));
         assert_eq!(blank.row(0).differences(grid.row(0)), 1);
         assert_eq!(grid.row(0).non_blank(), 1);
+        let mut marks = [9; 4];
+        grid.row(0).mark_differences(blank.row(0), &mut marks);
+        assert_eq!(marks.map(|mark| mark != 0), [false, false, true, false]);
         grid.copy(1, 0, blank.row(0).part(0..2));
-        assert!(grid.row(0).matches(blank.row(0)));
-        grid.set(2, 0, rare);
-        grid.copy_row(&blank, 0);
         assert!(grid.row(0).matches(blank.row(0)));
     }
 }

@@ -1,105 +1,114 @@
 //! What a screen held when its last frame was sent.
 //!
-//! A frame is the difference between that and the screen as it is now. Most rows are the same in
-//! both, so a row is copied only when it is about to be drawn on, and kept only until the next frame.
+//! It is kept as the bits of each cell that have flipped since then. Drawing copies nothing, and a
+//! cell that is erased and drawn again as it was has no flipped bits, so it is not sent.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use crate::grid::Grid;
 
-/// A bit for every row that a screen can have.
-const ALL_ROWS: u128 = u128::MAX;
-
 thread_local! {
     /// The room that the screens of all the calls on this thread take turns in. Unlike room of a
-    /// call's own, it is still in the processor's cache.
+    /// call's own, it is still in the processor's cache. All its bits are zero.
     static SPARE: Cell<Grid> = const { Cell::new(Grid::EMPTY) };
 }
 
 #[derive(Debug)]
 pub(crate) struct Past {
-    /// A bit for each row that need not be copied: it has been, or no past is being kept.
-    settled: u128,
-    /// Empty until a row is copied. The rows that have not been copied hold rubbish.
-    rows: Grid,
+    is_kept: bool,
+    /// Empty from each frame until the next change.
+    flips: Grid,
 }
 
-/// A screen's cells as they were and as they are, in reading order.
+/// A screen's cells in reading order, and which of their bits have flipped.
 pub(crate) struct Changes<'a> {
-    /// A bit for each row that has been drawn on. In the others, `before` holds rubbish or nothing.
-    pub rows: u128,
-    pub before: &'a [u16],
-    pub now: &'a [u16],
+    pub cells: &'a [u16],
+    pub flips: &'a [u16],
 }
 
 impl Past {
     /// Keeps nothing.
     pub(crate) fn none() -> Self {
         Self {
-            settled: ALL_ROWS,
-            rows: Grid::EMPTY,
+            is_kept: false,
+            flips: Grid::EMPTY,
         }
     }
 
     /// Starts to keep the cells as they are now. `spare` is left empty, and its memory goes to the
-    /// next screen on this thread that has a row to copy.
+    /// next screen on this thread that changes.
     pub(crate) fn begin(&mut self, spare: &mut Grid) {
-        SPARE.set(std::mem::replace(spare, Grid::EMPTY));
-        (self.rows, self.settled) = (Grid::EMPTY, 0);
+        (self.is_kept, self.flips) = (true, spare.take());
+        self.restart(0..usize::MAX);
     }
 
-    /// Gives up the copied rows after a frame, and keeps the cells as they are now.
+    /// Keeps the cells as they are now, after a frame. All the changes were in these `rows`.
     #[inline]
-    pub(crate) fn restart(&mut self) {
-        if std::mem::take(&mut self.settled) != 0 {
-            SPARE.set(std::mem::replace(&mut self.rows, Grid::EMPTY));
+    pub(crate) fn restart(&mut self, rows: Range<usize>) {
+        if !self.flips.is_empty() {
+            self.flips.zero(rows);
+            debug_assert!(self.flips.is_zero(), "a change was outside those rows");
+            SPARE.set(self.flips.take());
         }
     }
 
     /// What has become of `cells`. `None` if no past is being kept, or if two bytes do not hold each cell.
     #[inline]
-    pub(crate) fn changes<'a>(&'a self, cells: &'a Grid) -> Option<Changes<'a>> {
-        let is_kept = self.settled == 0 || !self.rows.is_empty();
-        let (before, now) = (self.rows.as_u16()?, cells.as_u16()?);
-        let rows = self.settled;
-        is_kept.then_some(Changes { rows, before, now })
+    pub(crate) fn changes<'a>(&'a mut self, cells: &'a Grid) -> Option<Changes<'a>> {
+        let flips = self.flips(cells)?.as_u16()?;
+        let cells = cells.as_u16()?;
+        Some(Changes { cells, flips })
     }
 
-    /// Comes before any change to row `y` of `cells`.
+    /// Notes that `bits` have flipped in the cell at this place of `cells`.
     #[inline]
-    pub(crate) fn keep_row(&mut self, cells: &Grid, y: usize) {
-        if self.settled & 1 << y == 0 {
-            self.copy_row(cells, y);
+    pub(crate) fn note(&mut self, cells: &Grid, at: usize, bits: u32) {
+        if let Some(flips) = self.flips(cells) {
+            flips.flip(at, bits);
         }
     }
 
-    /// The same for a change to all their `height` rows.
-    pub(crate) fn keep_all(&mut self, cells: &Grid, height: usize) {
-        (0..height).for_each(|y| self.keep_row(cells, y));
+    /// Makes a `change` to these `places` of `cells`, and notes it.
+    pub(crate) fn note_all<T>(
+        &mut self,
+        cells: &mut Grid,
+        places: Range<usize>,
+        change: impl FnOnce(&mut Grid) -> T,
+    ) -> T {
+        let Some(flips) = self.flips(cells) else {
+            return change(cells);
+        };
+        flips.flip_by(cells, places.clone());
+        let outcome = change(cells);
+        flips.flip_by(cells, places);
+        outcome
+    }
+
+    /// Ends the keeping, and returns what `cells` were. That is empty if no past was being kept.
+    pub(crate) fn end(&mut self, cells: &Grid) -> Grid {
+        if let Some(flips) = self.flips(cells) {
+            flips.flip_by(cells, cells.places());
+        }
+        std::mem::replace(self, Self::none()).flips
+    }
+
+    /// `None` if no past is being kept.
+    #[inline]
+    fn flips(&mut self, cells: &Grid) -> Option<&mut Grid> {
+        if self.flips.is_empty() {
+            if !self.is_kept {
+                return None;
+            }
+            self.make_room(cells);
+        }
+        Some(&mut self.flips)
     }
 
     #[inline(never)]
-    fn copy_row(&mut self, cells: &Grid, y: usize) {
-        self.make_room(cells);
-        self.rows.copy_row(cells, y);
-        self.settled |= 1 << y;
-    }
-
-    #[inline]
     fn make_room(&mut self, cells: &Grid) {
-        if self.settled == 0 {
-            self.rows = SPARE.replace(Grid::EMPTY);
-            self.rows.shape_like(cells);
-        }
-    }
-
-    /// Ends the keeping, and makes `into` what `cells` were, in all their `height` rows. It is made
-    /// empty if no past was being kept.
-    pub(crate) fn end(&mut self, cells: &Grid, height: usize, into: &mut Grid) {
-        self.keep_all(cells, height);
-        self.make_room(cells);
-        std::mem::swap(&mut self.rows, into);
-        *self = Self::none();
+        self.flips = SPARE.replace(Grid::EMPTY);
+        self.flips.shape_like(cells);
     }
 }
 
@@ -115,17 +124,55 @@ mod tests {
     use super::*;
     use crate::{Cell, Style};
 
+    fn put(cells: &mut Grid, past: &mut Past, at: usize, ch: char) {
+        let bits = cells.set(at, Cell::new(ch, Style::NORMAL));
+        past.note(cells, at, bits);
+    }
+
+    fn kept() -> Past {
+        let mut past = Past::none();
+        past.begin(&mut Grid::new(4, 2));
+        past
+    }
+
     #[test]
     fn memory_is_held_only_from_the_first_change_to_the_next_frame() {
-        let (mut cells, mut past, mut before) = (Grid::new(4, 2), Past::none(), Grid::EMPTY);
-        past.begin(&mut Grid::new(4, 2));
-        assert!(past.rows.is_empty());
-        for letter in ['a', 'b'] {
-            past.keep_row(&cells, 1);
-            cells.set(0, 1, Cell::new(letter, Style::NORMAL));
+        let (mut cells, mut past) = (Grid::new(4, 2), kept());
+        assert!(past.flips.is_empty());
+        put(&mut cells, &mut past, 4, 'a');
+        assert!(!past.flips.is_empty());
+        past.restart(1..2);
+        assert!(past.flips.is_empty());
+    }
+
+    #[test]
+    fn the_cells_come_back_as_they_were_whatever_was_drawn() {
+        let (mut cells, mut past) = (Grid::new(4, 2), Past::none());
+        for (at, ch) in [(1, 'a'), (6, 'Ж')] {
+            put(&mut cells, &mut past, at, ch);
         }
-        past.end(&cells, 2, &mut before);
-        assert_eq!([0, 1].map(|y| before.row(y).non_blank()), [0, 0]);
-        assert!(past.rows.is_empty() && !before.is_empty());
+        let before = cells.clone();
+        past.begin(&mut Grid::new(4, 2));
+        for (at, ch) in [(1, 'Щ'), (1, 'b'), (6, 'c')] {
+            put(&mut cells, &mut past, at, ch);
+        }
+        past.note_all(&mut cells, 0..8, |cells| cells.scroll(1));
+        past.note_all(&mut cells, 0..8, Grid::clear);
+        let was = past.end(&cells);
+        assert!((0..2).all(|y| was.row(y).iter().eq(before.row(y).iter())));
+        assert!(past.end(&cells).is_empty());
+    }
+
+    #[test]
+    fn a_screen_sees_nothing_of_the_one_that_had_the_room_before() {
+        for width in [4, 9, 2, 9] {
+            let (mut cells, mut past) = (Grid::new(width, 2), Past::none());
+            past.is_kept = true;
+            put(&mut cells, &mut past, width, 'a');
+            let flips = past.changes(&cells).unwrap().flips;
+            let changed = (0..flips.len()).filter(|&at| flips[at] != 0);
+            assert_eq!((flips.len(), changed.collect()), (2 * width, vec![width]));
+            past.restart(1..2);
+        }
     }
 }

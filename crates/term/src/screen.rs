@@ -75,12 +75,16 @@ impl Screen {
 
     /// Blanks every cell, hides the cursor and removes the status area and the buttons.
     pub fn clear(&mut self) {
-        self.past.keep_all(&self.cells, self.size.height);
-        self.cells.clear();
+        self.change_all(Grid::clear);
         self.cursor = None;
         self.status = None;
         self.buttons = Vec::new();
         self.cut_off = None;
+    }
+
+    fn change_all(&mut self, change: impl FnOnce(&mut Grid)) {
+        let places = self.cells.places();
+        self.past.note_all(&mut self.cells, places, change);
         self.touched = Damage::ALL;
     }
 
@@ -114,15 +118,16 @@ impl Screen {
     pub fn set_all(&mut self, x: usize, y: usize, cells: impl IntoIterator<Item = Cell>) -> usize {
         let (mut cells, mut end) = (cells.into_iter(), x);
         if y < self.size.height {
-            self.past.keep_row(&self.cells, y);
-            let mut changed = false;
+            let (row, mut flipped) = (y * self.size.width, 0);
             while end < self.size.width
                 && let Some(cell) = cells.next()
             {
-                changed |= self.cells.set(end, y, cell);
+                let bits = self.cells.set(row + end, cell);
+                self.past.note(&self.cells, row + end, bits);
+                flipped |= bits;
                 end += 1;
             }
-            if changed {
+            if flipped != 0 {
                 self.touched.add_cells(x..end, y);
             }
         }
@@ -183,9 +188,14 @@ impl Screen {
     pub fn fill(&mut self, area: Rect, ch: char, style: Style) {
         let cell = Cell::new(ch, style);
         let columns = area.x..area.right().min(self.size.width);
+        if columns.is_empty() {
+            return;
+        }
         for y in area.y..area.bottom().min(self.size.height) {
-            self.past.keep_row(&self.cells, y);
-            if !columns.is_empty() && self.cells.fill(columns.clone(), y, cell) {
+            let row = y * self.size.width;
+            let places = row + columns.start..row + columns.end;
+            let fill = |cells: &mut Grid| cells.fill(places.clone(), cell);
+            if self.past.note_all(&mut self.cells, places.clone(), fill) {
                 self.touched.add_cells(columns.clone(), y);
             }
         }
@@ -201,9 +211,7 @@ impl Screen {
 
     /// Moves every row up by one, and blanks the last.
     pub fn scroll(&mut self) {
-        self.past.keep_all(&self.cells, self.size.height);
-        self.cells.scroll(1);
-        self.touched = Damage::ALL;
+        self.change_all(|cells| cells.scroll(1));
     }
 
     pub fn cursor(&self) -> Option<(usize, usize)> {
@@ -262,21 +270,22 @@ impl Screen {
         self.past.begin(spare);
     }
 
-    /// Sets `into` to the cells as they were then. It is made empty if none were kept.
-    pub(crate) fn end_past(&mut self, into: &mut Grid) {
-        self.past.end(&self.cells, self.size.height, into);
+    /// The cells as they were then. They are empty if none were kept.
+    pub(crate) fn end_past(&mut self) -> Grid {
+        self.past.end(&self.cells)
     }
 
     /// See [`Past::changes`].
     #[inline]
-    pub(crate) fn changes(&self) -> Option<Changes<'_>> {
+    pub(crate) fn changes(&mut self) -> Option<Changes<'_>> {
         self.past.changes(&self.cells)
     }
 
-    /// Forgets the past that is being kept, and has the cells kept as they are now.
+    /// Forgets the past that is being kept, and has the cells kept as they are now. `damage` has to
+    /// cover all that has changed.
     #[inline]
-    pub(crate) fn restart_past(&mut self) {
-        self.past.restart();
+    pub(crate) fn restart_past(&mut self, damage: Damage) {
+        self.past.restart(damage.row_range());
     }
 
     pub(crate) fn touch_all(&mut self) {

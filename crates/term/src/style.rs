@@ -84,6 +84,7 @@ impl Style {
     pub const FAINT: Self = Color::DarkGray.ink();
     pub const ERROR: Self = Color::LightRed.ink();
     pub const REVERSE: Self = Color::Black.on(Color::Gray);
+    pub(crate) const BACKGROUND_BITS: u8 = 0xf0;
 
     pub const fn foreground(self) -> Color {
         Color::from_index(self.0)
@@ -95,7 +96,7 @@ impl Style {
 
     /// The one style that all blanks on its background have.
     pub(crate) const fn for_blank(self) -> Self {
-        Self(self.0 & 0xf0 | Self::NORMAL.0)
+        Self(self.0 & Self::BACKGROUND_BITS | Self::NORMAL.0)
     }
 }
 

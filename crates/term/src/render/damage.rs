@@ -54,12 +54,6 @@ impl Damage {
         self.rows & 1 << y != 0
     }
 
-    /// The part of it that is in these rows, which have a bit each.
-    pub(crate) fn within(self, rows: u128) -> Self {
-        let rows = self.rows & rows;
-        Self { rows, ..self }
-    }
-
     /// Its rows on a screen of this height, from the top.
     #[inline]
     pub(crate) fn rows(self, height: usize) -> impl Iterator<Item = usize> {
@@ -72,7 +66,7 @@ impl Damage {
     }
 
     /// From its first row to its last.
-    fn row_range(self) -> Range<usize> {
+    pub(crate) fn row_range(self) -> Range<usize> {
         self.rows.trailing_zeros() as usize..(u128::BITS - self.rows.leading_zeros()) as usize
     }
 

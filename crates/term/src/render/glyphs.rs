@@ -38,8 +38,14 @@ impl Glyphs {
     pub fn encode(&self, cell: Cell, out: &mut Vec<u8>) {
         match self.usual.get(cell.number()) {
             Some(glyph) => glyph.push(out),
-            None => self.charset.encode(cell.ch(), out),
+            None => self.encode_rare(cell, out),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn encode_rare(&self, cell: Cell, out: &mut Vec<u8>) {
+        self.charset.encode(cell.ch(), out);
     }
 }
 

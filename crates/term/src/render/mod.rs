@@ -7,6 +7,7 @@ mod glyphs;
 mod motion;
 mod pen;
 mod printer;
+mod runs;
 mod snippet;
 
 use std::ops::Range;
@@ -14,7 +15,7 @@ use std::ops::Range;
 pub(crate) use damage::Damage;
 pub(crate) use pen::{Pen, mono};
 
-use crate::grid::{Cells, Grid, differences};
+use crate::grid::{Cells, Grid, count};
 use crate::past::Changes;
 use crate::{Cell, Layout, Look, Screen, Size};
 use printer::Printer;
@@ -62,7 +63,7 @@ impl Renderer {
     /// what the terminal shows. So call [`Renderer::recall`] before drawing another screen, or leaving.
     pub(crate) fn update(&mut self, screen: &mut Screen, damage: Damage, out: &mut Vec<u8>) {
         if self.relies_on_screen && self.patch(screen, damage, out) {
-            return screen.restart_past();
+            return screen.restart_past(damage);
         }
         self.recall(screen);
         let damage = self.send(screen, damage, out);
@@ -76,27 +77,19 @@ impl Renderer {
 
     /// Sends a small change straight from the screen's past, and says whether it could. Nearly every
     /// frame of a game is such a change.
-    fn patch(&mut self, screen: &Screen, damage: Damage, out: &mut Vec<u8>) -> bool {
-        let changes = screen.changes().filter(|_| screen.size() == self.size);
-        let Some(Changes { rows, before, now }) = changes else {
+    fn patch(&mut self, screen: &mut Screen, damage: Damage, out: &mut Vec<u8>) -> bool {
+        let (size, fits) = (self.size, screen.size() == self.size);
+        let Some(Changes { cells, flips }) = screen.changes().filter(|_| fits) else {
             return false;
         };
-        let (damage, size) = (damage.within(rows), self.size);
-        let row = |y| {
-            let (start, length) = (y * size.width, row_length(size, y));
-            (&before[start..][..size.width], &now[start..][..length])
-        };
-        let changed = |y| {
-            let (shown, wanted) = row(y);
-            let span = damage.columns(wanted.len());
-            differences(&shown[span.clone()], &wanted[span])
-        };
+        let row = |y| y * size.width..y * size.width + row_length(size, y);
+        let changed = |y| count(flips[row(y)].iter().map(|&flip| flip != 0));
         if big_change(damage, size, changed).is_some() {
             return false;
         }
         for y in damage.rows(size.height) {
-            let (shown, wanted) = row(y);
-            (self.printer).row(y, shown, wanted, damage.columns(wanted.len()), out);
+            let span = damage.columns(row_length(size, y));
+            (self.printer).row(y, &cells[row(y)], &flips[row(y)], span, out);
         }
         self.end_frame(screen, damage, out);
         true
@@ -105,10 +98,10 @@ impl Renderer {
     /// Takes back the record of what the terminal shows, if that was left to `screen`.
     pub(crate) fn recall(&mut self, screen: &mut Screen) {
         if std::mem::take(&mut self.relies_on_screen) {
-            screen.end_past(&mut self.shown);
+            self.shown = screen.end_past();
             if !self.shown.is_empty() {
                 // The bottom-right cell is never sent.
-                (self.shown).set(self.size.width - 1, self.size.height - 1, Cell::BLANK);
+                self.shown.set(self.shown.places().end - 1, Cell::BLANK);
             }
         }
     }
@@ -125,7 +118,7 @@ impl Renderer {
         let size = screen.size().within(self.terminal);
         if self.shown.is_empty() || size != self.size {
             self.size = size;
-            self.printer.set_origin(Layout::origin(size, self.terminal));
+            (self.printer).set_place(Layout::origin(size, self.terminal), size.width);
             self.shown = Grid::new(size.width, size.height);
             self.clear(out);
             damage = Damage::ALL;
@@ -230,12 +223,12 @@ impl Renderer {
     }
 
     fn render_row(&mut self, y: usize, wanted: Cells<'_>, damage: Damage, out: &mut Vec<u8>) {
-        let (shown, span) = (self.shown.row(y), damage.columns(wanted.len()));
-        if let (Some(shown), Some(wanted)) = (shown.as_u16(), wanted.as_u16()) {
-            self.printer.row(y, shown, wanted, span, out);
-        } else {
-            let [shown, wanted] = [shown, wanted].map(|cells| Vec::from_iter(cells.iter()));
-            self.printer.row(y, &shown, &wanted, span, out);
+        let (span, mut flips) = (damage.columns(wanted.len()), [0; Size::MAX.width]);
+        let flips = &mut flips[..wanted.len()];
+        wanted.mark_differences(self.shown.row(y), flips);
+        match wanted.as_u16() {
+            Some(wanted) => self.printer.row(y, wanted, flips, span, out),
+            None => (self.printer).row(y, &Vec::from_iter(wanted.iter()), flips, span, out),
         }
     }
 
@@ -327,7 +320,10 @@ mod tests {
             renderer.update(&mut screen, Damage::ALL, &mut Vec::new());
             screen.fill(Rect::new(0, 0, 40, rows), ch, Color::Gray.ink());
             let mut sent = Vec::new();
-            assert_eq!(renderer.patch(&screen, Damage::ALL, &mut sent), is_patched);
+            assert_eq!(
+                renderer.patch(&mut screen, Damage::ALL, &mut sent),
+                is_patched
+            );
             assert_eq!(sent.is_empty(), !is_patched);
         }
     }

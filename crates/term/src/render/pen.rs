@@ -1,5 +1,7 @@
 //! Colour codes: the shortest way from one style to the next.
 
+use std::hint::select_unpredictable;
+
 use super::Snippet;
 use crate::{Cell, Charset, Color, Display, Look, Style};
 
@@ -11,10 +13,9 @@ impl Pen {
     /// Whether `cell` can be printed with no colour code.
     #[inline]
     pub(crate) fn fits(&self, cell: Cell) -> bool {
-        self.0.is_some_and(|pen| match cell.is_space() {
-            true => pen.for_blank() == cell.style().for_blank(),
-            false => pen == cell.style(),
-        })
+        // A space shows only its background.
+        let showing = select_unpredictable(cell.is_space(), Style::BACKGROUND_BITS, u8::MAX);
+        (self.0).is_some_and(|pen| (pen.0 ^ cell.style().0) & showing == 0)
     }
 
     /// Changes as little as printing `cell` needs. It has been through [`visible`].
@@ -25,6 +26,8 @@ impl Pen {
         }
     }
 
+    #[cold]
+    #[inline(never)]
     fn change_for(&mut self, cell: Cell, look: Look, out: &mut Vec<u8>) {
         let style = match self.0 {
             Some(pen) if cell.is_space() && look.has_color() => {
@@ -62,7 +65,7 @@ impl Pen {
 
 fn color_codes(from: Option<Style>, to: Style, charset: Charset, out: &mut Vec<u8>) {
     let mut code = |number: u8| {
-        Snippet::number(number.into()).push(out);
+        Snippet::number(number).push(out);
         out.push(b';');
     };
     let (ink, paper) = (to.foreground(), to.background());
@@ -112,6 +115,7 @@ pub(crate) fn visible(cell: Cell, look: Look) -> Cell {
 }
 
 /// It is kept apart so that [`visible`] is small enough to inline.
+#[cold]
 #[inline(never)]
 fn without_color(cell: Cell) -> Cell {
     let (ink, paper) = (cell.style().foreground(), cell.style().background());

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::glyphs::Glyphs;
 use super::motion;
 use super::pen::{Pen, visible};
+use super::runs::for_each_run;
 use crate::grid::Bits;
 use crate::{Cell, Look};
 
@@ -18,6 +19,8 @@ pub(super) struct Printer {
     glyphs: &'static Glyphs,
     /// Where the screen begins, since it is centred on a larger terminal.
     origin: (usize, usize),
+    /// The screen's.
+    width: usize,
     pen: Pen,
     /// The cursor's place on the terminal.
     at: Option<(usize, usize)>,
@@ -30,6 +33,7 @@ impl Printer {
             look,
             glyphs: Glyphs::of(look.charset),
             origin: (0, 0),
+            width: 0,
             pen: Pen::default(),
             at: None,
         }
@@ -39,8 +43,8 @@ impl Printer {
         self.look
     }
 
-    pub fn set_origin(&mut self, origin: (usize, usize)) {
-        self.origin = origin;
+    pub fn set_place(&mut self, origin: (usize, usize), width: usize) {
+        (self.origin, self.width) = (origin, width);
     }
 
     pub fn clear(&mut self, out: &mut Vec<u8>) {
@@ -73,59 +77,58 @@ impl Printer {
         out.extend_from_slice(code);
     }
 
-    /// Turns row `y` from `shown` into `wanted`, which differ only within `span`. `shown` is as
-    /// wide as the screen.
-    pub fn row<B: Bits>(
+    /// Makes row `y` show `wanted`. It already does where `flips` is zero, which is everywhere
+    /// outside `span`.
+    pub fn row(
         &mut self,
         y: usize,
-        shown: &[B],
-        wanted: &[B],
+        wanted: &[impl Bits],
+        flips: &[u16],
         span: Range<usize>,
         out: &mut Vec<u8>,
     ) {
-        let erased = erasable(shown, wanted, span.clone());
-        let end = erased.unwrap_or(span.end);
-        let (old, new, mut x) = (&shown[..end], &wanted[..end], span.start);
-        while let Some(start) = next_difference(old, new, x) {
-            x = (start + 1..end).find(|&x| old[x] == new[x]).unwrap_or(end);
-            self.approach(start, y, wanted, out);
-            self.print(&wanted[start..x], out);
-            // Terminals disagree on where the cursor is after the last column.
-            self.at = (x < shown.len()).then(|| self.on_terminal((x, y)));
-        }
+        let erased = erasable(wanted, flips, span.clone());
+        let printed = span.start..erased.unwrap_or(span.end);
+        for_each_run(flips, printed, |run| self.print(y, wanted, run, out));
         if let Some(x) = erased {
-            self.approach(x, y, wanted, out);
-            self.blank_with(b"\x1b[K", out);
+            self.erase_from(x, y, wanted, out);
         }
     }
 
-    /// As a function of its own, this loop keeps all that it needs in registers.
     #[inline(never)]
-    fn print(&mut self, cells: &[impl Bits], out: &mut Vec<u8>) {
+    fn erase_from(&mut self, x: usize, y: usize, row: &[impl Bits], out: &mut Vec<u8>) {
+        self.print(y, row, x..x, out);
+        self.blank_with(b"\x1b[K", out);
+    }
+
+    /// Prints these columns of row `y`. A short gap before them is printed again, if that is cheaper
+    /// than moving over it.
+    #[inline(always)]
+    fn print(&mut self, y: usize, row: &[impl Bits], run: Range<usize>, out: &mut Vec<u8>) {
+        let start = self.short_gap(run.start, y, row).unwrap_or_else(|| {
+            self.go((run.start, y), out);
+            run.start
+        });
+        // Terminals disagree on where the cursor is after the last column.
+        self.at = (run.end < self.width).then(|| self.on_terminal((run.end, y)));
         let (look, glyphs) = (self.look, self.glyphs);
-        for bits in cells {
+        for bits in &row[start..run.end] {
             let cell = visible(bits.cell(), look);
             self.pen.prepare(cell, look, out);
             glyphs.encode(cell, out);
         }
     }
 
-    /// Moves to a cell of `row`, by printing a short gap again if that is cheaper than a code.
+    /// The cursor's column, if it is a little before `x` in `row`, with only cells between that need
+    /// no colour code.
     #[inline]
-    fn approach(&mut self, x: usize, y: usize, row: &[impl Bits], out: &mut Vec<u8>) {
+    fn short_gap(&self, x: usize, y: usize, row: &[impl Bits]) -> Option<usize> {
         let (left, top) = self.origin;
-        if let Some((column, line)) = self.at
-            && line == top + y
-            && let Some(from) = column.checked_sub(left)
-            && (from..from + MOVE_COST).contains(&x)
-        {
-            let gap = &row[from..x];
-            if (gap.iter()).all(|bits| self.pen.fits(visible(bits.cell(), self.look))) {
-                self.at = Some(self.on_terminal((x, y)));
-                return self.print(gap, out);
-            }
-        }
-        self.go((x, y), out);
+        let (column, _) = self.at.filter(|&(_, line)| line == top + y)?;
+        let from = column.checked_sub(left)?;
+        let gap = row.get(from..x).filter(|gap| gap.len() < MOVE_COST)?;
+        let mut cells = gap.iter().map(|bits| visible(bits.cell(), self.look));
+        cells.all(|cell| self.pen.fits(cell)).then_some(from)
     }
 
     #[inline]
@@ -139,33 +142,16 @@ impl Printer {
     }
 }
 
-/// The first column from `x` on in which two rows of the same length differ.
-#[inline]
-fn next_difference<B: Bits>(old: &[B], new: &[B], mut x: usize) -> Option<usize> {
-    // Eight two-byte cells fit in one vector comparison.
-    const LEAP: usize = 8;
-    while let Some(cells) = old[x..].first_chunk::<LEAP>()
-        && Some(cells) == new[x..].first_chunk()
-    {
-        x += LEAP;
-    }
-    (x..old.len()).find(|&x| old[x] != new[x])
-}
-
 /// The column from which to erase the rest of a row, if that is cheaper than printing blanks.
 #[inline]
-fn erasable<B: Bits>(shown: &[B], wanted: &[B], span: Range<usize>) -> Option<usize> {
-    let is_blank = |bits: &B| bits.cell() == Cell::BLANK;
-    // The row has to be blank from at least that many cells before the end of the span. A page
-    // mostly has something near its right edge, so the search begins there.
-    if span.len() < MOVE_COST || !wanted[span.end - MOVE_COST..].iter().rev().all(is_blank) {
+fn erasable<B: Bits>(wanted: &[B], flips: &[u16], span: Range<usize>) -> Option<usize> {
+    // The row has to be blank from at least that many cells before the end of the span.
+    if span.len() < MOVE_COST || !B::BLANKS.starts_with(&wanted[span.end - MOVE_COST..]) {
         return None;
     }
-    let blanks = wanted[span.clone()]
-        .iter()
-        .rev()
-        .take_while(|bits| is_blank(bits));
-    let mut stale = (span.end - blanks.count()..span.end).filter(|&x| !is_blank(&shown[x]));
+    let is_blank = |bits: &&B| bits.cell() == Cell::BLANK;
+    let blanks = wanted[span.clone()].iter().rev().take_while(is_blank);
+    let mut stale = (span.end - blanks.count()..span.end).filter(|&x| flips[x] != 0);
     let first = stale.next()?;
     (1 + stale.count() >= MOVE_COST).then_some(first)
 }

@@ -1,8 +1,8 @@
-//! A character or a number, in a form that can be added to a frame without a loop or a branch.
+//! A character, a number or a code, in a form that can be added to a frame without a loop or a branch.
 
-/// Up to three bytes, and then how many they are.
+/// Fewer bytes than `ROOM`, and in the last place how many they are.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Snippet([u8; 4]);
+pub(super) struct Snippet<const ROOM: usize = 4>([u8; ROOM]);
 
 static NUMBERS: [Snippet; 256] = {
     let (mut numbers, mut number) = ([Snippet([0; 4]); _], 0);
@@ -17,24 +17,26 @@ static NUMBERS: [Snippet; 256] = {
 };
 
 impl Snippet {
+    /// In decimal digits.
+    #[inline]
+    pub fn number(number: u8) -> Self {
+        NUMBERS[usize::from(number)]
+    }
+}
+
+impl<const ROOM: usize> Snippet<ROOM> {
     pub const fn new(bytes: &[u8]) -> Self {
-        let mut snippet = [0, 0, 0, bytes.len() as u8];
+        let mut snippet = [bytes.len() as u8; ROOM];
         snippet.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
         Self(snippet)
     }
 
-    /// In decimal digits. No code that we send holds a larger number than a byte does.
-    #[inline]
-    pub fn number(number: usize) -> Self {
-        NUMBERS[number.min(u8::MAX.into())]
-    }
-
     #[inline]
     pub fn len(self) -> usize {
-        self.0[3].into()
+        self.0[ROOM - 1].into()
     }
 
-    /// Copying four bytes and taking some back is quicker than copying as many as there are.
+    /// Copying all its room and taking some back is quicker than copying only its bytes.
     #[inline]
     pub fn push(self, out: &mut Vec<u8>) {
         let end = out.len() + self.len();

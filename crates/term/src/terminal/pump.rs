@@ -321,7 +321,7 @@ impl Terminal {
     }
 
     pub(super) fn take_key(&mut self) -> Option<Key> {
-        if self.link.backlog() + self.output.bytes.len() >= MAX_BACKLOG {
+        if self.keys.is_empty() || self.link.backlog() + self.output.bytes.len() >= MAX_BACKLOG {
             return None;
         }
         let key = self.keys.pop_front();
