@@ -247,9 +247,10 @@ impl Play {
         if self.options.level == 0 {
             return self.count_down(term).await;
         }
-        self.show(term, Stage::Dealing);
         let mut key = None;
         let mut dealt = self.options.setup().empty_well(self.seed);
+        // A figure on the screen can only grow, so these begin as those of the empty well.
+        self.view.begin(term.screen(), &dealt, Stage::Dealing);
         for piece in dealt.opening(self.options.level) {
             dealt.place(piece);
             self.view.pile(term.screen(), &dealt);
@@ -298,7 +299,7 @@ impl Play {
         }
     }
 
-    /// Shows everything, and waits until the caller can see it before the clock runs.
+    /// Shows the well, and waits until the caller can see it before the clock runs.
     /// The `key` that asked for this does nothing else.
     async fn resume(&mut self, term: &mut Terminal, key: Option<Key>) -> Result<(), Ended> {
         if let Some(key) = key {

@@ -175,10 +175,12 @@ fn drawing_only_what_moved_gives_the_same_screen_as_drawing_everything() {
 
 #[test]
 fn a_stage_leaves_nothing_of_the_one_before() {
-    let (game, name) = (long_game(), "Heron".into());
+    let (mut game, name) = (Tetris::new(7, Spin::Clockwise), "Heron".into());
+    (0..70).for_each(|_| _ = game.fall());
     let leader = Leader { name, tag: None };
-    let worded = [
+    let others = [
         Stage::Counting(3),
+        Stage::Dealing,
         Stage::Waiting,
         Stage::Paused,
         Stage::Over,
@@ -190,8 +192,11 @@ fn a_stage_leaves_nothing_of_the_one_before() {
             view.set_daily(Some(&leader));
         }
         view.draw_scenery(&mut screen);
-        for stage in worded.into_iter().flat_map(|stage| [stage, Stage::Playing]) {
+        for stage in others.into_iter().flat_map(|stage| [Stage::Playing, stage]) {
             view.begin(&mut screen, &game, stage);
+            if stage == Stage::Playing {
+                view.rival(&mut screen, &game, true, false);
+            }
             let mut whole = Screen::new(size, look);
             view.draw(&mut whole);
             assert!(cells(&screen) == cells(&whole), "{stage:?} at {size:?}");

@@ -202,6 +202,22 @@ async fn a_stored_level_out_of_range_is_brought_into_it() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_figures_count_up_while_a_level_is_dealt() {
+    let host = MemoryHost::new(&DOOR, PlayerKind::Caller);
+    let stored = br#"{"level":12}"#.to_vec();
+    host.state().values.insert("options".into(), stored);
+    let mut caller = call(&host, MONO);
+    caller.send("\r").await;
+    let mut counts = Vec::new();
+    for _ in 0..100 {
+        counts.extend(figure(&caller, "Pieces"));
+        caller.wait(Duration::from_millis(20)).await;
+    }
+    counts.dedup();
+    assert_eq!(counts, Vec::from_iter(1..=12));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_plain_terminal_is_warned_and_may_try_anyway() {
     let mut caller = call(&MemoryHost::new(&DOOR, PlayerKind::Guest), Look::PLAIN);
     caller.expect("needs cursor addressing").await;
