@@ -15,8 +15,9 @@ use crate::priority::Priority;
 
 const QUEUE: usize = 4096;
 const BATCH: usize = 512;
-/// The least time between two commits of writes that are all [`Pace::Gathered`].
-const GATHERING: Duration = Duration::from_millis(200);
+/// The least time between two commits of writes that are all [`Pace::Gathered`]. It has to stay well
+/// under a quarter of a second, after which a caller's keys count as impatience and are dropped.
+const GATHERING: Duration = Duration::from_millis(150);
 
 /// How soon a write is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
