@@ -170,7 +170,7 @@ impl Grid {
         &mut self.high
     }
 
-    /// Makes every bit zero, if only those of these rows are not.
+    /// Makes the bits of these rows zero, and drops the upper halves of all cells.
     #[inline]
     pub(crate) fn zero(&mut self, rows: Range<usize>) {
         let end = rows.end.saturating_mul(self.width).min(self.low.len());

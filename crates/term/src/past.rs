@@ -17,7 +17,7 @@ thread_local! {
 #[derive(Debug)]
 pub(crate) struct Past {
     is_kept: bool,
-    /// Empty from each frame until the next change.
+    /// Empty from each frame until the screen is next drawn on.
     flips: Grid,
 }
 
@@ -136,7 +136,7 @@ mod tests {
     }
 
     #[test]
-    fn memory_is_held_only_from_the_first_change_to_the_next_frame() {
+    fn memory_is_held_only_from_the_first_drawing_to_the_next_frame() {
         let (mut cells, mut past) = (Grid::new(4, 2), kept());
         assert!(past.flips.is_empty());
         put(&mut cells, &mut past, 4, 'a');

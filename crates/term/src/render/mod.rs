@@ -270,11 +270,11 @@ mod tests {
 
         #[test]
         fn looking_only_at_the_damage_and_keeping_no_copy_gives_the_same_bytes(
-            edits in prop::collection::vec((0..16u8, 0..40usize, 0..9usize, "[a █Р]{1,8}| {4,12}", 6..9u8), 1..60),
+            edits in prop::collection::vec((0..16u8, 0..80usize, 0..9usize, "[a █Р]{1,8}| {4,12}", 6..9u8), 1..60),
             display in prop::sample::select(vec![Display::Color, Display::Mono]),
-            window in prop::sample::select(vec![(40, 8), (44, 12), (30, 6)]),
+            window in prop::sample::select(vec![(80, 8), (84, 12), (30, 6)]),
         ) {
-            let (look, size) = (Look::new(display, Charset::Utf8), Size::new(40, 8));
+            let (look, size) = (Look::new(display, Charset::Utf8), Size::new(80, 8));
             let [mut whole, mut part] = [(); 2].map(|()| Renderer::new(look, Size::new(window.0, window.1)));
             let (mut screen, mut expected, mut sent) = (Screen::new(size, look), vec![], vec![]);
             for (kind, x, y, text, color) in edits {
@@ -282,7 +282,7 @@ mod tests {
                 match kind {
                     0 => screen.clear(),
                     1 => screen.scroll(),
-                    2 | 3 => screen.fill(Rect::new(x / 4, y, 40, 6), char::from(b'a' + y as u8), style),
+                    2 | 3 => screen.fill(Rect::new(x / 4, y, 80, 6), char::from(b'a' + y as u8), style),
                     // A notice covers the screen for one frame.
                     4 => {
                         let mut covered = screen.clone();
@@ -294,7 +294,7 @@ mod tests {
                     }
                     5 => {
                         part.recall(&mut screen);
-                        screen = Screen::new(Size::new(40, 8 - y % 2), look);
+                        screen = Screen::new(Size::new(80, 8 - y % 2), look);
                     }
                     _ => _ = screen.text(x, y, &text, style),
                 }

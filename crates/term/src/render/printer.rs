@@ -19,7 +19,7 @@ pub(super) struct Printer {
     glyphs: &'static Glyphs,
     /// Where the screen begins, since it is centred on a larger terminal.
     origin: (usize, usize),
-    /// The screen's.
+    /// How many columns the screen has.
     width: usize,
     pen: Pen,
     /// The cursor's place on the terminal.
@@ -145,7 +145,7 @@ impl Printer {
 /// The column from which to erase the rest of a row, if that is cheaper than printing blanks.
 #[inline]
 fn erasable<B: Bits>(wanted: &[B], flips: &[u16], span: Range<usize>) -> Option<usize> {
-    // The row has to be blank from at least that many cells before the end of the span.
+    // Erasing pays only if the span ends in several blanks, and the rest of the row is blank too.
     if span.len() < MOVE_COST || !B::BLANKS.starts_with(&wanted[span.end - MOVE_COST..]) {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// So many cells have a bit each in one word.
+/// A row is searched in blocks of this many cells, so that one `u64` has a bit for each.
 const BLOCK: usize = u64::BITS as usize;
 
 /// Gives `visit` each run of columns in `span` in which `flips` is not zero, from the left. A long

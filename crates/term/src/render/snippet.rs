@@ -26,6 +26,7 @@ impl Snippet {
 
 impl<const ROOM: usize> Snippet<ROOM> {
     pub const fn new(bytes: &[u8]) -> Self {
+        assert!(bytes.len() < ROOM);
         let mut snippet = [bytes.len() as u8; ROOM];
         snippet.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
         Self(snippet)

@@ -340,7 +340,10 @@ impl Terminal {
     /// Takes the first `wanted` key from among those typed ahead, and forgets the ones before it.
     pub fn skip_to_key(&mut self, wanted: impl Fn(Key) -> bool) -> bool {
         let found = self.keys.iter().position(|&key| wanted(key));
-        found.map(|at| self.keys.drain(..=at)).is_some()
+        if let Some(at) = found {
+            self.keys.drain(..=at);
+        }
+        found.is_some()
     }
 
     /// Says that `key` was a whole answer. On a plain terminal, an Enter that follows it at once
