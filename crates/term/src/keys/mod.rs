@@ -85,6 +85,8 @@ enum State {
 pub struct KeyDecoder {
     state: State,
     held: Vec<u8>,
+    /// Whether the sequence that has begun is to give no keys.
+    is_unwanted: bool,
     /// Present on a plain ASCII terminal.
     machine: Option<Machine>,
 }
@@ -102,7 +104,14 @@ impl KeyDecoder {
 
     /// Takes one byte, and passes on whatever it completes.
     pub fn push(&mut self, byte: u8, charset: Charset, emit: &mut impl FnMut(Token)) {
-        let used = match std::mem::take(&mut self.state) {
+        if !self.go_on(byte, &mut self.only_wanted(&mut *emit)) {
+            self.begin(byte, charset, emit);
+        }
+    }
+
+    /// Adds a byte to the sequence that has begun, and says whether it was part of that.
+    fn go_on(&mut self, byte: u8, emit: &mut impl FnMut(Token)) -> bool {
+        match std::mem::take(&mut self.state) {
             State::Ground => false,
             State::AfterReturn => matches!(self.read(byte), b'\n' | 0),
             State::Escape => self.after_escape(byte, emit),
@@ -115,9 +124,21 @@ impl KeyDecoder {
             State::IcyFunction => function_key(byte, b'P', emit),
             State::LinuxFunction => function_key(byte, b'A', emit),
             State::Utf8(charset) => self.in_utf8(byte, charset, emit),
-        };
-        if !used {
-            self.begin(byte, charset, emit);
+        }
+    }
+
+    /// Forgets a key that has begun to arrive. The rest of it is still read as part of it, and if it
+    /// turns out to be a terminal's report, that is passed on.
+    pub(crate) fn forget_key(&mut self) {
+        self.is_unwanted = true;
+    }
+
+    /// Wraps `emit`, so that it gets no key from a sequence that has been forgotten.
+    fn only_wanted<E: FnMut(Token)>(&self, mut emit: E) -> impl FnMut(Token) + use<E> {
+        let is_unwanted = self.is_unwanted;
+        move |token| match token {
+            Token::Key(_) if is_unwanted => {}
+            _ => emit(token),
         }
     }
 
@@ -147,15 +168,25 @@ impl KeyDecoder {
         let milliseconds = match self.state {
             State::Ground | State::AfterReturn => return None,
             State::Escape => 100,
-            // No key leaves this much unfinished: it is a report that the network has split.
-            State::Csi if !self.held.iter().all(u8::is_ascii_digit) => 1000,
+            _ if self.is_in_report() => 1000,
             _ => 300,
         };
         Some(Duration::from_millis(milliseconds))
     }
 
+    /// Whether a key that is still wanted may have begun to arrive.
+    pub(crate) fn is_in_key(&self) -> bool {
+        self.patience().is_some() && !self.is_in_report() && !self.is_unwanted
+    }
+
+    /// No key leaves this much unfinished: it is a report that the network has split.
+    fn is_in_report(&self) -> bool {
+        self.state == State::Csi && !self.held.iter().all(u8::is_ascii_digit)
+    }
+
     /// Gives up on an unfinished sequence, and passes on the keys that were typed in it.
     pub fn expire(&mut self, emit: &mut impl FnMut(Token)) {
+        let emit = &mut self.only_wanted(emit);
         match self.state {
             State::Ground | State::AfterReturn => return,
             State::Escape => emit(Token::Key(Key::Esc)),
@@ -169,6 +200,7 @@ impl KeyDecoder {
 
     fn begin(&mut self, byte: u8, charset: Charset, emit: &mut impl FnMut(Token)) {
         self.held.clear();
+        self.is_unwanted = false;
         self.machine = self.machine.map(|machine| machine.after(byte));
         let byte = self.read(byte);
         let key = match byte {

@@ -359,8 +359,9 @@ impl Terminal {
         self.clocks.key_pressed(Instant::now());
     }
 
-    /// Forgets keys that were typed ahead.
+    /// Forgets keys that were typed ahead, and any that has only begun to arrive.
     pub fn discard_keys(&mut self) {
+        self.decoder.forget_key();
         self.keys = VecDeque::new();
     }
 

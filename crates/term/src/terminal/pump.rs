@@ -281,7 +281,7 @@ impl Terminal {
         self.output.set_size(size);
     }
 
-    pub(super) fn decode(&mut self, now: Instant, expired: bool) {
+    fn decode(&mut self, now: Instant, expired: bool) {
         let mut decoder = std::mem::take(&mut self.decoder);
         let received = std::mem::take(&mut self.received);
         let charset = self.look().charset;

@@ -57,13 +57,13 @@ impl Terminal {
 
     /// Notes that the caller now waits for a page which any key might dismiss.
     pub fn begin_page_wait(&self) -> PageWait {
-        let has_typed_ahead = !self.keys.is_empty() || self.decoder_due.is_some();
+        let has_typed_ahead = !self.keys.is_empty() || self.decoder.is_in_key();
         PageWait((!has_typed_ahead).then(Instant::now))
     }
 
-    /// The same when the keys so far are known not to be meant for that page. It forgets them.
+    /// Like [`Terminal::begin_page_wait`], but first forgets the keys that have been typed so far.
     pub fn begin_page_wait_afresh(&mut self) -> PageWait {
-        self.discard_input();
+        self.discard_keys();
         PageWait(Some(Instant::now()))
     }
 
@@ -72,13 +72,7 @@ impl Terminal {
     pub async fn end_page_wait(&mut self, wait: PageWait) {
         if wait.0.is_some_and(|began| began.elapsed() >= NOTICEABLE) {
             self.pause(READING_TIME).await.ok();
-            self.discard_input();
+            self.discard_keys();
         }
-    }
-
-    fn discard_input(&mut self) {
-        // A lone Esc is not a key until the decoder gives up waiting for more.
-        self.decode(Instant::now(), true);
-        self.discard_keys();
     }
 }

@@ -52,6 +52,43 @@ async fn a_wait_that_begins_afresh_takes_nothing_for_type_ahead() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_rest_of_a_forgotten_key_or_of_a_split_report_gives_no_keys() {
+    for sequence in ["\x1b[24;80R", "\x1b[A", "\x1bOP", "\x1b[15~", "é"] {
+        for split in 1..sequence.len() {
+            let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+            let (head, tail) = sequence.as_bytes().split_at(split);
+            caller.send(head).await;
+            term.pause(Duration::from_millis(1)).await.unwrap();
+            term.begin_page_wait_afresh();
+            caller.send([tail, b"x"].concat()).await;
+            assert_eq!(term.key().await, Ok(Key::Char('x')), "{head:?}");
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_that_follows_a_forgotten_esc_is_kept() {
+    for (bytes, key) in [
+        ("q", Key::Char('q')),
+        ("\x1b", Key::Esc),
+        ("\x1b[A", Key::Up),
+    ] {
+        let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+        caller.send("\x1b").await;
+        term.pause(Duration::from_millis(1)).await.unwrap();
+        term.discard_keys();
+        caller.send(bytes).await;
+        assert_eq!(term.key().await, Ok(key));
+        assert_eq!(term.key_within(Duration::from_secs(1)).await, Ok(None));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn half_a_report_is_not_type_ahead() {
+    assert_eq!(key_after_page_wait(260, "\x1b[24;", "80Rq").await, None);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_pause_that_is_woken_late_has_read_what_came_in_time() {
     let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
     let mut pause = Box::pin(term.pause(Duration::from_millis(10)));
