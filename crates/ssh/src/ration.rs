@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::ready;
 use std::time::Duration;
 
-use nix::time::ClockId;
 use tokio::time::{Instant, Sleep, sleep_until};
+
+use clocks::{thread_time, wall_time};
 
 /// Carrying keys and frames does not compute for this long at a time.
 const SLOW: Duration = Duration::from_millis(1);
@@ -108,21 +109,56 @@ fn rest_ends(paid_at: Instant, now: Instant) -> Option<Instant> {
 /// Runs `work`, and says for how long it computed, to within [`FRESH`]. The ordinary clock would not
 /// do, because it also runs while another program has the processor.
 fn measure<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let began = std::time::Instant::now();
+    let began = wall_time();
     let fresh = READING.get().filter(|&(at, _)| began - at < FRESH);
     let (at, before) = fresh.unwrap_or_else(|| (began, thread_time()));
     READING.set(Some((at, before)));
     let outcome = work();
-    match began.elapsed() {
+    match wall_time() - began {
         quick if quick < SLOW => (outcome, quick),
         _ => (outcome, thread_time().saturating_sub(before)),
     }
 }
 
-/// For how long this thread has computed.
-fn thread_time() -> Duration {
-    let time = ClockId::CLOCK_THREAD_CPUTIME_ID.now();
-    time.map_or(Duration::ZERO, Duration::from)
+#[cfg(not(test))]
+mod clocks {
+    use std::time::{Duration, Instant};
+
+    use nix::time::ClockId;
+
+    pub fn wall_time() -> Instant {
+        Instant::now()
+    }
+
+    /// For how long this thread has computed.
+    pub fn thread_time() -> Duration {
+        let time = ClockId::CLOCK_THREAD_CPUTIME_ID.now();
+        time.map_or(Duration::ZERO, Duration::from)
+    }
+}
+
+/// Clocks that move only when a test moves them. The tests in `tests/` use the real ones.
+#[cfg(test)]
+mod clocks {
+    use std::cell::Cell;
+    use std::time::{Duration, Instant};
+
+    thread_local! {
+        static NOW: Cell<(Instant, Duration)> = Cell::new((Instant::now(), Duration::ZERO));
+    }
+
+    pub fn wall_time() -> Instant {
+        NOW.get().0
+    }
+
+    pub fn thread_time() -> Duration {
+        NOW.get().1
+    }
+
+    /// Lets `time` pass, of which the thread spends `computing` on the processor.
+    pub fn pass(time: Duration, computing: Duration) {
+        NOW.set((wall_time() + time, thread_time() + computing));
+    }
 }
 
 #[cfg(test)]
@@ -138,8 +174,7 @@ mod tests {
     /// A connection that makes so many exchanges, and ends.
     fn renewing(mut exchanges: u32) -> impl Future<Output = ()> + Unpin {
         poll_fn(move |cx| {
-            let done = thread_time() + EXCHANGE;
-            while thread_time() < done {}
+            clocks::pass(EXCHANGE, EXCHANGE);
             exchanges -= 1;
             if exchanges == 0 {
                 return Poll::Ready(());
@@ -180,14 +215,14 @@ mod tests {
                 ration.apply(renewing(exchanges)).await;
             }
             // No rest comes after the last.
-            assert!(began.elapsed() + CREDIT >= 14 * EXCHANGE * REST_FOR_WORK);
+            assert_eq!(began.elapsed() + CREDIT, 14 * EXCHANGE * REST_FOR_WORK);
         }
     }
 
     #[test]
     fn time_for_which_the_thread_had_no_processor_is_not_work() {
-        let ((), work) = measure(|| std::thread::park_timeout(EXCHANGE));
-        assert!(work < EXCHANGE / 2, "{work:?}");
+        let ((), work) = measure(|| clocks::pass(EXCHANGE, SLOW / 2));
+        assert_eq!(work, SLOW / 2);
     }
 
     #[tokio::test(start_paused = true)]
