@@ -8,7 +8,7 @@ use ipnet::IpNet;
 use crate::clock;
 use crate::store::bans::Ban;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Banned {
     bans: HashMap<IpNet, Ban>,
     /// The lengths of the networks' prefixes. An address is looked up once for each.

@@ -210,19 +210,17 @@ impl Guard {
     /// Returns the bans that are new.
     pub fn set_bans(&self, bans: Vec<Ban>) -> Banned {
         let bans = Banned::from_iter(bans);
-        let mut state = self.state();
-        let is_new = |ban: &&Ban| state.bans.of(ban.network) != Some(ban);
-        let new = bans.bans().filter(is_new).cloned().collect();
+        // Every new call needs the lock, so the two sets are compared outside it.
+        let copy = bans.clone();
+        let old = std::mem::replace(&mut self.state().bans, copy);
         let is_lifted = |old: &&Ban| bans.of(old.network).is_none();
-        let lifted = Banned::from_iter(state.bans.bans().filter(is_lifted).cloned());
-        state.guesses.0.retain(|group, _| {
+        let lifted = Banned::from_iter(old.bans().filter(is_lifted).cloned());
+        self.state().guesses.0.retain(|group, _| {
             let mut around = lifted.around(group.addr());
             !around.any(|ban| ban.network.contains(group))
         });
-        let old = std::mem::replace(&mut state.bans, bans);
-        // Every new call needs the lock, and freeing many bans takes a while.
-        drop((state, old));
-        new
+        let is_new = |ban: &&Ban| old.of(ban.network) != Some(ban);
+        bans.bans().filter(is_new).cloned().collect()
     }
 
     /// Logs a refusal that may be the sysop's own mistake, but only a few a minute.

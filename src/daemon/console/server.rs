@@ -74,7 +74,10 @@ impl Console {
     /// Takes the bans from the database, and ends the calls that new ones cover. A ban for wrong
     /// passwords is not new by then, so it never ends a call.
     pub async fn load_bans(&self) -> Result<(), StoreError> {
-        let new = self.guard.set_bans(self.store.read_long(bans::list).await?);
+        // Many bans take a while to set, so the reading thread does it. That also keeps loads in order.
+        let guard = self.guard.clone();
+        let load = move |db: &_| Ok(guard.set_bans(bans::list(db)?));
+        let new = self.store.read_long(load).await?;
         let is_covered = |address| new.around(address).next().is_some();
         for on in self
             .nodes
