@@ -122,6 +122,12 @@ impl<'a> Board<'a> {
         Ok(began.elapsed())
     }
 
+    /// Times the ban of an address that has this number, and from which nobody calls.
+    pub async fn time_ban(&self, number: usize) -> Result<Duration> {
+        let address = format!("192.0.2.{number}");
+        self.time(&["ban", &address], "is banned").await
+    }
+
     /// Makes the Monday event due, and times it as cron runs it.
     pub async fn time_event(&self) -> Result<Duration> {
         let db = self.database()?;

@@ -1,6 +1,6 @@
 //! Many players at once, and what they see.
 
-use std::ops::Range;
+use std::ops::{Add, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
@@ -63,6 +63,17 @@ struct Rush {
 pub struct Scores {
     pub games: i64,
     pub points: i64,
+}
+
+impl Add for Scores {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            games: self.games + other.games,
+            points: self.points + other.points,
+        }
+    }
 }
 
 /// What passes between the players and whoever measures them.
@@ -175,6 +186,12 @@ pub struct Measured {
 }
 
 impl Measured {
+    /// The server's CPU time for each frame that a player saw, in seconds. A server gains nothing
+    /// in this by sending fewer.
+    pub fn cpu_per_frame(&self) -> f64 {
+        self.cores / (self.frames * self.size as f64)
+    }
+
     pub fn describe(&self, server: &str) {
         let (keys, frames, falls) = (self.keys, self.frames, self.falls);
         let cpu = self.cores * 1e6 / self.size as f64;
@@ -205,22 +222,23 @@ pub struct Crowd<'a> {
 impl<'a> Crowd<'a> {
     /// Returns once `size` players have called by telnet, and been playing for a moment.
     pub async fn gather(server: &'a Server, kind: ServerKind, size: usize) -> Result<Self> {
-        Self::gather_at(server, server.address.into(), kind, size).await
+        Self::gather_at(server, server.address.into(), kind, 0..size).await
     }
 
+    /// The same at any port, for the players who have these numbers.
     pub async fn gather_at(
         server: &'a Server,
         port: Port,
         kind: ServerKind,
-        size: usize,
+        numbers: Range<usize>,
     ) -> Result<Self> {
-        let (mut crowd, began) = (Self::empty(server), Instant::now());
+        let (mut crowd, began, first) = (Self::empty(server), Instant::now(), numbers.start);
         let arrive = |number| async move {
-            sleep_until(began + ARRIVALS * number as u32).await;
+            sleep_until(began + ARRIVALS * (number - first) as u32).await;
             Player::arrive(port, number, kind).await
         };
         let seat = |player: Player| crowd.add(|shared| async move { player.play(&shared).await });
-        for_each(0..size, arrive, seat).await?;
+        for_each(numbers, arrive, seat).await?;
         sleep(SETTLE).await;
         Ok(crowd)
     }

@@ -38,6 +38,11 @@ impl Timings {
         let (median, p99, count) = (self.median(), self.p99(), self.count());
         format!("p99 {p99:.1} ms, median {median:.2} ms, of {count}")
     }
+
+    /// The same with the longest, which shows a single stall.
+    pub fn summary_with_longest(&self) -> String {
+        format!("{}, longest {:.0} ms", self.summary(), self.percentile(100))
+    }
 }
 
 /// Of timings that each come after the time at which they began, those of the second that has the

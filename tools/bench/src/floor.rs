@@ -1,5 +1,4 @@
 //! The floor: a bare tokio server that does only the reads, timers and writes of a game of tt.
-//! It shows the least that any server could cost.
 //!
 //! Any key starts a game. A square then falls a row every 200 ms and follows the arrow keys. It is
 //! drawn where tt draws its pieces, so that the same callers play it and time it in the same way.

@@ -22,6 +22,11 @@ const GAMES: &str = "
            week, 1 + n * 7919 % ?1, 1 + n * 2654435761 % 4999, '[40,12]', unixepoch(week)
     FROM dated";
 
+const BANS: &str = "
+    WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < ?1)
+    INSERT INTO bans (network, reason)
+    SELECT format('10.%d.%d.%d/32', n >> 16, n >> 8 & 255, n & 255), '' FROM numbers";
+
 /// Wheel and fiction add a player's games up. The other doors count the best.
 const STANDINGS: &str = "
     INSERT INTO standings (player, door, period, board, points, score)
@@ -73,6 +78,12 @@ pub fn history(db: &mut Connection, players: usize, weeks: usize) -> Result<usiz
     db.execute_batch(STANDINGS)?;
     db.commit()?;
     Ok(games)
+}
+
+/// Bans this many addresses, from none of which anybody calls.
+pub fn bans(db: &Connection, count: usize) -> Result<()> {
+    db.execute(BANS, [count as i64])?;
+    Ok(())
 }
 
 /// Turns MORE prompts off for everyone, so that a story that prints goes on computing.

@@ -11,14 +11,16 @@ use super::{MIX, Plan, fiction, tt};
 use crate::board::Board;
 use crate::caller::Caller;
 use crate::caller::player::ServerKind;
-use crate::crowd::{Crowd, for_each};
+use crate::crowd::{Crowd, Scores, for_each};
 use crate::report::{Target, heading, judged, row};
 use crate::seed::{self, WEEKS_A_YEAR};
 use crate::source;
 
 const SECOND: Duration = Duration::from_secs(1);
-/// One event is over too soon for a percentile, so it runs many times.
-const EVENTS: usize = 30;
+/// One command is over too soon for a percentile, so it runs many times.
+const COMMANDS: usize = 30;
+/// The server gives memory back within this long of a crowd's leaving.
+const GIVING_BACK: Duration = Duration::from_secs(6);
 const MIX_AT_WORK: &str = "Round ";
 
 pub async fn run(plan: &Plan) -> Result<()> {
@@ -27,46 +29,76 @@ pub async fn run(plan: &Plan) -> Result<()> {
     heading(&title);
     let board = Board::new(&plan.binary, plan.callers).await?;
     let earlier = seed::history(&mut board.database()?, plan.callers, 10 * WEEKS_A_YEAR)?;
+    let bans = 5 * plan.callers;
+    seed::bans(&board.database()?, bans)?;
     board.add_story(&source(MIX))?;
     seed::no_more_prompts(&board.database()?)?;
     let server = board.serve().await?;
     let crowd = Crowd::gather(&server, ServerKind::Doorsrv, players).await?;
 
     let calm = crowd.measure_for(plan.window / 2).await?;
-    row("Undisturbed", calm.key_to_screen.summary());
+    row("Undisturbed", calm.key_to_screen.summary_with_longest());
     row("  in the worst second", calm.worst_second.summary());
 
     let rush = crowd.measure(crowd.end_games(endings)).await?;
     let measure = format!("While {endings} games end together");
-    row(&measure, rush.key_to_screen.summary());
+    row(&measure, rush.key_to_screen.summary_with_longest());
     let ratio = rush.key_to_screen.p99() / calm.key_to_screen.p99();
     judged("  at p99", ratio, "times undisturbed", Target::AtMost(5.0));
     row("  in the worst second", rush.worst_second.summary());
     let (waits, unranked) = crowd.quit_to_rank();
-    let (waits, longest) = (waits.summary(), waits.percentile(100));
-    let waits = format!("{waits}, longest {longest:.0} ms; {unranked} had no points to rank");
+    let waits = waits.summary_with_longest();
+    let waits = format!("{waits}; {unranked} had no points to rank");
     row("  from quitting to the rank", waits);
     sleep(3 * SECOND).await;
 
     let event = crowd.measure(run_events(&board)).await?;
-    row("While the event runs", event.key_to_screen.summary());
+    row(
+        "While the event runs",
+        event.key_to_screen.summary_with_longest(),
+    );
+
+    let banning = crowd.measure(add_bans(&board)).await?;
+    let measure = format!("While bans are added to {bans}");
+    row(&measure, banning.key_to_screen.summary_with_longest());
+
+    let visitors = players + stories..plan.callers;
+    let measure = format!("While {} others hang up", visitors.len());
+    let (port, mut shown) = (server.address.into(), Scores::default());
+    let visitors = Crowd::gather_at(&server, port, ServerKind::Doorsrv, visitors).await?;
+    let leaving = crowd.measure(async {
+        shown = visitors.leave().await?;
+        sleep(GIVING_BACK).await;
+        Ok(())
+    });
+    row(
+        &measure,
+        leaving.await?.key_to_screen.summary_with_longest(),
+    );
 
     let readers = start_stories(server.address, players..players + stories).await?;
     let busy = crowd.measure_for(5 * SECOND).await?;
     let measure = format!("While {stories} stories compute");
-    row(&measure, busy.key_to_screen.summary());
+    row(&measure, busy.key_to_screen.summary_with_longest());
     let cores = format!("{:.2} cores, against {:.2}", busy.cores, calm.cores);
     row("  the server then used", cores);
     for mut reader in readers {
         reader.wait_for(MIX_AT_WORK).await?;
     }
 
-    tt::end_and_check_scores(crowd, &board, earlier).await
+    tt::check_scores(shown + crowd.leave().await?, &board, earlier)
 }
 
 async fn run_events(board: &Board<'_>) -> Result<()> {
-    for _ in 0..EVENTS {
+    for _ in 0..COMMANDS {
         board.time_event().await?;
+    }
+    Ok(())
+}
+
+async fn add_bans(board: &Board<'_>) -> Result<()> {
+    for number in 0..COMMANDS {
+        board.time_ban(number).await?;
     }
     Ok(())
 }

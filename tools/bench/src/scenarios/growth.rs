@@ -10,17 +10,12 @@ use crate::board::Board;
 use crate::caller::{Caller, LOBBY, Screen, TT_TITLE};
 use crate::figures::Timings;
 use crate::report::{Target, heading, judged, row};
-use crate::source;
+use crate::{seed, source};
 
 /// Each time is the median of this many.
 const TRIES: usize = 7;
 const WORDS: usize = 100_000;
 const ALL_TIME: &str = "All-time high";
-
-const BANS: &str = "
-    WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < ?1)
-    INSERT INTO bans (network, reason)
-    SELECT format('10.%d.%d.%d/32', n >> 16, n >> 8 & 255, n & 255), '' FROM numbers";
 
 /// A game of tt for each player, in which the first player is last. That one has a second game.
 const ONE_GAME_EACH: &str = "
@@ -113,13 +108,9 @@ async fn fiction_menu(plan: &Plan, stories: usize) -> Result<f64> {
 
 async fn one_ban(plan: &Plan, bans: usize) -> Result<f64> {
     let board = Board::new(&plan.binary, 1).await?;
-    board.database()?.execute(BANS, [bans as i64])?;
+    seed::bans(&board.database()?, bans)?;
     let _server = board.serve().await?;
-    median(async |number| {
-        let address = format!("192.0.2.{number}");
-        board.time(&["ban", &address], "is banned").await
-    })
-    .await
+    median(async |number| board.time_ban(number).await).await
 }
 
 /// The daemon's memory, when each file changes Letter Invaders and that has a long list of words.

@@ -62,5 +62,5 @@ pub async fn run(plan: &Plan) -> Result<()> {
     );
     row("Key to screen before", calm.key_to_screen.summary());
     row("Key to screen meanwhile", busy.key_to_screen.summary());
-    tt::end_and_check_scores(crowd, &board, 0).await
+    tt::check_scores(crowd.leave().await?, &board, 0)
 }

@@ -34,7 +34,7 @@ async fn crowds(plan: &Plan, transport: Transport) -> Result<()> {
     let (port, idle) = (server.port(transport)?, server.memory()?);
     let (mut playing, mut left, mut shown) = (Vec::new(), Vec::new(), Scores::default());
     for turn in 0..CROWDS {
-        let crowd = Crowd::gather_at(&server, port, ServerKind::Doorsrv, size).await?;
+        let crowd = Crowd::gather_at(&server, port, ServerKind::Doorsrv, 0..size).await?;
         let measured = crowd.measure_for(plan.window / 2).await?;
         if turn == 0 {
             measured.describe(&transport.to_string());

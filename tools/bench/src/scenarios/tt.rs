@@ -33,9 +33,12 @@ pub async fn run(plan: &Plan) -> Result<()> {
             );
         }
         let obstacle = obstacle(share_of_falls(&floor), share_of_falls(&ours));
-        let cpu = ours.cores / floor.cores;
+        let cpu = ours.cpu_per_frame() / floor.cpu_per_frame();
         let p99 = ours.key_to_screen.p99() / floor.key_to_screen.p99();
-        for (measure, ratio, most) in [("CPU", cpu, 1.4), ("Key to screen, p99", p99, 5.0)] {
+        for (measure, ratio, most) in [
+            ("CPU for each frame", cpu, 1.4),
+            ("Key to screen, p99", p99, 5.0),
+        ] {
             match obstacle {
                 None => judged(measure, ratio, "times the floor", Target::AtMost(most)),
                 Some(why) => {
@@ -79,20 +82,11 @@ async fn play_tt(plan: &Plan, size: usize) -> Result<(Measured, f64)> {
     let crowd = Crowd::gather(&server, ServerKind::Doorsrv, size).await?;
     let measured = crowd.measure_for(plan.window).await?;
     let each = growth_each(idle, server.memory()?, size);
-    end_and_check_scores(crowd, &board, 0).await?;
+    check_scores(crowd.leave().await?, &board, 0)?;
     Ok((measured, each))
 }
 
-/// Ends every game, and checks that the scores after the first `earlier` are those that the
-/// players were shown.
-pub async fn end_and_check_scores(
-    crowd: Crowd<'_>,
-    board: &Board<'_>,
-    earlier: usize,
-) -> Result<()> {
-    check_scores(crowd.leave().await?, board, earlier)
-}
-
+/// Checks that the scores after the first `earlier` are those that the players were shown.
 pub fn check_scores(shown: Scores, board: &Board<'_>, earlier: usize) -> Result<()> {
     let sql = "SELECT count(*), coalesce(sum(points), 0) FROM scores WHERE id > ?";
     let (games, points) =
