@@ -16,7 +16,7 @@ use crate::priority::Priority;
 const QUEUE: usize = 4096;
 const BATCH: usize = 512;
 /// The least time between two commits of writes that are all [`Pace::Gathered`]. It has to stay well
-/// under a quarter of a second, after which a caller's keys count as impatience and are dropped.
+/// under a quarter of a second, since keys that are pressed in a longer wait for a result are dropped.
 const GATHERING: Duration = Duration::from_millis(150);
 
 /// How soon a write is wanted.

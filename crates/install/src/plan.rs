@@ -125,7 +125,9 @@ impl Plan {
         }
         if !self.replaced.is_empty() {
             let names = self.replaced.join(", ");
-            (self.notes).push(format!("Moved to {REPLACED}: the earlier {names}."));
+            (self.notes).push(format!(
+                "The door's own {names} can now be found in the folder {REPLACED}."
+            ));
         }
         let mut said = HashSet::new();
         self.steps.retain(|step| said.insert(step.clone()));

@@ -59,7 +59,7 @@ impl Options {
         let (mut up, mut down) = (self.controls.up as usize, self.controls.down as usize);
         let mut fields = [
             Field::number("Level", &mut self.level, LEVELS).help(
-                "So many pieces drop before you start: down the middle below 0, anywhere above. \
+                "This many pieces drop before you start: down the middle below 0, anywhere above. \
                  Try 0, 10 and -6.",
             ),
             Field::pick("Rotation", &mut spin, &["Anticlockwise", "Clockwise"])

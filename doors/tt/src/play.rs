@@ -249,7 +249,7 @@ impl Play {
         }
         let mut key = None;
         let mut dealt = self.options.setup().empty_well(self.seed);
-        // A figure on the screen can only grow, so these begin as those of the empty well.
+        // Drawing a number does not erase a longer one, so the figures start as the empty well's.
         self.view.begin(term.screen(), &dealt, Stage::Dealing);
         for piece in dealt.opening(self.options.level) {
             dealt.place(piece);

@@ -106,7 +106,7 @@ fn row(
         cell(theme.key, door.scoring.show(standing.points)),
     ];
     if with_leaderboard {
-        // It is cut with no sign, as a player's name is. This table is also the weekly one of
+        // Like a player's name, it is cut without an ellipsis. This is also the weekly table of
         // `doorsrv scores` and of the bulletins, whose text has to stay as scripts know it.
         let name = text::fit(&standing.leaderboard, LEADERBOARD_WIDTH);
         cells.push(TableCell::name(style(theme.text), name, None));
