@@ -227,7 +227,19 @@ impl Accounts {
             ban.reason
         );
         self.guard.ban(ban.clone());
-        self.store.write(move |db| bans::add(db, &ban)).await.ok();
+        let stored = ban.clone();
+        let storing = self.store.write(move |db| bans::add(db, &stored));
+        storing.await.ok();
+        // A load of the bans that began before that write drops this one. Loads run on the thread
+        // for long reads, so whatever is done there now comes after every such load.
+        let guard = self.guard.clone();
+        let restore = move |_: &_| {
+            if !guard.is_banned(address) {
+                guard.ban(ban);
+            }
+            Ok(())
+        };
+        self.store.read_long(restore).await.ok();
     }
 }
 

@@ -1,6 +1,6 @@
 //! Right passwords get in, and guards spare those who have done nothing.
 
-use super::{guest, member};
+use super::{database, guest, member};
 use crate::fiction::{open_story, read_on};
 use crate::guards::call_from;
 use crate::support::{Board, Caller, Daemon, PASSWORD};
@@ -38,6 +38,26 @@ fn a_later_ban_or_reload_spares_the_calls_at_an_address_that_guessed_wrongly() {
     housemate.send("O").expect("On for");
     board.ok(&["ban", "127.0.0.2"]);
     housemate.expect("The sysop has ended").expect_end();
+}
+
+#[test]
+fn a_ban_for_wrong_passwords_outlasts_a_reload_that_comes_before_it_is_stored() {
+    let board = Board::with_puzzle("[limits]\nwrong_passwords = 1");
+    let daemon = board.start();
+    let mut housemate = call_from(&daemon, "127.0.0.2");
+    housemate.as_guest();
+    let mut guesser = call_from(&daemon, "127.0.0.2");
+    guesser.expect("New account");
+    let lock = database(&board);
+    lock.execute_batch("BEGIN IMMEDIATE").unwrap();
+    guesser.send("LOwl\rwrong one\r");
+    daemon.expect_log("banned 127.0.0.2");
+    board.ok(&["reload"]);
+    drop(lock);
+    guesser.expect("Too many wrong");
+    call_from(&daemon, "127.0.0.2").expect("banned");
+    board.ok(&["ban", "192.0.2.1"]);
+    housemate.send("O").expect("On for");
 }
 
 #[test]
