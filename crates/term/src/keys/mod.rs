@@ -179,7 +179,7 @@ impl KeyDecoder {
         self.patience().is_some() && !self.is_in_report() && !self.is_unwanted
     }
 
-    /// No key leaves this much unfinished: it is a report that the network has split.
+    /// Hardly any key leaves this much unfinished: it is a report that the network has split.
     fn is_in_report(&self) -> bool {
         self.state == State::Csi && !self.held.iter().all(u8::is_ascii_digit)
     }
@@ -316,4 +316,25 @@ fn function_key(byte: u8, first: u8, emit: &mut impl FnMut(Token)) -> bool {
         emit(Token::Key(Key::F(byte - first + 1)));
     }
     known
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_forgotten_sequence_that_turns_out_to_be_a_report_is_passed_on() {
+        let report = b"\x1b[24;80R";
+        for split in 1..report.len() {
+            let (mut decoder, mut tokens) = (KeyDecoder::default(), Vec::new());
+            for (index, &byte) in report.iter().enumerate() {
+                if index == split {
+                    decoder.forget_key();
+                }
+                decoder.push(byte, Charset::Utf8, &mut |token| tokens.push(token));
+            }
+            let (row, column) = (24, 80);
+            assert_eq!(tokens, [Token::Cursor { row, column }], "split at {split}");
+        }
+    }
 }

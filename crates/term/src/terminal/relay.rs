@@ -25,6 +25,7 @@ impl Session {
         self.output.release();
         self.output.notices.activity = Activity::Hosted;
         self.settle().await?;
+        self.finish_key().await?;
         self.discard_keys();
         (self.relaying, self.decoder_due) = (true, None);
         self.output.hosted = true;
@@ -92,6 +93,19 @@ impl Session {
 }
 
 impl Terminal {
+    /// Waits for the rest of a key that has begun to arrive, and gives up on it if none comes.
+    async fn finish_key(&mut self) -> Result<(), Ended> {
+        let Some(deadline) = self.decoder_due else {
+            return Ok(());
+        };
+        self.wait(Some(deadline), |term, now| {
+            (now >= deadline || term.decoder_due.is_none()).then_some(())
+        })
+        .await?;
+        self.decoder.expire(&mut |_| {});
+        Ok(())
+    }
+
     fn take_input(&mut self, now: Instant) -> Option<Vec<u8>> {
         let received = std::mem::take(&mut self.received).into_iter();
         let input = Vec::from_iter(received.filter_map(|byte| self.decoder.pass(byte)));

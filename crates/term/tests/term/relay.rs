@@ -1,5 +1,8 @@
+use std::time::Duration;
+
 use term::testing::TestCaller;
-use term::{Look, Relay, Size};
+use term::{Key, Look, Relay, Size};
+use tokio::time::sleep;
 
 const PHONE: Size = Size::new(40, 25);
 
@@ -20,4 +23,30 @@ async fn a_size_that_is_reported_during_a_relay_outlasts_it() {
     assert_eq!(term.relay(true, false).await, Ok(Relay::Resize));
     term.end_relay();
     assert_eq!(term.size(), Size::STANDARD);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_hosted_door_does_not_get_the_rest_of_a_key_that_began_before_it() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    caller.send("\x1b[").await;
+    term.pause(Duration::from_millis(1)).await.unwrap();
+    let (began, ()) = tokio::join!(term.begin_relay(), async {
+        sleep(Duration::from_millis(50)).await;
+        caller.send("A").await;
+    });
+    began.unwrap();
+    caller.send("x").await;
+    assert_eq!(term.relay(true, false).await, Ok(Relay::Input("x".into())));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_key_that_was_never_finished_before_a_relay_swallows_none_after_it() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    caller.send("\x1b[").await;
+    term.pause(Duration::from_millis(1)).await.unwrap();
+    term.begin_relay().await.unwrap();
+    term.end_relay();
+    caller.send("A").await;
+    let key = term.key_within(Duration::from_secs(1)).await;
+    assert_eq!(key, Ok(Some(Key::Char('A'))));
 }

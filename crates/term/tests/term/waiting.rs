@@ -84,8 +84,21 @@ async fn a_key_that_follows_a_forgotten_esc_is_kept() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn half_a_report_is_not_type_ahead() {
+async fn a_report_that_is_split_after_its_semicolon_is_not_type_ahead() {
     assert_eq!(key_after_page_wait(260, "\x1b[24;", "80Rq").await, None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_forgotten_esc_is_not_type_ahead() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    caller.send("\x1b").await;
+    term.pause(Duration::from_millis(1)).await.unwrap();
+    term.discard_keys();
+    let wait = term.begin_page_wait();
+    caller.send("q").await;
+    sleep(Duration::from_millis(260)).await;
+    term.end_page_wait(wait).await;
+    assert_eq!(term.key_within(Duration::from_secs(1)).await, Ok(None));
 }
 
 #[tokio::test(start_paused = true)]
