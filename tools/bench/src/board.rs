@@ -122,7 +122,7 @@ impl<'a> Board<'a> {
         Ok(began.elapsed())
     }
 
-    /// Times the ban of an address that has this number, and from which nobody calls.
+    /// Times a ban of 192.0.2.`number`, from which nobody calls.
     pub async fn time_ban(&self, number: usize) -> Result<Duration> {
         let address = format!("192.0.2.{number}");
         self.time(&["ban", &address], "is banned").await

@@ -63,18 +63,19 @@ pub async fn run(plan: &Plan) -> Result<()> {
     row(&measure, banning.key_to_screen.summary_with_longest());
 
     let visitors = players + stories..plan.callers;
-    let measure = format!("While {} others hang up", visitors.len());
+    let measure = format!("While {} others hang up in tt", visitors.len());
     let (port, mut shown) = (server.address.into(), Scores::default());
     let visitors = Crowd::gather_at(&server, port, ServerKind::Doorsrv, visitors).await?;
+    // Whatever their arrival leaves the server to do is not part of this measure.
+    sleep(GIVING_BACK).await;
     let leaving = crowd.measure(async {
         shown = visitors.leave().await?;
         sleep(GIVING_BACK).await;
         Ok(())
     });
-    row(
-        &measure,
-        leaving.await?.key_to_screen.summary_with_longest(),
-    );
+    let leaving = leaving.await?;
+    row(&measure, leaving.key_to_screen.summary_with_longest());
+    row("  in the worst second", leaving.worst_second.summary());
 
     let readers = start_stories(server.address, players..players + stories).await?;
     let busy = crowd.measure_for(5 * SECOND).await?;

@@ -31,7 +31,8 @@ const MIX: &str = "crates/zmachine/examples/benchmark/mix.z5";
 pub enum Scenario {
     /// CPU, key to screen and memory with a tenth, half and all of the callers playing tt
     Tt,
-    /// Key to screen while games end together, the event runs, and stories compute
+    /// Key to screen while games end together, the event runs, bans are added, callers hang up,
+    /// and stories compute
     Disturbed,
     /// CPU, key to screen and memory with one tt battle for every twenty callers
     Battles,
