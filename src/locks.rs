@@ -18,6 +18,7 @@ use nix::libc;
 use term::{Ended, Signal, Signals};
 
 use crate::home::Home;
+use crate::ids::PlayerId;
 use crate::inbox::{self, Order};
 
 /// Long enough for a DOS door to save and clean up, unless the sysop has given it longer.
@@ -119,9 +120,13 @@ pub struct NamedLock(Arc<NamedLocks>, u64);
 impl NamedLocks {
     /// Open them once in a process.
     pub fn open(home: &Home) -> anyhow::Result<Arc<Self>> {
+        Self::in_file(home, "players.lock")
+    }
+
+    fn in_file(home: &Home, file: &str) -> anyhow::Result<Arc<Self>> {
         Ok(Arc::new(Self {
             home: home.clone(),
-            file: LockFile(home.run_file("players.lock")?),
+            file: LockFile(home.run_file(file)?),
             held: Mutex::default(),
             waiting: Mutex::default(),
         }))
@@ -207,6 +212,29 @@ impl NamedLocks {
     }
 }
 
+/// A lock for each player, of a kind that every caller holds. Linux goes through a list of a
+/// file's locks for each change to them, so these are spread over several files.
+#[derive(Clone, Debug)]
+pub struct PlayerLocks(Arc<[Arc<NamedLocks>]>);
+
+impl PlayerLocks {
+    /// Every release must choose alike, since two may run side by side.
+    const FILES: u64 = 16;
+
+    /// Open each `kind` once in a process. It names a folder in `run/`.
+    pub fn open(home: &Home, kind: &str) -> anyhow::Result<Self> {
+        home.create(&format!("run/{kind}"))?;
+        let open = |number| NamedLocks::in_file(home, &format!("{kind}/{number}.lock"));
+        Ok(Self((0..Self::FILES).map(open).collect::<Result<_, _>>()?))
+    }
+
+    /// `None` if any process has it.
+    pub fn try_lock(&self, player: PlayerId) -> io::Result<Option<NamedLock>> {
+        let file = player.0.unsigned_abs() % Self::FILES;
+        self.0[file as usize].try_lock(&player.0.to_string())
+    }
+}
+
 fn replace(older: Option<Signals>) {
     if let Some(call) = older {
         call.send(Signal::End(Ended::Replaced));
@@ -276,6 +304,18 @@ mod tests {
     fn a_lock_is_where_the_first_release_has_it() {
         // FNV-1a of "a", less its last two bits.
         assert_eq!(byte_below(i64::MAX as u64, "a"), 0xaf63_dc4c_8601_ec8c >> 2);
+    }
+
+    #[test]
+    fn each_player_has_one_lock_and_no_file_has_more_than_its_share() {
+        let folder = tempfile::tempdir().unwrap();
+        let locks = PlayerLocks::open(&Home::find(Some(folder.path())).unwrap(), "time").unwrap();
+        let take = |player| locks.try_lock(PlayerId(player)).unwrap();
+        let held = Vec::from_iter((1..=160).map(|player| take(player).unwrap()));
+        assert!(locks.0.iter().all(|file| file.held().len() == 10));
+        assert!((1..=160).all(|player| take(player).is_none()));
+        drop(held);
+        assert!((1..=160).all(|player| take(player).is_some()));
     }
 
     #[tokio::test(start_paused = true)]
