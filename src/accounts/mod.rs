@@ -227,19 +227,18 @@ impl Accounts {
             ban.reason
         );
         self.guard.ban(ban.clone());
-        let stored = ban.clone();
-        let storing = self.store.write(move |db| bans::add(db, &stored));
+        // In a task of its own, so that it is finished even if the caller hangs up now.
+        let (store, guard) = (self.store.clone(), self.guard.clone());
+        let storing = tokio::spawn(async move {
+            store.write(move |db| bans::add(db, &ban)).await.ok();
+            // The bans are loaded on this thread, so every load that follows this sees that write.
+            let noting = store.read_long(move |_| {
+                guard.ban_is_stored(network);
+                Ok(())
+            });
+            noting.await.ok();
+        });
         storing.await.ok();
-        // A load of the bans that began before that write drops this one. Loads run on the thread
-        // for long reads, so whatever is done there now comes after every such load.
-        let guard = self.guard.clone();
-        let restore = move |_: &_| {
-            if !guard.is_banned(address) {
-                guard.ban(ban);
-            }
-            Ok(())
-        };
-        self.store.read_long(restore).await.ok();
     }
 }
 

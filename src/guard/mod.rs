@@ -2,7 +2,7 @@
 
 mod banned;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -67,6 +67,8 @@ struct State {
     connections: HashMap<IpNet, usize>,
     waiting: usize,
     bans: Banned,
+    /// Those of the bans that are still on their way to the database.
+    unstored: HashMap<IpNet, Ban>,
     /// Wrong passwords.
     guesses: Tally,
     /// Passwords that are being checked, and the news that one has been.
@@ -75,6 +77,19 @@ struct State {
     signups: Tally,
     /// When this period of logging began, and its lines so far.
     logged: Option<(Instant, usize)>,
+}
+
+impl State {
+    /// Keeps the bans that are not yet stored. Returns the old set, and the networks that were kept.
+    fn replace_bans(&mut self, mut bans: Banned) -> (Banned, HashSet<IpNet>) {
+        for ban in self.unstored.values() {
+            if bans.of(ban.network).is_none() {
+                bans.add(ban.clone());
+            }
+        }
+        let kept = self.unstored.keys().copied().collect();
+        (std::mem::replace(&mut self.bans, bans), kept)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -200,10 +215,17 @@ impl Guard {
         })
     }
 
+    /// Bans at once. [`Guard::set_bans`] keeps the ban until [`Guard::ban_is_stored`] is called.
     pub fn ban(&self, ban: Ban) {
-        let bans = &mut self.state().bans;
-        bans.add(ban);
-        bans.sweep();
+        let mut state = self.state();
+        state.unstored.insert(ban.network, ban.clone());
+        state.bans.add(ban);
+        state.bans.sweep();
+    }
+
+    /// From now on, the database says whether `network` is banned.
+    pub fn ban_is_stored(&self, network: IpNet) {
+        self.state().unstored.remove(&network);
     }
 
     /// Takes the bans from the database, and forgives the wrong guesses of those that are lifted.
@@ -212,8 +234,9 @@ impl Guard {
         let bans = Banned::from_iter(bans);
         // Every new call needs the lock, so the two sets are compared outside it.
         let copy = bans.clone();
-        let old = std::mem::replace(&mut self.state().bans, copy);
-        let is_lifted = |old: &&Ban| bans.of(old.network).is_none();
+        let (old, unstored) = self.state().replace_bans(copy);
+        let is_lifted =
+            |old: &&Ban| bans.of(old.network).is_none() && !unstored.contains(&old.network);
         let lifted = Banned::from_iter(old.bans().filter(is_lifted).cloned());
         self.state().guesses.0.retain(|group, _| {
             let mut around = lifted.around(group.addr());

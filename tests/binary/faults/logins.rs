@@ -3,7 +3,7 @@
 use super::{database, guest, member};
 use crate::fiction::{open_story, read_on};
 use crate::guards::call_from;
-use crate::support::{Board, Caller, Daemon, PASSWORD};
+use crate::support::{Board, Caller, Daemon, PASSWORD, eventually};
 
 #[test]
 fn a_full_board_logs_in_at_once() {
@@ -52,12 +52,15 @@ fn a_ban_for_wrong_passwords_outlasts_a_reload_that_comes_before_it_is_stored() 
     lock.execute_batch("BEGIN IMMEDIATE").unwrap();
     guesser.send("LOwl\rwrong one\r");
     daemon.expect_log("banned 127.0.0.2");
+    drop(guesser);
     board.ok(&["reload"]);
-    drop(lock);
-    guesser.expect("Too many wrong");
     call_from(&daemon, "127.0.0.2").expect("banned");
+    drop(lock);
+    eventually("it is stored", || board.ok(&["bans"]).contains("127.0.0.2"));
     board.ok(&["ban", "192.0.2.1"]);
     housemate.send("O").expect("On for");
+    board.ok(&["unban", "127.0.0.2"]);
+    call_from(&daemon, "127.0.0.2").expect("New account");
 }
 
 #[test]
