@@ -2,12 +2,16 @@
 
 use std::future::poll_fn;
 use std::task::Poll;
+use std::time::Duration;
 
 use tokio::time::Instant;
 
 use super::notices::Activity;
 use super::{Ended, Session, Terminal};
 use crate::Size;
+
+/// A hosted door starts after this long, even if the caller's keys never stop coming.
+const LONGEST_KEY: Duration = Duration::from_secs(1);
 
 /// What [`Session::relay`] waited for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,9 +99,10 @@ impl Session {
 impl Terminal {
     /// Waits for the rest of a key that has begun to arrive, and gives up on it if none comes.
     async fn finish_key(&mut self) -> Result<(), Ended> {
-        let Some(deadline) = self.decoder_due else {
+        if self.decoder_due.is_none() {
             return Ok(());
-        };
+        }
+        let deadline = Instant::now() + LONGEST_KEY;
         self.wait(Some(deadline), |term, now| {
             (now >= deadline || term.decoder_due.is_none()).then_some(())
         })

@@ -28,11 +28,13 @@ async fn a_size_that_is_reported_during_a_relay_outlasts_it() {
 #[tokio::test(start_paused = true)]
 async fn a_hosted_door_does_not_get_the_rest_of_a_key_that_began_before_it() {
     let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
-    caller.send("\x1b[").await;
+    caller.send("\x1b").await;
     term.pause(Duration::from_millis(1)).await.unwrap();
     let (began, ()) = tokio::join!(term.begin_relay(), async {
-        sleep(Duration::from_millis(50)).await;
-        caller.send("A").await;
+        for part in ["[", "A"] {
+            sleep(Duration::from_millis(80)).await;
+            caller.send(part).await;
+        }
     });
     began.unwrap();
     caller.send("x").await;
@@ -49,4 +51,24 @@ async fn a_key_that_was_never_finished_before_a_relay_swallows_none_after_it() {
     caller.send("A").await;
     let key = term.key_within(Duration::from_secs(1)).await;
     assert_eq!(key, Ok(Some(Key::Char('A'))));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_caller_who_holds_esc_down_still_gets_into_a_hosted_door() {
+    let (mut caller, mut term) = TestCaller::connect(Look::ANSI);
+    caller.send("\x1b").await;
+    term.pause(Duration::from_millis(1)).await.unwrap();
+    let holding = async {
+        for _ in 0..50 {
+            sleep(Duration::from_millis(30)).await;
+            caller.send("\x1b").await;
+        }
+    };
+    tokio::select! {
+        began = term.begin_relay() => began.unwrap(),
+        () = holding => panic!("the door never started"),
+    }
+    term.end_relay();
+    caller.send("[").await;
+    assert_eq!(term.key().await, Ok(Key::Char('[')));
 }
