@@ -212,13 +212,13 @@ impl NamedLocks {
     }
 }
 
-/// A lock for each player, of a kind that every caller holds. Linux goes through a list of a
-/// file's locks for each change to them, so these are spread over several files.
+/// One lock for each player. Thousands may be held at once, and Linux walks a file's list of locks
+/// for each change, so they are spread over several files.
 #[derive(Clone, Debug)]
 pub struct PlayerLocks(Arc<[Arc<NamedLocks>]>);
 
 impl PlayerLocks {
-    /// Every release must choose alike, since two may run side by side.
+    /// Every release must put a player in the same file, since two may run side by side.
     const FILES: u64 = 16;
 
     /// Open each `kind` once in a process. It names a folder in `run/`.
@@ -313,6 +313,14 @@ mod tests {
         let take = |player| locks.try_lock(PlayerId(player)).unwrap();
         let held = Vec::from_iter((1..=160).map(|player| take(player).unwrap()));
         assert!(locks.0.iter().all(|file| file.held().len() == 10));
+        assert!(locks.0[1].held().contains_key(&byte_of("17")));
+        let is_there = |number| {
+            folder
+                .path()
+                .join(format!("run/time/{number}.lock"))
+                .exists()
+        };
+        assert!((0..16).all(is_there));
         assert!((1..=160).all(|player| take(player).is_none()));
         drop(held);
         assert!((1..=160).all(|player| take(player).is_some()));
