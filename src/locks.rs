@@ -289,6 +289,8 @@ pub fn wait_for(try_lock: impl Fn() -> Result<(), TryLockError>) -> io::Result<(
 
 #[cfg(test)]
 mod tests {
+    use std::os::unix::fs::MetadataExt;
+
     use super::*;
 
     #[test]
@@ -314,13 +316,11 @@ mod tests {
         let held = Vec::from_iter((1..=160).map(|player| take(player).unwrap()));
         assert!(locks.0.iter().all(|file| file.held().len() == 10));
         assert!(locks.0[1].held().contains_key(&byte_of("17")));
-        let is_there = |number| {
-            folder
-                .path()
-                .join(format!("run/time/{number}.lock"))
-                .exists()
-        };
-        assert!((0..16).all(is_there));
+        for (number, locks) in locks.0.iter().enumerate() {
+            let path = folder.path().join(format!("run/time/{number}.lock"));
+            let (named, opened) = (path.metadata().unwrap(), locks.file.0.metadata().unwrap());
+            assert_eq!(named.ino(), opened.ino());
+        }
         assert!((1..=160).all(|player| take(player).is_none()));
         drop(held);
         assert!((1..=160).all(|player| take(player).is_some()));
