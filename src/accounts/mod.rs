@@ -230,10 +230,13 @@ impl Accounts {
         // In a task of its own, so that it is finished even if the caller hangs up now.
         let (store, guard) = (self.store.clone(), self.guard.clone());
         let storing = tokio::spawn(async move {
-            store.write(move |db| bans::add(db, &ban)).await.ok();
-            // The bans are loaded on this thread, so every load that follows this sees that write.
+            // The sysop may ban the address meanwhile, and for longer. If the write fails, this
+            // ban lasts only until the bans are next loaded.
+            let writing = store.write(move |db| bans::add_unless_banned(db, &ban));
+            writing.await.ok();
+            // Loads run in order on the thread for long reads, so each one after this sees that write.
             let noting = store.read_long(move |_| {
-                guard.ban_is_stored(network);
+                guard.settle_ban(network);
                 Ok(())
             });
             noting.await.ok();

@@ -215,7 +215,7 @@ impl Guard {
         })
     }
 
-    /// Bans at once. [`Guard::set_bans`] keeps the ban until [`Guard::ban_is_stored`] is called.
+    /// Bans at once. [`Guard::set_bans`] keeps the ban until [`Guard::settle_ban`] is called.
     pub fn ban(&self, ban: Ban) {
         let mut state = self.state();
         state.unstored.insert(ban.network, ban.clone());
@@ -224,7 +224,7 @@ impl Guard {
     }
 
     /// From now on, the database says whether `network` is banned.
-    pub fn ban_is_stored(&self, network: IpNet) {
+    pub fn settle_ban(&self, network: IpNet) {
         self.state().unstored.remove(&network);
     }
 

@@ -30,13 +30,24 @@ pub fn list(db: &Connection) -> SqlResult<Vec<Ban>> {
     Ok(bans.collect())
 }
 
+/// Replaces any ban on the same network.
 pub fn add(db: &Connection, ban: &Ban) -> SqlResult<()> {
+    let sql = "INSERT OR REPLACE INTO bans (network, until, reason) VALUES (?, ?, ?)";
+    insert(db, sql, ban)
+}
+
+/// Leaves any ban that is in force on the same network as it is.
+pub fn add_unless_banned(db: &Connection, ban: &Ban) -> SqlResult<()> {
+    let sql = "INSERT OR IGNORE INTO bans (network, until, reason) VALUES (?, ?, ?)";
+    insert(db, sql, ban)
+}
+
+fn insert(db: &Connection, sql: &str, ban: &Ban) -> SqlResult<()> {
     run(
         db,
         "DELETE FROM bans WHERE until <= ?",
         [clock::now().timestamp()],
     )?;
-    let sql = "INSERT OR REPLACE INTO bans (network, until, reason) VALUES (?, ?, ?)";
     run(
         db,
         sql,

@@ -64,6 +64,24 @@ fn a_ban_for_wrong_passwords_outlasts_a_reload_that_comes_before_it_is_stored() 
 }
 
 #[test]
+fn a_ban_for_wrong_passwords_does_not_shorten_one_that_the_sysop_makes_meanwhile() {
+    let board = Board::with_puzzle("[limits]\nwrong_passwords = 1");
+    let daemon = board.start();
+    let mut guesser = call_from(&daemon, "127.0.0.2");
+    guesser.expect("New account");
+    let sysop = database(&board);
+    let ban = "BEGIN IMMEDIATE;
+        INSERT INTO bans (network, until, reason) VALUES ('127.0.0.2/32', NULL, 'a pest')";
+    sysop.execute_batch(ban).unwrap();
+    guesser.send("LOwl\rwrong one\r");
+    daemon.expect_log("banned 127.0.0.2/32");
+    sysop.execute_batch("COMMIT").unwrap();
+    guesser.expect("Too many wrong");
+    let bans = board.json(&["bans"]);
+    assert_eq!(bans[0]["reason"], "a pest", "{bans}");
+}
+
+#[test]
 fn a_guest_who_signs_up_keeps_places_and_saves_and_is_paid_the_points() {
     let board = Board::new();
     let daemon = board.start();
