@@ -13,7 +13,7 @@ use term::TimeLimit;
 use tokio::time::Instant;
 
 use crate::ids::PlayerId;
-use crate::locks::{NamedLock, PlayerLocks};
+use crate::locks::{NamedLock, TimeLocks};
 use crate::store::{Store, StoreError, calls};
 
 /// One call's time. Won minutes come here and nowhere else.
@@ -113,7 +113,7 @@ impl Meter {
     }
 
     /// Takes on the storing of the player's time, unless another process has it.
-    fn seek_duty(&mut self, locks: &PlayerLocks, player: PlayerId) {
+    fn seek_duty(&mut self, locks: &TimeLocks, player: PlayerId) {
         if self.calls > 0 && matches!(self.duty, Duty::Elsewhere) {
             self.advance();
             self.duty = match locks.try_lock(player) {
@@ -138,12 +138,12 @@ impl Meter {
 #[derive(Clone)]
 pub struct DailyTime {
     store: Store,
-    locks: PlayerLocks,
+    locks: TimeLocks,
     meters: Arc<Mutex<HashMap<PlayerId, Meter>>>,
 }
 
 impl DailyTime {
-    pub fn new(store: Store, locks: PlayerLocks) -> Self {
+    pub fn new(store: Store, locks: TimeLocks) -> Self {
         Self {
             store,
             locks,
@@ -260,12 +260,12 @@ mod tests {
     const MINUTE: Duration = Duration::from_secs(60);
 
     /// A database with one player.
-    async fn open(folder: &tempfile::TempDir) -> (Store, PlayerLocks, PlayerId) {
+    async fn open(folder: &tempfile::TempDir) -> (Store, TimeLocks, PlayerId) {
         let home = Home::find(Some(folder.path())).unwrap();
         let store = Store::open(&home).unwrap();
         let adding = store.write(|db| players::find_or_add(db, &Origin::Bbs, "Owl"));
         let player = adding.await.unwrap().id;
-        (store, PlayerLocks::open(&home, "time").unwrap(), player)
+        (store, TimeLocks::open(&home).unwrap(), player)
     }
 
     #[tokio::test(start_paused = true)]

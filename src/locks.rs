@@ -212,19 +212,20 @@ impl NamedLocks {
     }
 }
 
-/// One lock for each player. Thousands may be held at once, and Linux walks a file's list of locks
-/// for each change, so they are spread over several files.
+/// One lock for each player, held by the process that counts the player's daily time. Thousands may
+/// be held at once, and Linux walks a file's list of locks for each change, so they are spread over
+/// several files.
 #[derive(Clone, Debug)]
-pub struct PlayerLocks(Arc<[Arc<NamedLocks>]>);
+pub struct TimeLocks(Arc<[Arc<NamedLocks>]>);
 
-impl PlayerLocks {
+impl TimeLocks {
     /// Every release must put a player in the same file, since two may run side by side.
     const FILES: u64 = 16;
 
-    /// Open each `kind` once in a process. It names a folder in `run/`.
-    pub fn open(home: &Home, kind: &str) -> anyhow::Result<Self> {
-        home.create(&format!("run/{kind}"))?;
-        let open = |number| NamedLocks::in_file(home, &format!("{kind}/{number}.lock"));
+    /// Open them once in a process.
+    pub fn open(home: &Home) -> anyhow::Result<Self> {
+        home.create("run/time")?;
+        let open = |number| NamedLocks::in_file(home, &format!("time/{number}.lock"));
         Ok(Self((0..Self::FILES).map(open).collect::<Result<_, _>>()?))
     }
 
@@ -311,7 +312,7 @@ mod tests {
     #[test]
     fn each_player_has_one_lock_and_no_file_has_more_than_its_share() {
         let folder = tempfile::tempdir().unwrap();
-        let locks = PlayerLocks::open(&Home::find(Some(folder.path())).unwrap(), "time").unwrap();
+        let locks = TimeLocks::open(&Home::find(Some(folder.path())).unwrap()).unwrap();
         let take = |player| locks.try_lock(PlayerId(player)).unwrap();
         let held = Vec::from_iter((1..=160).map(|player| take(player).unwrap()));
         assert!(locks.0.iter().all(|file| file.held().len() == 10));

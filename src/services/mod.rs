@@ -17,7 +17,7 @@ use crate::bulletins::Bulletins;
 use crate::catalog::Doors;
 use crate::home::Home;
 use crate::ids::Who;
-use crate::locks::{NamedLocks, PlayerLocks};
+use crate::locks::{NamedLocks, TimeLocks};
 use crate::matches::Matches;
 use crate::nodes::NodeTable;
 use crate::settings::CurrentSettings;
@@ -91,7 +91,7 @@ impl Services {
             talk: Talk::open(home, settings, &store, &nodes, &locks)?,
             matches: Matches::new(home, settings, &store, &unsaved),
             unsaved,
-            daily_time: DailyTime::new(store.clone(), PlayerLocks::open(home, "time")?),
+            daily_time: DailyTime::new(store.clone(), TimeLocks::open(home)?),
             shutdown: Shutdown::default(),
             store,
             nodes,
