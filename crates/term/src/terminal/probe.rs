@@ -41,13 +41,9 @@ impl Session {
         self.output.bytes.extend_from_slice(PROBE);
         self.reports = Some(Vec::new());
         let began = Instant::now();
-        let deadline = began + PATIENCE;
-        self.wait(Some(deadline), |term, now| {
-            let answered = term
-                .reports
-                .as_ref()
-                .is_some_and(|reports| reports.len() >= 2);
-            (answered || now >= deadline).then_some(())
+        self.wait_until(began + PATIENCE, |term| {
+            let reports = term.reports.as_ref();
+            reports.is_some_and(|reports| reports.len() >= 2)
         })
         .await?;
         let reports = self.reports.take().unwrap_or_default();

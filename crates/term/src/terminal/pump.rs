@@ -341,9 +341,18 @@ impl Terminal {
         let Some(deadline) = lost_at(self) else {
             return Ok(());
         };
-        self.wait(Some(deadline), |term, now| {
-            (now >= deadline || lost_at(term).is_none()).then_some(())
+        self.wait_until(deadline, |term| lost_at(term).is_none())
+            .await
+    }
+
+    /// Waits until `is_done`, but no longer than `deadline`.
+    pub(super) fn wait_until(
+        &mut self,
+        deadline: Instant,
+        is_done: impl Fn(&Self) -> bool,
+    ) -> impl Future<Output = Result<(), Ended>> {
+        self.wait(Some(deadline), move |term, now| {
+            (now >= deadline || is_done(term)).then_some(())
         })
-        .await
     }
 }

@@ -103,10 +103,8 @@ impl Terminal {
             return Ok(());
         }
         let deadline = Instant::now() + LONGEST_KEY;
-        self.wait(Some(deadline), |term, now| {
-            (now >= deadline || term.decoder_due.is_none()).then_some(())
-        })
-        .await?;
+        self.wait_until(deadline, |term| term.decoder_due.is_none())
+            .await?;
         self.decoder.expire(&mut |_| {});
         Ok(())
     }
