@@ -10,7 +10,7 @@ use rand::{Rng, SeedableRng};
 use rusqlite::Connection;
 
 use super::tests::{caller, database};
-use super::{bans, greetings, open, players, replays, scores, standings};
+use super::{bans, greetings, open, players, ratings, replays, scores, standings};
 
 fn steps(db: &mut Connection, work: impl FnOnce(&Connection)) -> usize {
     let count = Arc::new(AtomicUsize::new(0));
@@ -266,4 +266,65 @@ fn marks_that_the_first_triggers_counted_stay_right_under_the_quicker_ones() {
     let query = Query::new(Period::AllTime, 0);
     let ranks = ["p600", "p1", "p300", "p599"].map(|name| rank(&db, door, &query, name));
     assert_eq!(ranks, [2, 3, 301, 600]);
+}
+
+const BATTLE: &str = "tt/battle";
+
+fn duel(db: &Connection, winner: usize, loser: usize) {
+    let [winner, loser] = [winner, loser].map(|player| caller(db, &format!("p{player}")).id);
+    ratings::add(db, BATTLE, &[(winner, 1), (loser, 2)]).unwrap();
+}
+
+fn rating_rank(db: &Connection, player: &str) -> usize {
+    let seen = ratings::standings(db, BATTLE, 0, Some(caller(db, player).id)).unwrap();
+    seen.own.unwrap().rank
+}
+
+#[test]
+fn ranks_among_many_ratings_stay_true_through_matches_merges_and_removals() {
+    let (db, mut rng) = (database(), StdRng::seed_from_u64(1));
+    let id = |player| caller(&db, &format!("p{player}")).id;
+    for number in 1..=1500 {
+        let player = rng.random_range(0..600);
+        let other = (player + rng.random_range(1..600)) % 600;
+        duel(&db, player, other);
+        match number % 60 {
+            0 => players::remove(&db, id(other)).unwrap(),
+            30 => drop(players::merge(&db, &[], id(other), id(player)).unwrap()),
+            _ => {}
+        }
+    }
+    for (rank, line) in (1..).zip(ratings::top(&db, BATTLE, u32::MAX).unwrap()) {
+        assert_eq!(rating_rank(&db, &line.player.name), rank);
+    }
+}
+
+#[test]
+fn the_last_rating_is_ranked_without_counting_the_others_though_half_of_them_tie() {
+    assert_flat(300, |players| {
+        let mut db = database();
+        (0..players / 2).for_each(|pair| duel(&db, 2 * pair, 2 * pair + 1));
+        let last = format!("p{}", players - 1);
+        steps(&mut db, |db| assert_eq!(rating_rank(db, &last), players))
+    });
+}
+
+#[test]
+fn ratings_from_before_their_marks_have_true_ranks_and_get_marks_with_the_next_match() {
+    let mut db = Connection::open_in_memory().unwrap();
+    db.execute_batch(&open::MIGRATIONS[..12].concat()).unwrap();
+    for player in 1..=2000 {
+        caller(&db, &format!("p{player}"));
+    }
+    db.execute_batch(
+        "PRAGMA user_version = 12;
+         PRAGMA application_id = 0x444f4f52;
+         INSERT INTO ratings SELECT id, 'tt/battle', 1400 - id / 10, 1, 0 FROM players;",
+    )
+    .unwrap();
+    open::prepare(&mut db).unwrap();
+    let last = |expected| move |db: &Connection| assert_eq!(rating_rank(db, "p2000"), expected);
+    let before = steps(&mut db, last(2000));
+    duel(&db, 0, 1);
+    assert!(steps(&mut db, last(2001)) < before / 5);
 }

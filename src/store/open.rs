@@ -29,6 +29,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0010_ratings.sql"),
     include_str!("../../migrations/0011_rank_marks.sql"),
     include_str!("../../migrations/0012_quicker_rank_triggers.sql"),
+    include_str!("../../migrations/0013_rating_marks.sql"),
 ];
 /// "DOOR" in ASCII.
 const APPLICATION_ID: i32 = 0x444f_4f52;

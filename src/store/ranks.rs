@@ -6,6 +6,7 @@
 use rusqlite::{Connection, Row, params};
 
 use super::{SqlResult, rows, run, value};
+use crate::ids::PlayerId;
 
 /// The lines that a stretch is made with. It is divided when it has twice as many.
 const STRETCH: usize = 128;
@@ -48,6 +49,10 @@ impl Place {
         }
     }
 
+    pub const fn of_rating(rating: i64, player: PlayerId) -> Self {
+        Self::new(rating, player.0, player.0)
+    }
+
     fn read(row: &Row) -> SqlResult<Self> {
         Ok(Self {
             depth: row.get(0)?,
@@ -60,14 +65,36 @@ impl Place {
 /// The end of a stretch, and how many lines it has.
 type Mark = (Place, usize);
 
-/// One leaderboard of a door in one period, or with `None` all of them together.
+/// Lines that are ranked against each other.
 pub(super) struct Table<'a> {
-    pub door: &'a str,
-    pub period: &'a str,
-    pub leaderboard: Option<&'a str>,
+    /// The SQL table or view that holds them.
+    source: &'static str,
+    door: &'a str,
+    period: &'a str,
+    leaderboard: Option<&'a str>,
 }
 
-impl Table<'_> {
+impl<'a> Table<'a> {
+    /// One leaderboard of a door in one period, or with `None` all of them together.
+    pub fn standings(door: &'a str, period: &'a str, leaderboard: Option<&'a str>) -> Self {
+        Self {
+            source: "standings",
+            door,
+            period,
+            leaderboard,
+        }
+    }
+
+    /// The ratings in one kind of match.
+    pub fn ratings(door: &'a str) -> Self {
+        Self {
+            source: "rating_lines",
+            door,
+            period: "rating",
+            leaderboard: None,
+        }
+    }
+
     /// How many lines there are up to and including `place`.
     pub fn rank(&self, db: &Connection, place: Place) -> SqlResult<usize> {
         let sql = format!("SELECT sum(lines) FROM {MARKS} AND {BEFORE}");
@@ -160,9 +187,9 @@ impl Table<'_> {
             Some(_) => "board = ?3",
             None => "?3 IS NULL",
         };
-        BETWEEN.map(|range| {
-            format!("standings WHERE door = ?1 AND period = ?2 AND {only} AND {range}")
-        })
+        let source = self.source;
+        BETWEEN
+            .map(|range| format!("{source} WHERE door = ?1 AND period = ?2 AND {only} AND {range}"))
     }
 
     /// The parameters of those ranges.

@@ -6,6 +6,7 @@ use kit::matches::FIRST_RATING;
 use kit::{Standing, Standings};
 use rusqlite::{Connection, Row, params};
 
+use super::ranks::{Place, Table};
 use super::{SqlResult, players, rows, run, value};
 use crate::ids::{Player, PlayerId};
 
@@ -50,6 +51,7 @@ pub fn add(db: &Connection, table: &str, places: &[(PlayerId, usize)]) -> SqlRes
         let is_winner = field.iter().filter(|&&(_, other)| other <= place).count() == 1;
         let rating = field[at].0 + change(&field, at);
         run(db, sql, params![player, table, rating, is_winner])?;
+        Table::ratings(table).mark_around(db, Place::of_rating(rating, player))?;
     }
     Ok(())
 }
@@ -100,10 +102,8 @@ pub fn standings(
     let Some(own) = rows(db, &sql, params![table, asker], Rated::from_row)?.pop() else {
         return Ok(Standings { top, own: None });
     };
-    let sql = "SELECT count(*) FROM ratings
-               WHERE door = ?1 AND rating >= ?2 AND (rating > ?2 OR player <= ?3)";
-    let rank = value::<u32>(db, sql, params![table, own.rating, asker])?.unwrap_or(0);
-    let own = Some(line((rank as usize, own)));
+    let rank = Table::ratings(table).rank(db, Place::of_rating(own.rating, own.player.id))?;
+    let own = Some(line((rank, own)));
     Ok(Standings { top, own })
 }
 

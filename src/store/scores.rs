@@ -141,12 +141,7 @@ fn mark(db: &Connection, door: &DoorInfo, player: PlayerId, game: &Game) -> SqlR
             continue;
         };
         for leaderboard in [None, Some(&*game.leaderboard)] {
-            let table = Table {
-                door: &door.name,
-                period: &period,
-                leaderboard,
-            };
-            table.mark_around(db, place)?;
+            Table::standings(&door.name, &period, leaderboard).mark_around(db, place)?;
         }
     }
     Ok(())

@@ -159,11 +159,7 @@ fn best_of(
     let Some(mut best) = lines.into_iter().filter(wanted).min_by_key(Entry::order) else {
         return Ok(None);
     };
-    let table = Table {
-        door: &door.name,
-        period: &period,
-        leaderboard: query.leaderboard.as_deref(),
-    };
+    let table = Table::standings(&door.name, &period, query.leaderboard.as_deref());
     best.standing.rank = table.rank(db, best.order())?;
     Ok(Some(best))
 }
