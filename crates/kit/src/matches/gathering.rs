@@ -9,10 +9,10 @@ use std::time::Duration;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, Sleep};
 
+use super::directory::Sign;
 use super::protocol::Play;
 use super::{
     Entrant, Invitation, LONGEST_REMARK, MatchInfo, Order, Phase, Remark, Room, Seat, Sight,
-    TableId,
 };
 use crate::HostError;
 
@@ -83,17 +83,18 @@ pub(super) struct Gathering {
     turn: usize,
     arrivals: mpsc::Receiver<Arrival>,
     sights: watch::Sender<Sight>,
+    sign: Sign,
     timer: Pin<Box<Sleep>>,
 }
 
 impl Gathering {
     pub fn new(
-        table: TableId,
+        sign: Sign,
         info: &'static MatchInfo,
         arrivals: mpsc::Receiver<Arrival>,
     ) -> (Self, watch::Receiver<Sight>) {
         let room = Arc::new(Room {
-            table,
+            table: sign.table,
             phase: Phase::Waiting(None),
             matches: 0,
             seats: Vec::new(),
@@ -114,6 +115,7 @@ impl Gathering {
             turn: 0,
             arrivals,
             sights,
+            sign,
             timer: Box::pin(tokio::time::sleep(Duration::ZERO)),
         };
         (gathering, receiver)
@@ -141,7 +143,11 @@ impl Gathering {
             self.edit().chairs = chairs().collect();
         }
         self.sights.send_if_modified(|sight| {
-            let is_news = play.is_some() || !Arc::ptr_eq(&sight.room, &self.room);
+            let has_changed = !Arc::ptr_eq(&sight.room, &self.room);
+            if has_changed {
+                self.sign.show(&self.room);
+            }
+            let is_news = play.is_some() || has_changed;
             sight.room = self.room.clone();
             sight.play = play
                 .or(sight.play.take())

@@ -6,14 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use async_trait::async_trait;
 use tokio::sync::{mpsc, oneshot, watch};
 
+use super::directory::Directory;
 use super::gathering::{Arrival, Gathering};
 use super::table::Table;
-use super::{Chair, Claim, Contest, Entrant, ORDERS, PlayerNumber, Room, Sight, TableId, Wish};
+use super::{Chair, Contest, Entrant, ORDERS, PlayerNumber, Room, Sight, TableId, Wish};
 use crate::replay::Replay;
 use crate::{DoorInfo, HostError, Moment, Score};
-
-/// The most tables that one list shows.
-const LISTED: usize = 26;
 
 /// One player's share of a match.
 #[derive(Clone, Debug)]
@@ -57,6 +55,7 @@ type Doorways = Option<BTreeMap<TableId, Doorway>>;
 #[derive(Clone)]
 pub struct Hall {
     tables: Arc<Mutex<Doorways>>,
+    directory: Directory,
     keeper: Arc<dyn Scorekeeper>,
 }
 
@@ -64,6 +63,7 @@ impl Hall {
     pub fn new(keeper: Arc<dyn Scorekeeper>) -> Self {
         Self {
             tables: Arc::new(Mutex::new(Some(BTreeMap::new()))),
+            directory: Directory::default(),
             keeper,
         }
     }
@@ -74,25 +74,12 @@ impl Hall {
 
     /// The tables of one door that matter most to this player, by number.
     pub fn list(&self, door: &str, player: Option<PlayerNumber>) -> Vec<Arc<Room>> {
-        let room = |table: &Doorway| table.sights.borrow().room.clone();
-        let mut rooms: Vec<_> = (self.tables().iter().flatten())
-            .filter(|(_, table)| table.door == door)
-            .map(|(_, table)| room(table))
-            .filter(|room| !room.seats.is_empty())
-            .collect();
-        rooms.sort_by_cached_key(|room| (room.claim(player, |_| true), !room.is_waiting()));
-        rooms.truncate(LISTED);
-        rooms.sort_by_key(|room| room.table);
-        rooms
+        self.directory.list(door, player)
     }
 
     /// The door in which a match that is under way has a seat of this player's.
     pub fn door_with_seat(&self, player: PlayerNumber) -> Option<&'static str> {
-        let has_seat = |table: &&Doorway| {
-            let room = &table.sights.borrow().room;
-            !room.is_waiting() && room.claim(Some(player), |_| false) == Claim::Seat
-        };
-        Some(self.tables().as_ref()?.values().find(has_seat)?.door)
+        self.directory.door_with_seat(player)
     }
 
     pub async fn sit(
@@ -140,9 +127,11 @@ impl Hall {
         let id = (1..=TableId::MAX).find(|id| !tables.contains_key(id));
         let id = id.ok_or_else(|| refusal("There is no room for another table."))?;
         let (arrivals, receiver) = mpsc::channel(1);
-        let (gathering, sights) = Gathering::new(id, contest.info(), receiver);
+        let door = contest.info().table.door_name();
+        let sign = self.directory.sign(door, id);
+        let (gathering, sights) = Gathering::new(sign, contest.info(), receiver);
         let doorway = Doorway {
-            door: contest.info().table.door_name(),
+            door,
             arrivals,
             sights: sights.clone(),
         };

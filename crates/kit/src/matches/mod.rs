@@ -6,6 +6,7 @@
 //! The host keeps a [`Hall`], in which each table is a task that owns its match. A caller holds a
 //! [`Chair`]: [`Order`]s go in, and the newest [`Sight`] comes out.
 
+mod directory;
 mod game;
 mod gathering;
 mod hall;
