@@ -85,10 +85,6 @@ impl Entry {
         }
     }
 
-    pub fn is_of(&self, player: PlayerId, door: &str) -> bool {
-        self.player.id == player && self.door == door
-    }
-
     /// Stores it, unless that has been done. Says whether any of its players is still there.
     pub fn store(&self, db: &Connection, door: &Arc<DoorInfo>, is_late: bool) -> SqlResult<bool> {
         for entry in self.with_rivals() {

@@ -108,8 +108,8 @@ impl Unsaved {
     ) -> Result<(), StoreError> {
         let (is_behind, number) = {
             let (mut queue, player) = (self.queue(), entry.player.id);
-            let is_behind = (queue.failed()).any(|(_, old)| old.entry.is_of(player, &door.name));
-            let is_kept = must_last && queue.waiting.len() < MOST_WAITING;
+            let is_behind = queue.of(player, &door.name).any(|(_, old)| old.has_failed);
+            let is_kept = must_last && queue.all().len() < MOST_WAITING;
             let number = is_kept.then(|| queue.add(Waiting::new(entry.clone(), door.clone())));
             (is_behind, number)
         };
@@ -132,9 +132,9 @@ impl Unsaved {
             self.bulletins.mark(&door.name);
         }
         match (number, &outcome) {
-            (Some(number), Ok(())) => drop(self.queue().waiting.remove(&number)),
+            (Some(number), Ok(())) => drop(self.queue().remove(number)),
             (Some(number), Err(_)) => {
-                if let Some(own) = self.queue().waiting.get_mut(&number) {
+                if let Some(own) = self.queue().get_mut(number) {
                     own.has_failed = true;
                 }
                 self.put_aside_slow().await;
@@ -149,10 +149,9 @@ impl Unsaved {
     /// `None` is a value that has been deleted.
     pub fn values(&self, player: PlayerId, door: &str) -> BTreeMap<String, Option<(Vec<u8>, i64)>> {
         let queue = self.queue();
-        let own = queue
-            .failed()
-            .map(|(_, waiting)| &waiting.entry)
-            .filter(|entry| entry.is_of(player, door));
+        let own = (queue.of(player, door))
+            .filter(|(_, waiting)| waiting.has_failed)
+            .map(|(_, waiting)| &waiting.entry);
         let values = own.flat_map(|entry| {
             let dated =
                 |(key, value): (_, Option<_>)| (key, value.map(|value| (value, entry.made)));
@@ -164,7 +163,7 @@ impl Unsaved {
     /// Tries all that has failed again, in one transaction.
     pub async fn catch_up(&self) -> Result<(), StoreError> {
         let _turn = self.catching_up.lock().await;
-        let copy = |(&number, waiting): (_, &Waiting)| {
+        let copy = |(number, waiting): (_, &Waiting)| {
             (number, waiting.entry.clone(), waiting.door.clone())
         };
         let failed: Vec<(u64, _, _)> = self.queue().failed().map(copy).collect();
@@ -176,7 +175,7 @@ impl Unsaved {
                 failed.into_iter().map(store).collect::<Result<Vec<_>, _>>()
             });
             for (number, is_stored) in storing.await? {
-                match self.queue().waiting.remove(&number) {
+                match self.queue().remove(number) {
                     Some(stored) if is_stored => self.bulletins.mark(&stored.door.name),
                     Some(hopeless) => hopeless.entry.log_as_lost(),
                     None => {}
@@ -220,8 +219,9 @@ impl Unsaved {
                 entry.log_as_lost();
                 continue;
             };
-            let is_same = |known: &&mut Waiting| known.entry.token == entry.token;
-            if let Some(known) = queue.waiting.values_mut().find(is_same) {
+            let same = (queue.of(entry.player.id, &entry.door))
+                .find_map(|(number, known)| (known.entry.token == entry.token).then_some(number));
+            if let Some(known) = same.and_then(|number| queue.get_mut(number)) {
                 known.files.push(path.clone());
                 continue;
             }
@@ -237,7 +237,7 @@ impl Unsaved {
     pub async fn put_aside_slow(self: &Arc<Self>) {
         let is_slow = |waiting: &Waiting| waiting.has_failed || waiting.since.elapsed() > SLOW;
         let is_due = |waiting: &Waiting| is_slow(waiting) && !waiting.is_put_aside;
-        if self.queue().waiting.values().any(is_due) {
+        if self.queue().all().any(|(_, waiting)| is_due(waiting)) {
             let this = self.clone();
             spawn_blocking(move || this.put_aside(is_slow)).await.ok();
         }
@@ -255,8 +255,9 @@ impl Unsaved {
     pub fn close(&self) -> usize {
         self.put_aside(|_| true);
         let queue = self.queue();
-        let lost = (queue.waiting.values()).filter(|waiting| !waiting.is_put_aside);
-        lost.inspect(|waiting| waiting.entry.log_as_lost()).count()
+        let lost = queue.all().filter(|(_, waiting)| !waiting.is_put_aside);
+        lost.inspect(|(_, waiting)| waiting.entry.log_as_lost())
+            .count()
     }
 
     /// Scores come first, since there may be no room for all the saved games.
@@ -268,9 +269,9 @@ impl Unsaved {
     }
 
     fn write_file(&self, wanted: impl Fn(&Waiting) -> bool) {
-        let (numbers, entries): (Vec<u64>, Vec<Entry>) = (self.queue().waiting.iter())
+        let (numbers, entries): (Vec<u64>, Vec<Entry>) = (self.queue().all())
             .filter(|(_, waiting)| !waiting.is_put_aside && wanted(waiting))
-            .map(|(&number, waiting)| (number, waiting.entry.clone()))
+            .map(|(number, waiting)| (number, waiting.entry.clone()))
             .unzip();
         if entries.is_empty() {
             return;
@@ -287,7 +288,7 @@ impl Unsaved {
             path.display()
         );
         for number in numbers {
-            if let Some(waiting) = queue.waiting.get_mut(&number) {
+            if let Some(waiting) = queue.get_mut(number) {
                 waiting.is_now_in(path.clone());
             }
         }

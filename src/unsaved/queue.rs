@@ -8,6 +8,7 @@ use std::time::Instant;
 use kit::DoorInfo;
 
 use super::Entry;
+use crate::ids::PlayerId;
 
 pub struct Waiting {
     pub entry: Entry,
@@ -40,7 +41,9 @@ impl Waiting {
 #[derive(Default)]
 pub struct Queue {
     /// By the order of their coming.
-    pub waiting: BTreeMap<u64, Waiting>,
+    waiting: BTreeMap<u64, Waiting>,
+    /// The same by player, so that one commit in a crowd does not go through all the others.
+    by_player: BTreeSet<(PlayerId, u64)>,
     next_number: u64,
     /// The files that hold nothing but what is waiting here or has been stored.
     pub files: BTreeSet<PathBuf>,
@@ -49,37 +52,63 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// Drops the values that `new` replaces, so that a long fault does not pile them up.
+    /// Returns its number.
     pub fn add(&mut self, mut new: Waiting) -> u64 {
-        let is_replaced = |key: &String| new.entry.values.iter().any(|(own, _)| own == key);
         if !new.entry.values.is_empty() {
-            self.waiting.retain(
-                |_,
-                 Waiting {
-                     entry: old, files, ..
-                 }| {
-                    if old.is_of(new.entry.player.id, &new.entry.door) && old.made <= new.entry.made
-                    {
-                        old.values.retain(|(key, _)| !is_replaced(key));
-                    }
-                    let is_left =
-                        old.score.is_some() || old.best.is_some() || !old.values.is_empty();
-                    if !is_left && !new.is_put_aside {
-                        new.files.append(files);
-                    }
-                    is_left
-                },
-            );
+            self.drop_replaced(&mut new);
         }
         self.next_number += 1;
+        (self.by_player).insert((new.entry.player.id, self.next_number));
         self.waiting.insert(self.next_number, new);
         self.next_number
     }
 
-    pub fn failed(&self) -> impl Iterator<Item = (&u64, &Waiting)> {
-        self.waiting
-            .iter()
-            .filter(|(_, waiting)| waiting.has_failed)
+    /// Drops the values that `new` replaces, so that a long fault does not pile them up.
+    fn drop_replaced(&mut self, new: &mut Waiting) {
+        let entry = &new.entry;
+        let is_replaced = |key: &String| entry.values.iter().any(|(own, _)| own == key);
+        let older = (self.of(entry.player.id, &entry.door))
+            .filter(|(_, old)| old.entry.made <= entry.made)
+            .map(|(number, _)| number);
+        for number in Vec::from_iter(older) {
+            let Some(Waiting { entry: old, .. }) = self.get_mut(number) else {
+                continue;
+            };
+            old.values.retain(|(key, _)| !is_replaced(key));
+            let is_empty = old.score.is_none() && old.best.is_none() && old.values.is_empty();
+            if is_empty
+                && let Some(emptied) = self.remove(number)
+                && !new.is_put_aside
+            {
+                new.files.extend(emptied.files);
+            }
+        }
+    }
+
+    pub fn remove(&mut self, number: u64) -> Option<Waiting> {
+        let removed = self.waiting.remove(&number)?;
+        self.by_player.remove(&(removed.entry.player.id, number));
+        Some(removed)
+    }
+
+    pub fn get_mut(&mut self, number: u64) -> Option<&mut Waiting> {
+        self.waiting.get_mut(&number)
+    }
+
+    /// With their numbers, oldest first.
+    pub fn all(&self) -> impl ExactSizeIterator<Item = (u64, &Waiting)> {
+        (self.waiting.iter()).map(|(&number, waiting)| (number, waiting))
+    }
+
+    /// The same, for one player in one door.
+    pub fn of(&self, player: PlayerId, door: &str) -> impl Iterator<Item = (u64, &Waiting)> {
+        (self.by_player.range((player, 0)..=(player, u64::MAX)))
+            .filter_map(|&(_, number)| Some((number, self.waiting.get(&number)?)))
+            .filter(move |(_, waiting)| waiting.entry.door == door)
+    }
+
+    pub fn failed(&self) -> impl Iterator<Item = (u64, &Waiting)> {
+        self.all().filter(|(_, waiting)| waiting.has_failed)
     }
 
     /// Forgets the files that nothing needs any more, and returns them.
@@ -89,5 +118,61 @@ impl Queue {
         self.files
             .extract_if(.., |file| !needed.contains(file))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kit::Change;
+
+    use super::*;
+    use crate::ids::{Origin, Player};
+
+    fn putting(player: i64, door: &DoorInfo, keys: &[&str]) -> Waiting {
+        let player = Player {
+            id: PlayerId(player),
+            name: String::new(),
+            origin: Origin::Play,
+        };
+        let put = |change: Change, key: &&str| change.put(*key, Vec::new());
+        let change = keys.iter().fold(Change::default(), put);
+        let entry = Entry {
+            made: 0,
+            ..Entry::new(&player, &door.name, change)
+        };
+        Waiting::new(entry, Arc::new(door.clone()))
+    }
+
+    fn keys<'a>(queue: &'a Queue, player: i64, door: &'a DoorInfo) -> Vec<&'a str> {
+        let own = queue.of(PlayerId(player), &door.name);
+        let values = own.flat_map(|(_, waiting)| &waiting.entry.values);
+        values.map(|(key, _)| key.as_str()).collect()
+    }
+
+    #[test]
+    fn a_value_replaces_only_the_same_players_in_the_same_door() {
+        let mut queue = Queue::default();
+        queue.add(putting(1, &tt::DOOR, &["a", "b"]));
+        queue.add(putting(2, &tt::DOOR, &["a"]));
+        queue.add(putting(1, &fiction::DOOR, &["a"]));
+        queue.add(putting(1, &tt::DOOR, &["a"]));
+        assert_eq!(keys(&queue, 1, &tt::DOOR), ["b", "a"]);
+        assert_eq!(keys(&queue, 2, &tt::DOOR), ["a"]);
+        assert_eq!(keys(&queue, 1, &fiction::DOOR), ["a"]);
+    }
+
+    #[test]
+    fn the_file_of_a_replaced_change_is_kept_until_the_newer_one_is_stored() {
+        let (mut queue, file) = (Queue::default(), PathBuf::from("old.json"));
+        let mut old = putting(1, &tt::DOOR, &["a"]);
+        old.is_now_in(file.clone());
+        queue.add(old);
+        queue.files.insert(file.clone());
+        let newer = queue.add(putting(1, &tt::DOOR, &["a"]));
+        assert_eq!(queue.all().len(), 1);
+        assert!(queue.take_spent_files().is_empty());
+        queue.remove(newer);
+        assert_eq!(queue.take_spent_files(), [file]);
+        assert!(queue.by_player.is_empty());
     }
 }
