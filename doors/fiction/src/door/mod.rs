@@ -123,8 +123,8 @@ impl Fiction {
         options: &mut Options,
         page: &mut Option<usize>,
     ) -> Result<Option<(Arc<Entry>, Start)>, Ended> {
+        let mut entries = self.library.entries().await;
         loop {
-            let entries = self.library.entries().await;
             let last = entries
                 .iter()
                 .position(|entry| entry.id.as_ref() == Ok(&options.story));
@@ -137,7 +137,11 @@ impl Fiction {
             let mut choice = Choice::Back;
             match title_page(term, host, &entries, &pager, last).await? {
                 Pick::Story(entry) => return Ok(Some((entry, Start::Resume))),
-                Pick::MoreStories => *page = Some(pager.next()),
+                Pick::MoreStories => {
+                    *page = Some(pager.next());
+                    // The list stays as it is, so that no story moves from one page to another.
+                    continue;
+                }
                 Pick::Race => {
                     if let Some(chosen) = race_pages::run(term, host, &entries).await? {
                         return Ok(Some(chosen));
@@ -159,6 +163,7 @@ impl Fiction {
             if choice == Choice::Accept {
                 return Ok(Some((entries[last].clone(), Start::Resume)));
             }
+            entries = self.library.entries().await;
         }
     }
 

@@ -44,6 +44,20 @@ async fn a_plain_terminal_reaches_every_story_of_many() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_story_that_is_added_while_a_caller_turns_the_pages_moves_no_other() {
+    let (board, story) = (Board::new(&[], &[]), assemble(3, QUEST));
+    for number in 10..24 {
+        board.folder.write(&format!("Tale_{number}.z3"), &story);
+    }
+    let mut call = board.call(Look::ANSI, Size::STANDARD).await;
+    board.folder.write("A_New_One.z3", &story);
+    call.keys("mm").await;
+    call.sees("3  Tale 23");
+    call.keys("tq").await;
+    call.sees("4  Tale 23");
+}
+
+#[tokio::test(start_paused = true)]
 async fn line_by_line_is_an_option_that_is_remembered() {
     let board = Board::with_tale(3, QUEST);
     board
