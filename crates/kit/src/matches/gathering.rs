@@ -9,8 +9,8 @@ use std::time::Duration;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, Sleep};
 
-use super::directory::Sign;
 use super::protocol::Play;
+use super::table_list::ListEntry;
 use super::{
     Entrant, Invitation, LONGEST_REMARK, MatchInfo, Order, Phase, Remark, Room, Seat, Sight,
 };
@@ -83,18 +83,18 @@ pub(super) struct Gathering {
     turn: usize,
     arrivals: mpsc::Receiver<Arrival>,
     sights: watch::Sender<Sight>,
-    sign: Sign,
+    list_entry: ListEntry,
     timer: Pin<Box<Sleep>>,
 }
 
 impl Gathering {
     pub fn new(
-        sign: Sign,
+        list_entry: ListEntry,
         info: &'static MatchInfo,
         arrivals: mpsc::Receiver<Arrival>,
     ) -> (Self, watch::Receiver<Sight>) {
         let room = Arc::new(Room {
-            table: sign.table,
+            table: list_entry.table,
             phase: Phase::Waiting(None),
             matches: 0,
             seats: Vec::new(),
@@ -115,7 +115,7 @@ impl Gathering {
             turn: 0,
             arrivals,
             sights,
-            sign,
+            list_entry,
             timer: Box::pin(tokio::time::sleep(Duration::ZERO)),
         };
         (gathering, receiver)
@@ -145,7 +145,7 @@ impl Gathering {
         self.sights.send_if_modified(|sight| {
             let has_changed = !Arc::ptr_eq(&sight.room, &self.room);
             if has_changed {
-                self.sign.show(&self.room);
+                self.list_entry.update(&self.room);
             }
             let is_news = play.is_some() || has_changed;
             sight.room = self.room.clone();

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use async_trait::async_trait;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::directory::Directory;
 use super::gathering::{Arrival, Gathering};
 use super::table::Table;
+use super::table_list::TableList;
 use super::{Chair, Contest, Entrant, ORDERS, PlayerNumber, Room, Sight, TableId, Wish};
 use crate::replay::Replay;
 use crate::{DoorInfo, HostError, Moment, Score};
@@ -55,7 +55,7 @@ type Doorways = Option<BTreeMap<TableId, Doorway>>;
 #[derive(Clone)]
 pub struct Hall {
     tables: Arc<Mutex<Doorways>>,
-    directory: Directory,
+    table_list: TableList,
     keeper: Arc<dyn Scorekeeper>,
 }
 
@@ -63,7 +63,7 @@ impl Hall {
     pub fn new(keeper: Arc<dyn Scorekeeper>) -> Self {
         Self {
             tables: Arc::new(Mutex::new(Some(BTreeMap::new()))),
-            directory: Directory::default(),
+            table_list: TableList::default(),
             keeper,
         }
     }
@@ -72,14 +72,20 @@ impl Hall {
         self.tables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Once the hall has closed, tables may still be storing their results, but nobody can join one.
+    fn list_while_open(&self) -> Option<&TableList> {
+        self.tables().is_some().then_some(&self.table_list)
+    }
+
     /// The tables of one door that matter most to this player, by number.
     pub fn list(&self, door: &str, player: Option<PlayerNumber>) -> Vec<Arc<Room>> {
-        self.directory.list(door, player)
+        let list = self.list_while_open();
+        list.map_or_else(Vec::new, |list| list.for_player(door, player))
     }
 
     /// The door in which a match that is under way has a seat of this player's.
     pub fn door_with_seat(&self, player: PlayerNumber) -> Option<&'static str> {
-        self.directory.door_with_seat(player)
+        self.list_while_open()?.door_with_seat(player)
     }
 
     pub async fn sit(
@@ -128,8 +134,8 @@ impl Hall {
         let id = id.ok_or_else(|| refusal("There is no room for another table."))?;
         let (arrivals, receiver) = mpsc::channel(1);
         let door = contest.info().table.door_name();
-        let sign = self.directory.sign(door, id);
-        let (gathering, sights) = Gathering::new(sign, contest.info(), receiver);
+        let list_entry = self.table_list.entry(door, id);
+        let (gathering, sights) = Gathering::new(list_entry, contest.info(), receiver);
         let doorway = Doorway {
             door,
             arrivals,
@@ -138,7 +144,8 @@ impl Hall {
         tables.insert(id, doorway);
         let table = Table::new(contest, self.keeper.clone(), gathering);
         let (hall, running) = (self.clone(), tokio::spawn(table.run(opener)));
-        // A task of its own frees the number even if the game panics.
+        // A task of its own frees the number even if the game panics. By then the table has been
+        // dropped, and its entry in the list with it.
         tokio::spawn(async move {
             running.await.ok();
             hall.tables().as_mut().map(|tables| tables.remove(&id))

@@ -6,7 +6,6 @@
 //! The host keeps a [`Hall`], in which each table is a task that owns its match. A caller holds a
 //! [`Chair`]: [`Order`]s go in, and the newest [`Sight`] comes out.
 
-mod directory;
 mod game;
 mod gathering;
 mod hall;
@@ -16,6 +15,7 @@ mod protocol;
 mod record;
 mod running;
 mod table;
+mod table_list;
 
 use std::time::Duration;
 

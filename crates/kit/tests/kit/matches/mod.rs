@@ -238,7 +238,12 @@ async fn closing_the_hall_stores_a_match_as_it_stands_and_unrated() {
     let (_fox, mut second) = sit(&club, "Fox", "1").await;
     start(&mut [&mut first, &mut second]).await;
     second.send("  ").await;
-    club.hall().close().await;
+    let hall = club.hall();
+    let player = hall.list("dash", None)[0].seats[0].entrant.player.unwrap();
+    assert_eq!(hall.door_with_seat(player), Some("dash"));
+    let closing = hall.close();
+    assert!(hall.list("dash", None).is_empty() && hall.door_with_seat(player).is_none());
+    closing.await;
     assert_eq!(stored(&club), [share("Fox", 3, None)]);
     second.expect("3 points").await;
 }

@@ -10,11 +10,12 @@ use super::{Claim, PlayerNumber, Room, TableId};
 const LISTED: usize = 26;
 
 #[derive(Clone, Default)]
-pub(super) struct Directory(Arc<Mutex<Index>>);
+pub(super) struct TableList(Arc<Mutex<Index>>);
 
-/// One table's place in the directory. Dropping it takes the table out.
-pub(super) struct Sign {
-    directory: Directory,
+/// One table's place in the list. Dropping it takes the table out, so its number must not be
+/// given to another table until then.
+pub(super) struct ListEntry {
+    table_list: TableList,
     door: &'static str,
     pub table: TableId,
 }
@@ -29,21 +30,22 @@ struct Index {
     by_player: BTreeSet<(PlayerNumber, TableId)>,
 }
 
-impl Directory {
+impl TableList {
     fn index(&self) -> MutexGuard<'_, Index> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn sign(&self, door: &'static str, table: TableId) -> Sign {
-        Sign {
-            directory: self.clone(),
+    /// The table is not listed until the entry is first updated.
+    pub fn entry(&self, door: &'static str, table: TableId) -> ListEntry {
+        ListEntry {
+            table_list: self.clone(),
             door,
             table,
         }
     }
 
     /// The tables of one door that matter most to this player, by number.
-    pub fn list(&self, door: &str, player: Option<PlayerNumber>) -> Vec<Arc<Room>> {
+    pub fn for_player(&self, door: &str, player: Option<PlayerNumber>) -> Vec<Arc<Room>> {
         let index = self.index();
         let own = (player.into_iter())
             .flat_map(|player| index.tables_of(player))
@@ -73,10 +75,10 @@ impl Directory {
     }
 }
 
-impl Sign {
-    /// Replaces what the directory has for this table.
-    pub fn show(&self, room: &Arc<Room>) {
-        let mut index = self.directory.index();
+impl ListEntry {
+    /// Replaces what the list has for this table.
+    pub fn update(&self, room: &Arc<Room>) {
+        let mut index = self.table_list.index();
         index.remove(self.table);
         if !room.seats.is_empty() {
             index.add(self.door, room.clone());
@@ -84,9 +86,9 @@ impl Sign {
     }
 }
 
-impl Drop for Sign {
+impl Drop for ListEntry {
     fn drop(&mut self) {
-        self.directory.index().remove(self.table);
+        self.table_list.index().remove(self.table);
     }
 }
 
@@ -173,36 +175,36 @@ mod tests {
 
     #[test]
     fn it_gives_what_going_through_every_table_would_as_tables_open_change_and_close() {
-        let (directory, mut rng) = (Directory::default(), StdRng::seed_from_u64(1));
-        let mut open = BTreeMap::<TableId, (Sign, Arc<Room>)>::new();
+        let (table_list, mut rng) = (TableList::default(), StdRng::seed_from_u64(1));
+        let mut open = BTreeMap::<TableId, (ListEntry, Arc<Room>)>::new();
         for _ in 0..2000 {
             let table = rng.random_range(1..150);
-            let old = open.remove(&table).map(|(sign, _)| sign);
+            let old = open.remove(&table).map(|(entry, _)| entry);
             if rng.random_bool(0.8) {
-                let new = || directory.sign(DOORS[rng.random_range(0..2)], table);
-                let (sign, room) = (old.unwrap_or_else(new), room(table, &mut rng));
-                sign.show(&room);
-                open.insert(table, (sign, room));
+                let new = || table_list.entry(DOORS[rng.random_range(0..2)], table);
+                let (entry, room) = (old.unwrap_or_else(new), room(table, &mut rng));
+                entry.update(&room);
+                open.insert(table, (entry, room));
             } else {
                 drop(old);
             }
 
             let (door, player) = (DOORS[rng.random_range(0..2)], entrant(&mut rng).player);
-            let in_door = open.values().filter(|(sign, _)| sign.door == door);
+            let in_door = open.values().filter(|(entry, _)| entry.door == door);
             let mut expected = Vec::from_iter(in_door.map(|(_, room)| room.clone()));
             expected.retain(|room| !room.seats.is_empty());
             expected.sort_by_key(|room| (room.claim(player, |_| true), !room.is_waiting()));
             expected.truncate(LISTED);
             expected.sort_by_key(|room| room.table);
-            assert_eq!(directory.list(door, player), expected);
+            assert_eq!(table_list.for_player(door, player), expected);
 
             let mut playing = open.values().filter(|(_, room)| !room.is_waiting());
             let seated = playing.find(|(_, room)| room.claim(player, |_| true) == Claim::Seat);
-            let found = player.and_then(|player| directory.door_with_seat(player));
-            assert_eq!(found, seated.map(|(sign, _)| sign.door));
+            let found = player.and_then(|player| table_list.door_with_seat(player));
+            assert_eq!(found, seated.map(|(entry, _)| entry.door));
         }
         drop(open);
-        let index = directory.index();
+        let index = table_list.index();
         assert!(index.rooms.is_empty() && index.by_door.is_empty() && index.by_player.is_empty());
     }
 }
