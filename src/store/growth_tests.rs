@@ -281,21 +281,34 @@ fn rating_rank(db: &Connection, player: &str) -> usize {
 }
 
 #[test]
-fn ranks_among_many_ratings_stay_true_through_matches_merges_and_removals() {
+fn ratings_and_points_of_one_kind_of_match_keep_true_ranks_through_merges_and_removals() {
     let (db, mut rng) = (database(), StdRng::seed_from_u64(1));
+    let doors = [Arc::new(tt::DOOR.clone())];
+    let battle = tt::DOOR.table(Some("battle")).unwrap();
     let id = |player| caller(&db, &format!("p{player}")).id;
     for number in 1..=1500 {
-        let player = rng.random_range(0..600);
-        let other = (player + rng.random_range(1..600)) % 600;
+        let [player, other] = [(); 2].map(|()| rng.random_range(0..600));
+        if id(player) == id(other) {
+            continue;
+        }
         duel(&db, player, other);
+        play(&db, &tt::DOOR, player, Score::new(battle, monday(), 3));
         match number % 60 {
             0 => players::remove(&db, id(other)).unwrap(),
-            30 => drop(players::merge(&db, &[], id(other), id(player)).unwrap()),
+            30 => drop(players::merge(&db, &doors, id(other), id(player)).unwrap()),
             _ => {}
         }
     }
+    let sql = "SELECT DISTINCT period FROM rank_marks WHERE door = ? ORDER BY period";
+    let marked: Vec<String> = super::rows(&db, sql, [BATTLE], |row| row.get(0)).unwrap();
+    assert_eq!(marked, ["2027-01-04", "all", "rating"]);
     for (rank, line) in (1..).zip(ratings::top(&db, BATTLE, u32::MAX).unwrap()) {
         assert_eq!(rating_rank(&db, &line.player.name), rank);
+    }
+    let query = |top| Query::of(battle, Period::AllTime, top);
+    for line in standings::top(&db, battle, &query(usize::MAX)).unwrap() {
+        let found = rank(&db, battle, &query(0), &line.player.name);
+        assert_eq!(found, line.standing.rank);
     }
 }
 

@@ -32,6 +32,7 @@ pub(super) struct Place {
     /// The merit with its bits inverted, which reverses the order and cannot overflow.
     depth: i64,
     tiebreak: i64,
+    /// Among ratings, the player instead.
     game: i64,
 }
 
@@ -49,6 +50,7 @@ impl Place {
         }
     }
 
+    /// The player's id settles ties, as in the view `rating_lines`.
     pub const fn of_rating(rating: i64, player: PlayerId) -> Self {
         Self::new(rating, player.0, player.0)
     }

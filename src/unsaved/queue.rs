@@ -52,7 +52,7 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// Returns its number.
+    /// Adds a change in place of any older values under its keys, and returns its number.
     pub fn add(&mut self, mut new: Waiting) -> u64 {
         if !new.entry.values.is_empty() {
             self.drop_replaced(&mut new);

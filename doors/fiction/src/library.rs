@@ -97,7 +97,7 @@ impl Library {
     pub fn scan(&self) -> Vec<Arc<Entry>> {
         let files = self.folder.list();
         let with_graphics = stories_among(&files);
-        // It is held while new files are read, so that a crowd of callers reads each only once.
+        // The lock is held while new files are read, so that a crowd reads each only once.
         let mut seen = lock(&self.seen);
         let before = std::mem::take(&mut *seen);
         let mut entries = Vec::new();
