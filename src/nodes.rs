@@ -189,29 +189,40 @@ impl NodeTable {
 
     /// This process's callers.
     pub fn here(&self) -> Vec<Presence> {
-        self.taken()
-            .iter()
-            .flatten()
-            .map(|node| node.presence.clone())
-            .collect()
+        self.here_where(|_| true)
+    }
+
+    /// The same, without copying the records of a whole crowd for the sake of a few.
+    pub fn here_where(&self, is_wanted: impl Fn(&Presence) -> bool) -> Vec<Presence> {
+        let taken = self.taken();
+        let all = taken.iter().flatten().map(|node| &node.presence);
+        all.filter(|on| is_wanted(on)).cloned().collect()
     }
 
     /// The callers of every process, by node. This reads a file, so a call uses [`Self::list`].
     pub fn everyone(&self) -> Vec<Presence> {
+        self.everyone_where(|_| true)
+    }
+
+    fn everyone_where(&self, is_wanted: impl Fn(&Presence) -> bool) -> Vec<Presence> {
         let others = self.0.file.held_by_others(1..u64::from(u16::MAX) + 1);
-        let mut everyone = self.here();
-        everyone.extend(
-            others
-                .into_iter()
-                .filter_map(|number| self.read(NodeId::new(number)?)),
-        );
+        let others = (others.into_iter()).filter_map(|number| self.read(NodeId::new(number)?));
+        let mut everyone = self.here_where(&is_wanted);
+        everyone.extend(others.filter(is_wanted));
         everyone.sort_by_key(|presence| presence.node);
         everyone
     }
 
     pub async fn list(&self) -> Vec<Presence> {
+        self.list_where(|_| true).await
+    }
+
+    pub async fn list_where(
+        &self,
+        is_wanted: impl Fn(&Presence) -> bool + Send + 'static,
+    ) -> Vec<Presence> {
         let nodes = self.clone();
-        let listing = tokio::task::spawn_blocking(move || nodes.everyone());
+        let listing = tokio::task::spawn_blocking(move || nodes.everyone_where(is_wanted));
         listing.await.unwrap_or_default()
     }
 
@@ -298,6 +309,15 @@ impl Presence {
             Who::LoggingIn => None,
             Who::Guest => Some(Speaker::Guest { node, serial }),
             Who::Player(player) => Some(Speaker::Player(player.clone())),
+        }
+    }
+
+    /// Whether this is a call of that speaker's.
+    pub fn is_of(&self, speaker: &Speaker) -> bool {
+        match (&self.who, speaker) {
+            (Who::Player(own), Speaker::Player(other)) => own.id == other.id,
+            (Who::Guest, Speaker::Guest { serial, .. }) => self.serial == *serial,
+            _ => false,
         }
     }
 

@@ -64,8 +64,8 @@ impl Talk {
 
     async fn deliver(&self, from: &Speaker, to: &Speaker, text: &str) -> Result<Delivery, Refusal> {
         let (name, text) = (self.name(to, NAME_WIDTH), text.to_owned());
-        let mut calls = self.0.nodes.list().await;
-        calls.retain(|on| on.speaker().as_ref() == Some(to));
+        let receiver = to.clone();
+        let calls = self.0.nodes.list_where(move |on| on.is_of(&receiver)).await;
         let open = calls.iter().filter(|on| on.takes_messages);
         if let Some(on) = open.max_by_key(|on| on.since) {
             let (to, from) = (on.call(), from.clone());

@@ -9,7 +9,7 @@ use super::pace::Act;
 use super::{Refusal, Talk, Talker, tidy};
 use crate::ids::{NodeId, Speaker};
 use crate::inbox::{RoomEvent, Speech};
-use crate::nodes::{Node, Talking};
+use crate::nodes::{Node, Presence, Talking};
 use crate::store::talk::{self as stored, StoredLine};
 
 const MOST_INSIDE: usize = 99;
@@ -51,10 +51,9 @@ impl Talk {
             .locks
             .is_held(SYSOP_LOCK)
             .then_some((Speaker::Sysop, None));
-        let callers = self.0.nodes.list().await.into_iter();
-        let callers = callers
-            .filter(|on| on.talking == Some(Talking::InRoom))
-            .filter_map(|on| Some((on.speaker()?, Some(on.node))));
+        let is_inside = |on: &Presence| on.talking == Some(Talking::InRoom);
+        let callers = self.0.nodes.list_where(is_inside).await.into_iter();
+        let callers = callers.filter_map(|on| Some((on.speaker()?, Some(on.node))));
         sysop.into_iter().chain(callers).collect()
     }
 

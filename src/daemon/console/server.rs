@@ -81,9 +81,7 @@ impl Console {
         let is_covered = |address| new.around(address).next().is_some();
         for on in self
             .nodes
-            .here()
-            .iter()
-            .filter(|on| on.address.is_some_and(is_covered))
+            .here_where(|on| on.address.is_some_and(is_covered))
         {
             self.nodes.signal(on.call(), || Signal::End(Ended::Kicked));
         }
@@ -136,7 +134,7 @@ impl Console {
                 (outcome.await).unwrap_or_else(|_| Err("the daemon is stopping".into()))
             }
             Request::Watch(Watch { node, .. }) => {
-                if self.nodes.here().iter().any(|on| on.node == *node) {
+                if !self.nodes.here_where(|on| on.node == *node).is_empty() {
                     return Ok(String::new());
                 }
                 orders::call_on(&self.nodes, *node)?;
