@@ -192,7 +192,8 @@ impl NodeTable {
         self.here_where(|_| true)
     }
 
-    /// The same, without copying the records of a whole crowd for the sake of a few.
+    /// Those of them that `is_wanted` accepts. It runs under the table's lock, so it has to be quick
+    /// and take no lock.
     pub fn here_where(&self, is_wanted: impl Fn(&Presence) -> bool) -> Vec<Presence> {
         let taken = self.taken();
         let all = taken.iter().flatten().map(|node| &node.presence);
@@ -217,6 +218,7 @@ impl NodeTable {
         self.list_where(|_| true).await
     }
 
+    /// The callers of every process that `is_wanted` accepts, as in [`Self::here_where`].
     pub async fn list_where(
         &self,
         is_wanted: impl Fn(&Presence) -> bool + Send + 'static,
@@ -312,7 +314,8 @@ impl Presence {
         }
     }
 
-    /// Whether this is a call of that speaker's.
+    /// Whether this is a call of that speaker's. It agrees with comparing [`Self::speaker`], but
+    /// copies no name.
     pub fn is_of(&self, speaker: &Speaker) -> bool {
         match (&self.who, speaker) {
             (Who::Player(own), Speaker::Player(other)) => own.id == other.id,

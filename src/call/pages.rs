@@ -187,7 +187,7 @@ impl Call<'_> {
         let Some(node) = watch::choose(term, &callers).await? else {
             return Ok(());
         };
-        // It has a record for every caller, and watching may last a long time.
+        // The list has a record for every caller, and watching may last a long time.
         drop(callers);
         term.set_in_game(true);
         let followed = watch::follow(term, node, nodes.watch(node, needs), needs).await;

@@ -32,7 +32,7 @@ pub(super) struct Place {
     /// The merit with its bits inverted, which reverses the order and cannot overflow.
     depth: i64,
     tiebreak: i64,
-    /// Among ratings, the player instead.
+    /// The game's id, or for a rating the player's.
     game: i64,
 }
 

@@ -153,9 +153,7 @@ impl Call<'_> {
     ) -> Result<Option<Speaker>, Ended> {
         let (settings, everyone) = (self.settings.get(), self.nodes.list().await);
         let whereabouts = |speaker: &Speaker| {
-            let on = everyone
-                .iter()
-                .find(|on| on.speaker().as_ref() == Some(speaker));
+            let on = everyone.iter().find(|on| on.is_of(speaker));
             on.map_or("Not on".to_owned(), |on| match on.takes_messages {
                 true => format!(
                     "{}, node {}",

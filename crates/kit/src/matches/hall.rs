@@ -73,19 +73,19 @@ impl Hall {
     }
 
     /// Once the hall has closed, tables may still be storing their results, but nobody can join one.
-    fn list_while_open(&self) -> Option<&TableList> {
+    fn joinable_tables(&self) -> Option<&TableList> {
         self.tables().is_some().then_some(&self.table_list)
     }
 
     /// The tables of one door that matter most to this player, by number.
     pub fn list(&self, door: &str, player: Option<PlayerNumber>) -> Vec<Arc<Room>> {
-        let list = self.list_while_open();
+        let list = self.joinable_tables();
         list.map_or_else(Vec::new, |list| list.for_player(door, player))
     }
 
     /// The door in which a match that is under way has a seat of this player's.
     pub fn door_with_seat(&self, player: PlayerNumber) -> Option<&'static str> {
-        self.list_while_open()?.door_with_seat(player)
+        self.joinable_tables()?.door_with_seat(player)
     }
 
     pub async fn sit(

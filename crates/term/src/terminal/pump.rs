@@ -345,7 +345,7 @@ impl Terminal {
             .await
     }
 
-    /// Waits until `is_done`, but no longer than `deadline`.
+    /// Waits until `is_done`, but no longer than `deadline`. Either gives `Ok`.
     pub(super) fn wait_until(
         &mut self,
         deadline: Instant,
