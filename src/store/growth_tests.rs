@@ -9,7 +9,7 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use rusqlite::Connection;
 
-use super::tests::{caller, database};
+use super::tests::{caller, database, older_database};
 use super::{bans, greetings, open, players, ratings, replays, scores, standings};
 
 fn steps(db: &mut Connection, work: impl FnOnce(&Connection)) -> usize {
@@ -217,15 +217,12 @@ fn a_new_ban_reads_none_of_those_in_force() {
 
 #[test]
 fn a_long_table_from_before_the_marks_has_true_ranks_and_gets_marks_with_its_next_game() {
-    let (mut db, door) = (Connection::open_in_memory().unwrap(), &tt::DOOR);
-    db.execute_batch(&open::MIGRATIONS[..10].concat()).unwrap();
+    let (mut db, door) = (older_database(10), &tt::DOOR);
     for player in 1..=2000 {
         caller(&db, &format!("p{player}"));
     }
     db.execute_batch(
-        "PRAGMA user_version = 10;
-         PRAGMA application_id = 0x444f4f52;
-         INSERT INTO scores (door, board, week, player, points, details, began)
+        "INSERT INTO scores (door, board, week, player, points, details, began)
          SELECT 'tt', '', '2027-01-04', id, 9999 - id, '[]', 0 FROM players;
          INSERT INTO standings (player, door, period, board, points, score)
          SELECT player, door, 'all', board, points, id FROM scores;",
@@ -244,10 +241,7 @@ fn a_long_table_from_before_the_marks_has_true_ranks_and_gets_marks_with_its_nex
 
 #[test]
 fn marks_that_the_first_triggers_counted_stay_right_under_the_quicker_ones() {
-    let (mut db, door) = (Connection::open_in_memory().unwrap(), &tt::DOOR);
-    db.execute_batch(&open::MIGRATIONS[..11].concat()).unwrap();
-    db.execute_batch("PRAGMA user_version = 11; PRAGMA application_id = 0x444f4f52;")
-        .unwrap();
+    let (mut db, door) = (older_database(11), &tt::DOOR);
     let scores = |db: &Connection, player: usize, points| {
         play(db, door, player, Score::new(door, monday(), points));
     };
@@ -324,15 +318,12 @@ fn the_last_rating_is_ranked_without_counting_the_others_though_half_of_them_tie
 
 #[test]
 fn ratings_from_before_their_marks_have_true_ranks_and_get_marks_with_the_next_match() {
-    let mut db = Connection::open_in_memory().unwrap();
-    db.execute_batch(&open::MIGRATIONS[..12].concat()).unwrap();
+    let mut db = older_database(12);
     for player in 1..=2000 {
         caller(&db, &format!("p{player}"));
     }
     db.execute_batch(
-        "PRAGMA user_version = 12;
-         PRAGMA application_id = 0x444f4f52;
-         INSERT INTO ratings SELECT id, 'tt/battle', 1400 - id / 10, 1, 0 FROM players;",
+        "INSERT INTO ratings SELECT id, 'tt/battle', 1400 - id / 10, 1, 0 FROM players;",
     )
     .unwrap();
     open::prepare(&mut db).unwrap();

@@ -3,6 +3,7 @@
 use rusqlite::Connection;
 
 use super::talk::{self, Left};
+use super::tests::older_database;
 use super::{open, players};
 use crate::ids::{Origin, PlayerId, Speaker};
 
@@ -33,10 +34,7 @@ fn waiting(db: &Connection, player: PlayerId) -> Vec<String> {
 
 #[test]
 fn a_database_from_before_talk_opens_and_keeps_its_players() {
-    let mut db = Connection::open_in_memory().unwrap();
-    db.execute_batch(&open::MIGRATIONS[..8].concat()).unwrap();
-    db.execute_batch("PRAGMA user_version = 8; PRAGMA application_id = 0x444f4f52")
-        .unwrap();
+    let mut db = older_database(8);
     let [owl, heron] =
         ["Owl", "Heron"].map(|name| players::find_or_add(&db, &Origin::Bbs, name).unwrap().id);
     open::prepare(&mut db).unwrap();

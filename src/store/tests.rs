@@ -22,6 +22,16 @@ pub(super) fn database() -> Connection {
     db
 }
 
+/// As a release that had only so many migrations would have left it.
+pub(super) fn older_database(migrations: usize) -> Connection {
+    let db = Connection::open_in_memory().unwrap();
+    db.execute_batch(&open::MIGRATIONS[..migrations].concat())
+        .unwrap();
+    let header = format!("PRAGMA user_version = {migrations}; PRAGMA application_id = 0x444f4f52");
+    db.execute_batch(&header).unwrap();
+    db
+}
+
 fn week(time: &str) -> Week {
     Week::at(time.parse().unwrap())
 }
